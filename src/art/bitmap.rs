@@ -1,0 +1,68 @@
+//! Raster images, with the smaller copies that keep them smooth when reduced.
+
+use std::io::Cursor;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+
+use crate::color::{Color, Pixel};
+use crate::limits;
+
+/// An image and its mipmaps, each half the size of the one before, down to one pixel.
+pub struct Bitmap {
+    pub levels: Vec<Level>,
+}
+
+/// Rows of pixels from the top.
+pub struct Level<T = Pixel> {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<T>,
+}
+
+impl<T: Copy> Level<T> {
+    /// This level and all the smaller ones. `average` gives the pixel that stands for four.
+    pub fn with_mipmaps(self, average: impl Fn([T; 4]) -> T) -> Vec<Self> {
+        std::iter::successors(Some(self), |level| (level.pixels.len() > 1).then(|| level.halved(&average))).collect()
+    }
+
+    fn halved(&self, average: impl Fn([T; 4]) -> T) -> Self {
+        let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
+        let at = |x: usize, y: usize| self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)];
+        let corners = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
+        let pixels = corners.map(|(x, y)| average([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])).collect();
+        Self { width, height, pixels }
+    }
+}
+
+impl Bitmap {
+    pub fn new(image: RgbaImage) -> Self {
+        let pixels = image.pixels().map(|pixel| Color(pixel.0).premultiplied()).collect();
+        let full = Level { width: image.width() as usize, height: image.height() as usize, pixels };
+        let average = |four: [Pixel; 4]| {
+            std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
+        };
+        Self { levels: full.with_mipmaps(average) }
+    }
+}
+
+/// Decodes an image, upright as its camera meant it. The error is a phrase for a message.
+pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let decode = || -> Result<RgbaImage, ImageError> {
+        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        let mut allowed = image::Limits::no_limits();
+        (allowed.max_image_width, allowed.max_image_height) = (Some(limits::SIDE), Some(limits::SIDE));
+        reader.limits(allowed);
+        let mut decoder = reader.into_decoder()?;
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(image.into_rgba8())
+    };
+    match decode() {
+        Ok(image) if image.is_empty() => Err("the image has no pixels".into()),
+        Ok(image) => Ok(image),
+        Err(ImageError::Limits(_)) => Err(format!("the image is past the limit of {} pixels a side", limits::SIDE)),
+        Err(error) => Err(error.to_string()),
+    }
+}

@@ -1,0 +1,76 @@
+//! The fonts for text inside SVG art. They are bundled, so that a frame never depends on what a
+//! machine has installed.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, FontStyle};
+
+/// Sans, serif and monospace; each regular, bold, slanted, and bold slanted.
+const FACES: [fn() -> &'static [u8]; 12] = {
+    use dejavu::{sans, sans_mono as mono, serif};
+    [
+        sans::regular,
+        sans::bold,
+        sans::oblique,
+        sans::bold_oblique,
+        serif::regular,
+        serif::bold,
+        serif::italic,
+        serif::bold_italic,
+        mono::regular,
+        mono::bold,
+        mono::oblique,
+        mono::bold_oblique,
+    ]
+};
+
+/// The face with the widest coverage.
+const FALLBACK: FontKey = FontKey(0);
+
+/// Chooses among the bundled faces, and notes what it could not provide.
+#[derive(Default)]
+pub struct BundledFonts {
+    shortfalls: Mutex<BTreeSet<String>>,
+}
+
+impl BundledFonts {
+    /// A sentence for each font that was replaced and each character that no face has.
+    pub fn into_shortfalls(self) -> BTreeSet<String> {
+        self.shortfalls.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, shortfall: String) {
+        self.shortfalls.lock().unwrap_or_else(PoisonError::into_inner).insert(shortfall);
+    }
+}
+
+impl FontResolver for BundledFonts {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        let family = font.families().iter().find_map(|family| match family {
+            FontFamily::Serif => Some(1),
+            FontFamily::Monospace => Some(2),
+            FontFamily::Named(name) => {
+                ["DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono"].iter().position(|n| n == name)
+            }
+            _ => Some(0),
+        });
+        if let (None, Some(wanted)) = (family, font.families().first()) {
+            self.note(format!("the font {wanted} is drawn in DejaVu Sans"));
+        }
+        let (bold, slanted) = (font.weight() >= 600, font.style() != FontStyle::Normal);
+        Some(FontKey(4 * family.unwrap_or(0) as u64 + 2 * u64::from(slanted) + u64::from(bold)))
+    }
+
+    fn select_fallback(&self, character: char, _: &Font, used: &[FontKey]) -> Option<FontKey> {
+        if used.contains(&FALLBACK) {
+            self.note(format!("no bundled font has the character `{character}`"));
+            return None;
+        }
+        Some(FALLBACK)
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        FACES.get(key.0 as usize).map(|face| FontData::new(face(), 0))
+    }
+}

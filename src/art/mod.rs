@@ -1,0 +1,59 @@
+//! Flat pictures, loaded once and drawn at any size.
+
+mod bitmap;
+mod fonts;
+mod panel;
+mod svg;
+
+use std::path::Path;
+
+use glam::DVec2;
+use resvg::usvg;
+
+pub use bitmap::{Bitmap, Level, decode_image};
+pub use panel::{Fill, Gradient, GradientShape};
+
+use crate::diagnostic::{Place, Report};
+use crate::geometry::Rect;
+use crate::input::read_bytes;
+
+/// A picture in its own space, which runs from the origin at its top left to `size`. Nothing
+/// outside that box is drawn.
+pub struct Art {
+    pub size: DVec2,
+    /// The box around everything that it paints, which for an SVG may be smaller or larger than `size`.
+    pub ink: Rect,
+    pub content: Content,
+}
+
+pub enum Content {
+    Vector(Box<usvg::Tree>),
+    Bitmap(Bitmap),
+    Panel(Fill),
+}
+
+impl Art {
+    /// A rectangle of one colour or gradient.
+    pub fn panel(size: DVec2, fill: Fill) -> Self {
+        Self { size, ink: Rect::from_size(size), content: Content::Panel(fill) }
+    }
+
+    /// Reads an SVG, PNG, JPEG or WebP file, telling them apart by content.
+    pub fn load(path: &Path, named_at: &Place, report: &Report) -> Option<Self> {
+        let bytes = report.ok(read_bytes(path, named_at))?;
+        let named_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+        if image::guess_format(&bytes).is_err() && (named_svg || bytes.trim_ascii_start().starts_with(b"<")) {
+            return svg::load(path, &bytes, report);
+        }
+        let image = report.ok(decode_image(&bytes).map_err(|cause| {
+            named_at.error(format!("cannot read `{}`: {cause}", path.display()), "save it as SVG, PNG, JPEG or WebP")
+        }))?;
+        let size = DVec2::new(image.width().into(), image.height().into());
+        Some(Self { size, ink: Rect::from_size(size), content: Content::Bitmap(Bitmap::new(image)) })
+    }
+
+    /// The part of its box that it may paint.
+    pub fn bounds(&self) -> Rect {
+        self.ink.intersection(Rect::from_size(self.size))
+    }
+}

@@ -1,0 +1,32 @@
+//! `pegbar check`
+
+use clap::Args;
+use pegbar::Error;
+
+use super::scene::SceneArgs;
+use super::{counted, print};
+
+/// Report every error and warning, without drawing
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl Check {
+    pub fn run(self) -> Result<(), Error> {
+        let film = self.scene.open(None)?;
+        let ([width, height], rate) = (film.size(), film.frame_rate());
+        print(|out| {
+            writeln!(
+                out,
+                "{}: {}, {}, {:.2} s at {rate} fps, {width} x {height}, {}",
+                self.scene.path.display(),
+                counted(film.shots().len(), "shot"),
+                counted(film.frame_count() as usize, "frame"),
+                rate.seconds(film.frame_count().into()),
+                counted(film.warnings().len(), "warning"),
+            )
+        })
+    }
+}

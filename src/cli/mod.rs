@@ -1,0 +1,94 @@
+//! Flags, terminals and exit codes. Results go to stdout, and everything else to stderr.
+
+mod check;
+mod interrupt;
+mod pose;
+mod presets;
+mod progress;
+mod render;
+mod scene;
+mod still;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use pegbar::{Error, ErrorKind};
+
+use interrupt::Interrupt;
+
+const EXIT_CODES: &str = "Exit codes: 0 done; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
+                          4 the machine failed (retrying may help); 130 or 143 interrupted.";
+
+/// Renders cut-out and 3D animation from a text scene to video.
+#[derive(Parser)]
+#[command(name = "pegbar", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: every core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Render),
+    Still(still::Still),
+    Check(check::Check),
+    Pose(pose::Pose),
+    Presets(presets::Presets),
+}
+
+pub fn run() -> ExitCode {
+    let Cli { command, threads } = Cli::parse();
+    let interrupt = Interrupt::install();
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|cause| {
+        Error::new(ErrorKind::Environment, format!("cannot start threads: {cause}; try fewer with --threads"))
+    });
+    let outcome = pool.and_then(|pool| {
+        pool.install(|| match command {
+            Command::Render(command) => command.run(&interrupt),
+            Command::Still(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Pose(command) => command.run(),
+            Command::Presets(command) => command.run(),
+        })
+    });
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    error.diagnostics().iter().for_each(say);
+    say(format_args!("error: {}", error.message()));
+    ExitCode::from(match error.kind() {
+        ErrorKind::Usage => 2,
+        ErrorKind::Scene => 3,
+        ErrorKind::Interrupted => interrupt.exit_code(),
+        _ => 4,
+    })
+}
+
+/// Deeply nested SVG is read and drawn recursively, and needs more than a thread's default.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Writes a line to stderr. A closed stderr is no reason to lose a render.
+fn say(message: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{message}");
+}
+
+/// Runs `write` on stdout. A reader that stops early, such as `head`, has had what it wanted.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(ErrorKind::Environment, format!("cannot write to stdout: {cause}; check where it leads")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `1 shot`, `2 shots`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,57 @@
+//! `pegbar pose`
+
+use clap::Args;
+use pegbar::{Error, FrameSet, NodePose, PoseValue};
+use serde_json::{Value, json};
+
+use super::print;
+use super::scene::SceneArgs;
+
+/// Print every node's pose at each frame, as JSON
+#[derive(Args)]
+pub struct Pose {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Only these frames, such as 0-99,120,200-300:2 (from 0, inclusive)
+    #[arg(long, value_name = "RANGES")]
+    frames: Option<FrameSet>,
+    /// Only this shot; --frames then counts from its start
+    #[arg(long, value_name = "ID")]
+    shot: Option<String>,
+}
+
+impl Pose {
+    pub fn run(self) -> Result<(), Error> {
+        let film = self.scene.open(None)?;
+        let poses = film.poses(&self.frames.unwrap_or_default(), self.shot.as_deref())?;
+        let shots = film
+            .shots()
+            .iter()
+            .map(|shot| json!({"id": shot.id, "start": shot.frames.start, "frames": shot.frames.len()}));
+        let (fps, shots) = (number(film.frame_rate().fps()), Value::from_iter(shots));
+        // One frame at a time, so that a long film's poses are never all in memory.
+        print(|out| {
+            write!(out, r#"{{"fps":{fps},"frame_count":{},"shots":{shots},"frames":{{"#, film.frame_count())?;
+            for (count, (frame, nodes)) in poses.enumerate() {
+                let nodes = Value::from_iter(nodes.into_iter().map(node));
+                write!(out, "{}\n\"{frame}\":{nodes}", if count == 0 { "" } else { "," })?;
+            }
+            writeln!(out, "\n}}}}")
+        })
+    }
+}
+
+fn node(pose: NodePose) -> (String, Value) {
+    let value = |value| match value {
+        PoseValue::Number(value) => number(value),
+        PoseValue::Key(key) => key.into(),
+        _ => Value::Null,
+    };
+    (pose.path, pose.values.into_iter().map(|(name, own)| (name, value(own))).collect())
+}
+
+/// To six decimals, and whole numbers with no point.
+pub fn number(value: f64) -> Value {
+    let rounded = (value * 1e6).round() / 1e6;
+    if rounded.fract() == 0.0 && rounded.abs() < 1e15 { (rounded as i64).into() } else { rounded.into() }
+}

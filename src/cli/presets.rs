@@ -1,0 +1,69 @@
+//! `pegbar presets`
+
+use std::io::{self, Write};
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use pegbar::Error;
+use pegbar::motion::presets::{self, Gait, PresetInfo, Walk, gait_params};
+use serde_json::{Value, json};
+
+use super::print;
+
+/// List the presets, with their arguments, defaults and versions
+#[derive(Args)]
+pub struct Presets {
+    /// Only this preset
+    #[arg(value_parser = PossibleValuesParser::new(presets::table().iter().map(|preset| preset.name)))]
+    name: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Presets {
+    pub fn run(self) -> Result<(), Error> {
+        let mut table = presets::table();
+        table.retain(|preset| self.name.as_ref().is_none_or(|name| name == preset.name));
+        print(|out| match self.json {
+            true => writeln!(out, "{:#}", Value::from_iter(table.iter().map(to_json))),
+            false => table.iter().try_for_each(|preset| describe(preset, out)),
+        })
+    }
+}
+
+fn to_json(preset: &PresetInfo) -> Value {
+    let arguments = preset.arguments.iter().map(
+        |argument| json!({"name": argument.name, "default": argument.default, "description": argument.description}),
+    );
+    json!({"name": preset.name, "version": preset.version, "summary": preset.summary, "arguments": Value::from_iter(arguments)})
+}
+
+fn describe(preset: &PresetInfo, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{} (version {}): {}", preset.name, preset.version, preset.summary)?;
+    let defaults: Vec<&str> =
+        preset.arguments.iter().map(|argument| argument.default.as_deref().unwrap_or("-")).collect();
+    let width = defaults.iter().map(|default| default.len()).max().unwrap_or(0);
+    for (argument, default) in preset.arguments.iter().zip(defaults) {
+        writeln!(out, "  {:15} {default:width$}  {}", argument.name, argument.description)?;
+    }
+    if preset.name == "walk" {
+        describe_gaits(out)?;
+    }
+    writeln!(out)
+}
+
+fn describe_gaits(out: &mut dyn Write) -> io::Result<()> {
+    let columns =
+        ["step_s", "step_length*", "stride", "lift", "bob*", "arm_swing", "rock", "hem_tilt", "hop_height*", "lean"];
+    writeln!(out, "\n  Defaults by gait, in seconds, pixels and radians; * grows with the figure's scale.")?;
+    writeln!(out, "  gait     {}  needs legs", columns.join("  "))?;
+    for (gait, p) in Gait::ALL.iter().filter_map(|&gait| Some((gait, gait_params(gait, 1.0, &Walk::default()).ok()?))) {
+        write!(out, "  {:9}", gait.name())?;
+        let values =
+            [p.step_s, p.step_length, p.stride, p.lift, p.bob, p.arm_swing, p.rock, p.hem_tilt, p.hop_height, p.lean];
+        columns.iter().zip(values).try_for_each(|(column, value)| write!(out, "{value:<0$}  ", column.len()))?;
+        writeln!(out, "{}", if gait.needs_legs() { "yes" } else { "no" })?;
+    }
+    Ok(())
+}

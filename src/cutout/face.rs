@@ -1,0 +1,176 @@
+//! What a face does on its own: blinks, glances, expressions and speech.
+
+use std::f64::consts::PI;
+
+use glam::DVec2;
+
+use super::expression::{Expression, Expressions};
+use super::lipsync::{Cue, Viseme};
+use super::rig::{Rig, Shift};
+use super::{id_hash, scramble};
+use crate::motion::Rest;
+use crate::motion::property::Property;
+
+pub const EYELID: &str = "eyelid";
+pub const VISEME: &str = "viseme";
+/// The eyelid key that an unworried face shows.
+pub const OPEN: &str = "OPEN";
+
+const BLINK_EVERY: f64 = 4.0;
+const BLINK_LASTS: f64 = 0.14;
+/// Radians that a brow turns at full angle.
+const BROW_TURN: f64 = 0.35;
+const LONGEST_GAZE: f64 = 0.95;
+
+/// A line's mouth shapes, placed in its shot.
+pub struct Speech {
+    pub start: f64,
+    pub end: f64,
+    pub cues: Vec<Cue>,
+}
+
+/// One character's face in one shot.
+pub struct Face {
+    /// The viewer's left, then right.
+    sides: [SideParts; 2],
+    mouth: Option<usize>,
+    seed: u32,
+    /// Whether it blinks and glances unbidden.
+    lively: bool,
+    expressions: Expressions,
+    /// In order of start. A line cuts off the one before it.
+    speeches: Vec<Speech>,
+}
+
+struct SideParts {
+    eye: Option<usize>,
+    sclera: Option<usize>,
+    pupil: Option<usize>,
+    brow: Option<usize>,
+}
+
+/// A key that the face wants a part to show.
+pub struct FaceSwap {
+    pub part: usize,
+    pub set: usize,
+    pub key: usize,
+    /// When the line that asks for it began. It replaces what an author set before then.
+    pub line_start: Option<f64>,
+}
+
+/// What the face does to its parts at one instant.
+#[derive(Default)]
+pub struct FacePose {
+    pub shifts: Vec<(usize, Shift)>,
+    pub swaps: Vec<FaceSwap>,
+}
+
+/// The part that mouth shapes are drawn on.
+pub fn mouth_of(rig: &Rig) -> Option<usize> {
+    let visemes = &rig.sets[rig.set(VISEME)?];
+    (0..rig.parts.len()).find(|&part| visemes.redraws(part))
+}
+
+impl Face {
+    pub fn new(rig: &Rig, id: &str, lively: bool, expressions: Vec<Expression>, mut speeches: Vec<Speech>) -> Self {
+        let sides = [("left", "l"), ("right", "r")].map(|(word, letter)| {
+            let part = |name| rig.part(&format!("{word}_{name}")).or_else(|| rig.part(&format!("{name}_{letter}")));
+            SideParts { eye: part("eye"), sclera: part("sclera"), pupil: part("pupil"), brow: part("brow") }
+        });
+        speeches.sort_by(|a, b| a.start.total_cmp(&b.start));
+        let expressions = Expressions::new(expressions);
+        Self { sides, mouth: mouth_of(rig), seed: id_hash(id), lively, expressions, speeches }
+    }
+
+    /// The properties of parts that expressions and gaze move at some point in the shot.
+    pub fn moved(&self, rig: &Rig) -> impl Iterator<Item = (usize, Property)> {
+        self.sides.iter().flat_map(|parts| {
+            let brow = self.moving_brow(rig, parts).map(|brow| [(brow, Property::Y), (brow, Property::Rotation)]);
+            brow.into_iter().chain(parts.pupil.map(|pupil| [(pupil, Property::X), (pupil, Property::Y)])).flatten()
+        })
+    }
+
+    fn moving_brow(&self, rig: &Rig, parts: &SideParts) -> Option<usize> {
+        parts.brow.filter(|_| rig.brow_travel != 0.0 && !self.expressions.is_empty())
+    }
+
+    pub fn pose(&self, rig: &Rig, time: f64) -> FacePose {
+        let mut pose = FacePose::default();
+        let axes = self.expressions.axes(time);
+        let blink = self.blink_progress(time);
+        let gaze = (DVec2::from(axes.gaze()) + self.glance(time)).clamp_length_max(LONGEST_GAZE) * rig.gaze_travel;
+        for (side, parts) in self.sides.iter().enumerate() {
+            if let Some(brow) = self.moving_brow(rig, parts) {
+                let turn = if side == 0 { -BROW_TURN } else { BROW_TURN } * axes.brow_angle(side);
+                let shift = Rest::default().y(-rig.brow_travel * axes.brow_height(side)).rotation(turn);
+                pose.shifts.push((brow, Shift(shift)));
+            }
+            pose.shifts.extend(parts.pupil.map(|pupil| (pupil, Shift(Rest::default().x(gaze.x).y(gaze.y)))));
+            pose.move_lid(rig, parts, axes.lid_open(side), blink);
+        }
+        pose.swaps.extend(self.mouth_swap(rig, time));
+        pose
+    }
+
+    /// How far through a blink the eyes are, from 0 to 1.
+    fn blink_progress(&self, time: f64) -> Option<f64> {
+        let phase = f64::from(self.seed % 1000) / 1000.0;
+        let start = BLINK_EVERY * ((time / BLINK_EVERY + phase).floor() - phase);
+        Some((time - start) / BLINK_LASTS).filter(|&progress| self.lively && progress < 1.0)
+    }
+
+    /// The small jumps that keep eyes from staring. They fall on twos at 24 fps, so that they
+    /// break no held frame.
+    fn glance(&self, time: f64) -> DVec2 {
+        const A_SECOND: f64 = 2.0;
+        const REACH: f64 = 0.18;
+        if !self.lively {
+            return DVec2::ZERO;
+        }
+        let stagger = f64::from(self.seed % 6) / 12.0;
+        let bits = scramble(u64::from(self.seed) << 32 | ((time + stagger + 1e-9) * A_SECOND) as u64);
+        let centred = |byte: u64| (byte & 0xff) as f64 / 127.5 - 1.0;
+        DVec2::new(centred(bits), centred(bits >> 8)) * REACH
+    }
+
+    fn mouth_swap(&self, rig: &Rig, time: f64) -> Option<FaceSwap> {
+        let part = self.mouth?;
+        let latest = self.speeches[..self.speeches.partition_point(|speech| speech.start <= time)].last();
+        let (viseme, form) = match latest.filter(|speech| time < speech.end) {
+            Some(Speech { start, cues, .. }) => {
+                let cue = cues[..cues.partition_point(|(at, _)| start + at <= time)].last();
+                (cue.map_or(Viseme::X, |&(_, viseme)| viseme), self.expressions.mouth_form(*start, true))
+            }
+            None => (Viseme::X, self.expressions.mouth_form(time, false)),
+        };
+        let formed = form.and_then(|form| rig.set(&format!("{VISEME}@{form}")));
+        let (set, key) = formed.into_iter().chain(rig.set(VISEME)).find_map(|set| {
+            // A rig with only the six basic shapes borrows the nearest for the other three.
+            let basic = match viseme {
+                Viseme::X => Viseme::A,
+                Viseme::G => Viseme::B,
+                _ => Viseme::C,
+            };
+            Some((set, rig.sets[set].key(viseme.name()).or(rig.sets[set].key(basic.name()))?))
+        })?;
+        Some(FaceSwap { part, set, key, line_start: latest.map(|speech| speech.start) })
+    }
+}
+
+impl FacePose {
+    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, open: f64, blink: Option<f64>) {
+        let Some(eye) = parts.eye else { return };
+        let Some(set) = rig.set(EYELID).filter(|&set| rig.sets[set].redraws(eye)) else {
+            let squash = blink.map(|progress| 1.0 - 0.95 * libm::sin(PI * progress));
+            self.shifts.extend(squash.map(|scale| (eye, Shift(Rest::default().scale_y(scale)))));
+            return;
+        };
+        let lids = &rig.sets[set];
+        let shut = blink.is_some_and(|progress| (0.25..0.75).contains(&progress));
+        let wanted = [("CLOSED", shut || open < -0.85), ("HALF", open < -0.35), ("WIDE", open > 0.25), (OPEN, true)];
+        if let Some(key) = wanted.into_iter().filter(|(_, applies)| *applies).find_map(|(name, _)| lids.key(name)) {
+            let redrawn = [Some(eye), parts.sclera].into_iter().flatten().filter(|&part| lids.redraws(part));
+            self.swaps.extend(redrawn.map(|part| FaceSwap { part, set, key, line_start: None }));
+        }
+    }
+}

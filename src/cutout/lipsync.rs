@@ -1,0 +1,194 @@
+//! Mouth shapes from the text of a line.
+
+/// Rhubarb's mouth shapes. `X` is at rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viseme {
+    X,
+    /// Closed lips: p, b, m.
+    A,
+    /// Teeth together: most consonants, and ee.
+    B,
+    /// Open: eh.
+    C,
+    /// Wide open: ah.
+    D,
+    /// Rounded: oh.
+    E,
+    /// Puckered: oo, w.
+    F,
+    /// Teeth on lip: f, v.
+    G,
+    /// Tongue raised: l.
+    H,
+}
+
+impl Viseme {
+    pub const ALL: [Self; 9] = [Self::X, Self::A, Self::B, Self::C, Self::D, Self::E, Self::F, Self::G, Self::H];
+
+    pub fn name(self) -> &'static str {
+        ["X", "A", "B", "C", "D", "E", "F", "G", "H"][self as usize]
+    }
+
+    fn of_letter(letter: char) -> Self {
+        match letter {
+            'p' | 'b' | 'm' => Self::A,
+            'i' | 'y' | 'd' | 't' | 's' | 'z' | 'n' | 'l' | 'r' => Self::B,
+            'a' => Self::D,
+            'o' => Self::E,
+            'u' | 'w' => Self::F,
+            'f' | 'v' => Self::G,
+            _ if letter.is_alphabetic() => Self::C,
+            _ => Self::X,
+        }
+    }
+
+    /// How much the eye misses this shape when it is left out.
+    fn weight(self) -> f64 {
+        match self {
+            Self::A => 1.0,
+            Self::F | Self::G => 0.9,
+            Self::D | Self::E => 0.8,
+            Self::C => 0.6,
+            Self::X => 0.5,
+            Self::B | Self::H => 0.3,
+        }
+    }
+}
+
+/// A shape, and the seconds into its line from which it shows.
+pub type Cue = (f64, Viseme);
+
+/// Seconds by which the mouth leads the sound, as a real one does.
+const LEAD: f64 = 1.0 / 12.0;
+/// Seconds that a shape lasts before the mouth may rest.
+const DECAY: f64 = 0.12;
+/// Seconds for which each shape is held, so that the mouth does not flicker.
+const HOLD: f64 = 0.14;
+
+/// The seconds that `text` takes to say when there is no recording of it.
+pub fn silent_duration(text: &str) -> f64 {
+    const SAMPLE_RATE: f64 = 22_050.0;
+    let characters = text.chars().filter(|character| !character.is_whitespace()).count();
+    ((0.05 + 0.06 * characters as f64).clamp(0.4, 60.0) * SAMPLE_RATE).round_ties_even() / SAMPLE_RATE
+}
+
+/// The shapes for saying `text` in `duration` seconds. The first is at 0.
+pub fn cues(text: &str, duration: f64, fps: f64) -> Vec<Cue> {
+    let steps: [&dyn Fn(&[Cue]) -> Vec<Cue>; 4] = [
+        &|cues| without_fleeting(cues, duration, 1.0 / fps),
+        &with_lead,
+        &|cues| with_decay(cues, duration),
+        &|cues| held(cues, duration),
+    ];
+    steps.iter().fold(spread(text, duration), |cues, step| {
+        let mut cues = step(&cues);
+        cues.dedup_by_key(|(_, shape)| *shape);
+        cues
+    })
+}
+
+/// When each syllable of `text` starts, counting a run of vowels as one.
+pub fn syllables(text: &str, duration: f64) -> Vec<f64> {
+    let letters: Vec<char> = text.to_lowercase().chars().collect();
+    let is_vowel = |index: usize| "aeiouy".contains(letters[index]);
+    // Scripts whose vowels are unknown here get a beat on every few letters.
+    let starts_beat = |index: usize| match letters[index].is_ascii() {
+        true => is_vowel(index) && (index == 0 || !is_vowel(index - 1)),
+        false => letters[index].is_alphabetic(),
+    };
+    (0..letters.len())
+        .filter(|&index| starts_beat(index))
+        .map(|index| duration * index as f64 / letters.len() as f64)
+        .collect()
+}
+
+fn spread(text: &str, duration: f64) -> Vec<Cue> {
+    let mut shapes: Vec<Viseme> = text.to_lowercase().chars().map(Viseme::of_letter).collect();
+    shapes.dedup();
+    let slots = (shapes.len() + 1) as f64;
+    let spoken = shapes.into_iter().zip(1..).map(|(shape, slot)| (f64::from(slot) / slots * duration, shape));
+    [(0.0, Viseme::X)].into_iter().chain(spoken).chain([(duration, Viseme::X)]).collect()
+}
+
+fn end_of(cues: &[Cue], index: usize, duration: f64) -> f64 {
+    cues.get(index + 1).map_or(duration, |&(start, _)| start)
+}
+
+fn without_fleeting(cues: &[Cue], duration: f64, frame: f64) -> Vec<Cue> {
+    let fleeting = |index: usize| {
+        let (start, shape) = cues[index];
+        matches!(shape, Viseme::B | Viseme::H) && end_of(cues, index, duration) - start < frame
+    };
+    (0..cues.len()).filter(|&index| !fleeting(index)).map(|index| cues[index]).collect()
+}
+
+fn with_lead(cues: &[Cue]) -> Vec<Cue> {
+    let last_at_zero = cues.partition_point(|&(start, _)| start <= LEAD).saturating_sub(1);
+    cues[last_at_zero..].iter().map(|&(start, shape)| ((start - LEAD).max(0.0), shape)).collect()
+}
+
+fn with_decay(cues: &[Cue], duration: f64) -> Vec<Cue> {
+    let delayed = cues.iter().enumerate().filter_map(|(index, &(start, shape))| {
+        if shape != Viseme::X || index == 0 {
+            return Some((start, shape));
+        }
+        let start = start.max((cues[index - 1].0 + DECAY).min(duration));
+        cues.get(index + 1).is_none_or(|&(next, _)| start < next).then_some((start, shape))
+    });
+    delayed.collect()
+}
+
+/// Shows, in each window of [`HOLD`], the shape that matters most within it.
+fn held(cues: &[Cue], duration: f64) -> Vec<Cue> {
+    let mut shown = Vec::new();
+    let (mut first, mut opens) = (0, 0.0);
+    while first < cues.len() {
+        let closes = opens + HOLD;
+        let last = first + cues[first + 1..].partition_point(|&(start, _)| start < closes);
+        let score = |index: usize| {
+            (end_of(cues, index, duration).min(closes) - cues[index].0.max(opens)) * cues[index].1.weight()
+        };
+        let winner = (first..=last).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(first);
+        shown.push((opens, cues[winner].1));
+        let end = end_of(cues, last, duration);
+        (first, opens) = if winner != last && end > closes { (last, closes) } else { (last + 1, end) };
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Viseme::*;
+    use super::*;
+
+    #[test]
+    fn a_silent_line_lasts_by_its_letters_within_bounds() {
+        assert_eq!(silent_duration("Oh."), 0.4);
+        assert!((silent_duration("Is this the stop?") - 0.89).abs() < 1e-4);
+        assert_eq!(silent_duration(&"a".repeat(5000)), 60.0);
+    }
+
+    #[test]
+    fn slow_speech_shows_every_shape_a_little_early() {
+        let expected = [(0.0, X), (1.0 - LEAD, A), (2.0 - LEAD, D), (3.0 - LEAD, A), (4.0 - LEAD, X)];
+        assert_eq!(cues("Map", 4.0, 24.0), expected);
+    }
+
+    #[test]
+    fn fast_speech_holds_each_shape() {
+        let text = "Bring me the famous blue umbrella, would you?";
+        let cues = cues(text, silent_duration(text), 24.0);
+        assert!(cues.len() > 10);
+        assert!(cues.windows(2).all(|pair| pair[1].0 - pair[0].0 > HOLD - 1e-9 && pair[0].1 != pair[1].1));
+    }
+
+    #[test]
+    fn an_empty_line_keeps_the_mouth_at_rest() {
+        assert_eq!(cues("", 0.4, 24.0), [(0.0, X)]);
+    }
+
+    #[test]
+    fn a_run_of_vowels_is_one_syllable() {
+        assert_eq!(syllables("Good day", 8.0), [1.0, 6.0]);
+    }
+}

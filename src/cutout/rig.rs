@@ -1,0 +1,177 @@
+//! A tree of flat parts. Characters, props and environments are all rigs.
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use crate::art::Art;
+use crate::motion::Rest;
+use crate::motion::curve::Track;
+use crate::motion::presets::Gait;
+use crate::motion::property::{Property, Values};
+
+/// The swap set that `turn` and `walk` know.
+pub const VIEW: &str = "view";
+
+#[derive(Default)]
+pub struct Rig {
+    /// Parents come before their children. Everything else names a part by its index here.
+    pub parts: Vec<Part>,
+    /// Every part, back to front.
+    pub paint_order: Vec<usize>,
+    pub sets: Vec<SwapSet>,
+    pub animations: Vec<Animation>,
+    /// The view that the rest drawings show.
+    pub rest_view: Option<String>,
+    pub gait: Option<Gait>,
+    /// Pixels that a fully raised brow rises. Zero on a face that ignores expressions.
+    pub brow_travel: f64,
+    /// Pixels that a pupil moves at full gaze.
+    pub gaze_travel: DVec2,
+}
+
+pub struct Part {
+    pub name: String,
+    /// `None` for a child of the entity itself.
+    pub parent: Option<usize>,
+    pub rest: Rest,
+    /// What it can show. It rests on the first.
+    pub drawings: Vec<Drawing>,
+    /// How much of the camera's movement it shows: 1 for the characters' depth, 0 for none.
+    pub parallax: DVec2,
+}
+
+#[derive(Clone)]
+pub struct Drawing {
+    pub art: Arc<Art>,
+    /// From the art's space to the part's.
+    pub placement: DAffine2,
+}
+
+/// Named alternatives, such as views or mouth shapes.
+pub struct SwapSet {
+    pub name: String,
+    pub keys: Vec<SwapKey>,
+}
+
+#[derive(Default)]
+pub struct SwapKey {
+    pub name: String,
+    /// Each part that the key redraws, with the index of its drawing.
+    pub drawings: Vec<(usize, usize)>,
+    /// How parts move while the key is set on the whole entity.
+    pub pose: Vec<(usize, Shift)>,
+    /// Replaces the rig's paint order while the key is set on the whole entity.
+    pub paint_order: Option<Vec<usize>>,
+}
+
+/// A change of pose: position and rotation are added, and scale and alpha multiply.
+#[derive(Clone, Default)]
+pub struct Shift(pub Rest);
+
+/// A move that comes with the rig.
+pub struct Animation {
+    pub name: String,
+    pub duration: f64,
+    pub looping: bool,
+    pub tracks: Vec<(TrackTarget, Arc<Track>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum TrackTarget {
+    /// Values are added to the rest value of a part, or of the entity itself.
+    Property(Option<usize>, Property),
+    /// Values are indices into the part's drawings.
+    Drawing(usize),
+}
+
+impl Rig {
+    /// Adds a part in front of the others, and returns its index.
+    pub fn add(&mut self, name: &str, parent: Option<usize>, at: DVec2, drawings: Vec<Drawing>) -> usize {
+        let rest = Rest::default().x(at.x).y(at.y);
+        self.parts.push(Part { name: name.into(), parent, rest, drawings, parallax: DVec2::ONE });
+        self.paint_order.push(self.parts.len() - 1);
+        self.parts.len() - 1
+    }
+
+    pub fn part(&self, name: &str) -> Option<usize> {
+        self.parts.iter().position(|part| part.name == name)
+    }
+
+    pub fn set(&self, name: &str) -> Option<usize> {
+        self.sets.iter().position(|set| set.name == name)
+    }
+
+    /// Makes `key` of `set` show `drawing` on `part`, adding the set and the key if they are new.
+    pub fn add_swap(&mut self, set: &str, key: &str, part: usize, drawing: Drawing) {
+        let index = self.parts[part].drawings.len();
+        self.parts[part].drawings.push(drawing);
+        self.key_mut(set, key).drawings.push((part, index));
+    }
+
+    /// The key of this name in the set of this name, added if it is new.
+    pub fn key_mut(&mut self, set: &str, key: &str) -> &mut SwapKey {
+        let set = self.set(set).unwrap_or_else(|| {
+            self.sets.push(SwapSet { name: set.into(), keys: Vec::new() });
+            self.sets.len() - 1
+        });
+        let set = &mut self.sets[set];
+        let index = set.key(key).unwrap_or_else(|| {
+            set.keys.push(SwapKey { name: key.into(), ..SwapKey::default() });
+            set.keys.len() - 1
+        });
+        &mut set.keys[index]
+    }
+}
+
+impl Drawing {
+    /// `art` scaled, with the point at the `anchor` fraction of its box on the part's origin.
+    pub fn anchored(art: Arc<Art>, anchor: DVec2, scale: DVec2) -> Self {
+        let placement = DAffine2::from_scale(scale) * DAffine2::from_translation(-anchor * art.size);
+        Self { art, placement }
+    }
+
+    pub fn centred(art: Arc<Art>) -> Self {
+        Self::anchored(art, DVec2::splat(0.5), DVec2::ONE)
+    }
+
+    /// SVG elements that pegbar wrote, in the part's own coordinates.
+    pub fn from_markup(elements: &str) -> Self {
+        Self::centred(Arc::new(Art::from_markup(elements)))
+    }
+}
+
+impl SwapSet {
+    pub fn key(&self, name: &str) -> Option<usize> {
+        self.keys.iter().position(|key| key.name == name)
+    }
+
+    pub fn redraws(&self, part: usize) -> bool {
+        self.keys.iter().any(|key| key.drawing_of(part).is_some())
+    }
+}
+
+impl SwapKey {
+    pub fn drawing_of(&self, part: usize) -> Option<usize> {
+        self.drawings.iter().find(|(redrawn, _)| *redrawn == part).map(|&(_, drawing)| drawing)
+    }
+}
+
+impl Shift {
+    pub fn apply(&self, values: &mut Values) {
+        let Self(shift) = self;
+        values[Property::X] += shift.x;
+        values[Property::Y] += shift.y;
+        values[Property::Rotation] += shift.rotation;
+        values[Property::ScaleX] *= shift.scale_x;
+        values[Property::ScaleY] *= shift.scale_y;
+        values[Property::Alpha] *= shift.alpha;
+    }
+
+    /// The properties that it moves off `rest`.
+    pub fn moved(&self, rest: &Values) -> impl Iterator<Item = Property> {
+        let mut shifted = *rest;
+        self.apply(&mut shifted);
+        Property::POSE.into_iter().filter(move |&property| shifted[property] != rest[property])
+    }
+}

@@ -1,0 +1,188 @@
+//! Problems in what an author wrote, as values with a place and a next step.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A position in a file. It prints as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file, as the author named it.
+    pub file: Arc<Path>,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
+impl Place {
+    pub(crate) fn start_of(file: &Path) -> Self {
+        Self { file: file.into(), line: 1, column: 1 }
+    }
+
+    pub(crate) fn at(&self, line: u32, column: u32) -> Self {
+        Self { file: self.file.clone(), line, column }
+    }
+
+    pub(crate) fn error(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            severity: Severity::Error,
+            place: self.clone(),
+            message: message.into(),
+            help: help.into(),
+            transient: false,
+        }
+    }
+
+    pub(crate) fn warning(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        self.error(message, help).into_warning()
+    }
+
+    /// An error for a name that is not among `choices`. `what` is a noun such as "gait".
+    pub(crate) fn unknown<S: AsRef<str>>(
+        &self,
+        what: &str,
+        name: &str,
+        choices: impl IntoIterator<Item = S>,
+    ) -> Diagnostic {
+        self.error(format!("unknown {what} `{name}`"), choice_help(name, choices))
+    }
+
+    /// An error for a feature that is recognised but that this version cannot honour.
+    pub(crate) fn unsupported(&self, feature: impl fmt::Display) -> Diagnostic {
+        self.error(format!("{feature} is not supported by this version of pegbar"), "remove it to render the rest")
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
+/// Whether a diagnostic stops the render.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The film renders, but perhaps not as its author meant.
+    Warning,
+    /// The film cannot be rendered.
+    Error,
+}
+
+/// One problem in a scene or an asset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the render.
+    pub severity: Severity,
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: String,
+    /// The machine is at fault rather than the scene, so retrying may help.
+    pub(crate) transient: bool,
+}
+
+impl Diagnostic {
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = match self.severity {
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        };
+        write!(f, "{}: {severity}: {}\n  help: {}", self.place, self.message, self.help)
+    }
+}
+
+/// Collects diagnostics so that one run reports them all. Repeats, which loops and shared assets
+/// cause, are kept once.
+#[derive(Default)]
+pub(crate) struct Report {
+    found: RefCell<Vec<Diagnostic>>,
+    seen: RefCell<HashSet<Diagnostic>>,
+}
+
+impl Report {
+    pub fn add(&self, diagnostic: Diagnostic) {
+        if self.seen.borrow_mut().insert(diagnostic.clone()) {
+            self.found.borrow_mut().push(diagnostic);
+        }
+    }
+
+    /// The value, or `None` once its problem is recorded.
+    pub fn ok<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.add(diagnostic)).ok()
+    }
+
+    /// Everything found, by file and then by position.
+    pub fn into_sorted(self) -> Vec<Diagnostic> {
+        let mut found = self.found.into_inner();
+        found.sort_by_cached_key(|d| (d.place.file.clone(), d.place.line, d.place.column));
+        found
+    }
+}
+
+/// The choice that `name` is most likely a slip for.
+pub(crate) fn closest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 200;
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let allowed = (name.chars().count() + 1) / 3;
+    choices
+        .into_iter()
+        .filter_map(|choice| {
+            let lower = choice.to_lowercase();
+            let distance = strsim::osa_distance(&name, &lower);
+            let abbreviates =
+                name.len().min(lower.len()) >= 3 && (lower.starts_with(&name) || name.starts_with(&lower));
+            (distance <= allowed || abbreviates).then_some((distance, choice))
+        })
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, choice)| choice)
+}
+
+/// A did-you-mean, when there is a likely one, and the valid choices.
+pub(crate) fn choice_help<S: AsRef<str>>(name: &str, choices: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 100;
+    let choices: Vec<S> = choices.into_iter().collect();
+    let names: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
+    if names.is_empty() {
+        return "there are none to choose from here; remove it".into();
+    }
+    let mut list = names[..names.len().min(MOST_LISTED)].join(", ");
+    if names.len() > MOST_LISTED {
+        list += &format!(" and {} more", names.len() - MOST_LISTED);
+    }
+    match closest(name, names) {
+        Some(guess) => format!("did you mean `{guess}`? The choices are: {list}"),
+        None => format!("the choices are: {list}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_find_their_word_and_strangers_do_not() {
+        let choices = ["walk", "waddle", "duration", "x", "y"];
+        assert_eq!(closest("wlak", choices), Some("walk"));
+        assert_eq!(closest("Walk", choices), Some("walk"));
+        assert_eq!(closest("dur", choices), Some("duration"));
+        assert_eq!(closest("z", choices), None);
+        assert_eq!(closest("moonlight", choices), None);
+    }
+}

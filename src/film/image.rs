@@ -1,0 +1,57 @@
+//! One finished frame.
+
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+
+use super::pending::write_whole;
+use crate::error::Error;
+use crate::raster::Canvas;
+
+/// A frame in 8-bit sRGB with straight alpha.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    size: [u32; 2],
+    rgba: Vec<u8>,
+}
+
+impl Image {
+    pub(super) fn from_canvas(canvas: Canvas) -> Self {
+        Self { size: canvas.size, rgba: canvas.bytes }
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Red, green, blue and alpha for each pixel, row by row from the top.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Vec<u8> {
+        encode_png(self.size, &self.rgba)
+    }
+
+    /// Writes a PNG file. Whatever is at `path` is untouched until the new file is whole.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write_whole(path.as_ref(), &self.to_png())
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+pub(super) fn encode_png([width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
+    let mut png = Vec::new();
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
+        .write_image(rgba, width, height, ExtendedColorType::Rgba8)
+        .expect("a whole frame encodes into memory");
+    png
+}

@@ -1,0 +1,139 @@
+//! Reads a map's keys, and accounts for every one that nobody asked for.
+
+use super::document::{Named, Node};
+use crate::diagnostic::{Diagnostic, Place, Report, choice_help, closest};
+
+/// Whose conventions a document follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// Unknown keys are errors, and angles carry a unit.
+    Pegbar,
+    /// Unknown keys are warnings, and angles are bare radians.
+    An,
+}
+
+/// The keys that one kind of map may have.
+#[derive(Clone, Copy)]
+pub struct Keys<'a> {
+    /// The map's name in messages, such as "a tween".
+    what: &'a str,
+    known: &'a [&'a str],
+    unlisted: &'a [&'a str],
+    unsupported: &'a [&'a str],
+}
+
+impl<'a> Keys<'a> {
+    pub const fn of(what: &'a str, known: &'a [&'a str]) -> Self {
+        Self { what, known, unlisted: &[], unsupported: &[] }
+    }
+
+    /// Keys that are accepted but never suggested: other spellings, and notes with no effect.
+    pub const fn unlisted(self, unlisted: &'a [&'a str]) -> Self {
+        Self { unlisted, ..self }
+    }
+
+    /// Keys that are refused by name, unless they are null or empty.
+    pub const fn unsupported(self, unsupported: &'a [&'a str]) -> Self {
+        Self { unsupported, ..self }
+    }
+}
+
+/// Opens maps in one dialect, and reports their problems.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub report: &'a Report,
+    pub dialect: Dialect,
+}
+
+impl<'a> Reader<'a> {
+    /// Checks the keys of `node`. `None` means that it is not a map at all.
+    pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
+    where
+        'a: 'n,
+    {
+        let mut misspelt = Vec::new();
+        for (Named { name, place }, value) in self.report.ok(node.entries())? {
+            if keys.unsupported.contains(&name.as_str()) {
+                if !value.is_empty() {
+                    self.report.add(place.unsupported(format!("`{name}` in {}", keys.what)));
+                }
+            } else if !keys.known.contains(&name.as_str()) && !keys.unlisted.contains(&name.as_str()) {
+                let message = format!("unknown key `{name}` in {}", keys.what);
+                let help = match name.contains(':') {
+                    true => "put a space after the colon".into(),
+                    false => choice_help(name, keys.known),
+                };
+                if self.dialect == Dialect::An {
+                    self.report.add(place.warning(format!("{message} is ignored"), help));
+                } else {
+                    self.report.add(place.error(message, help));
+                    misspelt.extend(closest(name, keys.known.iter().copied()));
+                }
+            }
+        }
+        Some(Fields { node, what: keys.what, report: self.report, misspelt })
+    }
+}
+
+/// A map whose keys have been checked. Its getters report a bad value and return `None`, so that
+/// reading carries on and finds the other problems too.
+pub struct Fields<'a> {
+    node: &'a Node,
+    what: &'a str,
+    report: &'a Report,
+    /// Keys that an unknown one was probably meant to be. Their absence is not a second error.
+    misspelt: Vec<&'a str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn place(&self) -> &'a Place {
+        &self.node.place
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.node.get(key)
+    }
+
+    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>) -> Option<T> {
+        self.report.ok(read(self.get(key)?))
+    }
+
+    /// As `optional`, for the few keys where null means something.
+    pub fn nullable<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>) -> Option<T> {
+        self.report.ok(read(self.node.get_nullable(key)?))
+    }
+
+    pub fn required<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>) -> Option<T> {
+        if self.get(key).is_none() {
+            self.missing(key);
+        }
+        self.optional(key, read)
+    }
+
+    pub fn missing(&self, key: &str) {
+        if !self.misspelt.contains(&key) {
+            self.report.add(self.place().error(format!("{} needs `{key}`", self.what), format!("add `{key}: …`")));
+        }
+    }
+
+    /// The items of a list, or none when it is absent.
+    pub fn list(&self, key: &str) -> &'a [Node] {
+        self.optional(key, Node::list).unwrap_or_default()
+    }
+
+    /// The entries of a map, or none when it is absent.
+    pub fn entries(&self, key: &str) -> &'a [(Named, Node)] {
+        self.optional(key, Node::entries).unwrap_or_default()
+    }
+
+    /// Whichever of these mutually exclusive keys is given, else the first.
+    pub fn one_of<'k>(&self, keys: &[&'k str]) -> &'k str {
+        let mut given = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        let Some((first, _)) = given.next() else { return keys[0] };
+        for (other, node) in given {
+            let message = format!("{} cannot have both `{first}` and `{other}`", self.what);
+            self.report.add(node.place.error(message, "keep one of them"));
+        }
+        first
+    }
+}

@@ -1,0 +1,274 @@
+//! Which value one property of one node shows at each instant.
+//!
+//! The first of these that exists is shown: the running clip that is last in list order; the
+//! latest set, which holds until a tween starts; whatever ended last. Nothing is blended.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::curve::{Clip, Curve};
+
+/// Seconds for which a set holds even when a tween starts with it.
+const SHORTEST_HOLD: f64 = 0.001;
+
+/// A leaf's place in the shot's list: its action, then its place in that action's expansion.
+pub type ListOrder = (u32, u32);
+
+/// A value, and how it comes to be showing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shown {
+    pub value: f64,
+    pub source: Source,
+}
+
+/// Ordered from weakest to strongest claim, for when channels compete for one drawing.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Source {
+    /// Left behind by a clip or set that is over.
+    Finished {
+        end: f64,
+        holds_over_pose: bool,
+    },
+    Set {
+        start: f64,
+        order: ListOrder,
+    },
+    Running {
+        order: ListOrder,
+    },
+}
+
+#[derive(Clone, Debug)]
+enum Entry {
+    Set { start: f64, value: f64 },
+    Clip(Clip),
+}
+
+impl Entry {
+    fn start(&self) -> f64 {
+        match self {
+            Self::Set { start, .. } | Self::Clip(Clip { start, .. }) => *start,
+        }
+    }
+
+    fn value_at(&self, time: f64) -> f64 {
+        match self {
+            Self::Set { value, .. } => *value,
+            Self::Clip(clip) => clip.value_at(time),
+        }
+    }
+}
+
+/// A finished channel, looked up in logarithmic time.
+#[derive(Debug)]
+pub struct Channel {
+    entries: Vec<Entry>,
+    /// From each instant on, which entry shows.
+    spans: Vec<(f64, Winner)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Winner {
+    entry: usize,
+    source: Source,
+}
+
+impl Channel {
+    /// What shows at `time`, or `None` before anything has touched the property.
+    pub fn at(&self, time: f64) -> Option<Shown> {
+        let span = self.spans.partition_point(|(start, _)| *start <= time).checked_sub(1)?;
+        let Winner { entry, source } = self.spans[span].1;
+        Some(Shown { value: self.entries[entry].value_at(time), source })
+    }
+
+    /// Each instant at which a set gives a new value, with that value, in time order.
+    pub fn changes(&self) -> Vec<(f64, f64)> {
+        let sets = self.spans.iter().filter(|(_, winner)| matches!(winner.source, Source::Set { .. }));
+        let mut changes: Vec<_> =
+            sets.map(|&(time, winner)| (time, self.entries[winner.entry].value_at(time))).collect();
+        changes.dedup_by_key(|(_, value)| *value);
+        changes
+    }
+}
+
+/// A channel under construction, which can already say where a new tween starts from.
+#[derive(Default)]
+pub struct ChannelBuilder {
+    entries: Vec<Entry>,
+    orders: Vec<ListOrder>,
+    /// Sets and tweens only: a rig's animations are no starting point for a tween.
+    written: Sweep,
+}
+
+impl ChannelBuilder {
+    pub fn add_set(&mut self, start: f64, value: f64, order: ListOrder) {
+        self.add(Entry::Set { start, value }, order);
+    }
+
+    pub fn add_clip(&mut self, clip: Clip, order: ListOrder) {
+        self.add(Entry::Clip(clip), order);
+    }
+
+    fn add(&mut self, entry: Entry, order: ListOrder) {
+        if !matches!(entry, Entry::Clip(Clip { curve: Curve::Animation(_), .. })) {
+            self.written.expect(entry.start(), order, self.entries.len());
+        }
+        self.entries.push(entry);
+        self.orders.push(order);
+    }
+
+    /// What the sets and tweens added so far give at `time`, which must not go back between calls.
+    pub fn value_at(&mut self, time: f64) -> Option<f64> {
+        let winner = self.written.advance(time, &self.entries)?;
+        Some(self.entries[winner.entry].value_at(time))
+    }
+
+    pub fn finish(self) -> Channel {
+        let mut sweep = Sweep::default();
+        let mut instants = Vec::with_capacity(2 * self.entries.len());
+        for (index, (entry, order)) in self.entries.iter().zip(self.orders).enumerate() {
+            sweep.expect(entry.start(), order, index);
+            // Ends are included, so the winner changes at the very next number after one.
+            let end = match entry {
+                Entry::Set { start, .. } => start + SHORTEST_HOLD,
+                Entry::Clip(clip) => clip.end,
+            };
+            instants.extend([entry.start(), end.next_up()]);
+        }
+        instants.sort_by(f64::total_cmp);
+        let mut spans: Vec<_> =
+            instants.into_iter().filter_map(|time| Some((time, sweep.advance(time, &self.entries)?))).collect();
+        spans.dedup_by_key(|(_, winner)| *winner);
+        Channel { entries: self.entries, spans }
+    }
+}
+
+/// A time as an integer with the same order, which holds because times are never negative.
+pub fn time_key(time: f64) -> u64 {
+    (time.max(0.0) + 0.0).to_bits()
+}
+
+/// Walks forward through a channel's entries, keeping what is needed to name the winner.
+#[derive(Default)]
+struct Sweep {
+    waiting: BinaryHeap<Reverse<(u64, ListOrder, usize)>>,
+    /// Started clips with their ends. Finished ones leave only when they reach the top.
+    running: BinaryHeap<(ListOrder, u64, usize)>,
+    last_to_end: Option<(u64, ListOrder, usize)>,
+    last_set: Option<(u64, ListOrder, usize)>,
+    /// The start of the first tween at or after `last_set`.
+    set_released: Option<f64>,
+    last_tween_start: Option<f64>,
+}
+
+impl Sweep {
+    fn expect(&mut self, start: f64, order: ListOrder, entry: usize) {
+        self.waiting.push(Reverse((time_key(start), order, entry)));
+    }
+
+    fn advance(&mut self, time: f64, entries: &[Entry]) -> Option<Winner> {
+        let now = time_key(time);
+        while let Some(&Reverse((start, order, entry))) = self.waiting.peek().filter(|next| next.0.0 <= now) {
+            self.waiting.pop();
+            self.begin(start, order, entry, &entries[entry]);
+        }
+        while self.running.peek().is_some_and(|&(_, end, _)| end < now) {
+            self.running.pop();
+        }
+        if let Some(&(order, _, entry)) = self.running.peek() {
+            return Some(Winner { entry, source: Source::Running { order } });
+        }
+        let finished_clip = self.last_to_end.map(|(end, _, entry)| {
+            let holds_over_pose =
+                matches!(&entries[entry], Entry::Clip(Clip { curve: Curve::Tween(tween), .. }) if tween.holds_over_pose);
+            Winner { entry, source: Source::Finished { end: f64::from_bits(end), holds_over_pose } }
+        });
+        let Some((_, order, entry)) = self.last_set else { return finished_clip };
+        let start = entries[entry].start();
+        match self.set_released.map(|release| release.max(start + SHORTEST_HOLD)).filter(|&end| end < time) {
+            None => Some(Winner { entry, source: Source::Set { start, order } }),
+            Some(end) if self.last_to_end.is_some_and(|(clip_end, ..)| clip_end >= time_key(end)) => finished_clip,
+            Some(end) => Some(Winner { entry, source: Source::Finished { end, holds_over_pose: false } }),
+        }
+    }
+
+    fn begin(&mut self, start_key: u64, order: ListOrder, index: usize, entry: &Entry) {
+        match entry {
+            Entry::Set { start, .. } => {
+                self.last_set = self.last_set.max(Some((start_key, order, index)));
+                self.set_released = self.last_tween_start.filter(|tween_start| tween_start >= start);
+            }
+            Entry::Clip(clip) => {
+                self.running.push((order, time_key(clip.end), index));
+                self.last_to_end = self.last_to_end.max(Some((time_key(clip.end), order, index)));
+                if let Curve::Tween(_) = clip.curve {
+                    self.last_tween_start = Some(clip.start);
+                    self.set_released.get_or_insert(clip.start);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::motion::Easing;
+    use crate::motion::curve::Tween;
+
+    fn tween(start: f64, end: f64, from: f64, to: f64) -> Entry {
+        let tween =
+            Tween { from, to, duration: end - start, easing: Easing::Linear, step_hz: None, holds_over_pose: false };
+        Entry::Clip(Clip { start, end, curve: Curve::Tween(tween) })
+    }
+
+    fn set(start: f64, value: f64) -> Entry {
+        Entry::Set { start, value }
+    }
+
+    fn values<const N: usize>(entries: &[Entry], times: [f64; N]) -> [Option<f64>; N] {
+        let mut builder = ChannelBuilder::default();
+        for (order, entry) in (0..).zip(entries) {
+            builder.add(entry.clone(), (order, 0));
+        }
+        let while_building = times.map(|time| builder.value_at(time));
+        let channel = builder.finish();
+        assert_eq!(while_building, times.map(|time| channel.at(time).map(|shown| shown.value)));
+        while_building
+    }
+
+    #[test]
+    fn a_tween_is_unseen_before_its_start_and_holds_after_its_end() {
+        assert_eq!(values(&[tween(1.0, 2.0, 5.0, 7.0)], [0.9, 1.0, 1.5, 9.0]), [None, Some(5.0), Some(6.0), Some(7.0)]);
+    }
+
+    #[test]
+    fn a_short_tween_listed_later_interrupts_a_long_one_which_resumes() {
+        let (long, short) = (tween(0.0, 4.0, 0.0, 4.0), tween(1.0, 2.0, 10.0, 20.0));
+        assert_eq!(values(&[long.clone(), short.clone()], [1.5, 2.0, 3.0]), [15.0, 20.0, 3.0].map(Some));
+        assert_eq!(values(&[short, long], [1.5, 3.0]), [1.5, 3.0].map(Some));
+    }
+
+    #[test]
+    fn a_set_inside_a_tween_shows_once_the_tween_ends() {
+        assert_eq!(values(&[tween(0.0, 2.0, 0.0, 2.0), set(1.0, 9.0)], [1.5, 2.0, 2.5]), [1.5, 2.0, 9.0].map(Some));
+    }
+
+    #[test]
+    fn a_set_holds_only_until_a_tween_starts() {
+        for start in [0.5, 1.0] {
+            assert_eq!(values(&[tween(1.0, 2.0, 0.0, 2.0), set(start, 9.0)], [1.0, 3.0]), [0.0, 2.0].map(Some));
+        }
+    }
+
+    #[test]
+    fn of_two_sets_at_one_instant_the_later_in_the_list_wins() {
+        assert_eq!(values(&[set(2.0, 3.0), set(1.0, 1.0), set(1.0, 2.0)], [1.0, 2.0]), [2.0, 3.0].map(Some));
+    }
+
+    #[test]
+    fn many_leaves_keep_their_values() {
+        let entries: Vec<_> = (0..50_000).map(f64::from).map(|at| tween(at, at + 1.0, at, at + 1.0)).collect();
+        assert_eq!(values(&entries, [0.5, 31_234.25, 60_000.0]), [0.5, 31_234.25, 50_000.0].map(Some));
+    }
+}

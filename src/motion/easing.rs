@@ -1,0 +1,106 @@
+//! How a tween spends its time.
+
+use std::fmt;
+
+/// The shape of a tween: how far along it is after each share of its time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Easing {
+    /// Constant speed.
+    Linear,
+    /// Starts slowly.
+    EaseIn,
+    /// Ends slowly.
+    EaseOut,
+    /// Starts and ends slowly.
+    EaseInOut,
+    /// Stays put, and jumps at the end.
+    Step,
+    /// A cubic Bézier curve with control points `[x1, y1, x2, y2]`, as in CSS.
+    Bezier([f64; 4]),
+}
+
+impl Easing {
+    /// Goes a tenth too far and comes back.
+    pub const OVERSHOOT: Self = Self::Bezier([0.34, 1.56, 0.64, 1.0]);
+
+    pub(crate) const NAMED: [(&str, Self); 6] = [
+        ("linear", Self::Linear),
+        ("ease_in", Self::EaseIn),
+        ("ease_out", Self::EaseOut),
+        ("ease_in_out", Self::EaseInOut),
+        ("ease", Self::EaseInOut),
+        ("step", Self::Step),
+    ];
+
+    /// The share of the way covered after `progress`, from 0 to 1, of the time.
+    ///
+    /// ```
+    /// assert_eq!(pegbar::motion::Easing::EaseIn.apply(0.5), 0.25);
+    /// ```
+    pub fn apply(self, progress: f64) -> f64 {
+        let u = progress;
+        match self {
+            _ if u <= 0.0 => 0.0,
+            _ if u >= 1.0 => 1.0,
+            Self::Linear => u,
+            Self::EaseIn => u * u,
+            Self::EaseOut => 1.0 - (1.0 - u) * (1.0 - u),
+            Self::EaseInOut if u < 0.5 => 2.0 * u * u,
+            Self::EaseInOut => 1.0 - 2.0 * (1.0 - u) * (1.0 - u),
+            Self::Step => 0.0,
+            Self::Bezier([x1, y1, x2, y2]) => bezier(parameter_at(u, x1, x2), y1, y2),
+        }
+    }
+}
+
+/// As a scene spells it.
+impl fmt::Display for Easing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bezier(points) => write!(f, "{points:?}"),
+            named => f.write_str(Self::NAMED.iter().find(|(_, easing)| easing == named).map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+fn bezier(s: f64, a: f64, b: f64) -> f64 {
+    let r = 1.0 - s;
+    3.0 * r * r * s * a + 3.0 * r * s * s * b + s * s * s
+}
+
+/// Solves `bezier(s) = x` by a fixed number of Newton steps, which is part of the format: more
+/// steps would move existing films' pixels.
+fn parameter_at(x: f64, a: f64, b: f64) -> f64 {
+    let mut s = x;
+    for _ in 0..8 {
+        let r = 1.0 - s;
+        let slope = 3.0 * r * r * a + 6.0 * r * s * (b - a) + 3.0 * s * s * (1.0 - b);
+        if slope.abs() < 1e-12 {
+            break;
+        }
+        s = (s - (bezier(s, a, b) - x) / slope).clamp(0.0, 1.0);
+    }
+    s
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_easings_at_a_quarter_and_three_quarters() {
+        let expected = [[0.25, 0.75], [0.0625, 0.5625], [0.4375, 0.9375], [0.125, 0.875], [0.125, 0.875], [0.0, 0.0]];
+        for ((name, easing), values) in Easing::NAMED.into_iter().zip(expected) {
+            assert_eq!([easing.apply(0.25), easing.apply(0.75)], values, "{name}");
+            assert_eq!([easing.apply(0.0), easing.apply(1.0)], [0.0, 1.0], "{name}");
+        }
+    }
+
+    #[test]
+    fn a_bezier_passes_through_its_own_midpoint() {
+        // At s = 1/2 the curve is at (3a + 3b + 1) / 8 on each axis.
+        let (x, y) = ((3.0 * 0.34 + 3.0 * 0.64 + 1.0) / 8.0, (3.0 * 1.56 + 3.0 + 1.0) / 8.0);
+        assert!((Easing::OVERSHOOT.apply(x) - y).abs() < 1e-12);
+    }
+}

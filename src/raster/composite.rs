@@ -1,0 +1,128 @@
+//! Combines sprites into finished rows. A row is done from back to front while it is in the
+//! processor's nearest cache, and goes straight on to the canvas.
+
+use std::ops::Range;
+
+use super::blend::{lay, lay_faded};
+use super::canvas::Band;
+use super::list::{Item, Sheet};
+use super::sprite::Sprite;
+use crate::color::Pixel;
+use crate::geometry::PixelRect;
+
+/// An item, and its picture rasterised.
+pub type Layer<'a> = (&'a Item, &'a Sprite);
+
+/// Paints the columns `span` of one band.
+#[inline(always)]
+pub fn paint_span(band: &mut Band, span: Range<usize>, background: Pixel, layers: &[Layer], scratch: &mut Scratch) {
+    let rows = band.rows();
+    let area =
+        PixelRect { left: span.start as i32, right: span.end as i32, top: rows.start as i32, bottom: rows.end as i32 };
+    let nearby: Vec<Layer> =
+        layers.iter().filter(|(item, _)| !item.area.intersection(area).is_empty()).copied().collect();
+    let Scratch { pair, sheets } = scratch;
+    pair.resize(2 * span.len(), [0; 4]);
+    for top in rows.clone().step_by(2) {
+        let pair = &mut pair[..span.len() * (rows.end - top).min(2)];
+        for (y, row) in (top..).zip(pair.chunks_exact_mut(span.len())) {
+            paint_row(row, span.start, y, background, &nearby, sheets);
+        }
+        band.store(top, span.clone(), pair);
+    }
+}
+
+/// Working rows, kept to save allocating them.
+#[derive(Default)]
+pub struct Scratch {
+    pair: Vec<Pixel>,
+    sheets: Vec<Vec<Pixel>>,
+}
+
+/// The part of one sprite's row that falls on a stretch of the frame's, in the sprite's columns.
+struct Overlap<'a> {
+    pixels: &'a [Pixel],
+    inked: Range<usize>,
+    opaque: Range<usize>,
+    flat: Option<Pixel>,
+    /// Where `inked` starts in the stretch.
+    offset: usize,
+}
+
+impl<'a> Overlap<'a> {
+    #[inline(always)]
+    fn find(&(item, sprite): &Layer<'a>, left: usize, width: usize, y: usize) -> Option<Self> {
+        let (sprite_left, y) = (item.area.left as usize, y.checked_sub(item.area.top as usize)?);
+        let row = sprite.rows.get(y)?;
+        let inked = row.inked.start.max(left.saturating_sub(sprite_left))
+            ..row.inked.end.min((left + width).saturating_sub(sprite_left));
+        if inked.is_empty() {
+            return None;
+        }
+        let opaque = row.opaque.start.clamp(inked.start, inked.end)..row.opaque.end.clamp(inked.start, inked.end);
+        Some(Self {
+            pixels: sprite.row_pixels(y),
+            offset: sprite_left + inked.start - left,
+            inked,
+            opaque,
+            flat: row.flat,
+        })
+    }
+
+    #[inline(always)]
+    fn lay_on(&self, row: &mut [Pixel]) {
+        let Self { pixels, inked, opaque, .. } = self;
+        let (before, rest) = row[self.offset..][..inked.len()].split_at_mut(opaque.start - inked.start);
+        let (middle, after) = rest.split_at_mut(opaque.len());
+        lay(before, &pixels[inked.start..opaque.start]);
+        match self.flat {
+            Some(color) => middle.fill(color),
+            None => middle.copy_from_slice(&pixels[opaque.clone()]),
+        }
+        lay(after, &pixels[opaque.end..inked.end]);
+    }
+}
+
+#[inline(always)]
+fn paint_row(
+    row: &mut [Pixel],
+    left: usize,
+    y: usize,
+    background: Pixel,
+    layers: &[Layer],
+    sheets: &mut Vec<Vec<Pixel>>,
+) {
+    let width = row.len();
+    let hides_all_behind = |layer: &Layer| {
+        layer.0.sheets.is_empty()
+            && Overlap::find(layer, left, width, y).is_some_and(|overlap| overlap.opaque.len() == width)
+    };
+    let first = layers.iter().rposition(hides_all_behind).unwrap_or_else(|| {
+        row.fill(background);
+        0
+    });
+    let mut open: &[Sheet] = &[];
+    for layer in &layers[first..] {
+        let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
+        let wanted = &layer.0.sheets[..];
+        let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();
+        close_sheets(row, sheets, open, kept);
+        sheets.resize_with(sheets.len().max(wanted.len()), Vec::new);
+        for sheet in &mut sheets[kept..wanted.len()] {
+            sheet.clear();
+            sheet.resize(width, [0; 4]);
+        }
+        open = wanted;
+        overlap.lay_on(if open.is_empty() { row } else { &mut sheets[open.len() - 1] });
+    }
+    close_sheets(row, sheets, open, 0);
+}
+
+/// Lays each open sheet on the one below it, until `kept` remain.
+#[inline(always)]
+fn close_sheets(row: &mut [Pixel], sheets: &mut [Vec<Pixel>], open: &[Sheet], kept: usize) {
+    for depth in (kept..open.len()).rev() {
+        let (below, above) = sheets.split_at_mut(depth);
+        lay_faded(below.last_mut().map_or(row, |sheet| sheet), &above[0], open[depth].alpha);
+    }
+}

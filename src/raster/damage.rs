@@ -1,0 +1,61 @@
+//! Which parts of a frame differ from the frame before.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::list::DrawList;
+use crate::geometry::PixelRect;
+
+/// Rows in a band, the unit of parallel work. It is even, so that no chroma sample is split.
+pub const BAND_HEIGHT: usize = 16;
+/// Pixels across a cell of a band.
+const CELL_WIDTH: usize = 32;
+
+pub struct Damage {
+    width: usize,
+    columns: usize,
+    cells: Vec<bool>,
+}
+
+impl Damage {
+    /// Where a frame of `size` that showed `before` must be painted again to show `after`.
+    pub fn between(before: Option<&DrawList>, after: &DrawList, size: [u32; 2]) -> Self {
+        let [width, height] = size.map(|side| side as usize);
+        let columns = width.div_ceil(CELL_WIDTH);
+        let before = before.filter(|before| before.background == after.background);
+        let mut damage = Self { width, columns, cells: vec![before.is_none(); columns * height.div_ceil(BAND_HEIGHT)] };
+        let Some(before) = before else { return damage };
+        let (mut old, mut new) = (before.items.iter().peekable(), after.items.iter().peekable());
+        loop {
+            let changed = match (old.peek(), new.peek()) {
+                (None, None) => return damage,
+                (Some(a), Some(b)) => match a.order.cmp(&b.order) {
+                    Ordering::Less => [old.next(), None],
+                    Ordering::Greater => [None, new.next()],
+                    Ordering::Equal => [old.next(), new.next()],
+                },
+                _ => [old.next(), new.next()],
+            };
+            if changed[0] != changed[1] {
+                changed.into_iter().flatten().for_each(|item| damage.add(item.area));
+            }
+        }
+    }
+
+    fn add(&mut self, area: PixelRect) {
+        let columns = area.left as usize / CELL_WIDTH..(area.right as usize).div_ceil(CELL_WIDTH);
+        for band in area.top as usize / BAND_HEIGHT..(area.bottom as usize).div_ceil(BAND_HEIGHT) {
+            self.cells[band * self.columns..][columns.clone()].fill(true);
+        }
+    }
+
+    /// The damaged stretches of one band, in pixels.
+    pub fn spans(&self, band: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut end = 0;
+        self.cells[band * self.columns..][..self.columns].chunk_by(|a, b| a == b).filter_map(move |run| {
+            let start = end;
+            end += run.len() * CELL_WIDTH;
+            run[0].then(|| start..end.min(self.width))
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Rasterises flat art into a sprite.
+
+use std::ops::Range;
+
+use fearless_simd::{Level as Instructions, dispatch};
+use glam::{DAffine2, DVec2};
+use resvg::usvg::Tree;
+use tiny_skia::{PixmapMut, Transform};
+
+use super::blend::{mixed, tinted};
+use super::edges::{BoxEdges, Crossing};
+use super::list::Stamp;
+use super::sprite::{Row, Sprite};
+use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level};
+use crate::color::Pixel;
+use crate::geometry::Rect;
+
+pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+    let mut sprite = Sprite::in_buffer(buffer, stamp.size);
+    if let Content::Vector(tree) = &stamp.art.content {
+        draw_vectors(tree, stamp, &mut sprite);
+    }
+    dispatch!(instructions, _ => finish_rows(stamp, &mut sprite));
+    sprite
+}
+
+fn draw_vectors(tree: &Tree, stamp: &Stamp, sprite: &mut Sprite) {
+    let [width, height] = stamp.size;
+    let pixels = &mut sprite.pixels[..width * height];
+    pixels.fill([0; 4]);
+    let [sx, ky, kx, sy, tx, ty] = stamp.transform.to_cols_array().map(|value| value as f32);
+    if let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) {
+        resvg::render(tree, Transform::from_row(sx, ky, kx, sy, tx, ty), &mut pixmap);
+    }
+}
+
+/// Fills in each row of anything but vectors, then clips it to the art's box and tints it.
+#[inline(always)]
+fn finish_rows(stamp: &Stamp, sprite: &mut Sprite) {
+    let (art, [width, height]) = (&*stamp.art, stamp.size);
+    let to_art = stamp.transform.inverse();
+    let edges = BoxEdges::new(&to_art, art.size, width);
+    let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
+    for y in 0..height {
+        let pixels = sprite.row_pixels_mut(y);
+        let crossing = if needs_clip { edges.crossing(y) } else { Crossing { touched: 0..width, covered: 0..width } };
+        let Crossing { touched, covered } = &crossing;
+        let line = Line::of_row(&to_art, touched.start, y);
+        let flat = match &art.content {
+            Content::Panel(fill) => flat_color(fill, &line).map(|color| tinted(color, stamp.tint)),
+            _ => None,
+        };
+        if let Some(color) = flat.filter(|color| color[3] == 255) {
+            pixels[touched.start..covered.start].fill(color);
+            pixels[covered.end..touched.end].fill(color);
+            edges.soften(pixels, y, &crossing);
+            sprite.rows.push(Row { inked: crossing.touched, opaque: crossing.covered, flat });
+            continue;
+        }
+        match &art.content {
+            Content::Vector(_) => {}
+            Content::Bitmap(bitmap) => sample_bitmap(bitmap, &to_art, art.size, &line, &mut pixels[touched.clone()]),
+            Content::Panel(Fill::Solid(color)) => pixels[touched.clone()].fill(color.premultiplied()),
+            Content::Panel(Fill::Gradient(gradient)) => shade(gradient, &line, &mut pixels[touched.clone()]),
+        }
+        edges.soften(pixels, y, &crossing);
+        let row = Row::survey(pixels, crossing.touched);
+        if stamp.tint != [255; 3] {
+            tint_span(pixels, row.inked.clone(), stamp.tint);
+        }
+        sprite.rows.push(row);
+    }
+}
+
+#[inline(always)]
+fn tint_span(pixels: &mut [Pixel], span: Range<usize>, tint: [u8; 3]) {
+    for pixel in &mut pixels[span] {
+        *pixel = tinted(*pixel, tint);
+    }
+}
+
+/// The centres of a run of pixels, in the art's space.
+struct Line {
+    start: DVec2,
+    step: DVec2,
+}
+
+impl Line {
+    fn of_row(to_art: &DAffine2, x: usize, y: usize) -> Self {
+        Self { start: to_art.transform_point2(DVec2::new(x as f64, y as f64) + 0.5), step: to_art.matrix2.x_axis }
+    }
+}
+
+#[inline(always)]
+fn ramp_color(gradient: &Gradient, position: f32) -> Pixel {
+    let last = Gradient::STEPS - 1;
+    gradient.ramp[((position * last as f32 + 0.5) as u32 as usize).min(last)]
+}
+
+/// The colour of the whole row, if it has only one.
+fn flat_color(fill: &Fill, line: &Line) -> Option<Pixel> {
+    match fill {
+        Fill::Solid(color) => Some(color.premultiplied()),
+        Fill::Gradient(gradient) => match gradient.shape {
+            GradientShape::Linear { centre, slope } if line.step.dot(slope) == 0.0 => {
+                Some(ramp_color(gradient, (0.5 + (line.start - centre).dot(slope)) as f32))
+            }
+            _ => None,
+        },
+    }
+}
+
+#[inline(always)]
+fn shade(gradient: &Gradient, line: &Line, pixels: &mut [Pixel]) {
+    match gradient.shape {
+        GradientShape::Linear { centre, slope } => {
+            let (start, step) = ((0.5 + (line.start - centre).dot(slope)) as f32, line.step.dot(slope) as f32);
+            for (x, pixel) in (0i32..).zip(pixels) {
+                *pixel = ramp_color(gradient, start + step * x as f32);
+            }
+        }
+        GradientShape::Radial { centre, radii } => {
+            let (start, step) = (((line.start - centre) / radii).as_vec2(), (line.step / radii).as_vec2());
+            for (x, pixel) in (0i32..).zip(pixels) {
+                *pixel = ramp_color(gradient, (start + step * x as f32).length());
+            }
+        }
+    }
+}
+
+/// Bilinear samples of the largest mipmap that will not shimmer. Towards the end of each level's
+/// range the next is mixed in, so that a slow zoom has no pop.
+#[inline(always)]
+fn sample_bitmap(bitmap: &Bitmap, to_art: &DAffine2, size: DVec2, line: &Line, pixels: &mut [Pixel]) {
+    let reduction = libm::log2(to_art.matrix2.determinant().abs()).max(0.0) / 2.0;
+    let index = (reduction as usize).min(bitmap.levels.len() - 1);
+    let share_of_next = ((reduction - index as f64 - 0.5) * 512.0) as u32;
+    let sampler = Sampler::new(&bitmap.levels[index], size, line);
+    for (x, pixel) in (0..).zip(pixels.iter_mut()) {
+        *pixel = sampler.at(x).to_le_bytes();
+    }
+    if let Some(next) = bitmap.levels.get(index + 1).filter(|_| share_of_next > 0) {
+        let sampler = Sampler::new(next, size, line);
+        for (x, pixel) in (0..).zip(pixels) {
+            *pixel = mixed(u32::from_le_bytes(*pixel), sampler.at(x), share_of_next).to_le_bytes();
+        }
+    }
+}
+
+/// A line through one mipmap, in texels with 32 fractional bits.
+struct Sampler<'a> {
+    level: &'a Level,
+    start: [i64; 2],
+    step: [i64; 2],
+}
+
+impl<'a> Sampler<'a> {
+    fn new(level: &'a Level, size: DVec2, line: &Line) -> Self {
+        let scale = DVec2::new(level.width as f64, level.height as f64) / size;
+        let fixed = |point: DVec2| point.to_array().map(|value| (value * (1u64 << 32) as f64).round() as i64);
+        Self { level, start: fixed(line.start * scale - 0.5), step: fixed(line.step * scale) }
+    }
+
+    #[inline(always)]
+    fn at(&self, x: i64) -> u32 {
+        let Level { width, height, pixels } = self.level;
+        let axis = |axis: usize, count: usize| {
+            let position =
+                self.start[axis].wrapping_add(self.step[axis].wrapping_mul(x)).clamp(0, (count as i64 - 1) << 32);
+            let before = (position >> 32) as usize;
+            (before, (before + 1).min(count - 1), (position >> 24) as u32 & 255)
+        };
+        let ((left, right, across), (top, bottom, down)) = (axis(0, *width), axis(1, *height));
+        let texel = |x: usize, y: usize| u32::from_le_bytes(pixels[y * width + x]);
+        mixed(
+            mixed(texel(left, top), texel(right, top), across),
+            mixed(texel(left, bottom), texel(right, bottom), across),
+            down,
+        )
+    }
+}

@@ -1,0 +1,101 @@
+//! Everything that decides a frame's pixels. Equal lists give equal frames.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use crate::art::{Art, Content};
+use crate::color::Pixel;
+use crate::geometry::{PixelRect, Rect};
+
+#[derive(Clone, PartialEq)]
+pub struct DrawList {
+    pub background: Pixel,
+    /// Back to front.
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Item {
+    /// Its turn among everything that might be painted, so that it can be found in the next list.
+    pub order: u32,
+    /// The pixels of the frame that it may touch.
+    pub area: PixelRect,
+    pub picture: Picture,
+    /// The sheets that it lies on, outermost first.
+    pub sheets: Vec<Sheet>,
+}
+
+/// A run of items that are combined with each other, and then faded as one.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sheet {
+    /// The `order` at which the run begins.
+    pub first: u32,
+    pub alpha: u8,
+}
+
+/// What fills an item's area.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Picture {
+    Flat(Stamp),
+}
+
+impl Picture {
+    pub(super) fn pixel_count(&self) -> usize {
+        match self {
+            Self::Flat(stamp) => stamp.size[0] * stamp.size[1],
+        }
+    }
+}
+
+/// Flat art as it falls on a block of pixels. Moving it by whole pixels gives an equal stamp.
+#[derive(Clone)]
+pub struct Stamp {
+    pub(super) art: Arc<Art>,
+    /// From the art's space to the block's.
+    pub(super) transform: DAffine2,
+    pub(super) size: [usize; 2],
+    pub(super) tint: [u8; 3],
+}
+
+impl Stamp {
+    /// Positions in a pixel. tiny-skia resolves quarters, and art that only drifts can often keep
+    /// its sprite.
+    const SUBPIXELS: f64 = 8.0;
+
+    /// `art` under `transform` in a frame of `size`, unless none of it shows.
+    pub fn place(art: &Arc<Art>, mut transform: DAffine2, tint: [u8; 3], size: [u32; 2]) -> Option<(PixelRect, Self)> {
+        if art.bounds().is_empty() || !transform.is_finite() || transform.matrix2.determinant().abs() < 1e-12 {
+            return None;
+        }
+        transform.translation = (transform.translation * Self::SUBPIXELS).round() / Self::SUBPIXELS;
+        let (bounds, frame) = (art.bounds().transformed(&transform), Rect::from_size(size.map(f64::from).into()));
+        if bounds.intersection(frame).is_empty() {
+            return None;
+        }
+        // A stroke thinner than a pixel is drawn a whole pixel wide.
+        let margin = if matches!(art.content, Content::Vector(_)) { 1.0 } else { 0.5 };
+        let area = PixelRect::around(bounds, margin).intersection(PixelRect::from_size(size));
+        transform.translation -= DVec2::new(area.left.into(), area.top.into());
+        Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint }))
+    }
+
+    fn key(&self) -> impl Eq + Hash {
+        (Arc::as_ptr(&self.art), self.transform.to_cols_array().map(f64::to_bits), self.size, self.tint)
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Stamp {}
+
+impl Hash for Stamp {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}

@@ -1,0 +1,197 @@
+//! Reads action lists.
+
+use super::context::{Context, degrees, easing};
+use super::model::{Amount, Direction, DirectionKind, Expression, Play, Set, Tween};
+use super::preset_arguments;
+use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Dialect, Fields, Keys, Named, Node};
+use crate::motion::presets::Preset;
+use crate::motion::property::Property;
+
+/// `id` and `name` only label an action.
+const LABELS: &[&str] = &["id", "name"];
+
+type ReadKind = fn(&Fields, &Context) -> Option<DirectionKind>;
+
+const KINDS: [(&str, (Keys, ReadKind)); 8] = [
+    (
+        "set",
+        (Keys::of("a set", &["kind", "target", "property", "value", "start"]).unlisted(&["id", "name", "at"]), set),
+    ),
+    (
+        "tween",
+        (
+            Keys::of("a tween", &["kind", "target", "property", "to", "by", "from", "duration", "easing", "start"])
+                .unlisted(&["id", "name", "to_value", "from_value"]),
+            tween,
+        ),
+    ),
+    (
+        "play",
+        (
+            Keys::of("a play", &["kind", "target", "animation", "args", "duration", "speed", "loop", "start"])
+                .unlisted(LABELS),
+            play,
+        ),
+    ),
+    (
+        "expression",
+        (
+            Keys::of("an expression", &["kind", "target", "preset", "axes", "intensity", "duration", "blend", "start"])
+                .unlisted(LABELS),
+            expression,
+        ),
+    ),
+    ("delay", (Keys::of("a delay", &["kind", "duration", "start"]).unlisted(LABELS), delay)),
+    ("sequence", (Keys::of("a sequence", &["kind", "children", "start"]).unlisted(LABELS), sequence)),
+    ("parallel", (Keys::of("a parallel", &["kind", "children", "start"]).unlisted(LABELS), parallel)),
+    ("loop", (Keys::of("a loop", &["kind", "child", "count", "start"]).unlisted(LABELS), repeat)),
+];
+
+const UNSUPPORTED_KINDS: [&str; 15] = [
+    "attach",
+    "detach",
+    "look_at",
+    "ragdoll",
+    "stop_ragdoll",
+    "pin",
+    "pull",
+    "join",
+    "unjoin",
+    "grasp",
+    "place",
+    "release",
+    "handover",
+    "swap",
+    "reframe",
+];
+
+const UNSUPPORTED_PROPERTIES: [&str; 5] = ["paint_after", "trim_start", "trim_end", "dash_offset", "boil"];
+
+pub fn read_list(nodes: &[Node], context: &Context) -> Vec<Direction> {
+    nodes.iter().filter_map(|node| read(node, context)).collect()
+}
+
+fn read(node: &Node, context: &Context) -> Option<Direction> {
+    let (keys, read_kind) = context.report.ok(node.kind("an action", &KINDS, &UNSUPPORTED_KINDS))?;
+    let fields = context.fields(node, keys)?;
+    let is_set = node.get("kind").is_some_and(|kind| kind.text() == Ok("set"));
+    let start_key = if is_set { fields.one_of(&["start", "at"]) } else { "start" };
+    let start = fields.optional(start_key, |node| context.time(node)).unwrap_or(0.0);
+    Some(Direction { place: node.place.clone(), start, kind: read_kind(&fields, context)? })
+}
+
+fn property(node: &Node) -> Result<Named, Diagnostic> {
+    match node.text()? {
+        name if UNSUPPORTED_PROPERTIES.contains(&name) => Err(node.place.unsupported(format!("the property `{name}`"))),
+        _ => node.named(),
+    }
+}
+
+/// A value in the units of `property`.
+fn amount(node: &Node, property: Option<&Named>, context: &Context) -> Result<Amount, Diagnostic> {
+    let name = property.map_or("", |property| &property.name);
+    let numeric = Property::from_name(name);
+    match numeric {
+        _ if (numeric.is_some() || name == "tint") && node.text() == Ok("rest") => Ok(Amount::Rest),
+        Some(property) if property.is_in_radians() => context.angle(node).map(Amount::Number),
+        Some(property) if property.is_in_degrees() => degrees(node).map(Amount::Number),
+        Some(_) => node.number().map(Amount::Number),
+        None if name == "tint" => match node.color()? {
+            color if color.is_opaque() => Ok(Amount::Color(color)),
+            _ => Err(node.expected("an opaque colour", "animate `alpha` for transparency")),
+        },
+        None => node.named().map(Amount::Word),
+    }
+}
+
+fn set(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let (target, property) = (fields.required("target", Node::named), fields.required("property", property));
+    let value = fields.required("value", |node| amount(node, property.as_ref(), context));
+    Some(DirectionKind::Set(Set { target: target?, property: property?, value: or_rest(value) }))
+}
+
+/// Stands in for a value whose problem is reported, so that the action's names are still checked.
+fn or_rest(amount: Option<Amount>) -> Amount {
+    amount.unwrap_or(Amount::Rest)
+}
+
+fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let (target, property) = (fields.required("target", Node::named), fields.required("property", property));
+    let amount = |node| amount(node, property.as_ref(), context);
+    let from = fields.optional(fields.one_of(&["from", "from_value"]), amount);
+    let to_key = fields.one_of(&["to", "to_value", "by"]);
+    let to = fields.required(to_key, |node| match amount(node)? {
+        Amount::Color(_) | Amount::Rest if to_key == "by" => Err(node.expected("a number to add", "use `to` instead")),
+        value => Ok(value),
+    });
+    let duration = match context.dialect {
+        Dialect::Pegbar => fields.required("duration", |node| context.duration(node)),
+        Dialect::An => fields.optional("duration", |node| context.duration(node)).or(Some(1.0)),
+    };
+    let easing = fields.nullable("easing", easing).unwrap_or(context.default_easing);
+    Some(DirectionKind::Tween(Tween {
+        target: target?,
+        property: property?,
+        from,
+        to: or_rest(to),
+        relative: to_key == "by",
+        duration: duration.unwrap_or(0.0),
+        easing,
+        holds_over_pose: context.dialect == Dialect::Pegbar,
+    }))
+}
+
+fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let (target, animation) = (fields.required("target", Node::named), fields.required("animation", Node::named));
+    let duration = fields.optional("duration", |node| context.duration(node));
+    let (speed, looping) = (fields.optional("speed", Node::positive), fields.optional("loop", Node::boolean));
+    let animation = animation?;
+    let mut preset = Preset::named(&animation.name);
+    if let (Some(preset), Some(args)) = (&mut preset, fields.get("args")) {
+        preset_arguments::fill(preset, &animation.name, args, context);
+    }
+    let arguments = fields.entries("args").iter();
+    let arguments =
+        arguments.map(|(key, value)| Named { name: key.name.clone(), place: value.place.clone() }).collect();
+    Some(DirectionKind::Play(Play { target: target?, animation, preset, arguments, duration, speed, looping }))
+}
+
+fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let target = fields.required("target", Node::named);
+    if fields.get("axes").is_none() && fields.get("preset").is_none() {
+        fields.missing("preset");
+    }
+    let mut look = fields.optional("preset", |node| node.choice("expression", &LOOKS)).unwrap_or_default();
+    if let Some(axes) = fields.get("axes").and_then(|node| context.fields(node, Keys::of("`axes`", &AXIS_NAMES))) {
+        for (value, name) in look.axes.0.iter_mut().zip(AXIS_NAMES) {
+            *value = axes.optional(name, Node::number).unwrap_or(*value);
+        }
+    }
+    let intensity = fields.optional("intensity", Node::non_negative).unwrap_or(1.0);
+    let duration = fields.optional("duration", |node| context.duration(node));
+    let blend = fields.optional("blend", |node| context.time(node)).unwrap_or(DEFAULT_BLEND);
+    Some(DirectionKind::Expression(Expression { target: target?, look, intensity, duration, blend }))
+}
+
+fn delay(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    fields.required("duration", |node| context.time(node)).map(DirectionKind::Delay)
+}
+
+fn sequence(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    Some(DirectionKind::Sequence(read_list(fields.required("children", Node::list)?, context)))
+}
+
+fn parallel(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    Some(DirectionKind::Parallel(read_list(fields.required("children", Node::list)?, context)))
+}
+
+fn repeat(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let count = fields.optional("count", |node| match node.count()? {
+        0 => Err(node.expected("a count of at least 1", "remove the loop to play nothing")),
+        count => Ok(count),
+    });
+    let child = read(fields.required("child", Ok)?, context)?;
+    Some(DirectionKind::Loop(count.unwrap_or(1), Box::new(child)))
+}

@@ -1,0 +1,171 @@
+//! Reads a shot's entities from an `an` project's asset store.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layering::{Staging, layers};
+use super::rig;
+use crate::cutout::backdrop::Backdrop;
+use crate::cutout::placeholder;
+use crate::cutout::rig::Rig;
+use crate::diagnostic::choice_help;
+use crate::input::{Fields, Keys, Named, Node, read_document};
+use crate::scene::assets::Loaded;
+use crate::scene::context::Context;
+use crate::scene::model::{Body, Entity, Layer, default_character_x};
+use crate::scene::planes;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Character,
+    Prop,
+    Environment,
+}
+
+const KINDS: [(&str, Kind); 3] =
+    [("character", Kind::Character), ("prop", Kind::Prop), ("environment", Kind::Environment)];
+
+impl Kind {
+    /// The folder under `assets`, and the file that describes each asset in it.
+    fn store(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Character => ("characters", "character.json"),
+            Self::Prop => ("props", "prop.json"),
+            Self::Environment => ("environments", "meta.json"),
+        }
+    }
+}
+
+struct Environment {
+    rig: Arc<Rig>,
+    /// How many of its planes lie behind the characters.
+    behind: usize,
+}
+
+/// A project's `assets` folder.
+pub struct Store {
+    folder: PathBuf,
+    environments: Loaded<PathBuf, Environment>,
+}
+
+pub fn read_list(nodes: &[Node], step_hz: Option<f64>, store: &Store, context: &Context) -> (Vec<Entity>, Vec<Layer>) {
+    let kind_of = |node: &Node| node.kind("an entity", &KINDS, &["voice"]);
+    let character_count = nodes.iter().filter(|node| kind_of(node) == Ok(Kind::Character)).count();
+    let (mut entities, mut stagings, mut characters_seen) = (Vec::new(), Vec::new(), 0);
+    for node in nodes {
+        let keys = Keys::of("an entity", &["kind", "id", "store", "ref", "stage"]).unlisted(&["overrides"]);
+        let Some(fields) = context.fields(node, keys.unsupported(&["library", "joints"])) else { continue };
+        let kind = context.report.ok(kind_of(node));
+        let Some(id) = fields.required("id", Node::named) else { continue };
+        let (body, planes_behind) =
+            kind.and_then(|kind| store.body(kind, &fields, &id, context)).unwrap_or((Body::Unreadable, None));
+        let mut entity = Entity::new(id, body, step_hz);
+        if kind == Some(Kind::Character) {
+            entity.rest.x = default_character_x(characters_seen, character_count);
+            characters_seen += 1;
+        }
+        let stage =
+            fields.get("stage").and_then(|node| context.fields(node, Keys::of("`stage`", &["at", "scale", "after"])));
+        let after = stage.and_then(|stage| {
+            place(&mut entity, &stage, kind == Some(Kind::Environment), context);
+            stage.optional("after", Node::named)
+        });
+        stagings.push(Staging { planes_behind, after });
+        entities.push(entity);
+    }
+    context.check_entity_ids(&entities);
+    let layers = layers(&mut entities, &stagings, context.report);
+    (entities, layers)
+}
+
+fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Context) {
+    let (at, scale) = (stage.optional("at", Node::numbers), stage.optional("scale", Node::positive).unwrap_or(1.0));
+    if !is_environment {
+        [entity.rest.x, entity.rest.y] = at.unwrap_or([entity.rest.x, entity.rest.y]);
+        [entity.rest.scale_x, entity.rest.scale_y] = [scale; 2];
+    } else if at.is_some_and(|at| at != [0.0; 2]) || scale != 1.0 {
+        context
+            .report
+            .add(stage.place().warning("an environment ignores `at` and `scale`", "move or size its planes instead"));
+    }
+}
+
+impl Store {
+    pub fn beside(scene_file: &Path) -> Self {
+        Self { folder: scene_file.with_file_name("assets"), environments: Loaded::default() }
+    }
+
+    /// The body, and for an environment how many of its planes lie behind the characters.
+    fn body(&self, kind: Kind, fields: &Fields, id: &Named, context: &Context) -> Option<(Body, Option<usize>)> {
+        let (folder, file) = kind.store();
+        fields.optional("store", |node| node.choice("store for this kind", &[(folder, ())]));
+        let reference = fields.required("ref", Node::named)?;
+        let path = self.folder.join(folder).join(&reference.name).join(file);
+        let absent = |consequence: &str, built_in: &[&str]| {
+            let mut stored = self.stored(folder);
+            stored.extend(built_in.iter().map(|name| name.to_string()));
+            let mut help = format!("add {}", path.display());
+            if !stored.is_empty() {
+                help += &format!(", or choose another: {}", choice_help(&reference.name, stored));
+            }
+            reference
+                .place
+                .error(format!("`{}` is not among the project's {folder}{consequence}", reference.name), help)
+        };
+        let loaded = match kind {
+            Kind::Character if path.exists() => {
+                (Body::Character(rig::character(&path, &reference.place, &id.name, context)?), None)
+            }
+            Kind::Character => {
+                context.report.add(absent(", so a placeholder stands in", &[]).into_warning());
+                (Body::Character(rig::stand_in(&id.name, placeholder::DEFAULT_PARTS.to_vec(), context)?), None)
+            }
+            Kind::Prop if path.exists() => (Body::Scenery(rig::prop(&path, &reference.place, context)?), None),
+            Kind::Prop => return context.report.ok(Err(absent("", &[]))),
+            Kind::Environment => {
+                if !path.exists() && Backdrop::named(&reference.name).is_none() {
+                    context.report.add(
+                        absent(", so the default stands in", &Backdrop::NAMED.map(|(name, _)| name)).into_warning(),
+                    );
+                }
+                let environment =
+                    self.environments.get_or_load(path.clone(), || environment(&path, &reference, context))?;
+                (Body::Scenery(environment.rig.clone()), Some(environment.behind))
+            }
+        };
+        // `solid` tells `an` what may be walked through, and changes no picture.
+        for (key, _) in
+            fields.entries("overrides").iter().filter(|(key, value)| key.name != "solid" && !value.is_empty())
+        {
+            context.report.add(key.place.unsupported(format!("`{}` in `overrides`", key.name)));
+        }
+        Some(loaded)
+    }
+
+    fn stored(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.folder.join(folder)).into_iter().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+}
+
+fn environment(path: &Path, reference: &Named, context: &Context) -> Option<Environment> {
+    let backdrop = Backdrop::named(&reference.name).unwrap_or(Backdrop::DEFAULT);
+    let document = match path.exists() {
+        true => read_document(path, &reference.place, context.report)?,
+        false => Node::null(reference.place.clone()),
+    };
+    let keys = Keys::of("an environment", &["planes", "characters_after", "sky_color", "ground_color", "ground_y"])
+        .unlisted(&["kind", "schema_version", "name", "display_name", "description", "anchors", "source", "metadata"]);
+    let fields = context.fields(&document, keys)?;
+    let rig = match fields.list("planes") {
+        [] => planes::recoloured(backdrop, &fields),
+        nodes => planes::read(nodes, context),
+    };
+    let last_behind = fields.optional("characters_after", |node| {
+        let name = node.text()?;
+        rig.part(name).ok_or_else(|| node.place.unknown("plane", name, rig.parts.iter().map(|part| &part.name)))
+    });
+    Some(Environment { behind: last_behind.map_or(rig.parts.len(), |plane| plane + 1), rig: Arc::new(rig) })
+}

@@ -1,0 +1,116 @@
+//! Translates a project of `an`, the Python animation tool, into a scene.
+
+mod entities;
+mod layering;
+mod markdown;
+mod rig;
+mod rig_motion;
+mod skeleton;
+
+use std::cell::Cell;
+use std::path::Path;
+
+pub use rig::{character, prop};
+
+use super::assets::Assets;
+use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
+use super::model::{Scene, Shot};
+use super::{actions, camera, dialogue};
+use crate::color::Color;
+use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::input::{Dialect, Keys, Node, Reader, read_text};
+use crate::motion::Easing;
+use crate::rate::FrameRate;
+use markdown::ShotSection;
+
+const META: Keys = Keys::of("the meta block", &["fps", "resolution", "step_hz", "default_easing", "default_renderer"])
+    .unlisted(&["title", "author", "notes", "duration", "default_style", "sounds", "closing_transition"])
+    .unsupported(&["style_pack", "captions", "voice_loudness"]);
+
+const SHOT: Keys = Keys::of("the shot block", &["duration", "camera", "step_hz"])
+    .unlisted(&["transition", "sounds"])
+    .unsupported(&["options", "viewpoint", "joints", "solve", "policy"]);
+
+const DEFAULT_SHOT_DURATION: f64 = 5.0;
+
+pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+    let start = Place::start_of(path);
+    let script = markdown::split(&report.ok(read_text(path, &start))?, &start, report);
+    let reader = Reader { report, dialect: Dialect::An };
+    let meta = reader.fields(&script.meta, META)?;
+    let resolution =
+        meta.get("resolution").and_then(|node| reader.fields(node, Keys::of("`resolution`", &["width", "height"])));
+    let side = |key, default| {
+        resolution.as_ref().and_then(|size| size.optional(key, stage_side)).map_or(default, |side| side as u32)
+    };
+    let context = Context {
+        report,
+        dialect: Dialect::An,
+        rate: meta.optional("fps", frame_rate).unwrap_or(FrameRate::whole(30)),
+        size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
+        default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
+        assets: &Assets::default(),
+        counts_frames: &Cell::new(false),
+    };
+    context.sounds(&meta);
+    meta.get("closing_transition").inspect(|node| context.transition(node));
+    let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
+    let step_hz = step_hz.or(context.stepping(&meta, None));
+    if script.shots.is_empty() {
+        report.add(start.error("the project has no shots", "open each one with a heading such as `## Shot first`"));
+    }
+    let store = entities::Store::beside(path);
+    let shots = script.shots.iter().filter_map(|section| {
+        section.renderer.as_ref().or(default_renderer).map_or(Some(()), |node| report.ok(check_renderer(node)))?;
+        shot(section, step_hz, &store, &context)
+    });
+    let shots: Vec<Shot> = shots.collect();
+    context.check_shots(&shots, &start);
+    let size_place = meta.get("resolution").unwrap_or(&script.meta).place.clone();
+    Some(Scene { rate: context.rate, size: context.size, size_place, shots })
+}
+
+fn check_renderer(node: &Node) -> Result<(), Diagnostic> {
+    match node.text()? {
+        name @ ("manim" | "motion_graphics" | "whiteboard") => {
+            Err(node.place.unsupported(format!("the renderer `{name}`")))
+        }
+        _ => node.choice("renderer", &[("cutout", ()), ("stage", ())]),
+    }
+}
+
+fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, context: &Context) -> Option<Shot> {
+    let fields = context.fields(&section.settings, SHOT)?;
+    context.counts_frames.set(false);
+    let duration = fields.optional("duration", |node| context.duration(node)).unwrap_or(DEFAULT_SHOT_DURATION);
+    let step_hz = context.stepping(&fields, step_hz);
+    context.sounds(&fields);
+    fields.get("transition").inspect(|node| context.transition(node));
+    let list = |node| context.report.ok(Node::list(node)).unwrap_or_default();
+    let (entities, layers) = entities::read_list(list(&section.entities), step_hz, store, context);
+    let mut dialogue = dialogue::read(&section.dialogue, context);
+    // `an` lets a narrator speak, so a stranger is no error here.
+    dialogue.retain(|line| {
+        let ids = || entities.iter().map(|entity| &entity.id.name);
+        let on_stage = ids().any(|id| *id == line.speaker.name);
+        if !on_stage {
+            let mut warning = line.speaker.place.unknown("speaker", &line.speaker.name, ids()).into_warning();
+            warning.message += ", so no mouth moves for this line";
+            context.report.add(warning);
+        }
+        on_stage
+    });
+    Some(Shot {
+        id: section.id.clone(),
+        duration,
+        frames: context.frames_in(duration),
+        background: Color::WHITE,
+        camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
+        entities,
+        layers,
+        actions: actions::read_list(list(&section.actions), context),
+        dialogue,
+        step_hz,
+        counts_frames: context.counts_frames.get(),
+    })
+}

@@ -1,0 +1,130 @@
+//! The bones and slots of an `an` rig, and the tree that they make. Lengths are rig units.
+
+use glam::DVec2;
+
+use crate::diagnostic::Place;
+use crate::input::{Fields, Keys, Named, Node};
+use crate::limits;
+use crate::scene::context::Context;
+
+pub struct Bone {
+    pub name: Named,
+    parent: Option<usize>,
+    /// The plain sum of the offsets up its chain: rotations and scales play no part in it.
+    pub position: DVec2,
+    pub rotation: f64,
+    pub scale: DVec2,
+}
+
+pub struct Slot {
+    pub name: Named,
+    pub bone: usize,
+    pub draw_order: f64,
+    pub attachment: Option<Named>,
+}
+
+pub struct Skeleton {
+    pub bones: Vec<Bone>,
+    pub slots: Vec<Slot>,
+    /// Slots hang from the slots of their bones' ancestors, instead of from the entity.
+    pub nested: bool,
+}
+
+impl Skeleton {
+    /// A rig with no bones gets one at `middle`, and one with no slots gets one on `root`.
+    pub fn read(fields: &Fields, middle: DVec2, context: &Context) -> Option<Self> {
+        let implied = |name: &str| Named { name: name.into(), place: fields.place().clone() };
+        let bones = match fields.list("bones") {
+            [] => {
+                vec![Bone { name: implied("root"), parent: None, position: middle, rotation: 0.0, scale: DVec2::ONE }]
+            }
+            nodes => read_bones(nodes, context)?,
+        };
+        let slots = match fields.list("slots") {
+            [] => {
+                let bone = find_bone(&bones, "root", fields.place(), context)?;
+                vec![Slot { name: implied("body"), bone, draw_order: 0.0, attachment: None }]
+            }
+            nodes => all(nodes.iter().map(|node| read_slot(node, &bones, context)))?,
+        };
+        context.check_names("slot", slots.iter().map(|slot| &slot.name));
+        let nested = fields.optional("nesting", |node| node.choice("nesting", &[("flat", false), ("bones", true)]));
+        Some(Self { bones, slots, nested: nested.unwrap_or(false) })
+    }
+
+    /// The middle of the box around the bones.
+    pub fn centre(&self) -> DVec2 {
+        let positions = || self.bones.iter().map(|bone| bone.position);
+        (positions().fold(DVec2::MAX, DVec2::min) + positions().fold(DVec2::MIN, DVec2::max)) / 2.0
+    }
+
+    /// The slot that has its bone's name.
+    fn primary_slot(&self, bone: usize) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.bone == bone && slot.name.name == self.bones[bone].name.name)
+    }
+
+    /// The slot that `slot` hangs from, or `None` for the entity.
+    pub fn parent_slot(&self, slot: usize) -> Option<usize> {
+        let chain =
+            std::iter::successors(Some(self.slots[slot].bone), |&bone| self.bones[bone].parent.filter(|_| self.nested));
+        chain.filter_map(|bone| self.primary_slot(bone)).find(|&primary| primary != slot)
+    }
+}
+
+/// Every item, unless one failed. It visits them all, so that each failure is reported.
+fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    items.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn find_bone(bones: &[Bone], name: &str, place: &Place, context: &Context) -> Option<usize> {
+    let names = || bones.iter().map(|bone| &bone.name.name);
+    context.report.ok(names().position(|known| known == name).ok_or_else(|| place.unknown("bone", name, names())))
+}
+
+fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
+    let keys = Keys::of("a bone", &["name", "parent", "x", "y", "rotation_deg", "scale_x", "scale_y"]);
+    let read = |node| {
+        let fields = context.fields(node, keys.unlisted(&["pivot"]).unsupported(&["limits"]))?;
+        let number = |key, default| fields.optional(key, Node::number).unwrap_or(default);
+        let bone = Bone {
+            name: fields.required("name", Node::named)?,
+            parent: None,
+            position: DVec2::new(number("x", 0.0), number("y", 0.0)),
+            rotation: number("rotation_deg", 0.0).to_radians(),
+            scale: DVec2::new(number("scale_x", 1.0), number("scale_y", 1.0)),
+        };
+        Some((bone, fields.optional("parent", Node::named)))
+    };
+    let (mut bones, parents): (Vec<Bone>, Vec<_>) = all(nodes.iter().map(read))?.into_iter().unzip();
+    context.check_names("bone", bones.iter().map(|bone| &bone.name));
+    for (index, parent) in parents.iter().enumerate() {
+        bones[index].parent =
+            parent.as_ref().and_then(|parent| find_bone(&bones, &parent.name, &parent.place, context));
+    }
+    let positions = all(bones.iter().map(|bone| {
+        let chain = || std::iter::successors(Some(bone), |bone| bone.parent.map(|parent| &bones[parent]));
+        if chain().nth(limits::NESTING).is_some() {
+            let message = format!(
+                "the parents of `{}` form a circle, or pass the limit of {} levels",
+                bone.name.name,
+                limits::NESTING
+            );
+            return context
+                .report
+                .ok(Err(bone.name.place.error(message, "make every chain end in a bone with no parent")));
+        }
+        Some(chain().map(|bone| bone.position).sum::<DVec2>())
+    }))?;
+    Some(bones.into_iter().zip(positions).map(|(bone, position)| Bone { position, ..bone }).collect())
+}
+
+fn read_slot(node: &Node, bones: &[Bone], context: &Context) -> Option<Slot> {
+    let fields = context.fields(node, Keys::of("a slot", &["name", "bone", "draw_order", "attachment"]))?;
+    let (name, bone) = (fields.required("name", Node::named), fields.required("bone", Node::named)?);
+    Some(Slot {
+        bone: find_bone(bones, &bone.name, &bone.place, context)?,
+        name: name?,
+        draw_order: fields.optional("draw_order", Node::number).unwrap_or(0.0),
+        attachment: fields.optional("attachment", Node::named),
+    })
+}

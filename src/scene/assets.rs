@@ -1,0 +1,63 @@
+//! Loads each asset once, however many shots use it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::art::Art;
+use crate::cutout::puppet::Puppet;
+use crate::cutout::rig::Rig;
+use crate::diagnostic::{Place, Report};
+
+#[derive(Default)]
+pub struct Assets {
+    art: Loaded<PathBuf, Art>,
+    pub rigs: Loaded<RigKey, Rig>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum RigKey {
+    Character(PathBuf),
+    Prop(PathBuf),
+    Puppet(Puppet),
+    /// A palette, and the parts.
+    Placeholder(usize, Vec<&'static str>),
+}
+
+/// Failures are remembered too, so that each is reported once.
+pub struct Loaded<K, V>(RefCell<HashMap<K, Option<Arc<V>>>>);
+
+impl<K, V> Default for Loaded<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Eq + Hash, V> Loaded<K, V> {
+    /// The outcome of an earlier load, if there was one.
+    pub fn get(&self, key: &K) -> Option<Option<Arc<V>>> {
+        self.0.borrow().get(key).cloned()
+    }
+
+    pub fn get_or_load(&self, key: K, load: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
+        if let Some(known) = self.get(&key) {
+            return known;
+        }
+        let loaded = load().map(Arc::new);
+        self.0.borrow_mut().insert(key, loaded.clone());
+        loaded
+    }
+}
+
+impl Assets {
+    pub fn art(&self, path: &Path, named_at: &Place, report: &Report) -> Option<Arc<Art>> {
+        self.art.get_or_load(identity(path), || Art::load(path, named_at, report))
+    }
+}
+
+/// The same for every way of spelling one file's path.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,205 @@
+//! What every part of a scene reader needs: the film's settings, and the units that depend on them.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use super::assets::Assets;
+use super::model::{Entity, ROOT, Shot};
+use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::input::{Dialect, Fields, Keys, Named, Node, Reader};
+use crate::limits;
+use crate::motion::Easing;
+use crate::motion::presets::Gait;
+use crate::rate::FrameRate;
+
+pub const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub report: &'a Report,
+    pub dialect: Dialect,
+    pub rate: FrameRate,
+    pub size: [u32; 2],
+    pub default_easing: Easing,
+    pub assets: &'a Assets,
+    /// Raised when a time is read in frames.
+    pub counts_frames: &'a Cell<bool>,
+}
+
+impl<'a> Context<'a> {
+    pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
+    where
+        'a: 'n,
+    {
+        Reader { report: self.report, dialect: self.dialect }.fields(node, keys)
+    }
+
+    /// Seconds, 0 or more, from `1.5`, `1.5s`, `200ms` or `36f`.
+    pub fn time(&self, node: &Node) -> Result<f64, Diagnostic> {
+        let help = "write seconds (1.5 or 1.5s) or frames (36f)";
+        let is_anchor = |text: &str| text.starts_with("end") || text.contains(".end") || text.contains(".start");
+        if node.text().is_ok_and(is_anchor) {
+            return Err(node
+                .place
+                .error("a time relative to another is not supported by this version of pegbar", help));
+        }
+        let seconds = match node.quantity(&["ms", "s", "f"], "a time", help)? {
+            (frames, Some("f")) => {
+                self.counts_frames.set(true);
+                self.rate.seconds(frames)
+            }
+            (milliseconds, Some("ms")) => milliseconds / 1000.0,
+            (seconds, _) => seconds,
+        };
+        if seconds < 0.0 {
+            Err(node.expected("a time of 0 or more", help))
+        } else if seconds > limits::SECONDS {
+            Err(node.place.error(format!("this time is past the limit of {} seconds", limits::SECONDS), "shorten it"))
+        } else {
+            Ok(seconds)
+        }
+    }
+
+    /// A time above 0.
+    pub fn duration(&self, node: &Node) -> Result<f64, Diagnostic> {
+        let seconds = self.time(node)?;
+        if seconds > 0.0 {
+            Ok(seconds)
+        } else {
+            Err(node.expected("a duration above 0", "give it some time, such as 1f"))
+        }
+    }
+
+    /// Radians. A pegbar file must give the unit, since either guess would be silently wrong.
+    pub fn angle(&self, node: &Node) -> Result<f64, Diagnostic> {
+        match angle_and_unit(node)? {
+            (degrees, Some("deg" | "°")) => Ok(degrees.to_radians()),
+            (bare, None) if bare != 0.0 && self.dialect == Dialect::Pegbar => Err(node
+                .place
+                .error(format!("the angle `{bare}` needs a unit"), format!("write {bare}deg or {bare}rad"))),
+            (radians, _) => Ok(radians),
+        }
+    }
+
+    /// New values a second, where 0 is smooth.
+    pub fn step_hz(&self, node: &Node) -> Result<f64, Diagnostic> {
+        // Rounding up lets 24 mean "every frame" at 23.976.
+        let fastest = self.rate.fps().ceil();
+        node.within(0.0, fastest).map_err(|error| Diagnostic {
+            help: format!("use at most the frame rate; {} is on twos, and 0 is smooth", fastest / 2.0),
+            ..error
+        })
+    }
+
+    /// The stepping that `fields` asks for, or else `inherited`.
+    pub fn stepping(&self, fields: &Fields, inherited: Option<f64>) -> Option<f64> {
+        fields.optional("step_hz", |node| self.step_hz(node)).or(inherited).filter(|&hz| hz > 0.0)
+    }
+
+    pub fn frames_in(&self, duration: f64) -> u32 {
+        (self.rate.frames_in(duration).round_ties_even() as u32).max(1)
+    }
+
+    /// Accepts a plain cut, and refuses any other way of entering a shot.
+    pub fn transition(&self, node: &Node) {
+        let keys = Keys::of("a transition", &["kind", "duration", "color", "direction"]).unlisted(&["time_jump"]);
+        let Some(fields) = self.fields(node, keys) else { return };
+        let kinds = ["cut", "fade", "dissolve", "wipe"].map(|kind| (kind, kind));
+        let kind = fields.optional("kind", |node| node.choice("transition", &kinds)).unwrap_or("cut");
+        let duration = fields.optional("duration", |node| self.time(node)).unwrap_or(0.5);
+        if kind != "cut" && self.rate.frames_in(duration).round_ties_even() > 0.0 {
+            self.report.add(node.place.unsupported(format!("the `{kind}` transition")));
+        }
+    }
+
+    pub fn sounds(&self, fields: &Fields) {
+        if let Some(sounds) = fields.get("sounds").filter(|sounds| !sounds.is_empty()) {
+            let help = "the film will be silent; add its sound afterwards";
+            self.report.add(sounds.place.warning("this version of pegbar mixes no sounds", help));
+        }
+    }
+
+    /// Reports entities whose ids cannot serve as targets.
+    pub fn check_entity_ids(&self, entities: &[Entity]) {
+        for Entity { id, .. } in entities {
+            if [ROOT, "camera3d", "."].contains(&id.name.as_str()) {
+                self.report.add(id.place.error(format!("the id `{}` is reserved", id.name), "choose another id"));
+            }
+        }
+        self.check_names("entity", entities.iter().map(|entity| &entity.id));
+    }
+
+    pub fn check_shots(&self, shots: &[Shot], listed_at: &Place) {
+        self.check_unique("shot", shots.iter().map(|shot| &shot.id));
+        if shots.iter().map(|shot| u64::from(shot.frames)).sum::<u64>() > limits::FRAMES.into() {
+            let message = format!("the film is past the limit of {} frames", limits::FRAMES);
+            self.report.add(listed_at.error(message, "split it into several films"));
+        }
+    }
+
+    /// Reports names that repeat, or that could not be one segment of a path.
+    pub fn check_names<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named> + Clone) {
+        for Named { name, place } in names.clone().filter(|named| named.name.is_empty() || named.name.contains('/')) {
+            self.report.add(place.error(format!("`{name}` cannot name this {what}"), "use a name with no `/` in it"));
+        }
+        self.check_unique(what, names);
+    }
+
+    fn check_unique<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named>) {
+        let mut lines = HashMap::new();
+        for Named { name, place } in names {
+            if let Some(line) = lines.insert(name, place.line) {
+                let help = format!("the other is on line {line}; rename one of them");
+                self.report.add(place.error(format!("another {what} is already called `{name}`"), help));
+            }
+        }
+    }
+}
+
+fn angle_and_unit(node: &Node) -> Result<(f64, Option<&'static str>), Diagnostic> {
+    node.quantity(&["deg", "°", "rad"], "an angle", "write it like 40deg or 0.18rad")
+}
+
+/// Degrees, for the few angles that may be bare.
+pub fn degrees(node: &Node) -> Result<f64, Diagnostic> {
+    angle_and_unit(node).map(|(angle, unit)| if unit == Some("rad") { angle.to_degrees() } else { angle })
+}
+
+pub fn frame_rate(node: &Node) -> Result<FrameRate, Diagnostic> {
+    node.text().ok().and_then(FrameRate::parse).ok_or_else(|| {
+        let help =
+            format!("write it like 24, 29.97 or \"30000/1001\", above 0 and within the limit of {}", limits::FPS);
+        node.expected("a frame rate", help)
+    })
+}
+
+/// One side of the stage, in pixels.
+pub fn stage_side(node: &Node) -> Result<f64, Diagnostic> {
+    match node.count()? {
+        side @ 1..=limits::SIDE => Ok(side.into()),
+        0 => Err(node.expected("a size of at least 1 pixel", "give the width and height, such as 1920 and 1080")),
+        side => {
+            let message = format!("a size of {side} is past the limit of {} pixels a side", limits::SIDE);
+            Err(node.place.error(message, "use a smaller size"))
+        }
+    }
+}
+
+/// A name, four Bézier numbers, or null for linear.
+pub fn easing(node: &Node) -> Result<Easing, Diagnostic> {
+    if node.is_null() {
+        Ok(Easing::Linear)
+    } else if node.is_list() {
+        node.numbers().map(Easing::Bezier)
+    } else {
+        node.choice("easing", &Easing::NAMED)
+            .map_err(|error| Diagnostic { help: format!("{}, or a curve [x1, y1, x2, y2]", error.help), ..error })
+    }
+}
+
+pub fn gait(node: &Node) -> Result<Gait, Diagnostic> {
+    if node.is_map() {
+        return Err(node.place.unsupported("a `gait` given as an object"));
+    }
+    node.choice("gait", &Gait::ALL.iter().map(|&gait| (gait.name(), gait)).collect::<Vec<_>>())
+}

@@ -1,0 +1,37 @@
+//! Documents to a [`Scene`]. pegbar's own files and `an` projects become the same model, and
+//! nothing later knows which it was.
+//!
+//! Reading never stops at the first problem: a bad value is reported and left out, so that one run
+//! finds the rest too.
+
+mod actions;
+mod an;
+mod assets;
+mod camera;
+mod context;
+mod dialogue;
+pub mod model;
+mod native;
+mod planes;
+mod preset_arguments;
+
+use std::path::Path;
+
+use crate::diagnostic::Report;
+use model::Scene;
+
+/// Reads a pegbar file, an `an` project's folder, or its `scene.md`. `step_hz` replaces the
+/// scene's own. `None` means that there is not even enough to check further.
+pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+    if path.is_dir() {
+        an::read(&path.join("scene.md"), step_hz, report)
+    } else if has_extension(path, "md") {
+        an::read(path, step_hz, report)
+    } else {
+        native::read(path, step_hz, report)
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,187 @@
+//! A film as its author wrote it: assets loaded and units converted, but names not yet resolved.
+//! Times are seconds from the start of their shot, and angles are radians.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::color::Color;
+use crate::cutout::expression::Look;
+use crate::cutout::rig::Rig;
+use crate::diagnostic::Place;
+use crate::input::Named;
+use crate::motion::presets::{Gait, Preset};
+use crate::motion::{Easing, Rest};
+use crate::rate::FrameRate;
+
+/// The target that stands for the flat camera.
+pub const ROOT: &str = "root";
+
+pub struct Scene {
+    pub rate: FrameRate,
+    /// The stage in scene pixels.
+    pub size: [u32; 2],
+    /// Where the size is given, or would be.
+    pub size_place: Place,
+    pub shots: Vec<Shot>,
+}
+
+pub struct Shot {
+    pub id: Named,
+    pub duration: f64,
+    pub frames: u32,
+    pub background: Color,
+    /// In time order.
+    pub camera: Vec<CameraKey>,
+    pub entities: Vec<Entity>,
+    /// Back to front.
+    pub layers: Vec<Layer>,
+    pub actions: Vec<Direction>,
+    pub dialogue: Vec<Line>,
+    /// Stepped timing for actions on the camera. Each entity has its own.
+    pub step_hz: Option<f64>,
+    /// Some of its times were written in frames, so sums of times should land on frames exactly.
+    pub counts_frames: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct CameraKey {
+    pub start: f64,
+    pub x: f64,
+    pub y: f64,
+    pub zoom: f64,
+    pub rotation: f64,
+    /// Of the move that leaves this key.
+    pub easing: Easing,
+}
+
+pub struct Entity {
+    pub id: Named,
+    pub body: Body,
+    pub rest: Rest,
+    /// The view that it starts in.
+    pub view: Option<Named>,
+    /// Replaces the rig's own.
+    pub gait: Option<Gait>,
+    /// Smooth when absent.
+    pub step_hz: Option<f64>,
+    /// As for a plane: how much of the camera's movement it shows.
+    pub parallax: DVec2,
+    /// Whether a character blinks and glances unbidden.
+    pub blinks: bool,
+}
+
+pub enum Body {
+    Character(Arc<Rig>),
+    /// A prop or an environment.
+    Scenery(Arc<Rig>),
+    /// Its problem has been reported. It keeps its id, so that actions on it raise no more.
+    Unreadable,
+}
+
+/// An entity's turn to be painted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Layer {
+    pub entity: usize,
+    /// Only this part, for an environment whose planes lie on both sides of other entities.
+    pub part: Option<usize>,
+}
+
+/// One entry of an action list.
+pub struct Direction {
+    pub place: Place,
+    /// Seconds after the cursor.
+    pub start: f64,
+    pub kind: DirectionKind,
+}
+
+pub enum DirectionKind {
+    Set(Set),
+    Tween(Tween),
+    Play(Play),
+    Expression(Expression),
+    Delay(f64),
+    Sequence(Vec<Direction>),
+    Parallel(Vec<Direction>),
+    Loop(u32, Box<Direction>),
+}
+
+/// A value for a property.
+#[derive(Clone)]
+pub enum Amount {
+    Number(f64),
+    Color(Color),
+    /// For a property that only the target can explain, such as a swap set.
+    Word(Named),
+    /// The target's value as staged.
+    Rest,
+}
+
+pub struct Set {
+    pub target: Named,
+    pub property: Named,
+    pub value: Amount,
+}
+
+pub struct Tween {
+    pub target: Named,
+    pub property: Named,
+    /// Where the property already is, when absent.
+    pub from: Option<Amount>,
+    pub to: Amount,
+    /// `to` is added to `from`.
+    pub relative: bool,
+    pub duration: f64,
+    pub easing: Easing,
+    /// Once finished, it outlasts the view's pose until the view next changes.
+    pub holds_over_pose: bool,
+}
+
+pub struct Play {
+    pub target: Named,
+    pub animation: Named,
+    /// The preset of that name, with the author's arguments. The target's own animation comes first.
+    pub preset: Option<Preset>,
+    /// The arguments that were given, each with the place of its value.
+    pub arguments: Vec<Named>,
+    pub duration: Option<f64>,
+    pub speed: Option<f64>,
+    pub looping: Option<bool>,
+}
+
+pub struct Expression {
+    pub target: Named,
+    pub look: Look,
+    pub intensity: f64,
+    /// To the end of the shot, when absent.
+    pub duration: Option<f64>,
+    pub blend: f64,
+}
+
+pub struct Line {
+    pub speaker: Named,
+    pub text: String,
+    /// A look and its strength.
+    pub emotion: Option<(Look, f64)>,
+    pub start: f64,
+    pub duration: f64,
+}
+
+impl Entity {
+    /// At the origin, with nothing special about it.
+    pub fn new(id: Named, body: Body, step_hz: Option<f64>) -> Self {
+        Self { id, body, rest: Rest::default(), view: None, gait: None, step_hz, parallax: DVec2::ONE, blinks: true }
+    }
+
+    pub fn rig(&self) -> Option<&Arc<Rig>> {
+        match &self.body {
+            Body::Character(rig) | Body::Scenery(rig) => Some(rig),
+            _ => None,
+        }
+    }
+}
+
+/// Where character `index` of `count` stands when nobody places it.
+pub fn default_character_x(index: usize, count: usize) -> f64 {
+    if count < 2 { 0.0 } else { -110.0 + 220.0 * index as f64 / (count - 1) as f64 }
+}

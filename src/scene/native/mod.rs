@@ -1,0 +1,127 @@
+//! Reads pegbar's own scene files.
+
+mod entity;
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::assets::Assets;
+use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
+use super::model::{Layer, Scene, Shot};
+use super::{actions, camera, dialogue};
+use crate::color::Color;
+use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::input::{Dialect, Keys, Named, Node, Reader, read_document};
+use crate::limits;
+use crate::motion::Easing;
+use crate::rate::FrameRate;
+
+const FORMAT_VERSION: u32 = 1;
+
+const SCENE: Keys = Keys::of(
+    "a scene",
+    &["pegbar", "title", "fps", "size", "step_hz", "background", "default_easing", "cast", "shots"],
+)
+.unlisted(&["$schema", "sounds", "closing_transition"])
+.unsupported(&["sets", "gestures", "include"]);
+
+const SHOT: Keys =
+    Keys::of("a shot", &["id", "duration", "step_hz", "background", "camera", "entities", "actions", "dialogue"])
+        .unlisted(&["sounds", "transition"])
+        .unsupported(&["set", "continue", "include"]);
+
+/// What shots inherit from the top of the file.
+struct Defaults<'a> {
+    step_hz: Option<f64>,
+    background: Color,
+    cast: &'a [(Named, Node)],
+}
+
+pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+    let document = read_document(path, &Place::start_of(path), report)?;
+    report.ok(check_version(&document))?;
+    let fields = Reader { report, dialect: Dialect::Pegbar }.fields(&document, SCENE)?;
+    let context = Context {
+        report,
+        dialect: Dialect::Pegbar,
+        rate: fields.optional("fps", frame_rate).unwrap_or(FrameRate::whole(24)),
+        size: fields
+            .optional("size", |node| node.array(stage_side))
+            .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32)),
+        default_easing: fields.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
+        assets: &Assets::default(),
+        counts_frames: &Cell::new(false),
+    };
+    let defaults = Defaults {
+        step_hz: step_hz.or(context.stepping(&fields, None)),
+        background: fields.optional("background", Node::color).unwrap_or(Color::WHITE),
+        cast: fields.entries("cast"),
+    };
+    entity::check_cast(defaults.cast, &context);
+    context.sounds(&fields);
+    fields.get("closing_transition").inspect(|node| context.transition(node));
+    let listed = fields.required("shots", |node| match node.list()? {
+        [] => Err(node.expected("at least one shot", "add one, such as `- {id: first, duration: 2}`")),
+        shots => Ok(shots),
+    })?;
+    let shots: Vec<Shot> =
+        listed.iter().zip(1..).filter_map(|(node, number)| shot(node, number, &defaults, &context)).collect();
+    context.check_shots(&shots, fields.place());
+    let size_place = fields.get("size").unwrap_or(&document).place.clone();
+    Some(Scene { rate: context.rate, size: context.size, size_place, shots })
+}
+
+/// Nothing else can be trusted in a file of another format, so this is reported alone.
+fn check_version(document: &Node) -> Result<(), Diagnostic> {
+    let start = format!("a scene starts with `pegbar: {FORMAT_VERSION}` and lists its `shots:`");
+    let Some(version) = document.get("pegbar") else {
+        let problem = if document.is_null() { "the file is empty" } else { "the file has no `pegbar` version" };
+        return Err(document.place.error(problem, start));
+    };
+    match version.count() {
+        Ok(FORMAT_VERSION) => Ok(()),
+        Ok(newer) if newer > FORMAT_VERSION => Err(version.place.error(
+            format!("the scene is in format {newer}, and this pegbar reads format {FORMAT_VERSION}"),
+            "install a newer pegbar",
+        )),
+        _ => Err(version.expected("a format version", start)),
+    }
+}
+
+fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> Option<Shot> {
+    let fields = context.fields(node, SHOT)?;
+    context.counts_frames.set(false);
+    let id = fields
+        .optional("id", Node::named)
+        .unwrap_or_else(|| Named { name: format!("shot{number}"), place: node.place.clone() });
+    let duration = fields.required("duration", |node| match node.is_map() || node.text() == Ok("auto") {
+        true => Err(node.place.unsupported("an automatic `duration`")),
+        false => context.duration(node),
+    });
+    let frames = duration.map_or(1, |duration| context.frames_in(duration));
+    // With no length to go by, nothing should be blamed for running past it.
+    let duration = duration.unwrap_or(limits::SECONDS);
+    let step_hz = context.stepping(&fields, defaults.step_hz);
+    context.sounds(&fields);
+    fields.get("transition").inspect(|node| context.transition(node));
+    let entities = entity::read_list(fields.list("entities"), defaults.cast, step_hz, context);
+    let mut dialogue = dialogue::read(fields.list("dialogue"), context);
+    // A member of the cast who is not in the shot speaks from off screen.
+    dialogue.retain(|line| {
+        entities.iter().any(|entity| entity.id.name == line.speaker.name)
+            || !defaults.cast.iter().any(|(id, _)| id.name == line.speaker.name)
+    });
+    Some(Shot {
+        id,
+        duration,
+        frames,
+        background: fields.optional("background", Node::color).unwrap_or(defaults.background),
+        camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
+        layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
+        entities,
+        actions: actions::read_list(fields.list("actions"), context),
+        dialogue,
+        step_hz,
+        counts_frames: context.counts_frames.get(),
+    })
+}

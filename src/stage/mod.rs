@@ -1,0 +1,113 @@
+//! Compiles a shot, and gives its pose and draw list at any frame.
+//!
+//! Compiling resolves every name and expands every preset. It is the only step that can find a
+//! mistake, and it is cheap, so a film is compiled once to check it and each shot again when its
+//! frames are wanted.
+
+mod camera;
+mod checks;
+mod director;
+mod draw;
+mod play;
+mod pose;
+mod schedule;
+mod timeline;
+mod tree;
+
+use std::sync::Arc;
+
+pub use pose::{NodePose, PoseValue};
+
+use crate::color::Color;
+use crate::cutout::face::Face;
+use crate::cutout::rig::Rig;
+use crate::diagnostic::Report;
+use crate::motion::Rest;
+use crate::motion::property::PropertySet;
+use crate::rate::FrameRate;
+use crate::scene::model::{Body, Layer, Scene, Shot};
+use director::Director;
+use timeline::{Timeline, Track};
+use tree::{Node, NodeId, Tree};
+
+/// A compiled shot. Nothing in it changes from frame to frame.
+pub struct Stage {
+    size: [u32; 2],
+    rate: FrameRate,
+    background: Color,
+    /// Parents first; the camera is the root.
+    nodes: Vec<Node>,
+    /// For each node, the properties that a view or the face moves at some point.
+    posed: Vec<PropertySet>,
+    /// One for each entity that has a rig.
+    actors: Vec<Option<Actor>>,
+    layers: Vec<Layer>,
+    timeline: Timeline,
+}
+
+/// A rig on the stage.
+struct Actor {
+    root: NodeId,
+    rig: Arc<Rig>,
+    face: Option<Face>,
+    /// When its pose changes with its view, in time order.
+    view_changes: Vec<f64>,
+}
+
+impl Stage {
+    /// Whatever is wrong goes to `report` and is left out.
+    pub fn compile(scene: &Scene, shot: &Shot, report: &Report) -> Self {
+        let mut director = Director::new(scene, shot, report);
+        director.direct();
+        let Director { tree, timeline, expressions, speeches, entrances, .. } = director;
+        let faces = expressions.into_iter().zip(speeches);
+        let actors = shot.entities.iter().zip(faces).enumerate().map(|(index, (entity, (expressions, speeches)))| {
+            let rig = entity.rig()?.clone();
+            let is_character = matches!(entity.body, Body::Character(_));
+            let face = is_character.then(|| Face::new(&rig, &entity.id.name, entity.blinks, expressions, speeches));
+            Some(Actor { root: tree.root_of(index), rig, face, view_changes: Vec::new() })
+        });
+        let mut stage = Self {
+            size: scene.size,
+            rate: scene.rate,
+            background: shot.background,
+            actors: actors.collect(),
+            posed: vec![PropertySet::default(); tree.nodes.len()],
+            nodes: tree.nodes,
+            layers: shot.layers.clone(),
+            timeline: timeline.finish(),
+        };
+        stage.find_posed_properties(shot.duration);
+        checks::warn_of_early_appearances(&stage, &entrances, report);
+        stage
+    }
+
+    /// The path and rest pose of every node of `shot`, parents first.
+    pub fn rest_poses(scene: &Scene, shot: &Shot) -> Vec<(String, Rest)> {
+        let nodes = Tree::new(shot, scene.size).nodes.into_iter().skip(1);
+        nodes.map(|node| (node.path, Rest::from_fn(|property| node.rest[property]))).collect()
+    }
+
+    fn find_posed_properties(&mut self, duration: f64) {
+        for actor in self.actors.iter_mut().flatten() {
+            for (_, track, channel) in self.timeline.of(actor.root) {
+                let Track::Swap(set) = *track else { continue };
+                let keys = &actor.rig.sets[set].keys;
+                if keys.iter().all(|key| key.pose.is_empty()) {
+                    continue;
+                }
+                for (time, key) in channel.changes().into_iter().filter(|&(time, _)| time <= duration) {
+                    actor.view_changes.push(time);
+                    for (part, shift) in &keys[key as usize].pose {
+                        let node = actor.root.part(*part);
+                        shift.moved(&self.nodes[node.0].rest).for_each(|property| self.posed[node.0].insert(property));
+                    }
+                }
+            }
+            actor.view_changes.sort_by(f64::total_cmp);
+            for (part, property) in actor.face.iter().flat_map(|face| face.moved(&actor.rig)) {
+                self.posed[actor.root.part(part).0].insert(property);
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Carries out a `play`: a rig's own animation, or a preset with what it needs read off the timeline.
+
+use super::checks::Entrance;
+use super::director::{Aspect, Director};
+use super::schedule::Cue;
+use super::timeline::Track;
+use super::tree::NodeId;
+use crate::cutout::rig::{Animation, TrackTarget, VIEW};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::motion::curve::{Clip, Curve, Playback, Tween};
+use crate::motion::presets::{
+    self, ARM_PAIRS, FaceToward, Figure, Gait, LEG_PAIRS, Nod, Preset, PresetError, Side, SpeechPulse, Turn, Walk,
+};
+use crate::motion::property::Property;
+use crate::motion::{Action, Change, Rest, Value, duration_of, flatten_from};
+use crate::scene::model::Play;
+
+/// Where an argument was given, or else where its preset is named.
+fn place_of<'a>(play: &'a Play, argument: &str) -> &'a Place {
+    &play.arguments.iter().find(|given| given.name == argument).unwrap_or(&play.animation).place
+}
+
+impl Director<'_> {
+    /// Returns when a sequence may carry on.
+    pub fn play(&mut self, node: NodeId, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
+        let is_entity = self.tree.nodes[node.0].part.is_none();
+        let own = self.rig(node).filter(|_| is_entity).map_or(&[][..], |rig| &rig.animations);
+        match (own.iter().find(|animation| animation.name == play.animation.name), &play.preset) {
+            (Some(animation), _) => self.play_animation(node, animation, play, cue),
+            (None, Some(preset)) => self.play_preset(node, preset, play, cue),
+            (None, None) => {
+                let names = own.iter().map(|animation| animation.name.as_str()).chain(Preset::NAMES.iter().copied());
+                Err(play.animation.place.unknown("animation", &play.animation.name, names))
+            }
+        }
+    }
+
+    fn play_animation(
+        &mut self,
+        root: NodeId,
+        animation: &Animation,
+        play: &Play,
+        cue: &Cue,
+    ) -> Result<f64, Diagnostic> {
+        if let Some(argument) = play.arguments.first() {
+            let message = format!("`{}` is the rig's own animation, which takes no `args`", animation.name);
+            return Err(argument
+                .place
+                .error(message, "remove them; `speed`, `duration` and `loop` go beside `animation`"));
+        }
+        let (start, speed, looping) = (cue.start, play.speed.unwrap_or(1.0), play.looping.unwrap_or(animation.looping));
+        let once = animation.duration / speed;
+        let (end, waited) = match play.duration {
+            Some(duration) => (start + duration / speed, duration),
+            None if looping => (self.shot.duration.max(start), 0.0),
+            None => (start + once, once),
+        };
+        for ((target, keys), number) in animation.tracks.iter().zip(0..) {
+            let (node, track, base) = match *target {
+                TrackTarget::Drawing(part) => (root.part(part), Track::Drawing, 0.0),
+                TrackTarget::Property(part, property) => {
+                    let node = part.map_or(root, |part| root.part(part));
+                    (node, Track::Property(property), self.tree.nodes[node.0].rest[property])
+                }
+            };
+            let fps = self.scene.rate.fps();
+            let playback = Playback { track: keys.clone(), base, length: animation.duration, speed, looping, fps };
+            self.timeline.clip(
+                node,
+                track,
+                Clip { start, end, curve: Curve::Animation(playback) },
+                (cue.order, number),
+            );
+        }
+        Ok(start + waited)
+    }
+
+    fn play_preset(&mut self, node: NodeId, preset: &Preset, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
+        let (start, place) = (cue.start, &play.animation.place);
+        if play.looping == Some(true) {
+            return Err(place.error("a preset cannot have `loop: true`", "put it in a `loop` action, with a `count`"));
+        }
+        if play.duration.is_some() && play.speed.is_some() {
+            return Err(place.error("a preset cannot have both `duration` and `speed`", "keep one of them"));
+        }
+        let action = self.expand(node, preset, play, start)?.map_err(|error| {
+            let help = format!("`pegbar presets {}` describes its arguments", play.animation.name);
+            place_of(play, error.argument).error(error.to_string(), help)
+        })?;
+        let natural = duration_of(&action);
+        let stretch = play.duration.map_or(1.0 / play.speed.unwrap_or(1.0), |duration| duration / natural);
+        let end = start + play.duration.unwrap_or(natural * stretch);
+        if !(stretch.is_finite() && end.is_finite()) {
+            return Err(
+                place.error("this preset is stretched past the limit of what can be timed", "use a higher `speed`")
+            );
+        }
+        for (leaf, number) in flatten_from(&action, start).into_iter().zip(0..) {
+            let stretched = if stretch == 1.0 { leaf.start } else { start + (leaf.start - start) * stretch };
+            // Rounding must not put a settling set after the start of whatever comes next, or it
+            // would lie hidden under that move and undo it when it ends.
+            let (at, order) = (stretched.min(end), (cue.order, number));
+            let Some(target) = self.tree.find(&leaf.target, place)? else { continue };
+            match (self.aspect(target, &leaf.property, place)?, leaf.change) {
+                (Aspect::Swap(set), Change::Set(Value::Key(key))) => {
+                    let named_at = place_of(play, if matches!(preset, Preset::Turn(_)) { "to" } else { "view" });
+                    self.swap(target, set, self.key(target, set, &key, named_at)?, at, order);
+                }
+                (Aspect::Numbers(properties), Change::Set(Value::Number(value))) => {
+                    self.timeline.set(target, Track::Property(properties[0]), at, value, order);
+                }
+                (Aspect::Numbers(properties), Change::Tween { from, to, easing }) => {
+                    let (duration, step_hz) = (leaf.duration * stretch, self.step_hz(target));
+                    let tween = Tween { from, to, duration, easing, step_hz, holds_over_pose: false };
+                    self.timeline.tween(target, Track::Property(properties[0]), at, tween, order);
+                }
+                _ => {
+                    return Err(place_of(play, "view_set")
+                        .error(format!("`{}` is not a swap set", leaf.property), "name one, such as `view`"));
+                }
+            }
+        }
+        Ok(end)
+    }
+
+    /// The outer error is a name that is not on the stage; the inner, an argument that the preset refuses.
+    fn expand(
+        &mut self,
+        node: NodeId,
+        preset: &Preset,
+        play: &Play,
+        start: f64,
+    ) -> Result<Result<Action, PresetError>, Diagnostic> {
+        let node = match preset {
+            Preset::Nod(args) if !args.part.is_empty() => {
+                self.tree.find_below(node, &args.part, place_of(play, "part"))?
+            }
+            Preset::SpeechPulse(args) if !args.part.is_empty() => {
+                self.tree.find_below(node, &args.part, place_of(play, "part"))?
+            }
+            _ => node,
+        };
+        let path = &self.tree.nodes[node.0].path.clone();
+        let rest = &if let Preset::PopIn(_) | Preset::SlideIn(_) = preset {
+            self.entrances.push(Entrance { node, start, named: play.animation.clone() });
+            Rest::from_fn(|property| self.tree.nodes[node.0].rest[property])
+        } else {
+            Rest::from_fn(|property| self.current(node, property, start))
+        };
+        Ok(match preset {
+            Preset::PopIn(args) => presets::pop_in(path, rest, args),
+            Preset::Hop(args) => presets::hop(path, rest, args),
+            Preset::Shake(args) => presets::shake(path, rest, args),
+            Preset::SlideIn(args) => presets::slide_in(path, rest, args),
+            Preset::SlideOut(args) => presets::slide_out(path, rest, args),
+            Preset::SquashStretch(args) => presets::squash_stretch(path, rest, args),
+            Preset::Crawl(args) => presets::crawl(path, rest, args),
+            Preset::Point(args) => presets::point(path, rest, args),
+            Preset::Waddle(args) => presets::waddle(path, rest, args),
+            Preset::Nod(args) => presets::nod(path, rest, &Nod::clone(args).part("")),
+            Preset::SpeechPulse(args) => presets::speech_pulse(path, rest, &SpeechPulse::clone(args).part("")),
+            Preset::Turn(args) => {
+                let from_direction = args.from_direction.or(self.facing(node, start));
+                presets::turn(
+                    path,
+                    rest,
+                    &Turn { from_direction, step_hz: args.step_hz.or(self.step_hz(node)), ..*args.clone() },
+                )
+            }
+            Preset::FaceToward(args) => {
+                let other = Rest::default().x(self.x_of_other(&args.other, place_of(play, "other"), start)?);
+                let (from_direction, step_hz) =
+                    (args.from_direction.or(self.facing(node, start)), args.step_hz.or(self.step_hz(node)));
+                presets::face_toward(path, rest, &other, &FaceToward { from_direction, step_hz, ..*args.clone() })
+            }
+            Preset::Walk(args) => {
+                let (figure, args) = self.walker(node, rest, args, play, start)?;
+                presets::walk(path, &figure, &args)
+            }
+        })
+    }
+
+    /// The way that the figure last came to face, which a turn in progress has not yet changed.
+    fn facing(&self, node: NodeId, time: f64) -> Option<Side> {
+        let reached = self.timeline.last_reached(node, Track::Property(Property::ScaleX), time);
+        reached.filter(|&scale| scale != 0.0).map(Side::of)
+    }
+
+    fn x_of_other(&mut self, other: &str, place: &Place, time: f64) -> Result<f64, Diagnostic> {
+        if other.is_empty() {
+            return Err(place.error("`face_toward` needs someone to face", "add `args: {other: ID}`"));
+        }
+        match self.tree.find(other, place)? {
+            Some(node) if self.tree.nodes[node.0].parent != NodeId::CAMERA || node == NodeId::CAMERA => {
+                Err(place.error(format!("`{other}` is not an entity"), "give the id of the one to face"))
+            }
+            node => Ok(node.map_or(0.0, |node| self.current(node, Property::X, time))),
+        }
+    }
+
+    /// The figure as it stands, and the walk's arguments with its view and gait decided.
+    fn walker(
+        &mut self,
+        node: NodeId,
+        rest: &Rest,
+        args: &Walk,
+        play: &Play,
+        start: f64,
+    ) -> Result<(Figure, Walk), Diagnostic> {
+        let (entity, rig) = (self.entity(node), self.rig(node));
+        let root = self.tree.nodes[node.0].entity.map_or(node, |entity| self.tree.root_of(entity));
+        let views = rig.and_then(|rig| rig.set(VIEW).map(|set| (set, &rig.sets[set])));
+        let in_force = views.and_then(|(set, views)| {
+            Some(&views.keys[self.timeline.last_reached(root, Track::Swap(set), start)? as usize])
+        });
+        let view = match (args.view.as_str(), views) {
+            ("", _) => in_force
+                .map(|key| &key.name)
+                .or(rig.and_then(|rig| rig.rest_view.as_ref()))
+                .cloned()
+                .unwrap_or_default(),
+            (usual @ ("front" | "three_quarter" | "side" | "back"), _) => usual.into(),
+            (own, Some((set, _))) => self.key(node, set, own, place_of(play, "view")).map(|_| own.into())?,
+            (other, None) => {
+                return Err(place_of(play, "view").unknown("view", other, ["front", "three_quarter", "side", "back"]));
+            }
+        };
+
+        let mut limbs: Vec<NodeId> = Vec::new();
+        let mut named = [args.legs.clone(), args.arms.clone()];
+        for (argument, names) in ["legs", "arms"].into_iter().zip(&mut named) {
+            for name in names.iter_mut().flatten() {
+                limbs.push(self.tree.find_below(node, name, place_of(play, argument))?);
+                *name = self.path_below(node, limbs[limbs.len() - 1]);
+            }
+        }
+        let is_usual = |name| LEG_PAIRS.as_flattened().contains(&name) || ARM_PAIRS.as_flattened().contains(&name);
+        limbs.extend(self.tree.descendants(node).filter(|&part| is_usual(self.tree.name_of(part))));
+        let has = |name: &str| limbs.iter().any(|&limb| self.tree.name_of(limb) == name);
+        let has_legs = args
+            .legs
+            .as_ref()
+            .map_or(LEG_PAIRS.iter().any(|pair| pair.iter().all(|leg| has(leg))), |legs| !legs.is_empty());
+        let parts = limbs.into_iter().map(|limb| {
+            // Until something moves a limb, it rests where the view has put it.
+            let mut posed = self.tree.nodes[limb.0].rest;
+            let shifts = in_force.iter().flat_map(|key| &key.pose).filter(|(part, _)| root.part(*part) == limb);
+            shifts.for_each(|(_, shift)| shift.apply(&mut posed));
+            let rest =
+                Rest::from_fn(|property| self.timeline.value_at(limb, property, start).unwrap_or(posed[property]));
+            (self.path_below(node, limb), rest)
+        });
+        let figure = Figure::default()
+            .rest(rest.clone())
+            .parts(parts.collect())
+            .scale(self.tree.nodes[node.0].rest[Property::ScaleY].abs());
+
+        let fallback = if has_legs { Gait::Legs } else { Gait::Glide };
+        let wanted =
+            args.gait.or(entity.and_then(|entity| entity.gait)).or(rig.and_then(|rig| rig.gait)).unwrap_or(fallback);
+        let has_side = views.is_some_and(|(_, views)| views.key("side").is_some())
+            || rig.is_some_and(|rig| rig.rest_view.as_deref() == Some("side"));
+        let unmet = if wanted.needs_legs() && !has_legs {
+            Some(("a pair of legs", "choose rock, waddle, bounce, hop or glide"))
+        } else {
+            let side_on = has_side && ["side", "three_quarter"].contains(&view.as_str());
+            (wanted == Gait::Profile && !side_on)
+                .then_some(("a side or three-quarter view", "turn the figure before it walks"))
+        };
+        if let Some((need, help)) = unmet {
+            let message = format!("the gait `{}` needs {need}, so `{}` is used", wanted.name(), fallback.name());
+            self.report.add(place_of(play, "gait").warning(message, help));
+        }
+        let [legs, arms] = named;
+        Ok((figure, Walk { gait: Some(unmet.map_or(wanted, |_| fallback)), view, legs, arms, ..args.clone() }))
+    }
+
+    fn path_below(&self, ancestor: NodeId, node: NodeId) -> String {
+        self.tree.nodes[node.0].path[self.tree.nodes[ancestor.0].path.len() + 1..].into()
+    }
+}

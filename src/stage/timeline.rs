@@ -1,0 +1,107 @@
+//! Every channel of a shot.
+
+use std::collections::BTreeMap;
+
+use super::tree::NodeId;
+use crate::motion::INSTANT;
+use crate::motion::channel::{Channel, ChannelBuilder, ListOrder, time_key};
+use crate::motion::curve::{Clip, Curve, Tween};
+use crate::motion::property::Property;
+use crate::rate::FrameRate;
+
+/// What a channel drives on its node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Track {
+    Property(Property),
+    /// The index of a key, in the rig's set of this index.
+    Swap(usize),
+    /// The index of one of the part's drawings.
+    Drawing,
+}
+
+pub struct Timeline {
+    /// In order of node, then track.
+    channels: Vec<(NodeId, Track, Channel)>,
+}
+
+impl Timeline {
+    pub fn all(&self) -> &[(NodeId, Track, Channel)] {
+        &self.channels
+    }
+
+    pub fn of(&self, node: NodeId) -> &[(NodeId, Track, Channel)] {
+        let first = self.channels.partition_point(|(other, ..)| *other < node);
+        let count = self.channels[first..].partition_point(|(other, ..)| *other == node);
+        &self.channels[first..first + count]
+    }
+}
+
+pub struct TimelineBuilder {
+    channels: BTreeMap<(NodeId, Track), ChannelBuilder>,
+    /// Facing and swap keys as they are reached: by a set at its time, by a tween at its end.
+    arrivals: BTreeMap<(NodeId, Track, u64, ListOrder), f64>,
+    /// Times within rounding of a frame of this rate are moved onto it.
+    grid: Option<FrameRate>,
+    pub leaves: usize,
+}
+
+impl TimelineBuilder {
+    pub fn new(grid: Option<FrameRate>) -> Self {
+        Self { channels: BTreeMap::new(), arrivals: BTreeMap::new(), grid, leaves: 0 }
+    }
+
+    /// `time`, or the frame's instant that only rounding keeps it from. Without this, a set after
+    /// ten delays of `1f` could show on frame 11.
+    pub fn snap(&self, time: f64) -> f64 {
+        let nearest = self.grid.map(|rate| rate.seconds(rate.frames_in(time).round()));
+        nearest.filter(|instant| (instant - time).abs() < INSTANT).unwrap_or(time)
+    }
+
+    pub fn set(&mut self, node: NodeId, track: Track, start: f64, value: f64, order: ListOrder) {
+        let start = self.snap(start);
+        self.arrive(node, track, start, value, order);
+        self.channel(node, track).add_set(start, value, order);
+    }
+
+    pub fn tween(&mut self, node: NodeId, track: Track, start: f64, tween: Tween, order: ListOrder) {
+        let (start, end) = (self.snap(start), self.snap(start + tween.duration));
+        self.arrive(node, track, end, tween.to, order);
+        self.clip(node, track, Clip { start, end, curve: Curve::Tween(tween) }, order);
+    }
+
+    pub fn clip(&mut self, node: NodeId, track: Track, clip: Clip, order: ListOrder) {
+        self.channel(node, track).add_clip(clip, order);
+    }
+
+    fn channel(&mut self, node: NodeId, track: Track) -> &mut ChannelBuilder {
+        self.leaves += 1;
+        self.channels.entry((node, track)).or_default()
+    }
+
+    fn arrive(&mut self, node: NodeId, track: Track, time: f64, value: f64, order: ListOrder) {
+        if matches!(track, Track::Property(Property::ScaleX) | Track::Swap(_)) {
+            self.arrivals.insert((node, track, time_key(time), order), value);
+        }
+    }
+
+    /// What the sets and tweens added so far show at `time`, which must not go back between calls.
+    pub fn value_at(&mut self, node: NodeId, property: Property, time: f64) -> Option<f64> {
+        self.channels.get_mut(&(node, Track::Property(property)))?.value_at(time)
+    }
+
+    /// The last `scale_x` or swap key that was reached by `time`.
+    pub fn last_reached(&self, node: NodeId, track: Track, time: f64) -> Option<f64> {
+        let until = (node, track, time_key(time + INSTANT), (u32::MAX, u32::MAX));
+        self.arrivals.range((node, track, 0, (0, 0))..=until).next_back().map(|(_, &value)| value)
+    }
+
+    pub fn finish(self) -> Timeline {
+        Timeline {
+            channels: self
+                .channels
+                .into_iter()
+                .map(|((node, track), builder)| (node, track, builder.finish()))
+                .collect(),
+        }
+    }
+}
