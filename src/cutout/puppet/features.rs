@@ -49,7 +49,7 @@ static MOUTHS: LazyLock<[[Drawing; 9]; FORMS.len()]> = LazyLock::new(|| {
 });
 
 pub fn add(rig: &mut Rig, puppet: &Puppet, head: usize) {
-    (rig.brow_travel, rig.gaze_travel) = (6.0, DVec2::new(3.6, 4.2));
+    (rig.brow_travel, rig.gaze_travel) = (6.0, DVec2::new(3.0, 3.8));
     let skin = puppet.skin;
     let white = |size| outlined(&format!(r##"<ellipse {size} fill="#fff" stroke="none"/>"##));
     let rim = |size| format!(r#"<ellipse {size} stroke-width="1.8"/>"#);
@@ -58,11 +58,11 @@ pub fn add(rig: &mut Rig, puppet: &Puppet, head: usize) {
     let lids = [(OPEN, rim(EYE)), ("HALF", half + &rim(EYE)), ("CLOSED", closed), ("WIDE", rim(WIDE_EYE))];
     let lids = lids.map(|(key, markup)| (key, outlined(&markup)));
     let pupil = outlined(&format!(
-        r##"<g stroke="none"><circle r="4.8" fill="{INK}"/><circle cx="1.5" cy="-1.7" r="1.4" fill="#fff"/></g>"##
+        r##"<g stroke="none"><circle r="5.6" fill="{INK}"/><circle cx="1.8" cy="-2" r="1.6" fill="#fff"/></g>"##
     ));
     let brow = outlined(&format!(
         r#"<path d="M-7.5 1Q0 -2.5 7.5 1" stroke="{}" stroke-width="3.2"/>"#,
-        puppet.hair_color.mix(INK, 0.55)
+        puppet.hair_color.mix(INK, 0.75)
     ));
 
     for ((suffix, outwards), turns) in SIDES.into_iter().zip(EYE_TURNS) {

@@ -25,7 +25,7 @@ pub fn draw(puppet: &Puppet, view: View) -> String {
         View::Front => {
             (ear(-45.0) + &ear(45.0), String::new(), cheek(-27.0) + &cheek(27.0) + &nose("M-4 14Q0 18 4 14"))
         }
-        View::ThreeQuarter => (String::new(), ear(-39.0), cheek(-17.0) + &cheek(34.0) + &nose("M15 9Q22 15 13 17")),
+        View::ThreeQuarter => (String::new(), ear(-39.0), cheek(-17.0) + &cheek(31.0) + &nose("M15 9Q22 15 13 17")),
         View::Side => (String::new(), ear(-9.0), cheek(14.0)),
         View::Back => (ear(-45.0) + &ear(45.0), String::new(), String::new()),
     };
