@@ -35,10 +35,12 @@ mod raster;
 mod rate;
 mod scene;
 mod settings;
+mod skeletal;
 mod stage;
 
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind};
 pub use film::{Film, FrameSet, Image, OpenOptions, Output, Progress, RenderOptions, Rendered, ShotInfo, stage_poses};
 pub use rate::FrameRate;
+pub use skeletal::{Animator, ClipInfo, MeshInfo, Model, ModelPose};
 pub use stage::{NodePose, PoseValue};

@@ -21,5 +21,7 @@ pub const ACTIONS: usize = 2_000_000;
 pub const REPEATS: u32 = 100_000;
 /// Bytes in an input file.
 pub const FILE_BYTES: u64 = 2 << 30;
-/// Elements in one glTF accessor.
-pub const ACCESSOR_ELEMENTS: usize = 50_000_000;
+/// Numbers in one glTF accessor.
+pub const ACCESSOR_NUMBERS: usize = 100_000_000;
+/// Vertices in a glTF model.
+pub const VERTICES: usize = 20_000_000;

@@ -50,6 +50,10 @@ impl Bitmap {
 pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
     let decode = || -> Result<RgbaImage, ImageError> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        // TGA has no signature to be known by.
+        if reader.format().is_none() && matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) {
+            reader.set_format(image::ImageFormat::Tga);
+        }
         let mut allowed = image::Limits::no_limits();
         (allowed.max_image_width, allowed.max_image_height) = (Some(limits::SIDE), Some(limits::SIDE));
         reader.limits(allowed);

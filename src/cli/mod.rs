@@ -1,6 +1,7 @@
 //! Flags, terminals and exit codes. Results go to stdout, and everything else to stderr.
 
 mod check;
+mod inspect;
 mod interrupt;
 mod pose;
 mod presets;
@@ -38,6 +39,7 @@ enum Command {
     Still(still::Still),
     Check(check::Check),
     Pose(pose::Pose),
+    Inspect(inspect::Inspect),
     Presets(presets::Presets),
 }
 
@@ -55,6 +57,7 @@ pub fn run() -> ExitCode {
             Command::Still(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Pose(command) => command.run(),
+            Command::Inspect(command) => command.run(),
             Command::Presets(command) => command.run(),
         })
     });

@@ -42,9 +42,13 @@ impl Pose {
 }
 
 fn node(pose: NodePose) -> (String, Value) {
+    let point = |at: [f64; 3]| Value::from_iter(at.map(number));
     let value = |value| match value {
         PoseValue::Number(value) => number(value),
         PoseValue::Key(key) => key.into(),
+        PoseValue::Bounds(corners) => corners.into_iter().map(point).collect(),
+        // Reversed, so that where names repeat the joint nearest the root is the one that stays.
+        PoseValue::Points(points) => points.into_iter().rev().map(|(name, at)| (name, point(at))).collect(),
         _ => Value::Null,
     };
     (pose.path, pose.values.into_iter().map(|(name, own)| (name, value(own))).collect())

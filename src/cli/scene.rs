@@ -9,12 +9,15 @@ use super::{counted, say};
 
 #[derive(Args)]
 pub struct SceneArgs {
-    /// A pegbar file (YAML or JSON), or an `an` project's folder or scene.md
+    /// A pegbar file (YAML or JSON), an `an` project's folder or scene.md, or a model file
     #[arg(value_name = "SCENE")]
     pub path: PathBuf,
     /// Replace the scene's stepped timing: 12 is on twos at 24 fps, and 0 is smooth
     #[arg(long, value_name = "N")]
     step_hz: Option<f64>,
+    /// When SCENE is a model file, the clip to show
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
     /// Fail on warnings
     #[arg(long)]
     strict: bool,
@@ -24,7 +27,7 @@ impl SceneArgs {
     /// Opens the film and prints its warnings.
     pub fn open(&self, scale: Option<f64>) -> Result<Film, Error> {
         let mut options = OpenOptions::default();
-        (options.scale, options.step_hz) = (scale, self.step_hz);
+        (options.scale, options.step_hz, options.clip) = (scale, self.step_hz, self.clip.clone());
         let film = Film::open_with(&self.path, &options)?;
         film.warnings().iter().for_each(say);
         match film.warnings().len() {

@@ -23,7 +23,7 @@ use crate::limits;
 use crate::motion::Rest;
 use crate::raster::{DrawList, Painter, PixelFormat};
 use crate::rate::FrameRate;
-use crate::scene::{self, model::Scene};
+use crate::scene::{self, Overrides, model::Scene};
 use crate::settings::settings;
 use crate::stage::{NodePose, Stage};
 
@@ -34,6 +34,8 @@ settings! {
         scale: Option<f64> as f64 = None,
         /// Replaces the scene's `step_hz`; 0 is smooth. Shots and entities that have their own keep it.
         step_hz: Option<f64> as f64 = None,
+        /// When opening a model file, the clip to show.
+        clip: Option<String> as String = None,
     }
 }
 
@@ -56,8 +58,8 @@ pub struct ShotInfo {
 }
 
 impl Film {
-    /// Opens a pegbar file (YAML or JSON), an `an` project's folder, or its `scene.md`. An error
-    /// holds every problem that was found.
+    /// Opens a pegbar file (YAML or JSON), an `an` project's folder, its `scene.md`, or a model file
+    /// to show by itself. An error holds every problem that was found.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(path, &OpenOptions::default())
     }
@@ -65,7 +67,13 @@ impl Film {
     /// As [`Film::open`], with changes.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
         let report = Report::default();
-        let scene = scene::read(path.as_ref(), options.step_hz, &report);
+        if options.clip.is_some() && !scene::is_model(path.as_ref()) {
+            return Err(Error::usage(
+                "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
+            ));
+        }
+        let scene =
+            scene::read(path.as_ref(), &Overrides { step_hz: options.step_hz, clip: options.clip.as_deref() }, &report);
         if let Some(scene) = &scene {
             scene.shots.iter().for_each(|shot| drop(Stage::compile(scene, shot, &report)));
         }

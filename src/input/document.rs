@@ -157,6 +157,16 @@ impl Node {
         }
     }
 
+    /// An angle, and its unit if it has one.
+    pub fn angle(&self) -> Result<(f64, Option<&'static str>), Diagnostic> {
+        self.quantity(&["deg", "°", "rad"], "an angle", "write it like 40deg or 0.18rad")
+    }
+
+    /// Degrees, for the few angles that may be bare.
+    pub fn degrees(&self) -> Result<f64, Diagnostic> {
+        self.angle().map(|(angle, unit)| if unit == Some("rad") { angle.to_degrees() } else { angle })
+    }
+
     pub fn positive(&self) -> Result<f64, Diagnostic> {
         let number = self.number()?;
         if number > 0.0 { Ok(number) } else { Err(self.expected("a number above 0", "use a positive value")) }

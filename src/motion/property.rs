@@ -50,6 +50,18 @@ properties! {
     Pitch "pitch" 0.0,
     Roll "roll" 0.0,
     Scale "scale" 1.0,
+    ClipSpeed "clip_speed" 1.0,
+    Playing "playing" 1.0,
+    Intensity "intensity" 1.0,
+    DirectionX "direction_x" 0.0,
+    DirectionY "direction_y" 0.0,
+    DirectionZ "direction_z" 0.0,
+    TargetX "target_x" 0.0,
+    TargetY "target_y" 0.0,
+    TargetZ "target_z" 0.0,
+    Fov "fov" 35.0,
+    ViewHeight "view_height" 0.0,
+    Orbit "orbit" 0.0,
 }
 
 impl Property {
@@ -57,8 +69,28 @@ impl Property {
     pub const POSE: [Self; 6] = [Self::X, Self::Y, Self::Rotation, Self::ScaleX, Self::ScaleY, Self::Alpha];
     pub const TINT: [Self; 3] = [Self::TintR, Self::TintG, Self::TintB];
     pub const TILT: [Self; 4] = [Self::RotationX, Self::Perspective, Self::PlaneFadeStart, Self::PlaneFadeEnd];
-    /// The transform of a 3D entity.
-    pub const SOLID: [Self; 7] = [Self::X, Self::Y, Self::Z, Self::Yaw, Self::Pitch, Self::Roll, Self::Scale];
+    pub const POSITION: [Self; 3] = [Self::X, Self::Y, Self::Z];
+    pub const DIRECTION: [Self; 3] = [Self::DirectionX, Self::DirectionY, Self::DirectionZ];
+    pub const TARGET: [Self; 3] = [Self::TargetX, Self::TargetY, Self::TargetZ];
+    pub const OF_SOLID: [Self; 9] =
+        [Self::X, Self::Y, Self::Z, Self::Yaw, Self::Pitch, Self::Roll, Self::Scale, Self::ClipSpeed, Self::Playing];
+    pub const OF_LIGHT: [Self; 7] =
+        [Self::X, Self::Y, Self::Z, Self::DirectionX, Self::DirectionY, Self::DirectionZ, Self::Intensity];
+    pub const OF_CAMERA: [Self; 9] = [
+        Self::X,
+        Self::Y,
+        Self::Z,
+        Self::TargetX,
+        Self::TargetY,
+        Self::TargetZ,
+        Self::Fov,
+        Self::ViewHeight,
+        Self::Orbit,
+    ];
+
+    pub fn default_value(self) -> f64 {
+        Values::default()[self]
+    }
 
     pub fn from_name(name: &str) -> Option<Self> {
         match name {
@@ -77,13 +109,13 @@ impl Property {
     }
 
     pub fn is_in_degrees(self) -> bool {
-        matches!(self, Self::Yaw | Self::Pitch | Self::Roll)
+        matches!(self, Self::Yaw | Self::Pitch | Self::Roll | Self::Fov | Self::Orbit)
     }
 }
 
 /// Some of the properties.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct PropertySet(u32);
+pub struct PropertySet(u64);
 
 impl PropertySet {
     pub fn insert(&mut self, property: Property) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 
+use super::mesh::MeshScene;
 use crate::art::{Art, Content};
 use crate::color::Pixel;
 use crate::geometry::{PixelRect, Rect};
@@ -36,15 +37,39 @@ pub struct Sheet {
 }
 
 /// What fills an item's area.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub enum Picture {
     Flat(Stamp),
+    Meshes(Arc<MeshScene>),
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Flat(a), Self::Flat(b)) => a.key() == b.key(),
+            // A picture must equal itself even if a file has put a NaN in it.
+            (Self::Meshes(a), Self::Meshes(b)) => Arc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Picture {}
+
+impl Hash for Picture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // A frame has at most one mesh scene, which needs nothing to tell it apart.
+        if let Self::Flat(stamp) = self {
+            stamp.key().hash(state);
+        }
+    }
 }
 
 impl Picture {
     pub(super) fn pixel_count(&self) -> usize {
         match self {
             Self::Flat(stamp) => stamp.size[0] * stamp.size[1],
+            Self::Meshes(scene) => scene.size[0] * scene.size[1],
         }
     }
 }
@@ -81,21 +106,7 @@ impl Stamp {
         Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint }))
     }
 
-    fn key(&self) -> impl Eq + Hash {
+    fn key(&self) -> impl Eq + Hash + use<> {
         (Arc::as_ptr(&self.art), self.transform.to_cols_array().map(f64::to_bits), self.size, self.tint)
-    }
-}
-
-impl PartialEq for Stamp {
-    fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
-    }
-}
-
-impl Eq for Stamp {}
-
-impl Hash for Stamp {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
     }
 }

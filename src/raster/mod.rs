@@ -11,6 +11,7 @@ mod damage;
 mod edges;
 mod flat;
 mod list;
+pub mod mesh;
 mod painter;
 mod sprite;
 mod yuv;

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::canvas::{Canvas, PixelFormat};
 use super::composite::{Layer, Scratch, paint_span};
 use super::damage::Damage;
-use super::flat;
 use super::list::{DrawList, Picture};
 use super::sprite::Sprite;
+use super::{flat, mesh};
 use crate::color::Pixel;
 
 pub struct Painter {
@@ -77,6 +77,7 @@ impl Painter {
         let drawn: Vec<_> = (jobs.into_par_iter().with_max_len(1))
             .map(|(picture, buffer)| match picture {
                 Picture::Flat(stamp) => (picture.clone(), flat::rasterise(stamp, buffer, instructions)),
+                Picture::Meshes(scene) => (picture.clone(), mesh::rasterise(scene, buffer, instructions)),
             })
             .collect();
         self.sprites.extend(drawn);

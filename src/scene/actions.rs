@@ -1,7 +1,7 @@
 //! Reads action lists.
 
-use super::context::{Context, degrees, easing};
-use super::model::{Amount, Direction, DirectionKind, Expression, Play, Set, Tween};
+use super::context::{Context, easing};
+use super::model::{Amount, ClipOptions, Direction, DirectionKind, Expression, Play, Set, Tween};
 use super::preset_arguments;
 use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
 use crate::diagnostic::Diagnostic;
@@ -30,8 +30,24 @@ const KINDS: [(&str, (Keys, ReadKind)); 8] = [
     (
         "play",
         (
-            Keys::of("a play", &["kind", "target", "animation", "args", "duration", "speed", "loop", "start"])
-                .unlisted(LABELS),
+            Keys::of(
+                "a play",
+                &[
+                    "kind",
+                    "target",
+                    "animation",
+                    "args",
+                    "clip",
+                    "duration",
+                    "speed",
+                    "loop",
+                    "fade",
+                    "offset",
+                    "in_place",
+                    "start",
+                ],
+            )
+            .unlisted(LABELS),
             play,
         ),
     ),
@@ -92,16 +108,18 @@ fn property(node: &Node) -> Result<Named, Diagnostic> {
 /// A value in the units of `property`.
 fn amount(node: &Node, property: Option<&Named>, context: &Context) -> Result<Amount, Diagnostic> {
     let name = property.map_or("", |property| &property.name);
-    let numeric = Property::from_name(name);
+    // A 3D property's name may be a swap set's on a flat target, so its value waits for the target.
+    let numeric = Property::from_name(name).filter(|&property| property.is_flat() || property == Property::Scale);
     match numeric {
         _ if (numeric.is_some() || name == "tint") && node.text() == Ok("rest") => Ok(Amount::Rest),
         Some(property) if property.is_in_radians() => context.angle(node).map(Amount::Number),
-        Some(property) if property.is_in_degrees() => degrees(node).map(Amount::Number),
+
         Some(_) => node.number().map(Amount::Number),
         None if name == "tint" => match node.color()? {
             color if color.is_opaque() => Ok(Amount::Color(color)),
             _ => Err(node.expected("an opaque colour", "animate `alpha` for transparency")),
         },
+        None if node.is_list() => node.numbers().map(Amount::Vector),
         None => node.named().map(Amount::Word),
     }
 }
@@ -144,18 +162,22 @@ fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
 }
 
 fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    let (target, animation) = (fields.required("target", Node::named), fields.required("animation", Node::named));
+    let name_key = fields.one_of(&["animation", "clip"]);
+    let (target, animation) = (fields.required("target", Node::named), fields.required(name_key, Node::named));
+    let time = |key| fields.optional(key, |node| context.time(node));
+    let in_place = fields.optional("in_place", Node::boolean);
+    let clip = ClipOptions { by_name: name_key == "clip", fade: time("fade"), offset: time("offset"), in_place };
     let duration = fields.optional("duration", |node| context.duration(node));
-    let (speed, looping) = (fields.optional("speed", Node::positive), fields.optional("loop", Node::boolean));
+    let (speed, looping) = (fields.optional("speed", Node::non_negative), fields.optional("loop", Node::boolean));
     let animation = animation?;
-    let mut preset = Preset::named(&animation.name);
+    let mut preset = Preset::named(&animation.name).filter(|_| !clip.by_name);
     if let (Some(preset), Some(args)) = (&mut preset, fields.get("args")) {
         preset_arguments::fill(preset, &animation.name, args, context);
     }
     let arguments = fields.entries("args").iter();
     let arguments =
         arguments.map(|(key, value)| Named { name: key.name.clone(), place: value.place.clone() }).collect();
-    Some(DirectionKind::Play(Play { target: target?, animation, preset, arguments, duration, speed, looping }))
+    Some(DirectionKind::Play(Play { target: target?, animation, preset, arguments, duration, speed, looping, clip }))
 }
 
 fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {

@@ -10,10 +10,12 @@ use crate::art::Art;
 use crate::cutout::puppet::Puppet;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::{Place, Report};
+use crate::skeletal::Asset;
 
 #[derive(Default)]
 pub struct Assets {
     art: Loaded<PathBuf, Art>,
+    pub models: Loaded<PathBuf, Asset>,
     pub rigs: Loaded<RigKey, Rig>,
 }
 

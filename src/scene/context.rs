@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::assets::Assets;
 use super::model::{Entity, ROOT, Shot};
+use super::solid::CAMERA_3D;
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::{Dialect, Fields, Keys, Named, Node, Reader};
 use crate::limits;
@@ -72,7 +73,7 @@ impl<'a> Context<'a> {
 
     /// Radians. A pegbar file must give the unit, since either guess would be silently wrong.
     pub fn angle(&self, node: &Node) -> Result<f64, Diagnostic> {
-        match angle_and_unit(node)? {
+        match node.angle()? {
             (degrees, Some("deg" | "°")) => Ok(degrees.to_radians()),
             (bare, None) if bare != 0.0 && self.dialect == Dialect::Pegbar => Err(node
                 .place
@@ -122,7 +123,7 @@ impl<'a> Context<'a> {
     /// Reports entities whose ids cannot serve as targets.
     pub fn check_entity_ids(&self, entities: &[Entity]) {
         for Entity { id, .. } in entities {
-            if [ROOT, "camera3d", "."].contains(&id.name.as_str()) {
+            if [ROOT, CAMERA_3D, "."].contains(&id.name.as_str()) {
                 self.report.add(id.place.error(format!("the id `{}` is reserved", id.name), "choose another id"));
             }
         }
@@ -154,15 +155,6 @@ impl<'a> Context<'a> {
             }
         }
     }
-}
-
-fn angle_and_unit(node: &Node) -> Result<(f64, Option<&'static str>), Diagnostic> {
-    node.quantity(&["deg", "°", "rad"], "an angle", "write it like 40deg or 0.18rad")
-}
-
-/// Degrees, for the few angles that may be bare.
-pub fn degrees(node: &Node) -> Result<f64, Diagnostic> {
-    angle_and_unit(node).map(|(angle, unit)| if unit == Some("rad") { angle.to_degrees() } else { angle })
 }
 
 pub fn frame_rate(node: &Node) -> Result<FrameRate, Diagnostic> {

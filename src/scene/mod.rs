@@ -14,19 +14,35 @@ pub mod model;
 mod native;
 mod planes;
 mod preset_arguments;
+pub mod solid;
 
 use std::path::Path;
 
 use crate::diagnostic::Report;
+use crate::skeletal;
 use model::Scene;
 
-/// Reads a pegbar file, an `an` project's folder, or its `scene.md`. `step_hz` replaces the
-/// scene's own. `None` means that there is not even enough to check further.
-pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+/// What the caller asks for in place of the scene's own.
+pub struct Overrides<'a> {
+    pub step_hz: Option<f64>,
+    /// For a model file.
+    pub clip: Option<&'a str>,
+}
+
+pub fn is_model(path: &Path) -> bool {
+    skeletal::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// Reads a pegbar file, a model file, an `an` project's folder, or its `scene.md`.
+/// `None` means that there is not even enough to check further.
+pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
+    let step_hz = overrides.step_hz;
     if path.is_dir() {
         an::read(&path.join("scene.md"), step_hz, report)
     } else if has_extension(path, "md") {
         an::read(path, step_hz, report)
+    } else if is_model(path) {
+        native::showcase::read(path, overrides, report)
     } else {
         native::read(path, step_hz, report)
     }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::solid::{Camera3d, Lamp, Solid};
 use crate::color::Color;
 use crate::cutout::expression::Look;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::Place;
 use crate::input::Named;
 use crate::motion::presets::{Gait, Preset};
+use crate::motion::property::Property;
 use crate::motion::{Easing, Rest};
 use crate::rate::FrameRate;
 
@@ -59,6 +61,8 @@ pub struct Entity {
     pub id: Named,
     pub body: Body,
     pub rest: Rest,
+    /// The rest values of a 3D entity's properties.
+    pub settings: Vec<(Property, f64)>,
     /// The view that it starts in.
     pub view: Option<Named>,
     /// Replaces the rig's own.
@@ -75,6 +79,9 @@ pub enum Body {
     Character(Arc<Rig>),
     /// A prop or an environment.
     Scenery(Arc<Rig>),
+    Solid(Solid),
+    Light(Lamp),
+    Camera(Camera3d),
     /// Its problem has been reported. It keeps its id, so that actions on it raise no more.
     Unreadable,
 }
@@ -111,6 +118,8 @@ pub enum DirectionKind {
 pub enum Amount {
     Number(f64),
     Color(Color),
+    /// A point or a direction.
+    Vector([f64; 3]),
     /// For a property that only the target can explain, such as a swap set.
     Word(Named),
     /// The target's value as staged.
@@ -147,6 +156,17 @@ pub struct Play {
     pub duration: Option<f64>,
     pub speed: Option<f64>,
     pub looping: Option<bool>,
+    pub clip: ClipOptions,
+}
+
+/// What a `play` may say only about a model's clip.
+#[derive(Default, PartialEq)]
+pub struct ClipOptions {
+    /// The name was given as `clip`, and not as `animation`.
+    pub by_name: bool,
+    pub fade: Option<f64>,
+    pub offset: Option<f64>,
+    pub in_place: Option<bool>,
 }
 
 pub struct Expression {
@@ -167,10 +187,26 @@ pub struct Line {
     pub duration: f64,
 }
 
+impl Body {
+    pub fn is_3d(&self) -> bool {
+        matches!(self, Self::Solid(_) | Self::Light(_) | Self::Camera(_))
+    }
+}
+
 impl Entity {
     /// At the origin, with nothing special about it.
     pub fn new(id: Named, body: Body, step_hz: Option<f64>) -> Self {
-        Self { id, body, rest: Rest::default(), view: None, gait: None, step_hz, parallax: DVec2::ONE, blinks: true }
+        Self {
+            id,
+            body,
+            rest: Rest::default(),
+            settings: Vec::new(),
+            view: None,
+            gait: None,
+            step_hz,
+            parallax: DVec2::ONE,
+            blinks: true,
+        }
     }
 
     pub fn rig(&self) -> Option<&Arc<Rig>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::context::{Context, degrees};
+use super::context::Context;
 use crate::art::{Art, Fill, Gradient, GradientShape};
 use crate::color::Color;
 use crate::cutout::backdrop::{Backdrop, PLANE_SIDE};
@@ -116,7 +116,7 @@ fn gradient(node: &Node, middle: DVec2, area: DVec2, context: &Context) -> Optio
     } else {
         let angle = fields.optional("angle", |node| match context.dialect {
             Dialect::Pegbar => context.angle(node),
-            Dialect::An => degrees(node).map(f64::to_radians),
+            Dialect::An => node.degrees().map(f64::to_radians),
         });
         let (sin, cos) = libm::sincos(angle.unwrap_or(std::f64::consts::PI));
         // Rounding makes a vertical ramp exactly vertical, so that its rows are drawn as flat colour.

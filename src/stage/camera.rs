@@ -3,7 +3,7 @@
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::NodeId;
 use crate::motion::curve::Tween;
-use crate::motion::property::{Property, PropertySet, Values};
+use crate::motion::property::{Property, PropertySet};
 use crate::scene::model::CameraKey;
 
 type Field = fn(&CameraKey) -> f64;
@@ -20,7 +20,7 @@ const FIELDS: [(Property, Field); 5] = [
 pub fn drive(keys: &[CameraKey], timeline: &mut TimelineBuilder) -> PropertySet {
     let mut driven = PropertySet::default();
     for (property, field) in FIELDS {
-        if keys.iter().all(|key| field(key) == Values::default()[property]) {
+        if keys.iter().all(|key| field(key) == property.default_value()) {
             continue;
         }
         driven.insert(property);

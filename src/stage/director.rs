@@ -5,14 +5,16 @@ use std::sync::Arc;
 use super::camera;
 use super::checks::Entrance;
 use super::schedule::{Cue, Schedule, too_many_actions};
+use super::solids::{self, ClipPlay};
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::{NodeId, Tree};
+use crate::color::Color;
 use crate::cutout::expression::{DEFAULT_BLEND, Expression};
 use crate::cutout::face::{Speech, mouth_of};
 use crate::cutout::lipsync;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::Named;
+use crate::input::{Named, Node};
 use crate::limits;
 use crate::motion::channel::ListOrder;
 use crate::motion::presets::{Preset, SpeechPulse};
@@ -30,13 +32,14 @@ pub struct Director<'a> {
     /// For each entity.
     pub expressions: Vec<Vec<Expression>>,
     pub speeches: Vec<Vec<Speech>>,
+    pub clip_plays: Vec<Vec<ClipPlay>>,
     pub entrances: Vec<Entrance>,
 }
 
 /// What a property's name means on one node.
 pub enum Aspect {
-    /// One property, or the several that `tint` and `scale` stand for.
-    Numbers(Vec<Property>),
+    /// One track, or the several that a name such as `tint` or `position` stands for.
+    Numbers(Vec<Track>),
     /// The rig's swap set of this index.
     Swap(usize),
 }
@@ -53,6 +56,7 @@ impl<'a> Director<'a> {
             timeline,
             expressions: shot.entities.iter().map(|_| Vec::new()).collect(),
             speeches: shot.entities.iter().map(|_| Vec::new()).collect(),
+            clip_plays: shot.entities.iter().map(|_| Vec::new()).collect(),
             entrances: Vec::new(),
         }
     }
@@ -70,7 +74,9 @@ impl<'a> Director<'a> {
             }
             // A pulse is no action of the author's, and its line has been checked already.
             if let Some(end) = end.filter(|_| !pulses.as_ptr_range().contains(&std::ptr::from_ref(cue.direction))) {
-                self.warn_if_cut_off("action", cue.start, end, &cue.direction.place);
+                // A clip plays until the next one, so its end is only how long a sequence waits.
+                let is_clip = matches!(&cue.direction.kind, DirectionKind::Play(play) if play.clip.by_name);
+                self.warn_if_cut_off("action", cue.start, if is_clip { cue.start } else { end }, &cue.direction.place);
             }
             schedule.finish(&cue, end.unwrap_or(cue.start));
         }
@@ -118,11 +124,22 @@ impl<'a> Director<'a> {
     }
 
     /// Where a move that starts at `time` finds the property.
-    pub fn current(&mut self, node: NodeId, property: Property, time: f64) -> f64 {
-        self.timeline.value_at(node, property, time).unwrap_or(self.tree.nodes[node.0].rest[property])
+    pub fn current(&mut self, node: NodeId, track: Track, time: f64) -> f64 {
+        self.timeline.value_at(node, track, time).unwrap_or(self.rest(node, track))
+    }
+
+    fn rest(&self, node: NodeId, track: Track) -> f64 {
+        match (track, self.entity(node).map(|entity| &entity.body)) {
+            (Track::Property(property), _) => self.tree.nodes[node.0].rest[property],
+            (Track::Morph(morph), Some(Body::Solid(solid))) => solid.asset.morphs[morph].rest.into(),
+            _ => 0.0,
+        }
     }
 
     pub fn aspect(&self, node: NodeId, name: &str, place: &Place) -> Result<Aspect, Diagnostic> {
+        if let Some(entity) = self.entity(node).filter(|entity| entity.body.is_3d()) {
+            return solids::direct::tracks(&entity.body, &entity.id.name, name, place).map(Aspect::Numbers);
+        }
         let part = self.tree.nodes[node.0].part;
         let sets = self.rig(node).into_iter().flat_map(|rig| rig.sets.iter().enumerate());
         let sets = sets.filter(|(_, set)| part.is_none_or(|part| set.redraws(part)));
@@ -145,7 +162,7 @@ impl<'a> Director<'a> {
             }
         };
         properties.iter().try_for_each(|&property| self.check_free(node, property, place))?;
-        Ok(Aspect::Numbers(properties))
+        Ok(Aspect::Numbers(properties.into_iter().map(Track::Property).collect()))
     }
 
     /// Refuses a property that the camera moves, since the two would fight.
@@ -171,26 +188,41 @@ impl<'a> Director<'a> {
         Ok(())
     }
 
-    /// The number that `amount` gives one of the properties of the aspect `name`.
+    /// The number that `amount` gives `track`, which is one of those that the property `name` stands for.
     fn number(
         &mut self,
         node: NodeId,
-        property: Property,
+        (index, track): (usize, Track),
         name: &Named,
         amount: &Amount,
         time: f64,
     ) -> Result<f64, Diagnostic> {
-        match amount {
-            // `scale` sizes a figure without turning it round.
-            Amount::Number(size) if name.name == "scale" && property != Property::Scale => {
-                let current = self.current(node, property, time);
-                let facing = if current == 0.0 { self.tree.nodes[node.0].rest[property] } else { current };
-                Ok(size * facing.signum())
+        let is_vector = ["position", "target", "direction"].contains(&name.name.as_str());
+        let channel = |color: Color| f64::from(color.0[index]) / 255.0;
+        match (amount, track) {
+            // `scale` sizes a flat figure without turning it round.
+            (Amount::Number(size), Track::Property(Property::ScaleX | Property::ScaleY)) if name.name == "scale" => {
+                let current = self.current(node, track, time);
+                Ok(size * if current == 0.0 { self.rest(node, track) } else { current }.signum())
             }
-            Amount::Number(number) => Ok(*number),
-            Amount::Color(color) => Ok(f64::from(color.0[property as usize - Property::TintR as usize]) / 255.0),
-            Amount::Rest => Ok(self.tree.nodes[node.0].rest[property]),
-            Amount::Word(word) => Err(word.place.error(format!("`{}` takes a number", name.name), "write it like 0.5")),
+            (Amount::Number(number), _) => Ok(*number),
+            (Amount::Color(color), _) => Ok(channel(*color)),
+            (Amount::Vector(vector), _) if is_vector => Ok(vector[index]),
+            (Amount::Vector(_), _) => {
+                Err(name.place.error(format!("`{}` takes one value, not a list", name.name), "write it like 0.5"))
+            }
+            (Amount::Rest, _) => Ok(self.rest(node, track)),
+            (Amount::Word(word), _) => {
+                let written = Node::scalar(&word.name, word.place.clone());
+                match track {
+                    _ if word.name == "rest" => Ok(self.rest(node, track)),
+                    _ if is_vector => written.numbers::<3>().map(|vector| vector[index]),
+                    _ if name.name == "color" => written.color().map(channel),
+                    Track::Property(Property::Playing) => written.boolean().map(f64::from),
+                    Track::Property(property) if property.is_in_degrees() => written.degrees(),
+                    _ => written.number(),
+                }
+            }
         }
     }
 
@@ -202,8 +234,12 @@ impl<'a> Director<'a> {
     }
 
     /// The key that `amount` names. An amount whose problem has been reported names the first.
-    fn key_of(&self, node: NodeId, set: usize, amount: &Amount) -> Result<f64, Diagnostic> {
-        if let Amount::Word(word) = amount { self.key(node, set, &word.name, &word.place) } else { Ok(0.0) }
+    fn key_of(&self, node: NodeId, set: usize, amount: &Amount, place: &Place) -> Result<f64, Diagnostic> {
+        match amount {
+            Amount::Word(word) => self.key(node, set, &word.name, &word.place),
+            Amount::Rest => Ok(0.0),
+            _ => Err(place.error("a swap set takes the name of a key", "write it like `value: side`")),
+        }
     }
 
     /// Shows a key on a part; or on an entity, and so on every part that the set redraws.
@@ -219,11 +255,13 @@ impl<'a> Director<'a> {
     fn set(&mut self, node: NodeId, set: &Set, cue: &Cue) -> Result<f64, Diagnostic> {
         let order = (cue.order, 0);
         match self.aspect(node, &set.property.name, &set.property.place)? {
-            Aspect::Swap(index) => self.swap(node, index, self.key_of(node, index, &set.value)?, cue.start, order),
-            Aspect::Numbers(properties) => {
-                for property in properties {
-                    let value = self.number(node, property, &set.property, &set.value, cue.start)?;
-                    self.timeline.set(node, Track::Property(property), cue.start, value, order);
+            Aspect::Swap(index) => {
+                self.swap(node, index, self.key_of(node, index, &set.value, &set.property.place)?, cue.start, order)
+            }
+            Aspect::Numbers(tracks) => {
+                for (index, track) in tracks.into_iter().enumerate() {
+                    let value = self.number(node, (index, track), &set.property, &set.value, cue.start)?;
+                    self.timeline.set(node, track, cue.start, value, order);
                 }
             }
         }
@@ -241,20 +279,23 @@ impl<'a> Director<'a> {
                     let message = "a tween on a swap set needs `from` and `to`, and a part as its target";
                     return Err(tween.property.place.error(message, "use a `set` to change it at one instant"));
                 };
-                let (from, to) = (self.key_of(node, set, from)?, self.key_of(node, set, &tween.to)?);
+                let (from, to) = (
+                    self.key_of(node, set, from, &tween.property.place)?,
+                    self.key_of(node, set, &tween.to, &tween.property.place)?,
+                );
                 let switch = curve::Tween { from, to, duration, easing: Easing::Step, step_hz: None, holds_over_pose };
                 self.timeline.tween(node, Track::Swap(set), start, switch, order);
             }
-            Aspect::Numbers(properties) => {
-                for property in properties {
+            Aspect::Numbers(tracks) => {
+                for (index, track) in tracks.into_iter().enumerate() {
                     let from = match &tween.from {
-                        Some(from) => self.number(node, property, &tween.property, from, start)?,
-                        None => self.current(node, property, start),
+                        Some(from) => self.number(node, (index, track), &tween.property, from, start)?,
+                        None => self.current(node, track, start),
                     };
-                    let given = self.number(node, property, &tween.property, &tween.to, start)?;
+                    let given = self.number(node, (index, track), &tween.property, &tween.to, start)?;
                     let to = if tween.relative { from + given } else { given };
                     let tween = curve::Tween { from, to, duration, easing, step_hz, holds_over_pose };
-                    self.timeline.tween(node, Track::Property(property), start, tween, order);
+                    self.timeline.tween(node, track, start, tween, order);
                 }
             }
         }
@@ -299,7 +340,12 @@ impl<'a> Director<'a> {
             let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
             self.expressions[entity].push(emotion);
         }
-        let rig = self.rig(node)?;
+        let Some(rig) = self.rig(node) else {
+            let message = format!("nothing shows that `{}` is speaking", speaker.name);
+            self.report
+                .add(speaker.place.warning(message, "only flat figures move with their lines; play a clip on a model"));
+            return None;
+        };
         if matches!(self.shot.entities[entity].body, Body::Character(_)) && mouth_of(rig).is_some() {
             self.speeches[entity].push(Speech {
                 start,
@@ -319,6 +365,7 @@ impl<'a> Director<'a> {
             duration: None,
             speed: None,
             looping: None,
+            clip: Default::default(),
         };
         Some(Direction { place: speaker.place.clone(), start, kind: DirectionKind::Play(play) })
     }

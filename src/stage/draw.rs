@@ -66,10 +66,12 @@ impl Stage {
     }
 
     fn paint_order<'a>(&'a self, pose: &'a Pose<'a>) -> impl Iterator<Item = NodeId> {
-        let layers = self.layers.iter().filter_map(|layer| Some((layer, self.actors[layer.entity].as_ref()?.root)));
-        layers.flat_map(|(layer, root)| {
+        self.layers.iter().flat_map(|layer| {
             let parts = layer.part.as_ref().map_or(pose.paint_orders[layer.entity], std::slice::from_ref);
-            parts.iter().map(move |&part| root.part(part))
+            let flat =
+                self.actors[layer.entity].iter().flat_map(|actor| parts.iter().map(|&part| actor.root.part(part)));
+            // The 3D layer moves with the flat camera alone, so it is painted as that node.
+            flat.chain(self.solids.as_ref().filter(|solids| solids.first == layer.entity).map(|_| NodeId::CAMERA))
         })
     }
 
@@ -99,6 +101,9 @@ impl Stage {
     }
 
     fn picture(&self, node: NodeId, pose: &Pose, placed: &Placed, size: [u32; 2]) -> Option<(PixelRect, Picture)> {
+        if node == NodeId::CAMERA {
+            return self.solids.as_ref().filter(|_| !placed.hidden)?.picture(self, pose.time, placed.transform, size);
+        }
         let part = &self.actor_of(node).filter(|_| !placed.hidden)?.rig.parts[self.nodes[node.0].part?];
         let drawing = part.drawings.get(pose.drawings[node.0])?;
         let (area, stamp) = Stamp::place(&drawing.art, placed.transform * drawing.placement, placed.tint, size)?;

@@ -11,6 +11,7 @@ mod draw;
 mod play;
 mod pose;
 mod schedule;
+mod solids;
 mod timeline;
 mod tree;
 
@@ -27,6 +28,7 @@ use crate::motion::property::PropertySet;
 use crate::rate::FrameRate;
 use crate::scene::model::{Body, Layer, Scene, Shot};
 use director::Director;
+use solids::Solids;
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId, Tree};
 
@@ -43,6 +45,7 @@ pub struct Stage {
     actors: Vec<Option<Actor>>,
     layers: Vec<Layer>,
     timeline: Timeline,
+    solids: Option<Solids>,
 }
 
 /// A rig on the stage.
@@ -59,7 +62,7 @@ impl Stage {
     pub fn compile(scene: &Scene, shot: &Shot, report: &Report) -> Self {
         let mut director = Director::new(scene, shot, report);
         director.direct();
-        let Director { tree, timeline, expressions, speeches, entrances, .. } = director;
+        let Director { tree, timeline, expressions, speeches, entrances, clip_plays, .. } = director;
         let faces = expressions.into_iter().zip(speeches);
         let actors = shot.entities.iter().zip(faces).enumerate().map(|(index, (entity, (expressions, speeches)))| {
             let rig = entity.rig()?.clone();
@@ -72,6 +75,7 @@ impl Stage {
             rate: scene.rate,
             background: shot.background,
             actors: actors.collect(),
+            solids: Solids::new(shot, &tree, clip_plays, report),
             posed: vec![PropertySet::default(); tree.nodes.len()],
             nodes: tree.nodes,
             layers: shot.layers.clone(),

@@ -13,7 +13,7 @@ use crate::motion::presets::{
 };
 use crate::motion::property::Property;
 use crate::motion::{Action, Change, Rest, Value, duration_of, flatten_from};
-use crate::scene::model::Play;
+use crate::scene::model::{Body, ClipOptions, Play};
 
 /// Where an argument was given, or else where its preset is named.
 fn place_of<'a>(play: &'a Play, argument: &str) -> &'a Place {
@@ -23,6 +23,19 @@ fn place_of<'a>(play: &'a Play, argument: &str) -> &'a Place {
 impl Director<'_> {
     /// Returns when a sequence may carry on.
     pub fn play(&mut self, node: NodeId, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
+        if let Some(Body::Solid(solid)) = self.entity(node).map(|entity| &entity.body) {
+            return self.play_clip(node, solid, play, cue.start);
+        }
+        if play.clip != ClipOptions::default() || self.entity(node).is_some_and(|entity| entity.body.is_3d()) {
+            let help = "`clip`, `fade`, `offset` and `in_place` are for models; presets are for flat figures";
+            return Err(play.target.place.error(format!("`{}` cannot play this", play.target.name), help));
+        }
+        if play.speed == Some(0.0) {
+            return Err(play
+                .animation
+                .place
+                .error("only a model's clip can have a `speed` of 0", "use a speed above 0"));
+        }
         let is_entity = self.tree.nodes[node.0].part.is_none();
         let own = self.rig(node).filter(|_| is_entity).map_or(&[][..], |rig| &rig.animations);
         match (own.iter().find(|animation| animation.name == play.animation.name), &play.preset) {
@@ -106,13 +119,13 @@ impl Director<'_> {
                     let named_at = place_of(play, if matches!(preset, Preset::Turn(_)) { "to" } else { "view" });
                     self.swap(target, set, self.key(target, set, &key, named_at)?, at, order);
                 }
-                (Aspect::Numbers(properties), Change::Set(Value::Number(value))) => {
-                    self.timeline.set(target, Track::Property(properties[0]), at, value, order);
+                (Aspect::Numbers(tracks), Change::Set(Value::Number(value))) => {
+                    self.timeline.set(target, tracks[0], at, value, order);
                 }
-                (Aspect::Numbers(properties), Change::Tween { from, to, easing }) => {
+                (Aspect::Numbers(tracks), Change::Tween { from, to, easing }) => {
                     let (duration, step_hz) = (leaf.duration * stretch, self.step_hz(target));
                     let tween = Tween { from, to, duration, easing, step_hz, holds_over_pose: false };
-                    self.timeline.tween(target, Track::Property(properties[0]), at, tween, order);
+                    self.timeline.tween(target, tracks[0], at, tween, order);
                 }
                 _ => {
                     return Err(place_of(play, "view_set")
@@ -145,7 +158,7 @@ impl Director<'_> {
             self.entrances.push(Entrance { node, start, named: play.animation.clone() });
             Rest::from_fn(|property| self.tree.nodes[node.0].rest[property])
         } else {
-            Rest::from_fn(|property| self.current(node, property, start))
+            Rest::from_fn(|property| self.current(node, Track::Property(property), start))
         };
         Ok(match preset {
             Preset::PopIn(args) => presets::pop_in(path, rest, args),
@@ -194,7 +207,7 @@ impl Director<'_> {
             Some(node) if self.tree.nodes[node.0].parent != NodeId::CAMERA || node == NodeId::CAMERA => {
                 Err(place.error(format!("`{other}` is not an entity"), "give the id of the one to face"))
             }
-            node => Ok(node.map_or(0.0, |node| self.current(node, Property::X, time))),
+            node => Ok(node.map_or(0.0, |node| self.current(node, Track::Property(Property::X), time))),
         }
     }
 
@@ -246,8 +259,9 @@ impl Director<'_> {
             let mut posed = self.tree.nodes[limb.0].rest;
             let shifts = in_force.iter().flat_map(|key| &key.pose).filter(|(part, _)| root.part(*part) == limb);
             shifts.for_each(|(_, shift)| shift.apply(&mut posed));
-            let rest =
-                Rest::from_fn(|property| self.timeline.value_at(limb, property, start).unwrap_or(posed[property]));
+            let rest = Rest::from_fn(|property| {
+                self.timeline.value_at(limb, Track::Property(property), start).unwrap_or(posed[property])
+            });
             (self.path_below(node, limb), rest)
         });
         let figure = Figure::default()

@@ -14,7 +14,7 @@ use crate::motion::property::{Property, Values};
 pub struct NodePose {
     /// Such as `ada/torso/head`. `root` is the camera.
     pub path: String,
-    /// Its values in its parent's space, by property. Angles are radians.
+    /// Its values in its parent's space, by property. Flat angles are radians, and 3D ones degrees.
     pub values: Vec<(String, PoseValue)>,
 }
 
@@ -24,8 +24,12 @@ pub struct NodePose {
 pub enum PoseValue {
     /// A numeric property.
     Number(f64),
-    /// The key that a swap set shows.
+    /// The key that a swap set shows, or the clip that a model plays.
     Key(String),
+    /// The least and greatest corners of the box around a model, in world space.
+    Bounds([[f64; 3]; 2]),
+    /// Named points of a model, in world space.
+    Points(Vec<(String, [f64; 3])>),
 }
 
 impl NodePose {
@@ -128,7 +132,7 @@ impl Stage {
     /// What each of the node's swap sets shows. An animation, which names drawings itself, has no set.
     fn swaps(&self, node: NodeId, time: f64) -> impl Iterator<Item = (Option<usize>, Shown)> {
         self.timeline.of(node).iter().filter_map(move |(_, track, channel)| match *track {
-            Track::Property(_) => None,
+            Track::Property(_) | Track::Morph(_) => None,
             Track::Swap(set) => Some((Some(set), channel.at(time)?)),
             Track::Drawing => Some((None, channel.at(time)?)),
         })
@@ -138,6 +142,10 @@ impl Stage {
     pub fn describe(&self, frame: u32) -> Vec<NodePose> {
         let pose = self.pose(frame);
         let describe = |node: NodeId| {
+            let path = self.nodes[node.0].path.clone();
+            if let Some(values) = self.solids.as_ref().and_then(|solids| solids.describe(self, node, pose.time)) {
+                return NodePose { path, values };
+            }
             let animated =
                 |property| self.timeline.of(node).iter().any(|(_, track, _)| *track == Track::Property(property));
             let is_camera_position =
@@ -158,7 +166,7 @@ impl Stage {
                 values.push((name.into(), PoseValue::Key(set.keys[key].name.clone())));
                 values.extend(form.map(|form| ("mouth_form".into(), PoseValue::Key(form.into()))));
             }
-            NodePose { path: self.nodes[node.0].path.clone(), values }
+            NodePose { path, values }
         };
         (0..self.nodes.len()).map(NodeId).map(describe).collect()
     }

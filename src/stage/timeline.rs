@@ -17,6 +17,8 @@ pub enum Track {
     Swap(usize),
     /// The index of one of the part's drawings.
     Drawing,
+    /// The weight of the model's morph of this index.
+    Morph(usize),
 }
 
 pub struct Timeline {
@@ -85,8 +87,8 @@ impl TimelineBuilder {
     }
 
     /// What the sets and tweens added so far show at `time`, which must not go back between calls.
-    pub fn value_at(&mut self, node: NodeId, property: Property, time: f64) -> Option<f64> {
-        self.channels.get_mut(&(node, Track::Property(property)))?.value_at(time)
+    pub fn value_at(&mut self, node: NodeId, track: Track, time: f64) -> Option<f64> {
+        self.channels.get_mut(&(node, track))?.value_at(time)
     }
 
     /// The last `scale_x` or swap key that was reached by `time`.

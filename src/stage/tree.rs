@@ -56,12 +56,14 @@ impl<'a> Tree<'a> {
         for (index, entity) in shot.entities.iter().enumerate() {
             let root = NodeId(nodes.len());
             roots.push(root);
+            let mut rest = Values::from(&entity.rest);
+            entity.settings.iter().for_each(|&(property, value)| rest[property] = value);
             nodes.push(Node {
                 path: entity.id.name.clone(),
                 parent: NodeId::CAMERA,
                 entity: Some(index),
                 part: None,
-                rest: Values::from(&entity.rest),
+                rest,
                 parallax: entity.parallax,
             });
             for (number, part) in entity.rig().iter().flat_map(|rig| rig.parts.iter().enumerate()) {

@@ -22,7 +22,8 @@ use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
 
-const INK: Color = Color::hex(0x2e2433);
+/// The colour of the outline.
+pub const INK: Color = Color::hex(0x2e2433);
 /// The width of the outline, in pixels.
 const LINE: f64 = 2.4;
 

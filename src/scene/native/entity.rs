@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::solids::{self, Settings};
 use crate::cutout::backdrop::Backdrop;
 use crate::cutout::id_hash;
 use crate::cutout::puppet::{Build, Hair, Puppet};
@@ -17,7 +18,11 @@ use crate::scene::context::{Context, gait};
 use crate::scene::model::{Body, Entity, default_character_x};
 use crate::scene::{an, has_extension, planes};
 
-type ReadBody = fn(&Fields, &Named, &Context) -> Option<Body>;
+#[derive(Clone, Copy)]
+enum ReadBody {
+    Flat(fn(&Fields, &Named, &Context) -> Option<Body>),
+    Solid(fn(&Fields, &mut Settings, &Context) -> Option<Body>),
+}
 
 /// The keys that place a flat entity, and then its own.
 macro_rules! flat_keys {
@@ -26,13 +31,19 @@ macro_rules! flat_keys {
     };
 }
 
-const KINDS: [(&str, (Keys, ReadBody)); 3] = [
-    ("character", (flat_keys!("a character": "file", "puppet", "view", "gait", "blink"), character)),
-    ("prop", (flat_keys!("a prop": "file"), prop)),
+const KINDS: [(&str, (Keys, ReadBody)); 6] = [
+    ("character", (flat_keys!("a character": "file", "puppet", "view", "gait", "blink"), ReadBody::Flat(character))),
+    ("prop", (flat_keys!("a prop": "file"), ReadBody::Flat(prop))),
     (
         "environment",
-        (flat_keys!("an environment": "ref", "planes", "sky_color", "ground_color", "ground_y"), environment),
+        (
+            flat_keys!("an environment": "ref", "planes", "sky_color", "ground_color", "ground_y"),
+            ReadBody::Flat(environment),
+        ),
     ),
+    ("model", (solids::MODEL, ReadBody::Solid(solids::model))),
+    ("box", (solids::BOX, ReadBody::Solid(solids::cuboid))),
+    ("light", (solids::LIGHT, ReadBody::Solid(solids::light))),
 ];
 
 const UNSUPPORTED_KINDS: [&str; 1] = ["text"];
@@ -89,7 +100,14 @@ fn read(node: &Node, id: Named, step_hz: Option<f64>, context: &Context) -> Enti
     else {
         return Entity::new(id, Body::Unreadable, None);
     };
-    let body = read_body(&fields, &id, context).unwrap_or(Body::Unreadable);
+    let body = match read_body {
+        ReadBody::Flat(read_body) => read_body(&fields, &id, context).unwrap_or(Body::Unreadable),
+        ReadBody::Solid(read_body) => {
+            let mut settings = solids::settings(&fields);
+            let body = read_body(&fields, &mut settings, context).unwrap_or(Body::Unreadable);
+            return Entity { settings, ..Entity::new(id, body, context.stepping(&fields, step_hz)) };
+        }
+    };
     let [x, y] = fields.optional("at", Node::numbers).unwrap_or_default();
     let scale = fields.optional("scale", Node::positive).unwrap_or(1.0);
     let facing = fields.optional("facing", |node| node.choice("side", &Side::NAMED)).unwrap_or(Side::Right);

@@ -1,17 +1,20 @@
 //! Reads pegbar's own scene files.
 
+mod camera3d;
 mod entity;
+pub mod showcase;
+mod solids;
 
 use std::cell::Cell;
 use std::path::Path;
 
 use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
-use super::model::{Layer, Scene, Shot};
+use super::model::{Body, Direction, Entity, Layer, Scene, Shot};
 use super::{actions, camera, dialogue};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::{Dialect, Keys, Named, Node, Reader, read_document};
+use crate::input::{Dialect, Fields, Keys, Named, Node, Reader, read_document};
 use crate::limits;
 use crate::motion::Easing;
 use crate::rate::FrameRate;
@@ -25,10 +28,12 @@ const SCENE: Keys = Keys::of(
 .unlisted(&["$schema", "sounds", "closing_transition"])
 .unsupported(&["sets", "gestures", "include"]);
 
-const SHOT: Keys =
-    Keys::of("a shot", &["id", "duration", "step_hz", "background", "camera", "entities", "actions", "dialogue"])
-        .unlisted(&["sounds", "transition"])
-        .unsupported(&["set", "continue", "include"]);
+const SHOT: Keys = Keys::of(
+    "a shot",
+    &["id", "duration", "step_hz", "background", "camera", "camera3d", "entities", "actions", "dialogue"],
+)
+.unlisted(&["sounds", "transition"])
+.unsupported(&["set", "continue", "include"]);
 
 /// What shots inherit from the top of the file.
 struct Defaults<'a> {
@@ -104,7 +109,9 @@ fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> O
     let step_hz = context.stepping(&fields, defaults.step_hz);
     context.sounds(&fields);
     fields.get("transition").inspect(|node| context.transition(node));
-    let entities = entity::read_list(fields.list("entities"), defaults.cast, step_hz, context);
+    let mut entities = entity::read_list(fields.list("entities"), defaults.cast, step_hz, context);
+    let mut actions = add_camera3d(&mut entities, &fields, duration, context);
+    actions.extend(actions::read_list(fields.list("actions"), context));
     let mut dialogue = dialogue::read(fields.list("dialogue"), context);
     // A member of the cast who is not in the shot speaks from off screen.
     dialogue.retain(|line| {
@@ -119,9 +126,28 @@ fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> O
         camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
         layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
         entities,
-        actions: actions::read_list(fields.list("actions"), context),
+        actions,
         dialogue,
         step_hz,
         counts_frames: context.counts_frames.get(),
     })
+}
+
+/// Gives a shot that has 3D entities its camera, and returns the camera's own moves.
+fn add_camera3d(entities: &mut Vec<Entity>, shot: &Fields, duration: f64, context: &Context) -> Vec<Direction> {
+    let written = shot.get("camera3d").map(|node| camera3d::read(node, duration, context));
+    if !entities.iter().any(|entity| matches!(entity.body, Body::Solid(_) | Body::Unreadable)) {
+        let idle =
+            entities.iter().filter(|entity| entity.body.is_3d()).chain(written.as_ref().map(|(camera, _)| camera));
+        for Entity { id, .. } in idle {
+            let message = format!("`{}` has no effect, since the shot has no model or box", id.name);
+            context.report.add(id.place.warning(message, "remove it; flat art is not lit, and follows `camera`"));
+        }
+        if written.is_none() {
+            return Vec::new();
+        }
+    }
+    let (camera, moves) = written.unwrap_or_else(|| (camera3d::unwritten(shot.place()), Vec::new()));
+    entities.push(camera);
+    moves
 }

@@ -1,0 +1,100 @@
+//! Which samples of a tile a triangle covers, and how close it is at each.
+
+use fearless_simd::prelude::*;
+
+use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask};
+use super::triangles::{SUBPIXELS, Triangle};
+
+/// Pixels along a tile's side. Its samples then fit in the processor's nearest cache.
+pub const TILE: usize = 32;
+/// Blocks of 4 × 4 pixels along a tile's side, and in all of it.
+pub const BLOCKS_ACROSS: usize = TILE / 4;
+pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+
+/// Where in a pixel its samples lie, in subpixels: a rotated grid, or the centre alone.
+pub const FOUR_SAMPLES: [[i32; 2]; 4] = [[24, 8], [56, 24], [8, 40], [40, 56]];
+pub const CENTRE: [i32; 2] = [32, 32];
+
+/// The pixel, within its tile, at a block's top left.
+#[inline(always)]
+pub fn block_origin(block: usize) -> [usize; 2] {
+    [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4]
+}
+
+/// One triangle over one tile.
+pub struct Sweep<S: Simd> {
+    /// For each edge: its function at the tile's corner, which is negative outside, and the change for each subpixel.
+    edges: [(i64, [i32; 2]); 3],
+    /// Each edge function across a block, from 0 at the block's corner.
+    lanes: [Ints<S>; 3],
+    /// As the edges, for closeness and in pixels.
+    closeness: (f32, [f32; 2]),
+    lane_closeness: Floats<S>,
+    /// One bit for each block that the triangle's box touches.
+    pub blocks: u64,
+}
+
+/// The triangle over one block.
+pub struct BlockSweep<S: Simd> {
+    edges: [Ints<S>; 3],
+    closeness: Floats<S>,
+}
+
+impl<S: Simd> Sweep<S> {
+    #[inline(always)]
+    pub fn new(simd: S, triangle: &Triangle, origin: [usize; 2]) -> Self {
+        let corner = [origin[0] as i32 * SUBPIXELS, origin[1] as i32 * SUBPIXELS];
+        let (lane_x, lane_y) = (Ints::load_array(simd, LANE_X), Ints::load_array(simd, LANE_Y));
+        let (mut edges, mut lanes) = ([(0, [0; 2]); 3], [lane_x; 3]);
+        for (edge, next) in [(0, 1), (1, 2), (2, 0)] {
+            let (from, to) = (triangle.corners[edge], triangle.corners[next]);
+            let slope = [from[1] - to[1], to[0] - from[0]];
+            let at_corner = i64::from(slope[0]) * i64::from(corner[0] - from[0])
+                + i64::from(slope[1]) * i64::from(corner[1] - from[1]);
+            // A sample exactly on an edge belongs to only one of the two triangles that share it.
+            edges[edge] = (at_corner - i64::from(slope < [0, 0]), slope);
+            lanes[edge] = lane_x * (slope[0] * SUBPIXELS) + lane_y * (slope[1] * SUBPIXELS);
+        }
+        let [first, right, down] = triangle.closeness;
+        let from_first = |axis: usize| f64::from(corner[axis] - triangle.corners[0][axis]) / f64::from(SUBPIXELS);
+        let at_corner = f64::from(first) + f64::from(right) * from_first(0) + f64::from(down) * from_first(1);
+        let block = |side: usize| usize::from(triangle.extent[side]).saturating_sub(origin[side % 2]).min(TILE - 1) / 4;
+        let columns = ((2u64 << block(2)) - (1 << block(0))) * 0x0101_0101_0101_0101;
+        let rows = (u64::MAX << (8 * block(1))) & (u64::MAX >> (56 - 8 * block(3)));
+        Self {
+            edges,
+            lanes,
+            closeness: (at_corner as f32, [right, down]),
+            lane_closeness: lane_x.to_float::<Floats<S>>() * right + lane_y.to_float::<Floats<S>>() * down,
+            blocks: columns & rows,
+        }
+    }
+
+    /// `None` when the block is wholly outside one edge.
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> Option<BlockSweep<S>> {
+        /// Further from an edge than anything within a block can undo.
+        const FAR: i64 = 1 << 30;
+        let [x, y] = block_origin(block);
+        let mut edges = self.lanes;
+        for (lanes, &(at_corner, [right, down])) in edges.iter_mut().zip(&self.edges) {
+            let here = at_corner + (i64::from(right) * x as i64 + i64::from(down) * y as i64) * i64::from(SUBPIXELS);
+            if here + i64::from(right.max(0) + down.max(0)) * i64::from(4 * SUBPIXELS) < 0 {
+                return None;
+            }
+            *lanes += here.min(FAR) as i32;
+        }
+        let (at_corner, [right, down]) = self.closeness;
+        Some(BlockSweep { edges, closeness: self.lane_closeness + (at_corner + right * x as f32 + down * y as f32) })
+    }
+
+    /// Which pixels have this sample inside the triangle and closer than `held`, and its closeness there.
+    #[inline(always)]
+    pub fn sample(&self, block: &BlockSweep<S>, [x, y]: [i32; 2], held: Floats<S>) -> (Mask<S>, Floats<S>) {
+        let offset = |edge: usize| self.edges[edge].1[0] * x + self.edges[edge].1[1] * y;
+        let signs = (block.edges[0] + offset(0)) | (block.edges[1] + offset(1)) | (block.edges[2] + offset(2));
+        let [right, down] = self.closeness.1;
+        let closeness = block.closeness + (right * x as f32 + down * y as f32) / SUBPIXELS as f32;
+        (signs.simd_ge(0) & closeness.simd_gt(held), closeness)
+    }
+}

@@ -1,0 +1,232 @@
+//! What a triangle is like at each pixel, and the queue that packs such pixels into full vectors.
+
+use fearless_simd::prelude::*;
+use glam::{DVec3, Vec2, Vec3, Vec4};
+
+use super::coverage::block_origin;
+use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, limited, set_bits};
+use super::surface::{Look, Surface};
+use super::texture::{Lookup, sample};
+use super::triangles::{Triangle, Triangles};
+
+/// The first row of each quantity in [`Fragments`]. All but the first two take three rows.
+pub mod row {
+    /// How much of its pixel the fragment is, and that pixel's block and lane as one number.
+    pub const WEIGHT: usize = 0;
+    pub const PIXEL: usize = 1;
+    pub const POSITION: usize = 2;
+    pub const NORMAL: usize = 5;
+    pub const LOOKUP: [usize; 2] = [8, 11];
+    pub const COLOR: usize = 14;
+    /// The directions in which a normal map's red and green lean.
+    pub const TANGENT: usize = 17;
+    pub const BITANGENT: usize = 20;
+    pub const COUNT: usize = 23;
+}
+
+/// Pixels waiting to be shaded, one row for each quantity. The first sixteen are shaded at once.
+pub struct Fragments([[f32; 32]; row::COUNT]);
+
+impl Fragments {
+    pub const EMPTY: Self = Self([[0.0; 32]; row::COUNT]);
+
+    /// One bit for each row that shading `look` reads.
+    pub fn rows_for(look: &Look) -> u64 {
+        let three = |first: usize, wanted: bool| if wanted { 7 << first } else { 0 };
+        let uses_set = |set: usize| three(row::LOOKUP[set], look.material.maps().any(|map| map.set == set));
+        let is_bumpy = look.material.normal_map.is_some();
+        0xff | uses_set(0)
+            | uses_set(1)
+            | three(row::COLOR, look.has_colors)
+            | three(row::TANGENT, is_bumpy)
+            | three(row::BITANGENT, is_bumpy)
+    }
+
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, row: usize) -> Floats<S> {
+        Floats::from_slice(simd, &self.0[row][..16])
+    }
+
+    #[inline(always)]
+    pub fn triple<S: Simd>(&self, simd: S, first: usize) -> Triple<S> {
+        Triple(self.get(simd, first), self.get(simd, first + 1), self.get(simd, first + 2))
+    }
+
+    #[inline(always)]
+    pub fn lookup<S: Simd>(&self, simd: S, set: usize) -> Lookup<S> {
+        let Triple(u, v, footprint) = self.triple(simd, row::LOOKUP[set]);
+        Lookup { u, v, footprint }
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, row: usize, values: Floats<S>) {
+        values.store_slice(&mut self.0[row][..16]);
+    }
+
+    #[inline(always)]
+    fn set_triple<S: Simd>(&mut self, first: usize, Triple(x, y, z): Triple<S>) {
+        self.set(first, x);
+        self.set(first + 1, y);
+        self.set(first + 2, z);
+    }
+
+    /// Puts the `chosen` lanes of `other` after the `count` fragments that are here.
+    #[inline(always)]
+    pub fn append<S: Simd>(&mut self, simd: S, count: usize, other: &Self, chosen: Mask<S>, rows: u64) {
+        for row in set_bits(rows) {
+            other.get(simd, row).compress(chosen).store_slice(&mut self.0[row][count..count + 16]);
+        }
+    }
+
+    /// Forgets the first sixteen.
+    #[inline(always)]
+    pub fn advance(&mut self, rows: u64) {
+        for row in set_bits(rows) {
+            self.0[row].copy_within(16.., 0);
+        }
+    }
+}
+
+/// A whole triangle of a mesh, as one tile sees it. Working from the uncut corners makes cutting
+/// at the near plane cost no new vertices.
+pub struct Face<'a> {
+    pub surface: &'a Surface<'a>,
+    vertices: [usize; 3],
+    positions: [Vec3; 3],
+    normals: [Vec3; 3],
+    /// For each corner, a plane over the tile's pixels. Its share of their sum is that corner's
+    /// weight, correct for perspective.
+    planes: [Vec3; 3],
+}
+
+/// The weight of each corner at sixteen pixels, and one over the sum of the planes there.
+#[derive(Clone, Copy)]
+pub struct Weights<S: Simd>(Triple<S>, Floats<S>);
+
+impl<S: Simd> Weights<S> {
+    #[inline(always)]
+    fn blend(self, values: [f32; 3]) -> Floats<S> {
+        self.0.0 * values[0] + self.0.1 * values[1] + self.0.2 * values[2]
+    }
+
+    #[inline(always)]
+    pub fn blend_vectors(self, [a, b, c]: [Vec3; 3]) -> Triple<S> {
+        Triple(self.blend([a.x, b.x, c.x]), self.blend([a.y, b.y, c.y]), self.blend([a.z, b.z, c.z]))
+    }
+}
+
+impl<'a> Face<'a> {
+    #[inline(always)]
+    pub fn new(triangles: &Triangles<'a>, triangle: &Triangle, origin: [usize; 2]) -> Self {
+        let surface = &triangles.surfaces[triangle.surface as usize];
+        let vertices = surface.mesh.triangles[triangle.index as usize].map(|vertex| vertex as usize);
+        let positions = vertices.map(|vertex| surface.vertices[vertex].position());
+        let [a, b, c] = positions.map(|position| {
+            let clip = (triangles.view.to_clip * position.extend(1.0)).as_dvec4();
+            DVec3::new(clip.x - clip.w * (origin[0] as f64 + 0.5), clip.y - clip.w * (origin[1] as f64 + 0.5), clip.w)
+        });
+        let scale = 1.0 / a.dot(b.cross(c));
+        let normals = match surface.mesh.normals.is_empty() {
+            true => {
+                [(positions[1] - positions[0]).cross(positions[2] - positions[0]).normalize_or_zero()
+                    * if surface.mirrored { -1.0 } else { 1.0 }; 3]
+            }
+            false => vertices.map(|vertex| surface.vertices[vertex].normal()),
+        };
+        Self {
+            surface,
+            vertices,
+            positions,
+            normals: if triangle.faces_eye { normals } else { normals.map(|normal| -normal) },
+            planes: [b.cross(c), c.cross(a), a.cross(b)].map(|plane| (plane * scale).as_vec3()),
+        }
+    }
+
+    /// At the centres of a block's pixels. A centre outside the triangle takes the values of a
+    /// point on its edge, so that nothing is read from the wrong part of a texture.
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, simd: S, block: usize) -> Weights<S> {
+        let [x, y] = block_origin(block);
+        let pixel = Triple(
+            (Ints::load_array(simd, LANE_X) + x as i32).to_float(),
+            (Ints::load_array(simd, LANE_Y) + y as i32).to_float(),
+            floats(simd, 0.0),
+        );
+        let mut shares = [pixel.2; 3];
+        for (share, plane) in shares.iter_mut().zip(self.planes) {
+            *share = limited(pixel.0 * plane.x + pixel.1 * plane.y + plane.z, 1e-20, 1e20);
+        }
+        let inverse = 1.0 / (shares[0] + shares[1] + shares[2]);
+        Weights(Triple(shares[0], shares[1], shares[2]) * inverse, inverse)
+    }
+
+    #[inline(always)]
+    pub fn position<S: Simd>(&self, weights: Weights<S>) -> Triple<S> {
+        weights.blend_vectors(self.positions)
+    }
+
+    #[inline(always)]
+    fn uvs(&self, set: usize) -> [Vec2; 3] {
+        self.vertices.map(|vertex| self.surface.mesh.uvs[set].get(vertex).copied().unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn lookup<S: Simd>(&self, weights: Weights<S>, set: usize) -> Lookup<S> {
+        let [a, b, c] = self.uvs(set);
+        // Measured from the first corner, so that large coordinates lose no precision in the slopes.
+        let (to_b, to_c, sum) = (b - a, c - a, self.planes[0] + self.planes[1] + self.planes[2]);
+        let (u, v) = (weights.0.1 * to_b.x + weights.0.2 * to_c.x, weights.0.1 * to_b.y + weights.0.2 * to_c.y);
+        let mut footprint = floats(u.simd, 0.0);
+        for axis in 0..2 {
+            let slope = to_b * self.planes[1][axis] + to_c * self.planes[2][axis];
+            let (du, dv) = ((slope.x - u * sum[axis]) * weights.1, (slope.y - v * sum[axis]) * weights.1);
+            footprint = footprint.max(limited(du * du + dv * dv, 0.0, 1e12));
+        }
+        Lookup { u: u + a.x, v: v + a.y, footprint }
+    }
+
+    #[inline(always)]
+    fn colors(&self) -> [Vec4; 3] {
+        self.vertices.map(|vertex| self.surface.mesh.colors[vertex])
+    }
+
+    /// The material's opacity.
+    #[inline(always)]
+    pub fn alpha<S: Simd>(&self, weights: Weights<S>) -> Floats<S> {
+        let Look { material, has_colors, .. } = self.surface.look;
+        let mut alpha = floats(weights.1.simd, material.color.w);
+        if let Some(map) = &material.color_map {
+            alpha *= sample(map, self.lookup(weights, map.set)).channel(3);
+        }
+        if has_colors {
+            alpha *= weights.blend(self.colors().map(|color| color.w));
+        }
+        limited(alpha, 0.0, 1.0)
+    }
+
+    /// Fills in `rows` of the first sixteen fragments, apart from their weights and pixels.
+    #[inline(always)]
+    pub fn describe<S: Simd>(&self, weights: Weights<S>, rows: u64, fragments: &mut Fragments) {
+        fragments.set_triple(row::POSITION, self.position(weights));
+        fragments.set_triple(row::NORMAL, weights.blend_vectors(self.normals));
+        for set in 0..2 {
+            if rows >> row::LOOKUP[set] & 1 == 1 {
+                let Lookup { u, v, footprint } = self.lookup(weights, set);
+                fragments.set_triple(row::LOOKUP[set], Triple(u, v, footprint));
+            }
+        }
+        if self.surface.look.has_colors {
+            fragments.set_triple(row::COLOR, weights.blend_vectors(self.colors().map(Vec4::truncate)));
+        }
+        if let Some((map, _)) = &self.surface.look.material.normal_map {
+            let ([a, b, c], [p, q, r]) =
+                (self.uvs(map.set).map(|uv| map.transform.transform_point2(uv)), self.positions);
+            let (to_b, to_c) = (b - a, c - a);
+            let hand = to_b.perp_dot(to_c).signum();
+            let (tangent, down) = ((q - p) * to_c.y - (r - p) * to_b.y, (r - p) * to_b.x - (q - p) * to_c.x);
+            fragments.set_triple(row::TANGENT, Triple::splat(weights.1.simd, tangent.normalize_or_zero() * hand));
+            // A normal map's green points up the image, against v.
+            fragments.set_triple(row::BITANGENT, Triple::splat(weights.1.simd, down.normalize_or_zero() * -hand));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Sixteen pixels at a time.
+
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16};
+use glam::Vec3;
+
+pub type Floats<S> = f32x16<S>;
+pub type Ints<S> = i32x16<S>;
+pub type Mask<S> = mask32x16<S>;
+
+/// The column and row, within its block, of each lane's pixel.
+pub const LANE_X: [i32; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+pub const LANE_Y: [i32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+
+#[inline(always)]
+pub fn floats<S: Simd>(simd: S, value: f32) -> Floats<S> {
+    Floats::splat(simd, value)
+}
+
+/// Instruction sets disagree on what `min` and `max` make of a NaN. This makes it `least` on all of them.
+#[inline(always)]
+pub fn limited<S: Simd>(value: Floats<S>, least: f32, most: f32) -> Floats<S> {
+    value.simd_gt(least).select(value, floats(value.simd, least)).min(most)
+}
+
+#[inline(always)]
+pub fn unit_range<S: Simd>(value: Floats<S>) -> Floats<S> {
+    limited(value, 0.0, 1.0)
+}
+
+/// The item of `table` at each index, or its last for an index past the end.
+#[inline(always)]
+pub fn gather<T: Copy + Default>(table: &[T], indices: &[i32; 16]) -> [T; 16] {
+    let mut items = [T::default(); 16];
+    if let Some(last) = table.len().checked_sub(1) {
+        for (item, &index) in items.iter_mut().zip(indices) {
+            *item = table[(index as u32 as usize).min(last)];
+        }
+    }
+    items
+}
+
+/// The index of each bit that is set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Sixteen vectors, or colours.
+#[derive(Clone, Copy)]
+pub struct Triple<S: Simd>(pub Floats<S>, pub Floats<S>, pub Floats<S>);
+
+impl<S: Simd> Triple<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, value: Vec3) -> Self {
+        Self(floats(simd, value.x), floats(simd, value.y), floats(simd, value.z))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.0 * other.0 + self.1 * other.1 + self.2 * other.2
+    }
+
+    /// One row of a matrix times each point.
+    #[inline(always)]
+    pub fn along(self, row: glam::Vec4) -> Floats<S> {
+        self.0 * row.x + self.1 * row.y + self.2 * row.z + row.w
+    }
+
+    #[inline(always)]
+    pub fn normalised(self) -> Self {
+        self * (1.0 / (self.dot(self) + 1e-30).sqrt())
+    }
+}
+
+macro_rules! lane_wise {
+    ($($trait:ident $method:ident,)*) => {$(
+        impl<S: Simd> $trait for Triple<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1), self.2.$method(other.2))
+            }
+        }
+
+        impl<S: Simd> $trait<Floats<S>> for Triple<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Floats<S>) -> Self {
+                self.$method(Self(other, other, other))
+            }
+        }
+    )*};
+}
+
+lane_wise! {
+    Add add,
+    Sub sub,
+    Mul mul,
+}

@@ -1,0 +1,136 @@
+//! The colour of a surface under the scene's lights, in linear RGB.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::fragments::{Fragments, row};
+use super::lanes::{Floats, Triple, floats, limited, unit_range};
+use super::scene::{Light, LightKind, MeshScene};
+use super::shadow::{ShadowMap, unshadowed};
+use super::surface::Look;
+use super::texture::sample;
+
+/// What any surface that is not metal reflects head-on.
+const GLOSS: f32 = 0.04;
+/// How much a full shadow darkens what is painted behind an unseen floor.
+const FLOOR_SHADOW: f32 = 0.3;
+
+pub struct Lighting<'a> {
+    pub scene: &'a MeshScene,
+    /// For each light.
+    pub shadows: Vec<Vec<ShadowMap>>,
+}
+
+/// The direction to a light, and how much of it arrives if nothing is in the way.
+#[inline(always)]
+fn arrival<S: Simd>(light: &Light, position: Triple<S>) -> (Triple<S>, Floats<S>) {
+    let simd = position.0.simd;
+    let source = match light.kind {
+        LightKind::Sun { direction } => return (Triple::splat(simd, -direction), floats(simd, 1.0)),
+        LightKind::Point { position } | LightKind::Spot { position, .. } => position,
+    };
+    let offset = Triple::splat(simd, source) - position;
+    let falloff = 1.0 / (offset.dot(offset) + 1e-4);
+    let to_light = offset * falloff.sqrt();
+    let LightKind::Spot { direction, cone: [inner, outer], .. } = light.kind else { return (to_light, falloff) };
+    let within = unit_range((to_light.along((-direction).extend(0.0)) - outer) * (1.0 / (inner - outer).max(1e-4)));
+    (to_light, falloff * within * within * (3.0 - 2.0 * within))
+}
+
+/// Light from the sky and the ground, for a direction that rises by `up`.
+#[inline(always)]
+fn surroundings<S: Simd>([sky, ground]: [Vec3; 2], up: Floats<S>) -> Triple<S> {
+    Triple::splat(up.simd, (sky + ground) / 2.0) + Triple::splat(up.simd, (sky - ground) / 2.0) * up
+}
+
+/// `light`, from 0 to 1, in flat steps whose edges are just soft enough not to alias.
+#[inline(always)]
+fn banded<S: Simd>(light: Floats<S>, bands: f32) -> Floats<S> {
+    let level = light * (bands - 1.0) + 0.8;
+    ((level.floor() - 1.0 + ((level - level.floor()) * 14.0).min(1.0)) * (1.0 / (bands - 1.0))).min(1.0)
+}
+
+impl Lighting<'_> {
+    /// How dark the shadow is on an unseen floor.
+    #[inline(always)]
+    pub fn floor_shadow<S: Simd>(&self, position: Triple<S>) -> Floats<S> {
+        let (simd, mut lit) = (position.0.simd, floats(position.0.simd, 1.0));
+        for (light, maps) in self.scene.lights.iter().zip(&self.shadows) {
+            lit *= unshadowed(maps, position, Triple::splat(simd, Vec3::Y), unit_range(arrival(light, position).0.1));
+        }
+        (1.0 - lit) * FLOOR_SHADOW
+    }
+
+    /// The colours of the first sixteen fragments.
+    #[inline(always)]
+    pub fn shade<S: Simd>(&self, simd: S, look: &Look, fragments: &Fragments) -> Triple<S> {
+        let material = look.material;
+        let mut color = Triple::splat(simd, material.color.truncate());
+        if let Some(map) = &material.color_map {
+            color = color * sample(map, fragments.lookup(simd, map.set)).color();
+        }
+        if look.has_colors {
+            color = color * fragments.triple(simd, row::COLOR);
+        }
+        if material.unlit {
+            return color;
+        }
+        let mut glow = Triple::splat(simd, material.emissive);
+        if let Some(map) = &material.emissive_map {
+            glow = glow * sample(map, fragments.lookup(simd, map.set)).color();
+        }
+        let (mut roughness, mut metallic, mut open) =
+            (floats(simd, material.roughness), floats(simd, material.metallic), floats(simd, 1.0));
+        if let Some(map) = &material.metal_map {
+            let texels = sample(map, fragments.lookup(simd, map.set));
+            (roughness, metallic) = (roughness * texels.channel(1), metallic * texels.channel(2));
+        }
+        if let Some((map, strength)) = &material.occlusion_map {
+            open += (sample(map, fragments.lookup(simd, map.set)).channel(0) - 1.0) * *strength;
+        }
+        let (position, smooth) =
+            (fragments.triple(simd, row::POSITION), fragments.triple(simd, row::NORMAL).normalised());
+        let mut normal = smooth;
+        if let Some((map, strength)) = &material.normal_map {
+            let lean = sample(map, fragments.lookup(simd, map.set)).numbers() * floats(simd, 2.0) - floats(simd, 1.0);
+            let sideways =
+                fragments.triple(simd, row::TANGENT) * lean.0 + fragments.triple(simd, row::BITANGENT) * lean.1;
+            normal =
+                ((sideways - smooth * sideways.dot(smooth)) * floats(simd, *strength) + smooth * lean.2).normalised();
+        }
+        let eye = self.scene.view.eye;
+        let to_eye = (Triple::splat(simd, eye.truncate()) - position * floats(simd, eye.w)).normalised();
+        let facing = limited(normal.dot(to_eye), 1e-3, 1.0);
+        let spread = limited(roughness * roughness, 0.02, 1.0);
+
+        // Cook-Torrance with the GGX distribution, times pi so that a light of 1 shows a matt colour as it is.
+        let (mut matt, mut shine) = (Triple::splat(simd, Vec3::ZERO), Triple::splat(simd, Vec3::ZERO));
+        for (light, maps) in self.scene.lights.iter().zip(&self.shadows) {
+            let (to_light, strength) = arrival(light, position);
+            let incidence = unit_range(normal.dot(to_light));
+            if (incidence * strength).simd_gt(0.0).any_true() {
+                let lit = incidence * unshadowed(maps, position, smooth, unit_range(smooth.dot(to_light)));
+                let received = Triple::splat(simd, light.color)
+                    * (strength * if let Some(bands) = look.toon_bands { banded(lit, bands) } else { lit });
+                let half = to_light + to_eye;
+                let aligned = normal.dot(half) * normal.dot(half) / (half.dot(half) + 1e-12);
+                let peak = unit_range(aligned) * (spread * spread - 1.0) + 1.0;
+                let hiding = 2.0 * incidence * facing * (1.0 - spread) + (incidence + facing) * spread;
+                (matt, shine) = (matt + received, shine + received * (spread * spread * 0.5 / (peak * peak * hiding)));
+            }
+        }
+        if look.toon_bands.is_some() {
+            return color * (matt + surroundings(self.scene.ambient, floats(simd, 0.3))) + glow;
+        }
+        let reflectance = color * metallic + (1.0 - metallic) * GLOSS;
+        // A smooth surface mirrors the horizon, and more so at a glancing angle; a rough one blurs it away.
+        let mirrored_up = limited((2.0 * facing * normal.1 - to_eye.1) * (3.0 - 2.0 * roughness), -1.0, 1.0);
+        let glancing = (1.0 - facing) * (1.0 - facing);
+        let sheen = reflectance + glancing * glancing * (1.0 - spread) * 0.25;
+        let diffuse = color * (1.0 - metallic) * (matt + surroundings(self.scene.ambient, normal.1) * open);
+        diffuse
+            + reflectance * shine
+            + sheen * surroundings(self.scene.ambient, mirrored_up) * (open * (0.6 + metallic))
+            + glow
+    }
+}

@@ -1,0 +1,198 @@
+//! Everything that decides the pixels of a shot's 3D layer.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
+
+use crate::geometry::{PixelRect, Rect};
+use crate::skeletal::{Asset, Bounds, Mesh, Placement};
+
+#[derive(PartialEq)]
+pub struct MeshScene {
+    /// Of the sprite, in pixels.
+    pub size: [usize; 2],
+    pub view: View,
+    pub figures: Vec<Figure>,
+    pub lights: Vec<Light>,
+    /// Light from above and from below, in linear RGB.
+    pub ambient: [Vec3; 2],
+    /// The point where shadows must be sharpest, and the size there of a sun's shadow texel. That
+    /// size must not change during a shot, or shadows shimmer.
+    pub focus: Vec3,
+    pub shadow_texel: f32,
+}
+
+/// How a camera or a light sees the world.
+#[derive(Clone, PartialEq)]
+pub struct View {
+    /// From the world to `(x, y, closeness, 1) * w`, where x and y are pixels. Closeness is 1 at
+    /// the near plane and falls towards 0 with distance.
+    pub(super) to_clip: Mat4,
+    /// The eye's position with a 1; or for parallel rays, the direction to it with a 0.
+    pub(super) eye: Vec4,
+    /// The size in the world of one pixel where `w` is 1.
+    pub(super) pixel_size: f32,
+    pub(super) mirrored: bool,
+}
+
+pub struct Figure {
+    pub asset: Arc<Asset>,
+    pub placement: Placement,
+    /// Indices of meshes that are not drawn.
+    pub hidden: Vec<usize>,
+    pub toon: Option<Toon>,
+    pub casts_shadow: bool,
+    /// The height of an unseen floor that shows only the shadows that fall on it.
+    pub shadow_floor: Option<f32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Toon {
+    /// Levels of light, counting full shadow. At least 2.
+    pub bands: f32,
+    /// In pixels.
+    pub outline: f32,
+    pub ink: Vec3,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Light {
+    pub kind: LightKind,
+    /// Linear RGB, where 1 shows a matt surface that faces it in its own colour; for a lamp, from a metre away.
+    pub color: Vec3,
+    pub casts_shadow: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LightKind {
+    /// `direction` is the unit vector along which the light travels.
+    Sun {
+        direction: Vec3,
+    },
+    Point {
+        position: Vec3,
+    },
+    /// `cone` holds the cosines of the angles from its axis at which it starts to fade, and ends.
+    Spot {
+        position: Vec3,
+        direction: Vec3,
+        cone: [f32; 2],
+    },
+}
+
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        let looks = |figure: &Self| (Arc::as_ptr(&figure.asset), figure.toon, figure.casts_shadow, figure.shadow_floor);
+        looks(self) == looks(other) && self.placement == other.placement && self.hidden == other.hidden
+    }
+}
+
+impl Figure {
+    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.asset.meshes.iter().enumerate().filter(|(index, _)| !self.hidden.contains(index)).map(|(_, mesh)| mesh)
+    }
+
+    pub fn loose_bounds(&self) -> Bounds {
+        self.meshes().map(|mesh| self.placement.loose_bounds(&self.asset, mesh)).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+impl View {
+    /// The eye's right, up and forward when it looks along `direction` with no roll.
+    pub fn axes(direction: Vec3) -> [Vec3; 3] {
+        let forward = direction.try_normalize().unwrap_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X);
+        [right, right.cross(forward), forward]
+    }
+
+    /// `focal` is the distance to the picture plane in pixels, and the line of sight falls on pixel (0, 0).
+    pub fn perspective(eye: Vec3, direction: Vec3, focal: f32, near: f32) -> Self {
+        let [right, up, forward] = Self::axes(direction).map(|axis| axis.extend(-axis.dot(eye)));
+        let to_clip = Mat4::from_cols(right * focal, -up * focal, Vec4::W * near, forward).transpose();
+        Self { to_clip, eye: eye.extend(1.0), pixel_size: 1.0 / focal, mirrored: false }
+    }
+
+    /// `centre` falls on pixel (0, 0), and everything within `depth` of it along the rays is seen.
+    pub fn parallel(centre: Vec3, direction: Vec3, pixel_size: f32, depth: f32) -> Self {
+        let [right, up, forward] = Self::axes(direction).map(|axis| axis.extend(-axis.dot(centre)));
+        let to_clip =
+            Mat4::from_cols(right / pixel_size, -up / pixel_size, Vec4::W / 2.0 - forward / (2.0 * depth), Vec4::W)
+                .transpose();
+        Self { to_clip, eye: (-forward.truncate()).extend(0.0), pixel_size, mirrored: false }
+    }
+
+    /// The same view with its picture moved by `transform`.
+    pub fn then(&self, transform: DAffine2) -> Self {
+        let [x, y, origin] = transform.to_cols_array_2d().map(|[x, y]| Vec3::new(x as f32, y as f32, 0.0));
+        let determinant = transform.matrix2.determinant() as f32;
+        Self {
+            to_clip: Mat4::from(Affine3A::from_cols(x.into(), y.into(), Vec3::Z.into(), origin.into())) * self.to_clip,
+            eye: self.eye,
+            pixel_size: self.pixel_size / determinant.abs().sqrt(),
+            mirrored: self.mirrored != (determinant < 0.0),
+        }
+    }
+
+    /// The size in the world of one pixel at `point`.
+    pub fn pixel_size_at(&self, point: Vec3) -> f32 {
+        self.pixel_size * self.to_clip.row(3).dot(point.extend(1.0)).abs()
+    }
+
+    /// The pixels that these points span, unless one is nearer than the near plane.
+    pub(super) fn span_of(&self, points: impl Iterator<Item = Vec3>) -> Option<[Vec2; 2]> {
+        points.map(|point| self.to_clip * point.extend(1.0)).try_fold(
+            [Vec2::INFINITY, Vec2::NEG_INFINITY],
+            |[min, max], clip| {
+                let pixel = Vec2::new(clip.x, clip.y) / clip.w;
+                (clip.z <= clip.w).then(|| [min.min(pixel), max.max(pixel)])
+            },
+        )
+    }
+}
+
+impl MeshScene {
+    /// Shrinks it from the whole frame to the pixels that it may touch, if there are any.
+    pub fn cropped(mut self) -> Option<(PixelRect, Self)> {
+        let frame = PixelRect::from_size(self.size.map(|side| side as u32));
+        let floors = self.shadow_floors().into_iter().flat_map(Bounds::corners);
+        let corners = self.figures.iter().flat_map(|figure| figure.loose_bounds().corners()).chain(floors);
+        let margin =
+            self.figures.iter().filter_map(|figure| figure.toon).map(|toon| toon.outline).fold(0.0, f32::max) + 1.0;
+        let span = self.view.span_of(corners).map(|[min, max]| Rect { min: min.as_dvec2(), max: max.as_dvec2() });
+        let area = span.map_or(frame, |span| PixelRect::around(span, margin.into()).intersection(frame));
+        if area.is_empty() || !self.view.to_clip.is_finite() {
+            return None;
+        }
+        self.view = self.view.then(DAffine2::from_translation([-f64::from(area.left), -f64::from(area.top)].into()));
+        self.size = [area.width(), area.height()];
+        Some((area, self))
+    }
+
+    /// For each height at which figures stand on an unseen floor, the flat box that their shadows may reach.
+    pub(super) fn shadow_floors(&self) -> Vec<Bounds> {
+        /// A shadow is cut off at this many times its figure's height.
+        const LONGEST: f32 = 4.0;
+        let mut floors: Vec<Bounds> = Vec::new();
+        for (figure, height) in self.figures.iter().filter_map(|figure| Some((figure, figure.shadow_floor?))) {
+            let bounds = figure.loose_bounds();
+            let fallen = self.lights.iter().filter(|light| light.casts_shadow).flat_map(|light| {
+                bounds.corners().flat_map(move |corner| {
+                    let ray = match light.kind {
+                        LightKind::Sun { direction } => direction,
+                        LightKind::Point { position } | LightKind::Spot { position, .. } => {
+                            (corner - position).normalize_or_zero()
+                        }
+                    };
+                    [corner, corner + ray * (corner.y - height).max(0.0) / (-ray.y).max(1.0 / LONGEST)]
+                        .map(|point| point.with_y(height))
+                })
+            });
+            let reach = Bounds::around(fallen).grown(Vec3::new(4.0, 0.0, 4.0) * self.shadow_texel);
+            match floors.iter_mut().find(|floor| floor.min.y == height) {
+                Some(floor) => *floor = floor.union(reach),
+                None => floors.extend((!reach.is_empty()).then_some(reach)),
+            }
+        }
+        floors
+    }
+}

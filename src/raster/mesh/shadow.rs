@@ -1,0 +1,164 @@
+//! Shadow maps: drawing them, and asking them how much of a light reaches a point.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level as Instructions, dispatch, f32x4};
+use rayon::prelude::*;
+
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
+use super::fragments::Face;
+use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, gather, limited, set_bits};
+use super::scene::{Light, MeshScene, View};
+use super::shadow_fit::views_for;
+use super::surface::{Faces, Surface};
+use super::triangles::{Triangle, Triangles};
+use crate::skeletal::Alpha;
+
+pub struct ShadowMap {
+    view: View,
+    size: [usize; 2],
+    /// The closeness to the light of the first thing that it meets, row by row; 0 for nothing.
+    closeness: Vec<f32>,
+    /// For each block of 4 × 4 texels, the greatest and the least closeness in it and the blocks to
+    /// its right and below. A filter that starts in the block stays within those, so most points
+    /// are known to be wholly lit or wholly shadowed without filtering.
+    most: Vec<f32>,
+    least: Vec<f32>,
+}
+
+pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instructions: Instructions) -> Vec<ShadowMap> {
+    let draw = |(view, size): (View, [usize; 2])| {
+        let triangles = Triangles::new(surfaces, &view, size, |surface| surface.casts_shadow.then_some(Faces::Both));
+        let texels = size[0] * size[1];
+        let (mut closeness, mut most, mut least) = (vec![0.0; texels], vec![0.0; texels / 16], vec![0.0; texels / 16]);
+        let ranges = most.par_chunks_mut(size[0] * TILE / 16).zip(least.par_chunks_mut(size[0] * TILE / 16));
+        closeness.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(|(band, (texels, (most, least)))| {
+            let tiles = triangles.tiles_of_band(band);
+            dispatch!(instructions, simd => draw_band(simd, &triangles, band, &tiles, texels, [most, least]));
+        });
+        spread(&mut most, size[0] / 4, |a, b| if a > b { a } else { b });
+        spread(&mut least, size[0] / 4, |a, b| if a < b { a } else { b });
+        ShadowMap { view, size, closeness, most, least }
+    };
+    views_for(light, scene, surfaces).into_iter().map(draw).collect()
+}
+
+/// Combines each value with those to its right and below.
+fn spread(values: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
+    for step in [1, width] {
+        let later = values[step..].to_vec();
+        values.iter_mut().zip(later).for_each(|(value, later)| *value = combine(*value, later));
+    }
+}
+
+#[inline(always)]
+fn draw_band<S: Simd>(
+    simd: S,
+    triangles: &Triangles,
+    band: usize,
+    tiles: &[Vec<&Triangle>],
+    texels: &mut [f32],
+    [most, least]: [&mut [f32]; 2],
+) {
+    let width = triangles.size[0];
+    for (column, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_empty()) {
+        let (origin, mut blocks) = ([column * TILE, band * TILE], [floats(simd, 0.0); BLOCKS]);
+        for triangle in tile {
+            let sweep = Sweep::new(simd, triangle, origin);
+            // Half-transparent things cast the shadow of their more solid parts.
+            let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
+                Alpha::Opaque => None,
+                Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
+                Alpha::Blend => Some((Face::new(triangles, triangle, origin), 0.5)),
+            };
+            for block in set_bits(sweep.blocks) {
+                let Some(over) = sweep.block(block) else { continue };
+                let (mut nearer, closeness) = sweep.sample(&over, CENTRE, blocks[block]);
+                if let Some((face, cutoff)) = &holes {
+                    nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
+                }
+                blocks[block] = nearer.select(closeness, blocks[block]);
+            }
+        }
+        for (block, values) in blocks.iter().enumerate() {
+            let [x, y] = block_origin(block);
+            for (row, four) in values.as_slice().chunks_exact(4).enumerate() {
+                texels[(y + row) * width + origin[0] + x..][..4].copy_from_slice(four);
+            }
+            let at = block / BLOCKS_ACROSS * (width / 4) + (origin[0] + x) / 4;
+            (most[at], least[at]) = (values.reduce_max(), values.reduce_min());
+        }
+    }
+}
+
+/// From 0 in full shadow to 1 in none. `incidence` is the cosine between the normal and the light.
+#[inline(always)]
+pub fn unshadowed<S: Simd>(
+    maps: &[ShadowMap],
+    position: Triple<S>,
+    normal: Triple<S>,
+    incidence: Floats<S>,
+) -> Floats<S> {
+    let simd = incidence.simd;
+    let (mut lit, mut unanswered) = (floats(simd, 1.0), Mask::splat(simd, true));
+    // The point is lifted off its surface by enough texels that the filter cannot meet that
+    // surface itself, which takes more the more it slopes away from the light.
+    let lift = 2.8 - 1.8 * incidence * incidence;
+    for map in maps {
+        let rows = map.view.to_clip.transpose();
+        let lifted = position + normal * (lift * position.along(rows.w_axis).abs() * map.view.pixel_size);
+        let inverse = if map.view.eye.w == 0.0 { floats(simd, 1.0) } else { 1.0 / lifted.along(rows.w_axis) };
+        // The filter's first texel, with a fraction.
+        let (x, y) = (lifted.along(rows.x_axis) * inverse - 1.5, lifted.along(rows.y_axis) * inverse - 1.5);
+        let [last_x, last_y] = [(map.size[0] - 4) as f32, (map.size[1] - 4) as f32];
+        let inside =
+            unanswered & inverse.simd_gt(0.0) & x.simd_ge(0.0) & y.simd_ge(0.0) & x.simd_lt(last_x) & y.simd_lt(last_y);
+        if inside.any_true() {
+            let found = map.filter(
+                limited(x, 0.0, last_x),
+                limited(y, 0.0, last_y),
+                lifted.along(rows.z_axis) * inverse,
+                inside,
+            );
+            lit = inside.select(found, lit);
+            unanswered &= !inside;
+        }
+    }
+    lit
+}
+
+impl ShadowMap {
+    /// The lit share of a square three texels wide, for the lanes that are `wanted`.
+    #[inline(always)]
+    fn filter<S: Simd>(&self, x: Floats<S>, y: Floats<S>, closeness: Floats<S>, wanted: Mask<S>) -> Floats<S> {
+        let (simd, width) = (x.simd, self.size[0]);
+        let (column, row) = (x.to_int::<Ints<S>>(), y.to_int::<Ints<S>>());
+        let block = (row >> 2) * (width / 4) as i32 + (column >> 2);
+        let shaded = wanted & closeness.simd_lt(Floats::load_array(simd, gather(&self.most, &block)));
+        if !shaded.any_true() {
+            return floats(simd, 1.0);
+        }
+        let on_edge = shaded & closeness.simd_ge(Floats::load_array(simd, gather(&self.least, &block)));
+        let mut lit = shaded.select(floats(simd, 0.0), floats(simd, 1.0)).to_array();
+        // Fractions are whole 64ths, so that their sum is exact in whatever order it is added.
+        let (across, down) = (((x - x.floor()) * 64.0).floor().to_array(), ((y - y.floor()) * 64.0).floor().to_array());
+        let (first, closeness) = ((row * width as i32 + column).to_array(), closeness.to_array());
+        let (lane_x, lane_y): (Floats<S>, Floats<S>) =
+            (Ints::load_array(simd, LANE_X).to_float(), Ints::load_array(simd, LANE_Y).to_float());
+        for lane in set_bits(on_edge.to_bitmask()) {
+            let texels = &self.closeness[first[lane] as usize..];
+            let upper = f32x4::from_slice(simd, &texels[..4]).combine(f32x4::from_slice(simd, &texels[width..][..4]));
+            let lower = f32x4::from_slice(simd, &texels[2 * width..][..4])
+                .combine(f32x4::from_slice(simd, &texels[3 * width..][..4]));
+            let weights = overlap(lane_x, across[lane]) * overlap(lane_y, down[lane]);
+            lit[lane] = upper.combine(lower).simd_le(closeness[lane]).select(weights, floats(simd, 0.0)).reduce_sum()
+                * (1.0 / (192.0 * 192.0));
+        }
+        Floats::load_array(simd, lit)
+    }
+}
+
+/// The 64ths of each texel that lie under a span of three texels starting `offset` 64ths in.
+#[inline(always)]
+fn overlap<S: Simd>(texel: Floats<S>, offset: f32) -> Floats<S> {
+    (texel * 64.0 + (64.0 - offset)).min((192.0 + offset) - texel * 64.0).min(64.0)
+}

@@ -1,0 +1,109 @@
+//! Filtered texture look-ups.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use super::lanes::{Floats, Ints, Triple, gather, limited, unit_range};
+use crate::skeletal::{Map, Wrap};
+
+/// Texture coordinates, and the square of the most that they change from one pixel to the next.
+#[derive(Clone, Copy)]
+pub struct Lookup<S: Simd> {
+    pub u: Floats<S>,
+    pub v: Floats<S>,
+    pub footprint: Floats<S>,
+}
+
+/// Sixteen texels, as they are stored.
+#[derive(Clone, Copy)]
+pub struct Texels<S: Simd>(u32x16<S>);
+
+impl<S: Simd> Texels<S> {
+    /// From 0 to 1.
+    #[inline(always)]
+    pub fn channel(self, channel: u32) -> Floats<S> {
+        ((self.0 >> (8 * channel)) & 255).cast_signed().to_float::<Floats<S>>() * (1.0 / 255.0)
+    }
+
+    #[inline(always)]
+    pub fn numbers(self) -> Triple<S> {
+        Triple(self.channel(0), self.channel(1), self.channel(2))
+    }
+
+    /// In linear light.
+    #[inline(always)]
+    pub fn color(self) -> Triple<S> {
+        self.numbers() * self.numbers()
+    }
+
+    /// `share`, from 0 to 1, of the way to `other`.
+    #[inline(always)]
+    fn mixed(self, other: Self, share: Floats<S>) -> Self {
+        const EVEN: u32 = 0x00ff_00ff;
+        let theirs = (share * 256.0).to_int::<Ints<S>>().cast_unsigned();
+        let ours = u32x16::splat(theirs.simd, 256) - theirs;
+        let even = (self.0 & EVEN) * ours + (other.0 & EVEN) * theirs + 0x0080_0080;
+        let odd = ((self.0 >> 8) & EVEN) * ours + ((other.0 >> 8) & EVEN) * theirs + 0x0080_0080;
+        Self(((even >> 8) & EVEN) | (odd & !EVEN))
+    }
+}
+
+/// Bilinear within a mipmap. Two are mixed only around the change from one to the next, which
+/// hides the seam and spares most pixels the second look-up.
+#[inline(always)]
+pub fn sample<S: Simd>(map: &Map, at: Lookup<S>) -> Texels<S> {
+    let (texture, [across, down, origin]) = (&*map.texture, map.transform.to_cols_array_2d());
+    let (u, v) = (at.u * across[0] + at.v * down[0] + origin[0], at.u * across[1] + at.v * down[1] + origin[1]);
+    let texels = texture.size[0] as f32 * texture.size[1] as f32 * map.transform.matrix2.determinant().abs();
+    // A float's bits, read as a whole number, are its logarithm to within a tenth.
+    let bits = limited(at.footprint * texels, 1.0, 1e12).to_bits().cast_signed().to_float::<Floats<S>>();
+    let level = (bits * (0.5 / 8_388_608.0) - 63.5).min((texture.levels.len() - 1) as f32);
+    let (finer, share) = (level.floor(), unit_range((level - level.floor() - 0.4) * (1.0 / 0.6)));
+    let near = bilinear(map, u, v, finer.to_int());
+    if share.simd_gt(0.0).any_true() { near.mixed(bilinear(map, u, v, level.ceil().to_int()), share) } else { near }
+}
+
+#[inline(always)]
+fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> Texels<S> {
+    let (simd, texture) = (level.simd, &*map.texture);
+    let (width, height) = (
+        (Ints::splat(simd, texture.size[0] as i32 - 1) >> level) + 1,
+        (Ints::splat(simd, texture.size[1] as i32 - 1) >> level) + 1,
+    );
+    let (left, right, mut across) = neighbours(u, width, map.wrap[0]);
+    let (top, bottom, mut down) = neighbours(v, height, map.wrap[1]);
+    if map.blocky {
+        across = level.simd_eq(0).select(across.round_ties_even(), across);
+        down = level.simd_eq(0).select(down.round_ties_even(), down);
+    }
+    let start = match level.simd_eq(0).all_true() {
+        true => level,
+        false => u32x16::load_array(simd, gather(&texture.levels, &level)).cast_signed(),
+    };
+    let (upper, lower) = (start + top * width, start + bottom * width);
+    let upper = fetch(map, upper + left).mixed(fetch(map, upper + right), across);
+    upper.mixed(fetch(map, lower + left).mixed(fetch(map, lower + right), across), down)
+}
+
+#[inline(always)]
+fn fetch<S: Simd>(map: &Map, indices: Ints<S>) -> Texels<S> {
+    Texels(u32x16::load_array(indices.simd, gather(&map.texture.texels, &indices)))
+}
+
+/// The texels on either side of a coordinate, and how far it is towards the second.
+#[inline(always)]
+fn neighbours<S: Simd>(coordinate: Floats<S>, size: Ints<S>, wrap: Wrap) -> (Ints<S>, Ints<S>, Floats<S>) {
+    let within = match wrap {
+        Wrap::Clamp => coordinate,
+        Wrap::Repeat => coordinate - coordinate.floor(),
+        Wrap::Mirror => 1.0 - (coordinate - (coordinate * 0.5).floor() * 2.0 - 1.0).abs(),
+    };
+    let position = unit_range(within) * size.to_float::<Floats<S>>() - 0.5;
+    let (before, last, first) = (position.floor().to_int::<Ints<S>>(), size - 1, Ints::splat(size.simd, 0));
+    let (past_start, past_end) = if wrap == Wrap::Repeat { (last, first) } else { (first, last) };
+    (
+        before.simd_lt(0).select(past_start, before),
+        before.simd_eq(last).select(past_end, before + 1),
+        position - position.floor(),
+    )
+}

@@ -1,0 +1,216 @@
+//! Projects, clips and culls triangles, and sorts them into tiles.
+
+use glam::{Vec2, Vec4};
+use rayon::prelude::*;
+
+use super::coverage::TILE;
+use super::scene::View;
+use super::surface::{Faces, Surface};
+
+/// Fixed-point steps in a pixel.
+pub const SUBPIXELS: i32 = 64;
+/// Pixels beyond the picture's edge at which triangles are cut, so that their edge functions fit in 32 bits.
+const GUARD: f32 = 1024.0;
+/// Triangles that one thread sets up at a time.
+const BATCH: usize = 4096;
+
+/// A triangle on the screen, clockwise.
+pub struct Triangle {
+    pub corners: [[i32; 2]; 3],
+    /// Closeness at the first corner, and its change for each pixel right and down.
+    pub closeness: [f32; 3],
+    /// The first and last pixels that it may touch: left, top, right and bottom.
+    pub extent: [u16; 4],
+    pub surface: u32,
+    /// Which of its mesh's triangles it is, or was cut from.
+    pub index: u32,
+    pub faces_eye: bool,
+}
+
+/// Every triangle that a view can see.
+pub struct Triangles<'a> {
+    pub surfaces: &'a [Surface<'a>],
+    pub view: &'a View,
+    pub size: [usize; 2],
+    /// In a fixed order, since the first of two at the same depth is the one that shows.
+    batches: Vec<Batch>,
+}
+
+struct Batch {
+    triangles: Vec<Triangle>,
+    /// The first and last rows that they touch.
+    rows: [u16; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Projected {
+    fixed: [i32; 2],
+    closeness: f32,
+    /// It lies where no cutting is needed, so the fields above are good.
+    is_safe: bool,
+}
+
+impl<'a> Triangles<'a> {
+    /// `faces` says which sides of each surface count, if any do.
+    pub fn new(
+        surfaces: &'a [Surface<'a>],
+        view: &'a View,
+        size: [usize; 2],
+        faces: impl Fn(&Surface) -> Option<Faces> + Sync,
+    ) -> Self {
+        let extent = Vec2::new(size[0] as f32, size[1] as f32);
+        let batches = surfaces.par_iter().enumerate().flat_map_iter(|(number, surface)| {
+            let is_outside = view
+                .span_of(surface.bounds.corners())
+                .is_some_and(|[min, max]| max.min_element() < 0.0 || min.cmpgt(extent).any());
+            let Some(faces) = faces(surface).filter(|_| !is_outside) else { return Vec::new() };
+            let setup = Setup { surface, number: number as u32, view, extent, faces };
+            let projected: Vec<Projected> =
+                (0..surface.vertices.len() as u32).map(|vertex| setup.project(setup.clip_position(vertex))).collect();
+            surface
+                .mesh
+                .triangles
+                .par_chunks(BATCH)
+                .enumerate()
+                .map(|(batch, triangles)| setup.batch(triangles, batch * BATCH, &projected))
+                .collect()
+        });
+        Self { surfaces, view, size, batches: batches.collect() }
+    }
+
+    /// For each tile of a row of tiles, the triangles that may touch it.
+    pub fn tiles_of_band(&self, band: usize) -> Vec<Vec<&Triangle>> {
+        let crosses = |top: u16, bottom: u16| usize::from(top) / TILE <= band && band <= usize::from(bottom) / TILE;
+        let mut tiles = vec![Vec::new(); self.size[0].div_ceil(TILE)];
+        let batches = self.batches.iter().filter(|batch| crosses(batch.rows[0], batch.rows[1]));
+        for triangle in batches
+            .flat_map(|batch| &batch.triangles)
+            .filter(|triangle| crosses(triangle.extent[1], triangle.extent[3]))
+        {
+            tiles[usize::from(triangle.extent[0]) / TILE..=usize::from(triangle.extent[2]) / TILE]
+                .iter_mut()
+                .for_each(|tile| tile.push(triangle));
+        }
+        tiles
+    }
+}
+
+struct Setup<'a> {
+    surface: &'a Surface<'a>,
+    number: u32,
+    view: &'a View,
+    extent: Vec2,
+    faces: Faces,
+}
+
+impl Setup<'_> {
+    #[inline]
+    fn clip_position(&self, vertex: u32) -> Vec4 {
+        self.view.to_clip * self.surface.vertices[vertex as usize].position().extend(1.0)
+    }
+
+    #[inline]
+    fn project(&self, clip: Vec4) -> Projected {
+        let inverse = 1.0 / clip.w;
+        let pixel = Vec2::new(clip.x, clip.y) * inverse;
+        let kept = pixel.clamp(Vec2::splat(-GUARD), self.extent + GUARD);
+        // Shifted to be positive, so that cutting off the fraction rounds the same way everywhere.
+        let fixed = |value: f32| {
+            (f64::from(value) * f64::from(SUBPIXELS) + (f64::from(GUARD) * f64::from(SUBPIXELS) + 0.5)) as i32
+                - GUARD as i32 * SUBPIXELS
+        };
+        Projected {
+            fixed: [fixed(kept.x), fixed(kept.y)],
+            closeness: clip.z * inverse,
+            is_safe: clip.z <= clip.w && kept == pixel,
+        }
+    }
+
+    fn batch(&self, triangles: &[[u32; 3]], first: usize, projected: &[Projected]) -> Batch {
+        let mut kept = Vec::with_capacity(triangles.len());
+        for (&[a, b, c], index) in triangles.iter().zip(first as u32..) {
+            let corners = [projected[a as usize], projected[b as usize], projected[c as usize]];
+            if corners.iter().all(|corner| corner.is_safe) {
+                kept.extend(self.triangle(corners, index));
+            } else {
+                let polygon: Vec<Projected> = self.cut([a, b, c]).into_iter().map(|clip| self.project(clip)).collect();
+                kept.extend(
+                    (2..polygon.len())
+                        .filter_map(|last| self.triangle([polygon[0], polygon[last - 1], polygon[last]], index)),
+                );
+            }
+        }
+        let rows = kept.iter().fold([u16::MAX, 0], |[top, bottom], triangle| {
+            [top.min(triangle.extent[1]), bottom.max(triangle.extent[3])]
+        });
+        Batch { triangles: kept, rows }
+    }
+
+    /// What is left of a triangle beyond the near plane and inside the guard band.
+    fn cut(&self, vertices: [u32; 3]) -> Vec<Vec4> {
+        let far = self.extent + GUARD;
+        let planes = [
+            [0.0, 0.0, -1.0, 1.0],
+            [1.0, 0.0, 0.0, GUARD],
+            [0.0, 1.0, 0.0, GUARD],
+            [-1.0, 0.0, 0.0, far.x],
+            [0.0, -1.0, 0.0, far.y],
+        ];
+        let mut polygon: Vec<_> = vertices.iter().map(|&vertex| self.clip_position(vertex).as_dvec4()).collect();
+        if !polygon.iter().all(|corner| corner.is_finite()) {
+            return Vec::new();
+        }
+        for plane in planes.map(|plane| Vec4::from(plane).as_dvec4()) {
+            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1)).flat_map(|(&from, &to)| {
+                let is_inside = plane.dot(from) >= 0.0;
+                // Always measured from the inside, so that two triangles cut their shared edge at one point.
+                let (inner, outer) = if is_inside { (from, to) } else { (to, from) };
+                let crossing = inner + (outer - inner) * (plane.dot(inner) / (plane.dot(inner) - plane.dot(outer)));
+                [is_inside.then_some(from), (is_inside != (plane.dot(to) >= 0.0)).then_some(crossing)]
+            });
+            polygon = edges.flatten().collect();
+        }
+        polygon.into_iter().map(|corner| corner.as_vec4()).collect()
+    }
+
+    #[inline]
+    fn triangle(&self, [a, mut b, mut c]: [Projected; 3], index: u32) -> Option<Triangle> {
+        let from_first = |corner: Projected| [0, 1].map(|axis| i64::from(corner.fixed[axis] - a.fixed[axis]));
+        let area = from_first(b)[0] * from_first(c)[1] - from_first(b)[1] * from_first(c)[0];
+        // With y down, a triangle that is anticlockwise to the eye has a negative area.
+        let faces_eye = (area < 0) != (self.surface.mirrored != self.view.mirrored);
+        if area == 0 || self.faces == if faces_eye { Faces::Back } else { Faces::Front } {
+            return None;
+        }
+        let span = |axis: usize, size: f32| {
+            let (least, most) = (
+                a.fixed[axis].min(b.fixed[axis]).min(c.fixed[axis]),
+                a.fixed[axis].max(b.fixed[axis]).max(c.fixed[axis]),
+            );
+            let (first, last) = (least.div_euclid(SUBPIXELS).max(0), most.div_euclid(SUBPIXELS).min(size as i32 - 1));
+            (first <= last).then_some((first as u16, last as u16))
+        };
+        let ((left, right), (top, bottom)) = (span(0, self.extent.x)?, span(1, self.extent.y)?);
+        if area < 0 {
+            std::mem::swap(&mut b, &mut c);
+        }
+        let ([bx, by], [cx, cy]) = (from_first(b).map(|step| step as f64), from_first(c).map(|step| step as f64));
+        let (to_b, to_c, scale) = (
+            f64::from(b.closeness - a.closeness),
+            f64::from(c.closeness - a.closeness),
+            f64::from(SUBPIXELS) / area.abs() as f64,
+        );
+        Some(Triangle {
+            corners: [a.fixed, b.fixed, c.fixed],
+            closeness: [
+                a.closeness,
+                ((to_b * cy - to_c * by) * scale) as f32,
+                ((to_c * bx - to_b * cx) * scale) as f32,
+            ],
+            extent: [left, top, right, bottom],
+            surface: self.number,
+            index,
+            faces_eye,
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Reads a shot's 3D camera. It becomes an entity, and its keys and its orbit become tweens.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Place;
+use crate::input::{Fields, Keys, Named, Node};
+use crate::motion::Easing;
+use crate::motion::property::Property;
+use crate::scene::context::{Context, easing};
+use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Tween};
+use crate::scene::solid::{CAMERA_3D, Camera3d};
+
+const CAMERA: Keys =
+    Keys::of("`camera3d`", &["position", "target", "fov", "projection", "view_height", "orbit", "follow", "keys"]);
+const KEY: Keys =
+    Keys::of("a key of `camera3d`", &["start", "position", "target", "fov", "view_height", "orbit", "easing"])
+        .unlisted(&["at"]);
+
+type Values = BTreeMap<Property, f64>;
+
+/// The camera of a shot that does not describe one.
+pub fn unwritten(place: &Place) -> Entity {
+    Entity::new(Named { name: CAMERA_3D.into(), place: place.clone() }, Body::Camera(Camera3d::default()), None)
+}
+
+pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<Direction>) {
+    let Some(fields) = context.fields(node, CAMERA) else { return (unwritten(&node.place), Vec::new()) };
+    let mut opening = values(&fields);
+    let mut moves = Vec::new();
+    if let Some(angle) = opening.remove(&Property::Orbit) {
+        moves.push(tween(&node.place, Property::Orbit, [0.0, shot_duration], [0.0, angle], Easing::Linear));
+    }
+    // The values, time and easing of the key before.
+    let mut previous: Option<(Values, f64, Easing)> = None;
+    for key in fields.list("keys").iter().filter_map(|node| context.fields(node, KEY)) {
+        let start = key.optional(key.one_of(&["start", "at"]), |node| context.time(node)).unwrap_or(0.0);
+        let (mut held, since, leaving) = previous.take().unwrap_or((opening.clone(), 0.0, Easing::Step));
+        if start < since {
+            context
+                .report
+                .add(key.place().error("this camera key is earlier than the one before it", "list keys in time order"));
+        }
+        for (property, value) in values(&key) {
+            let unset = (property == Property::Orbit || property == Property::Fov).then(|| property.default_value());
+            match held.insert(property, value).or(unset).filter(|_| !is_first(&fields, &key)) {
+                Some(from) => {
+                    moves.push(tween(key.place(), property, [since, start.max(since)], [from, value], leaving))
+                }
+                // The first value that a property is given also holds before its key.
+                None => drop(opening.insert(property, value)),
+            }
+        }
+        previous = Some((held, start, key.nullable("easing", easing).unwrap_or(context.default_easing)));
+    }
+    let projections = [("perspective", false), ("orthographic", true)];
+    let has_view_height = opening.contains_key(&Property::ViewHeight);
+    let camera = Camera3d {
+        is_written: true,
+        has_position: opening.contains_key(&Property::X),
+        has_target: opening.contains_key(&Property::TargetX),
+        has_view_height,
+        orthographic: fields
+            .optional("projection", |node| node.choice("projection", &projections))
+            .unwrap_or(has_view_height),
+        follow: fields.optional("follow", Node::named),
+    };
+    if has_view_height && !camera.orthographic {
+        context.report.add(
+            node.place.error("a perspective camera has no `view_height`", "give it a `fov`, or make it orthographic"),
+        );
+    }
+    (Entity { body: Body::Camera(camera), settings: opening.into_iter().collect(), ..unwritten(&node.place) }, moves)
+}
+
+/// Whether `key` is the first, whose values hold from the start of the shot.
+fn is_first(camera: &Fields, key: &Fields) -> bool {
+    camera.list("keys").first().is_some_and(|first| first.place == *key.place())
+}
+
+fn values(fields: &Fields) -> Values {
+    let vector = |key, properties: [Property; 3]| {
+        fields.optional(key, Node::numbers::<3>).into_iter().flat_map(move |at| properties.into_iter().zip(at))
+    };
+    let fov = fields.optional("fov", |node| match node.degrees()? {
+        fov if (1.0..=170.0).contains(&fov) => Ok(fov),
+        _ => Err(node.expected("an angle from 1 to 170 degrees", "35 is a usual `fov`")),
+    });
+    let singles = [
+        (Property::Fov, fov),
+        (Property::ViewHeight, fields.optional("view_height", Node::positive)),
+        (Property::Orbit, fields.optional("orbit", Node::degrees)),
+    ];
+    let singles = singles.into_iter().filter_map(|(property, value)| Some((property, value?)));
+    vector("position", Property::POSITION).chain(vector("target", Property::TARGET)).chain(singles).collect()
+}
+
+fn tween(place: &Place, property: Property, [start, end]: [f64; 2], [from, to]: [f64; 2], easing: Easing) -> Direction {
+    let named = |name: &str| Named { name: name.into(), place: place.clone() };
+    let tween = Tween {
+        target: named(CAMERA_3D),
+        property: named(property.name()),
+        from: Some(Amount::Number(from)),
+        to: Amount::Number(to),
+        relative: false,
+        duration: end - start,
+        easing,
+        holds_over_pose: false,
+    };
+    Direction { place: place.clone(), start, kind: DirectionKind::Tween(tween) }
+}

@@ -1,0 +1,49 @@
+//! The scene that shows a model file by itself.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::{camera3d, solids};
+use crate::color::Color;
+use crate::diagnostic::{Place, Report};
+use crate::input::{Dialect, Named};
+use crate::motion::Easing;
+use crate::rate::FrameRate;
+use crate::scene::Overrides;
+use crate::scene::assets::Assets;
+use crate::scene::context::{Context, DEFAULT_SIZE};
+use crate::scene::model::{Body, Entity, Layer, Scene, Shot};
+use crate::scene::solid::{Solid, find_clip};
+
+/// One pass of a clip, framed and lit by the defaults, with a shadow on a plain background.
+pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
+    let (place, rate, size) = (Place::start_of(path), FrameRate::whole(24), DEFAULT_SIZE);
+    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
+    let context =
+        Context { report, dialect: Dialect::Pegbar, rate, size, default_easing: Easing::Linear, assets, counts_frames };
+    let named = |name: &str| Named { name: name.into(), place: place.clone() };
+    let asset = solids::load(path, &place, &context)?;
+    let opening_clip =
+        overrides.clip.map_or(Some(asset.default_clip()), |clip| report.ok(find_clip(&asset, &named(clip))))?;
+    let duration = opening_clip.map_or(0.0, |clip| asset.clips[clip].duration).min(crate::limits::SECONDS);
+    let step_hz = overrides.step_hz.filter(|&hz| hz > 0.0);
+    let model = Entity::new(
+        named("model"),
+        Body::Solid(Solid { opening_clip, shadow_floor: true, ..Solid::plain(asset) }),
+        step_hz,
+    );
+    let shot = Shot {
+        id: named("model"),
+        duration,
+        frames: context.frames_in(duration),
+        background: Color::hex(0xdfe5ec),
+        camera: Vec::new(),
+        entities: vec![model, camera3d::unwritten(&place)],
+        layers: vec![Layer { entity: 0, part: None }],
+        actions: Vec::new(),
+        dialogue: Vec::new(),
+        step_hz,
+        counts_frames: false,
+    };
+    Some(Scene { rate, size, size_place: place, shots: vec![shot] })
+}

@@ -1,0 +1,129 @@
+//! Binary and ASCII FBX, through ufbx. It folds pivots into each node's transform, and adds helper
+//! nodes wherever FBX's scale inheritance or geometry transforms are more than a plain tree can say.
+
+mod material;
+mod mesh;
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use super::clip::{Clip, Curve, Interpolation, Target, rotation};
+use super::model::{Morph, Node};
+use super::posture::Trs;
+use super::{Asset, Source};
+use crate::limits;
+
+fn allocator() -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES as usize, ..Default::default() }
+}
+
+pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        node_depth_limit: 1000,
+        file_format: ufbx::FileFormat::Fbx,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
+        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
+        generate_missing_normals: true,
+        use_blender_pbr_material: true,
+        ..Default::default()
+    };
+    let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
+    // ufbx lists nodes by depth, so its own indices already have parents first.
+    let nodes = scene.nodes.iter().map(|node| {
+        let ufbx::Transform { translation, rotation: turn, scale } = node.local_transform;
+        let name =
+            if node.element.name.is_empty() { format!("#{}", index_of(node)) } else { node.element.name.to_string() };
+        let rest = Trs { translation: vector(translation), rotation: rotation(quaternion(turn)), scale: vector(scale) };
+        Node { name, parent: node.parent.as_deref().map(index_of), rest }
+    });
+    let mut asset = Asset::new(nodes.collect());
+    asset.materials = material::read_all(&scene, source);
+    let morphs = scene.blend_channels.iter().map(|channel| {
+        // Maya puts the deformer's name first.
+        Morph { name: channel.element.name.rsplit('.').next().unwrap_or_default().into(), rest: channel.weight as f32 }
+    });
+    asset.morphs = morphs.collect();
+    for node in scene.nodes.iter().filter(|node| node.visible) {
+        mesh::add(&mut asset, node, source)?;
+    }
+    let bones = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|node| index_of(node));
+    asset.joints = bones
+        .chain(scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref().map(index_of)))
+        .collect();
+    asset.clips = scene.anim_stacks.iter().map(|stack| clip(&scene, stack, source)).collect::<Result<_, _>>()?;
+    Ok(asset)
+}
+
+fn describe(error: ufbx::Error) -> String {
+    match error.type_ {
+        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::NodeDepthLimit => {
+            "it is past the limit of memory or depth for a model".into()
+        }
+        _ => format!("it is damaged: {}", error.description),
+    }
+}
+
+fn index_of(node: &ufbx::Node) -> usize {
+    node.element.typed_id as usize
+}
+
+fn vector(value: ufbx::Vec3) -> Vec3 {
+    Vec3::new(value.x as f32, value.y as f32, value.z as f32)
+}
+
+fn quaternion(value: ufbx::Quat) -> Vec4 {
+    Vec4::new(value.x as f32, value.y as f32, value.z as f32, value.w as f32)
+}
+
+fn affine(m: &ufbx::Matrix) -> Affine3A {
+    Affine3A::from_cols_array(
+        &[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23].map(|value| value as f32),
+    )
+}
+
+/// A take as linear keys, timed from its own start.
+fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result<Clip, String> {
+    let options = ufbx::BakeOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        trim_start_time: true,
+        // Sparse curves are sampled finely enough that straight lines between samples do not show.
+        resample_rate: 120.0,
+        key_reduction_enabled: true,
+        ..Default::default()
+    };
+    let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(describe)?;
+    let mut curves = Vec::new();
+    let mut add = |target, keys: Vec<(f64, Vec4)>| {
+        let (times, values): (Vec<f32>, _) = keys.into_iter().map(|(time, value)| (time as f32, value)).unzip();
+        curves.extend((!times.is_empty()).then_some(Curve {
+            target,
+            interpolation: Interpolation::Linear,
+            times,
+            values,
+        }));
+    };
+    let vectors = |keys: &[ufbx::BakedVec3], scale: f32| {
+        keys.iter().map(|key| (key.time, vector(key.value).extend(0.0) * scale)).collect()
+    };
+    for node in baked.nodes.iter() {
+        let index = node.typed_id as usize;
+        add(Target::Translation(index), vectors(&node.translation_keys, 1.0));
+        add(Target::Rotation(index), node.rotation_keys.iter().map(|key| (key.time, quaternion(key.value))).collect());
+        add(Target::Scale(index), vectors(&node.scale_keys, 1.0));
+    }
+    for element in baked.elements.iter() {
+        let owner = &scene.elements[element.element_id as usize];
+        for property in element
+            .props
+            .iter()
+            .filter(|property| owner.type_ == ufbx::ElementType::BlendChannel && property.name == "DeformPercent")
+        {
+            add(Target::Morph(owner.typed_id as usize), vectors(&property.keys, 0.01));
+        }
+    }
+    Ok(Clip::new(stack.element.name.to_string(), source.path, (stack.time_end - stack.time_begin).max(0.0), curves))
+}

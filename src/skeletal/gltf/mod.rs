@@ -1,0 +1,166 @@
+//! glTF 2, GLB and VRM. The gltf crate parses the container and the JSON. Its validator refuses
+//! compressed files and can panic, so every index is checked here instead, where it is used.
+
+mod animation;
+mod buffers;
+mod draco;
+mod material;
+mod mesh;
+mod meshopt;
+
+use ::gltf::json::{self, Index, Root};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use serde_json::Value;
+
+use super::clip::rotation;
+use super::model::{Node, Skin};
+use super::posture::Trs;
+use super::{Asset, Source};
+use crate::limits;
+use buffers::Buffers;
+
+/// Those that are drawn, and those that rightly change nothing in a picture of the model.
+const EXTENSIONS: [&str; 19] = [
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_lights_punctual",
+    "KHR_materials_variants",
+    "KHR_xmp_json_ld",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_springBone",
+    "VRMC_node_constraint",
+    "VRMC_materials_mtoon",
+    "KHR_materials_ior",
+    "KHR_materials_specular",
+];
+
+/// Leaving these out would leave out geometry, whether or not the file calls them required.
+const GEOMETRY_EXTENSIONS: [&str; 2] = ["EXT_mesh_gpu_instancing", "KHR_gaussian_splatting"];
+
+pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
+    // The GLB reader subtracts its header from the declared length without looking.
+    if bytes.starts_with(b"glTF") && bytes.get(8..12).is_none_or(|length| length[0] < 12 && length[1..] == [0; 3]) {
+        return Err("its header is damaged".into());
+    }
+    let ::gltf::Gltf { document, blob } =
+        ::gltf::Gltf::from_slice_without_validation(bytes).map_err(|error| error.to_string())?;
+    let root = &document.into_json();
+    for name in
+        root.extensions_required.iter().chain(&root.extensions_used).filter(|name| !EXTENSIONS.contains(&name.as_str()))
+    {
+        if root.extensions_required.contains(name) || GEOMETRY_EXTENSIONS.contains(&name.as_str()) {
+            return Err(format!("it needs the extension {name}, which pegbar does not support"));
+        }
+        source.warn(&format!("the extension {name} is ignored"), "export without it if the model looks wrong");
+    }
+    let buffers = Buffers::load(root, blob, source)?;
+    let (nodes, places) = nodes(root)?;
+    let mut asset = Asset::new(nodes);
+    asset.materials = material::read_all(root, &buffers, source)?;
+    asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
+    asset.joints = asset.skins.iter().flat_map(|skin| skin.0.iter().map(|&(node, _)| node)).collect();
+    let mut morphs = vec![0..0; root.nodes.len()];
+    let mut vertices = 0;
+    for index in shown_nodes(root, &asset, &places)? {
+        let (first, first_mesh) = (asset.morphs.len(), asset.meshes.len());
+        mesh::add(&mut asset, &root.nodes[index], places[index], &buffers, source)?;
+        morphs[index] = first..asset.morphs.len();
+        vertices += asset.meshes[first_mesh..].iter().map(|mesh| mesh.positions.len()).sum::<usize>();
+        if vertices > limits::VERTICES {
+            return Err(format!("it is past the limit of {} vertices", limits::VERTICES));
+        }
+    }
+    let clips = root
+        .animations
+        .iter()
+        .enumerate()
+        .map(|(index, own)| animation::read(own, index, &places, &morphs, &buffers, source));
+    asset.clips = clips.collect::<Result<_, _>>()?;
+    Ok(asset)
+}
+
+/// The item that `index` names in `list`.
+fn item<'a, T, U>(list: &'a [T], index: Index<U>, what: &str) -> Result<&'a T, String> {
+    list.get(index.value()).ok_or_else(|| format!("it refers to {what} {}, which it does not have", index.value()))
+}
+
+/// A whole number in an extension's JSON.
+fn count_in(object: &Value, key: &str) -> Option<usize> {
+    object[key].as_u64()?.try_into().ok()
+}
+
+/// The nodes with parents first, and where each of the file's nodes went.
+fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
+    let mut parents = vec![None; root.nodes.len()];
+    for (index, node) in root.nodes.iter().enumerate() {
+        for &child in node.children.iter().flatten() {
+            item(&root.nodes, child, "node")?;
+            if parents[child.value()].replace(index).is_some() {
+                return Err(format!("node {} has two parents", child.value()));
+            }
+        }
+    }
+    // VRM 0 figures face away from where every other glTF figure faces.
+    let is_backwards = root.extensions.as_ref().is_some_and(|extensions| extensions.others.contains_key("VRM"));
+    let turn = Trs { rotation: glam::Quat::from_array([0.0, 1.0, 0.0, 0.0]), ..Trs::IDENTITY };
+    let mut nodes: Vec<Node> =
+        is_backwards.then(|| Node { name: "#vrm".into(), parent: None, rest: turn }).into_iter().collect();
+    let (top, mut places) = (is_backwards.then_some(0), vec![usize::MAX; root.nodes.len()]);
+    let mut waiting: Vec<usize> = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none()).collect();
+    while let Some(index) = waiting.pop() {
+        let node = &root.nodes[index];
+        places[index] = nodes.len();
+        let name = node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"));
+        nodes.push(Node { name, parent: parents[index].map(|parent| places[parent]).or(top), rest: transform(node) });
+        waiting.extend(node.children.iter().flatten().rev().map(Index::value));
+    }
+    match places.iter().position(|&place| place == usize::MAX) {
+        Some(index) => Err(format!("node {index} is its own ancestor")),
+        None => Ok((nodes, places)),
+    }
+}
+
+fn transform(node: &json::Node) -> Trs {
+    if let Some(matrix) = node.matrix {
+        let (scale, turn, translation) = Mat4::from_cols_array(&matrix).to_scale_rotation_translation();
+        return Trs { translation, rotation: rotation(turn.into()), scale };
+    }
+    Trs {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: rotation(node.rotation.map_or(Vec4::W, |turn| turn.0.into())),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+/// The file's nodes that are in its default scene, or else its first. With no scene, all are.
+fn shown_nodes(root: &Root, asset: &Asset, places: &[usize]) -> Result<Vec<usize>, String> {
+    let scene = root.scene.map(|index| item(&root.scenes, index, "scene")).transpose()?.or(root.scenes.first());
+    let mut shown = vec![scene.is_none(); asset.nodes.len()];
+    for &top in scene.iter().flat_map(|scene| &scene.nodes) {
+        shown[*item(places, top, "node")?] = true;
+    }
+    for (index, node) in asset.nodes.iter().enumerate() {
+        shown[index] |= node.parent.is_some_and(|parent| shown[parent]);
+    }
+    Ok((0..places.len()).filter(|&index| shown[places[index]]).collect())
+}
+
+fn skin(skin: &json::Skin, places: &[usize], buffers: &Buffers) -> Result<Skin, String> {
+    let matrices =
+        skin.inverse_bind_matrices.map(|accessor| buffers.floats::<16>(accessor)).transpose()?.unwrap_or_default();
+    let joints = skin.joints.iter().enumerate().map(|(number, &node)| {
+        let matrix = matrices
+            .get(number)
+            .map_or(Affine3A::IDENTITY, |columns| Affine3A::from_mat4(Mat4::from_cols_array(columns)));
+        Ok((*item(places, node, "node")?, matrix))
+    });
+    joints.collect::<Result<_, String>>().map(Skin)
+}

@@ -1,0 +1,98 @@
+//! A model's pose: in each node's parent's space, and then in the world's.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Asset, Bounds, Mesh, deform};
+
+/// Scale, then rotate, then move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trs {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Trs {
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+}
+
+/// Every node in its parent's space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Posture {
+    pub nodes: Vec<Trs>,
+    pub morphs: Vec<f32>,
+    /// Moves the whole model in its own space, to remove or keep a clip's travel.
+    pub offset: Vec3,
+}
+
+/// Every node in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub nodes: Vec<Affine3A>,
+    pub morphs: Vec<f32>,
+}
+
+impl Posture {
+    pub fn rest(asset: &Asset) -> Self {
+        let nodes = asset.nodes.iter().map(|node| node.rest).collect();
+        Self { nodes, morphs: asset.morphs.iter().map(|morph| morph.rest).collect(), offset: Vec3::ZERO }
+    }
+
+    /// Moves `share` of the way to `other`, turning each node along the short arc.
+    pub fn mix(&mut self, other: &Self, share: f32) {
+        for (own, other) in self.nodes.iter_mut().zip(&other.nodes) {
+            own.translation = own.translation.lerp(other.translation, share);
+            own.rotation = own.rotation.slerp(other.rotation, share);
+            own.scale = own.scale.lerp(other.scale, share);
+        }
+        self.morphs.iter_mut().zip(&other.morphs).for_each(|(own, other)| *own += (other - *own) * share);
+        self.offset = self.offset.lerp(other.offset, share);
+    }
+}
+
+impl Asset {
+    pub fn place(&self, posture: &Posture, model_to_world: Affine3A) -> Placement {
+        let root = model_to_world * Affine3A::from_translation(posture.offset);
+        let mut nodes: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        for (node, own) in self.nodes.iter().zip(&posture.nodes) {
+            let local = Affine3A::from_scale_rotation_translation(own.scale, own.rotation, own.translation);
+            nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * local);
+        }
+        Placement { nodes, morphs: posture.morphs.clone() }
+    }
+}
+
+impl Placement {
+    /// From the mesh's space to the world's, for a vertex that follows only `joint`.
+    pub fn joint_matrix(&self, asset: &Asset, mesh: &Mesh, joint: usize) -> Affine3A {
+        mesh.skin.map_or(self.nodes[mesh.node], |skin| {
+            let (node, mesh_to_joint) = asset.skins[skin].0[joint];
+            self.nodes[node] * mesh_to_joint
+        })
+    }
+
+    /// A box that holds the deformed mesh, found without deforming it.
+    pub fn loose_bounds(&self, asset: &Asset, mesh: &Mesh) -> Bounds {
+        let weights = mesh.targets.iter().map(|target| target.share(self.morphs[target.morph]).abs());
+        // A blend of matrices stays inside the joints' boxes. Dual quaternions and weights past 1 bulge.
+        let bulge = weights.fold(1.0, f32::max) - 1.0 + if mesh.dual_shares.is_empty() { 0.0 } else { 0.25 };
+        let boxes = mesh.reach.iter().map(|&(joint, reach)| reach.transformed(&self.joint_matrix(asset, mesh, joint)));
+        let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
+        bounds.grown(Vec3::splat(bounds.size().max_element() * bulge))
+    }
+
+    /// The deformed positions of every mesh whose index is not in `hidden`.
+    pub fn vertices(&self, asset: &Asset, hidden: &[usize]) -> Vec<Vec3> {
+        let shown = asset.meshes.iter().enumerate().filter(|(index, _)| !hidden.contains(index));
+        shown.flat_map(|(_, mesh)| deform(asset, mesh, self)).map(|vertex| vertex.position()).collect()
+    }
+
+    /// Each joint's name and position.
+    pub fn joints(&self, asset: &Asset) -> Vec<(String, Vec3)> {
+        asset
+            .joints
+            .iter()
+            .map(|&joint| (asset.nodes[joint].name.clone(), self.nodes[joint].translation.into()))
+            .collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! How far a clip carries its figure.
+
+use glam::{Affine3A, Vec3};
+
+use super::clip::Target;
+use super::{Asset, Bounds, Posture};
+
+#[derive(Clone, Copy, Default)]
+pub struct Travel {
+    /// The hips' horizontal move from the first instant to the last, in the model's space.
+    pub drift: Vec3,
+    /// It ends in its starting pose, somewhere else, as a walk does and a fall does not.
+    pub is_cycle: bool,
+}
+
+/// As shares of the skeleton's size: the least drift that counts, and how far its joints may be,
+/// on average, from where they began relative to the hips.
+const LEAST_DRIFT: f32 = 0.02;
+const CYCLE_TOLERANCE: f32 = 0.04;
+
+pub fn measure(asset: &Asset, clip: usize) -> Travel {
+    let Some(hips) = hips(asset, clip) else { return Travel::default() };
+    let clip = &asset.clips[clip];
+    let [first, last] = [0.0, clip.duration as f32].map(|time| {
+        let mut posture = Posture::rest(asset);
+        clip.sample(time, &mut posture);
+        asset
+            .place(&posture, Affine3A::IDENTITY)
+            .nodes
+            .iter()
+            .map(|node| Vec3::from(node.translation))
+            .collect::<Vec<_>>()
+    });
+    let body: Vec<usize> = asset.joints.iter().copied().filter(|&joint| is_within(asset, joint, hips)).collect();
+    let size = Bounds::around(body.iter().map(|&joint| first[joint])).size().length();
+    let drift = (last[hips] - first[hips]) * Vec3::new(1.0, 0.0, 1.0);
+    let mismatch =
+        body.iter().map(|&joint| (last[joint] - drift).distance(first[joint])).sum::<f32>() / body.len() as f32;
+    // A thing that only slides, such as a door, has no cycle to play in place.
+    let has_limbs = clip
+        .curves
+        .iter()
+        .any(|curve| matches!(curve.target, Target::Rotation(node) if node != hips) && curve.varies());
+    Travel { drift, is_cycle: has_limbs && drift.length() > LEAST_DRIFT * size && mismatch < CYCLE_TOLERANCE * size }
+}
+
+fn is_within(asset: &Asset, node: usize, ancestor: usize) -> bool {
+    std::iter::successors(Some(node), |&node| asset.nodes[node].parent).any(|above| above == ancestor)
+}
+
+/// The joint named as hips, or else the node that the clip moves with the most joints under it.
+fn hips(asset: &Asset, clip: usize) -> Option<usize> {
+    let mut joints_within = vec![0; asset.nodes.len()];
+    asset.joints.iter().for_each(|&joint| joints_within[joint] = 1);
+    for (index, node) in asset.nodes.iter().enumerate().rev() {
+        node.parent.inspect(|&parent| joints_within[parent] += joints_within[index]);
+    }
+    let is_named = |&joint: &usize| {
+        let name = asset.nodes[joint].name.to_lowercase();
+        (name.contains("hips") || name.contains("pelvis")) && 2 * joints_within[joint] >= asset.joints.len()
+    };
+    let sliding = asset.clips[clip].curves.iter().filter_map(|curve| match curve.target {
+        Target::Translation(node) if curve.varies() => Some(node),
+        _ => None,
+    });
+    asset.joints.iter().copied().find(is_named).or_else(|| sliding.max_by_key(|&node| joints_within[node]))
+}

@@ -1,0 +1,229 @@
+//! The 3D camera at an instant, with whatever the author left out chosen to frame the models.
+
+use glam::{Quat, Vec3};
+
+use super::{Solids, point, values_at};
+use crate::motion::property::{Property, Values};
+use crate::raster::mesh::View;
+use crate::skeletal::Bounds;
+use crate::stage::Stage;
+use crate::stage::timeline::Track;
+
+/// From the subject to a camera that nobody placed: a little to one side, and a little above.
+const FLATTERING: Vec3 = Vec3::new(0.42, 0.22, 0.88);
+/// How much of the frame the framed models may fill.
+const FILL: f32 = 0.84;
+/// Instants of a shot that framing looks at.
+const SAMPLES: u32 = 12;
+
+/// Models on the flat stage are seen by parallel rays from a little above, which opens up the
+/// ground enough for a shadow. The size of a pixel only sets what a lamp's metres mean there.
+const STAGE_DIRECTION: Vec3 = Vec3::new(0.0, -0.2, -0.979_795_9);
+const STAGE_PIXEL: f32 = 0.005;
+
+/// What stays the same for a whole shot.
+pub struct Framing {
+    /// For what the author left out.
+    position: Vec3,
+    target: Vec3,
+    view_height: f32,
+    /// The radius, around the target, of everything in the shot.
+    reach: f32,
+    /// The usual size in the world of a scene pixel at the target.
+    pub pixel: f32,
+    pub opening_direction: Vec3,
+}
+
+pub struct Eye {
+    position: Vec3,
+    pub target: Vec3,
+    lens: Lens,
+    /// The stage's height in scene pixels.
+    height: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Lens {
+    /// The vertical angle of view in degrees.
+    Perspective(f32),
+    /// The height of the view in metres.
+    Orthographic(f32),
+    /// Nothing in the shot has a place in space.
+    FlatStage,
+}
+
+/// The tangent of half an angle of view.
+fn half_slope(fov: f32) -> f32 {
+    libm::tanf(fov.clamp(0.1, 179.0).to_radians() / 2.0)
+}
+
+impl Eye {
+    fn direction(&self) -> Vec3 {
+        (self.target - self.position).try_normalize().unwrap_or(Vec3::NEG_Z)
+    }
+
+    /// The size in the world of a scene pixel at the target.
+    fn pixel(&self) -> f32 {
+        match self.lens {
+            Lens::Perspective(fov) => {
+                2.0 * half_slope(fov) * self.position.distance(self.target).max(1e-6) / self.height
+            }
+            Lens::Orthographic(view_height) => view_height.max(1e-9) / self.height,
+            Lens::FlatStage => STAGE_PIXEL,
+        }
+    }
+
+    /// Into scene pixels.
+    pub fn view(&self, framing: &Framing) -> View {
+        match self.lens {
+            Lens::Perspective(fov) => {
+                let near = 0.01 * self.position.distance(self.target).max(1e-6);
+                View::perspective(self.position, self.direction(), self.height / 2.0 / half_slope(fov), near)
+            }
+            _ => View::parallel(
+                self.target,
+                self.direction(),
+                self.pixel(),
+                2.0 * (framing.reach + self.target.distance(framing.target)),
+            ),
+        }
+    }
+
+    /// For a model that stands at a scene pixel: its place in the world, the height in the world
+    /// that shows as one pixel there, and the turn that makes it face the camera.
+    pub fn stage_point(&self, x: f32, y: f32) -> (Vec3, f32, Quat) {
+        let [right, up, forward] = View::axes(self.direction());
+        let on_picture = self.target + (right * x - up * y) * self.pixel();
+        // Lower on the flat stage is nearer, along one ground.
+        let place = if let Lens::FlatStage = self.lens {
+            (on_picture - forward * on_picture.y / forward.y).with_y(0.0)
+        } else {
+            on_picture
+        };
+        (place, self.pixel() / up.y.max(0.5), Quat::from_rotation_y(libm::atan2f(-right.z, right.x)))
+    }
+
+    /// Puts where it really is into a camera's values.
+    pub fn write(&self, values: &mut Values) {
+        for (properties, point) in [(Property::POSITION, self.position), (Property::TARGET, self.target)] {
+            properties.into_iter().zip(point.to_array()).for_each(|(property, value)| values[property] = value.into());
+        }
+        if let Lens::Orthographic(view_height) = self.lens {
+            values[Property::ViewHeight] = view_height.into();
+        }
+    }
+}
+
+impl Solids {
+    pub(super) fn eye(&self, stage: &Stage, time: f64) -> Eye {
+        self.eye_with(self.framing(stage), stage, time)
+    }
+
+    fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
+        let ((node, camera), height) = (&self.camera, stage.size[1] as f32);
+        if !camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage) {
+            return Eye { position: -STAGE_DIRECTION, target: Vec3::ZERO, lens: Lens::FlatStage, height };
+        }
+        let values = values_at(stage, *node, time);
+        let position = if camera.has_position { point(&values, Property::POSITION) } else { framing.position };
+        let target = if camera.has_target { point(&values, Property::TARGET) } else { framing.target };
+        let fov = values[Property::Fov] as f32;
+        let lens = match (camera.orthographic, camera.has_view_height, camera.has_position) {
+            (false, ..) => Lens::Perspective(fov),
+            (true, true, _) => Lens::Orthographic(values[Property::ViewHeight] as f32),
+            (true, false, true) => Lens::Orthographic(2.0 * half_slope(fov) * position.distance(target)),
+            (true, false, false) => Lens::Orthographic(framing.view_height),
+        };
+        let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
+        let orbit = Quat::from_rotation_y(values[Property::Orbit].to_radians() as f32);
+        Eye { position: target + carried + orbit * (position - target), target: target + carried, lens, height }
+    }
+
+    fn followed_place(&self, stage: &Stage, time: f64) -> Vec3 {
+        self.followed.map(|index| &self.performers[index]).map_or(Vec3::ZERO, |performer| {
+            let travel = performer.playback.travel(&performer.clock(stage, self), time);
+            performer.transform(&values_at(stage, performer.node, time), None).transform_point3(travel)
+        })
+    }
+
+    pub(super) fn framing(&self, stage: &Stage) -> &Framing {
+        self.framing.get_or_init(|| {
+            let times = || (0..SAMPLES).map(|sample| self.duration * f64::from(sample) / f64::from(SAMPLES - 1));
+            let mut framing = self.fit(stage, &self.subject(stage, times()));
+            let eyes: Vec<Eye> = times().map(|time| self.eye_with(&framing, stage, time)).collect();
+            let everything = times().zip(&eyes).flat_map(|(time, eye)| {
+                self.performers.iter().flat_map(move |performer| {
+                    performer
+                        .placement(stage, self, time, Some(eye))
+                        .nodes
+                        .into_iter()
+                        .map(|node| Vec3::from(node.translation))
+                        .chain(performer.rest_bounds(stage, time, Some(eye)).corners())
+                })
+            });
+            framing.reach = everything.map(|point| point.distance(framing.target)).fold(1e-6, f32::max);
+            let mut pixels: Vec<f32> = eyes.iter().map(Eye::pixel).collect();
+            pixels.sort_by(f32::total_cmp);
+            Framing { pixel: pixels[pixels.len() / 3], opening_direction: eyes[0].direction(), ..framing }
+        })
+    }
+
+    /// Points that must stay in the frame, as a following camera sees them.
+    fn subject(&self, stage: &Stage, times: impl Iterator<Item = f64>) -> Vec<Vec3> {
+        /// A spread of vertices outlines a model well enough, and keeps a crowd quick.
+        const MOST_VERTICES: usize = 2000;
+        let camera = &self.camera.1;
+        if camera.has_position && camera.has_target {
+            return Vec::new();
+        }
+        let has_models = self.performers.iter().any(|performer| !performer.solid.is_box && !performer.solid.on_stage);
+        let floors = self.floors(stage, 0.0, None);
+        let framed = self.performers.iter().enumerate().filter(|&(index, performer)| match self.followed {
+            Some(followed) => index == followed,
+            None => !performer.solid.on_stage && !floors[index] && !(has_models && performer.solid.is_box),
+        });
+        let points = times.flat_map(|time| {
+            let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
+            framed.clone().flat_map(move |(_, performer)| {
+                let vertices = performer
+                    .placement(stage, self, time, None)
+                    .vertices(&performer.solid.asset, &performer.solid.hidden);
+                let every = vertices.len().div_ceil(MOST_VERTICES).max(1);
+                vertices.into_iter().step_by(every).map(move |vertex| vertex - carried)
+            })
+        });
+        points.filter(|point| point.is_finite()).collect()
+    }
+
+    /// The nearest camera that holds all of `subject`.
+    fn fit(&self, stage: &Stage, subject: &[Vec3]) -> Framing {
+        let ((node, camera), aspect) = (&self.camera, stage.size[0] as f32 / stage.size[1] as f32);
+        let values = values_at(stage, *node, 0.0);
+        let target = if camera.has_target {
+            point(&values, Property::TARGET)
+        } else {
+            Bounds::around(subject.iter().copied()).centre()
+        };
+        let [right, up, forward] = View::axes(-FLATTERING);
+        let orbits = stage.timeline.of(*node).iter().any(|(_, track, _)| *track == Track::Property(Property::Orbit));
+        let slope = half_slope(values[Property::Fov] as f32);
+        let (mut distance, mut half_height) = (0f32, 0f32);
+        for turn in (0..if orbits { 12 } else { 1 })
+            .map(|twelfth| Quat::from_rotation_y(twelfth as f32 * std::f32::consts::FRAC_PI_6))
+        {
+            for offset in subject.iter().map(|&point| turn * (point - target)) {
+                let needed = offset.dot(up).abs().max(offset.dot(right).abs() / aspect) / FILL;
+                (distance, half_height) = (distance.max(needed / slope - offset.dot(forward)), half_height.max(needed));
+            }
+        }
+        let (distance, half_height) = if half_height > 0.0 { (distance, half_height) } else { (5.0, 1.5) };
+        Framing {
+            position: target - forward * distance,
+            target,
+            view_height: 2.0 * half_height,
+            reach: 1.0,
+            pixel: 1.0,
+            opening_direction: forward,
+        }
+    }
+}

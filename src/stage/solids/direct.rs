@@ -1,0 +1,114 @@
+//! What actions mean on models, boxes, lights and the 3D camera.
+
+use super::ClipPlay;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::motion::property::Property;
+use crate::scene::model::{Body, Play};
+use crate::scene::solid::{LampKind, Solid, find_clip};
+use crate::skeletal::Take;
+use crate::stage::director::Director;
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
+
+/// Each name that a 3D body answers to, with the tracks that it stands for.
+fn aspects(body: &Body) -> Vec<(String, Vec<Track>)> {
+    let group = |name: &str, properties: &[Property]| {
+        (name.to_owned(), properties.iter().copied().map(Track::Property).collect::<Vec<_>>())
+    };
+    let (mut singles, mut groups): (Vec<Property>, Vec<_>) = (Vec::new(), Vec::new());
+    let mut vector = |name: &str, properties: [Property; 3], wanted: bool| {
+        groups.extend(wanted.then(|| group(name, &properties)));
+        singles.extend(properties.into_iter().filter(|_| wanted && name != "color"));
+    };
+    match body {
+        Body::Solid(solid) => {
+            vector("position", Property::POSITION, !solid.on_stage);
+            let applies = |property: &Property| match property {
+                Property::X | Property::Y => solid.on_stage,
+                Property::Z => false,
+                Property::ClipSpeed | Property::Playing => !solid.is_box,
+                _ => true,
+            };
+            singles.extend(Property::OF_SOLID.into_iter().filter(applies));
+            for (index, morph) in solid.asset.morphs.iter().enumerate() {
+                let name = format!("morph.{}", morph.name);
+                match groups.iter_mut().find(|(known, _)| *known == name) {
+                    Some((_, tracks)) => tracks.push(Track::Morph(index)),
+                    None => groups.push((name, vec![Track::Morph(index)])),
+                }
+            }
+        }
+        Body::Light(lamp) => {
+            vector("position", Property::POSITION, matches!(lamp.kind, LampKind::Point | LampKind::Spot { .. }));
+            vector("direction", Property::DIRECTION, matches!(lamp.kind, LampKind::Sun | LampKind::Spot { .. }));
+            vector("color", Property::TINT, true);
+            singles.push(Property::Intensity);
+        }
+        Body::Camera(camera) => {
+            vector("position", Property::POSITION, camera.has_position);
+            vector("target", Property::TARGET, camera.has_target);
+            singles
+                .extend([Property::Orbit, if camera.has_view_height { Property::ViewHeight } else { Property::Fov }]);
+        }
+        _ => {}
+    }
+    singles.into_iter().map(|property| group(property.name(), &[property])).chain(groups).collect()
+}
+
+/// The tracks that `name` stands for on the 3D entity `id`. A morph's name works without `morph.`.
+pub fn tracks(body: &Body, id: &str, name: &str, place: &Place) -> Result<Vec<Track>, Diagnostic> {
+    let aspects = aspects(body);
+    let found = aspects
+        .iter()
+        .find(|(known, _)| known == name)
+        .or_else(|| aspects.iter().find(|(known, _)| known.strip_prefix("morph.") == Some(name)));
+    found.map(|(_, tracks)| tracks.clone()).ok_or_else(|| {
+        let is_unplaced = matches!(body, Body::Camera(_))
+            && (["position", "target"].contains(&name) || Property::OF_CAMERA.iter().any(|own| own.name() == name));
+        match is_unplaced {
+            true => place.error(
+                format!("`{name}` of `{id}` has no value to start from"),
+                "give the shot's `camera3d` a `position` and `target`, or a `view_height`",
+            ),
+            false => Diagnostic {
+                message: format!("`{id}` has no property `{name}`"),
+                ..place.unknown("property", name, aspects.iter().map(|(known, _)| known))
+            },
+        }
+    })
+}
+
+impl Director<'_> {
+    /// Starts a clip, and returns when a sequence may carry on.
+    pub fn play_clip(&mut self, node: NodeId, solid: &Solid, play: &Play, start: f64) -> Result<f64, Diagnostic> {
+        let name = &play.animation;
+        if play.preset.is_some() {
+            let help = "play one of its clips with `clip:`, and move it with tweens";
+            return Err(Diagnostic {
+                help: help.into(),
+                ..name.place.unsupported(format!("the preset `{}` on a model", name.name))
+            });
+        }
+        if let Some(argument) = play.arguments.first() {
+            return Err(argument
+                .place
+                .error("a clip takes no `args`", "remove them; `speed`, `fade` and `loop` go beside its name"));
+        }
+        let (clip, speed, offset) =
+            (find_clip(&solid.asset, name)?, play.speed.unwrap_or(1.0), play.clip.offset.unwrap_or(0.0));
+        let one_pass = clip.filter(|_| speed > 0.0).map_or(0.0, |clip| solid.asset.clips[clip].duration / speed);
+        let (looping, fade) = (play.looping.unwrap_or(true), play.clip.fade.unwrap_or(Take::DEFAULT_FADE));
+        if let Some(entity) = self.tree.nodes[node.0].entity {
+            self.clip_plays[entity].push(ClipPlay {
+                start,
+                clip,
+                speed,
+                looping,
+                offset,
+                fade,
+                in_place: play.clip.in_place,
+            });
+        }
+        Ok(start + play.duration.unwrap_or(one_pass))
+    }
+}
