@@ -8,10 +8,11 @@ mod svg;
 use std::path::Path;
 
 use glam::DVec2;
-use resvg::usvg;
 
 pub use bitmap::{Bitmap, Level, decode_image};
 pub use panel::{Fill, Gradient, GradientShape};
+
+pub use svg::Vector;
 
 use crate::diagnostic::{Place, Report};
 use crate::geometry::Rect;
@@ -27,7 +28,7 @@ pub struct Art {
 }
 
 pub enum Content {
-    Vector(Box<usvg::Tree>),
+    Vector(Box<Vector>),
     Bitmap(Bitmap),
     Panel(Fill),
 }

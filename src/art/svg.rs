@@ -8,17 +8,25 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::DVec2;
 use percent_encoding::percent_decode_str;
 use resvg::usvg::roxmltree::{Document, ParsingOptions, TextPos};
-use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
+use resvg::usvg::{Group, ImageHrefResolver, Node, Options, Paint, Resolvers, Tree};
 
 use super::fonts::BundledFonts;
 use super::{Art, Content};
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::geometry::Rect;
 use crate::input::{decode_text, read_bytes, resolve};
+use crate::limits;
 
 /// Elements that would change the picture in a browser, and that are not drawn.
 const UNDRAWN: [&str; 8] =
     ["foreignObject", "flowRoot", "meshgradient", "script", "set", "animate", "animateMotion", "animateTransform"];
+
+pub struct Vector {
+    pub tree: Tree,
+    /// The longest side, in the art's space, of any pattern's tile. A whole tile is rasterised
+    /// however little of it shows.
+    pub largest_tile: f32,
+}
 
 pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
     let start = Place::start_of(path);
@@ -41,7 +49,12 @@ pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
         report.add(start.warning(shortfall, "convert the text to paths in the drawing program"));
     }
     let help = "check that the root is <svg>, with a `width` and `height` or a `viewBox`";
-    report.ok(tree.map(from_tree).map_err(|cause| start.error(format!("cannot read this SVG: {cause}"), help)))
+    let tree = report.ok(tree.map_err(|cause| start.error(format!("cannot read this SVG: {cause}"), help)))?;
+    if largest_tile(tree.root()) > limits::SIDE as f32 {
+        let message = format!("a pattern's tile is past the limit of {} pixels a side", limits::SIDE);
+        return report.ok(Err(start.error(message, "make the tile smaller")));
+    }
+    Some(from_tree(tree))
 }
 
 impl Art {
@@ -64,7 +77,27 @@ fn from_tree(tree: Tree) -> Art {
         min: point(ink.left(), ink.top()),
         max: point(ink.right(), ink.bottom()),
     });
-    Art { size: point(tree.size().width(), tree.size().height()), ink, content: Content::Vector(Box::new(tree)) }
+    Art {
+        size: point(tree.size().width(), tree.size().height()),
+        ink,
+        content: Content::Vector(Box::new(Vector { largest_tile: largest_tile(tree.root()), tree })),
+    }
+}
+
+fn largest_tile(group: &Group) -> f32 {
+    let of_node = |node: &Node| {
+        let mut largest = if let Node::Group(group) = node { largest_tile(group) } else { 0.0 };
+        node.subroots(|root| largest = largest.max(largest_tile(root)));
+        let Node::Path(path) = node else { return largest };
+        let paints = path.fill().map(|fill| fill.paint()).into_iter().chain(path.stroke().map(|stroke| stroke.paint()));
+        let tiles = paints.filter_map(|paint| {
+            let Paint::Pattern(pattern) = paint else { return None };
+            let (across, down) = path.abs_transform().pre_concat(pattern.transform()).get_scale();
+            Some((pattern.rect().width() * across).max(pattern.rect().height() * down))
+        });
+        tiles.fold(largest, f32::max)
+    };
+    group.children().iter().map(of_node).fold(0.0, f32::max)
 }
 
 fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>, Diagnostic> {

@@ -74,7 +74,8 @@ pub fn silent_duration(text: &str) -> f64 {
 
 /// The shapes for saying `text` in `duration` seconds. The first is at 0.
 pub fn cues(text: &str, duration: f64, fps: f64) -> Vec<Cue> {
-    let steps: [&dyn Fn(&[Cue]) -> Vec<Cue>; 4] = [
+    type Step<'a> = &'a dyn Fn(&[Cue]) -> Vec<Cue>;
+    let steps: [Step; 4] = [
         &|cues| without_fleeting(cues, duration, 1.0 / fps),
         &with_lead,
         &|cues| with_decay(cues, duration),

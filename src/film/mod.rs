@@ -228,3 +228,25 @@ impl<'a> Playhead<'a> {
         stage.draw_list(frame, size)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_paints_the_same_bytes() {
+        for (scene, scale, frames) in [("demo", 0.25, [30, 170]), ("crabs", 0.5, [20, 110])] {
+            let film = Film::open_with(format!("scenes/{scene}.yaml"), &OpenOptions::default().scale(scale)).unwrap();
+            for format in [PixelFormat::Rgba, PixelFormat::Yuv420] {
+                let mut painters = Painter::for_each_instruction_set(film.size, format);
+                for frame in frames {
+                    assert!(painters.iter_mut().all(|painter| painter.paint(Playhead::new(&film).draw_list(frame))));
+                    assert!(
+                        painters.windows(2).all(|pair| pair[0].canvas().bytes == pair[1].canvas().bytes),
+                        "{scene} {frame}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -2,34 +2,74 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use super::Playhead;
 use super::render::Job;
 use crate::error::Error;
 use crate::raster::{Painter, PixelFormat};
 
-/// A stream must be in order, so the threads share each frame instead of taking a segment each.
+/// A stream must be in order, so instead of a segment each, a few lanes take a few frames each. Any
+/// other threads help with those frames.
+const LANES: usize = 4;
+const RUN: usize = 4;
+
 pub fn render(job: &Job, stream: &mut (dyn Write + Send), failed: impl Fn(io::Error) -> Error) -> Result<(), Error> {
     let ([width, height], rate) = (job.film.size, job.film.frame_rate());
     let (numerator, denominator) = (rate.numerator(), rate.denominator());
     job.start();
     writeln!(stream, "YUV4MPEG2 W{width} H{height} F{numerator}:{denominator} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED")
         .map_err(&failed)?;
-    let (mut playhead, mut painter) = (Playhead::new(job.film), Painter::new(job.film.size, PixelFormat::Yuv420));
-    let mut write = |frame: &[u8]| {
-        stream.write_all(b"FRAME\n").and_then(|()| stream.write_all(frame)).inspect(|()| job.progress.frame_done())
+    let mut lanes: Vec<Lane> = (0..rayon::current_num_threads().min(LANES)).map(|_| Lane::new(job)).collect();
+    let mut write = |runs: &[Run]| {
+        for (frame, repeats) in runs.iter().flat_map(|run| &run.frames[..run.distinct]) {
+            for _ in 0..*repeats {
+                stream.write_all(b"FRAME\n").and_then(|()| stream.write_all(frame))?;
+                job.progress.frame_done();
+            }
+        }
+        Ok(())
     };
-    // Each frame is written while the next is drawn.
-    let mut unwritten: Option<Vec<u8>> = None;
-    for &frame in job.frames {
+    // Each round is written while the next is drawn.
+    let [mut drawing, mut unwritten] = [(); 2].map(|()| vec![Run::default(); lanes.len()]);
+    for round in job.frames.chunks(lanes.len() * RUN) {
         job.check_not_stopped()?;
-        let (changed, written) = rayon::join(
-            || painter.paint(playhead.draw_list(frame)),
-            || unwritten.as_deref().map_or(Ok(()), &mut write),
-        );
-        written.map_err(&failed)?;
-        if changed {
-            unwritten.get_or_insert_default().clone_from(&painter.canvas().bytes);
+        let shares = lanes.par_iter_mut().zip(&mut drawing).enumerate();
+        let draw =
+            || shares.for_each(|(index, (lane, run))| lane.draw(round.chunks(RUN).nth(index).unwrap_or_default(), run));
+        rayon::join(draw, || write(&unwritten)).1.map_err(&failed)?;
+        std::mem::swap(&mut drawing, &mut unwritten);
+    }
+    write(&unwritten).and_then(|()| stream.flush()).map_err(failed)
+}
+
+struct Lane<'a> {
+    playhead: Playhead<'a>,
+    painter: Painter,
+}
+
+/// Frames that follow one another.
+#[derive(Clone, Default)]
+struct Run {
+    /// Each picture, and for how many frames it is held. Those past `distinct` are spare buffers.
+    frames: [(Vec<u8>, u32); RUN],
+    distinct: usize,
+}
+
+impl<'a> Lane<'a> {
+    fn new(job: &Job<'a>) -> Self {
+        Self { playhead: Playhead::new(job.film), painter: Painter::new(job.film.size, PixelFormat::Yuv420) }
+    }
+
+    fn draw(&mut self, frames: &[u32], run: &mut Run) {
+        run.distinct = 0;
+        for &frame in frames {
+            if self.painter.paint(self.playhead.draw_list(frame)) || run.distinct == 0 {
+                let (bytes, repeats) = &mut run.frames[run.distinct];
+                bytes.clone_from(&self.painter.canvas().bytes);
+                (*repeats, run.distinct) = (0, run.distinct + 1);
+            }
+            run.frames[run.distinct - 1].1 += 1;
         }
     }
-    write(&painter.canvas().bytes).and_then(|()| stream.flush()).map_err(failed)
 }

@@ -65,7 +65,12 @@ fn unreadable(path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
     if absent.contains(&cause.kind()) {
         let help = match similar_file(path) {
             Some(name) => format!("did you mean `{name}`?"),
-            None => "check the path; in a scene it is relative to the file that names it".into(),
+            None => if *named_at.file == *path {
+                "check the path"
+            } else {
+                "check the path, which is relative to this file"
+            }
+            .into(),
         };
         return named_at.error(format!("cannot find `{}`", path.display()), help);
     }

@@ -4,33 +4,44 @@ use std::ops::Range;
 
 use fearless_simd::{Level as Instructions, dispatch};
 use glam::{DAffine2, DVec2};
-use resvg::usvg::Tree;
-use tiny_skia::{PixmapMut, Transform};
+use tiny_skia::{FilterQuality, Pixmap, PixmapMut, PixmapPaint, Transform};
 
 use super::blend::{mixed, tinted};
 use super::edges::{BoxEdges, Crossing};
 use super::list::Stamp;
 use super::sprite::{Row, Sprite};
-use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level};
+use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::color::Pixel;
 use crate::geometry::Rect;
 
 pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
     let mut sprite = Sprite::in_buffer(buffer, stamp.size);
-    if let Content::Vector(tree) = &stamp.art.content {
-        draw_vectors(tree, stamp, &mut sprite);
+    if let Content::Vector(vector) = &stamp.art.content {
+        draw_vectors(vector, stamp, &mut sprite);
     }
     dispatch!(instructions, _ => finish_rows(stamp, &mut sprite));
     sprite
 }
 
-fn draw_vectors(tree: &Tree, stamp: &Stamp, sprite: &mut Sprite) {
+fn draw_vectors(vector: &Vector, stamp: &Stamp, sprite: &mut Sprite) {
+    /// Pixels along a pattern's tile. Art magnified beyond this is drawn smaller and enlarged.
+    const LARGEST_TILE: f32 = 8192.0;
     let [width, height] = stamp.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
     let [sx, ky, kx, sy, tx, ty] = stamp.transform.to_cols_array().map(|value| value as f32);
-    if let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) {
-        resvg::render(tree, Transform::from_row(sx, ky, kx, sy, tx, ty), &mut pixmap);
+    let transform = Transform::from_row(sx, ky, kx, sy, tx, ty);
+    let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
+        return;
+    };
+    let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / LARGEST_TILE;
+    if excess <= 1.0 {
+        resvg::render(&vector.tree, transform, &mut pixmap);
+    } else if let Some(mut small) = Pixmap::new((width as f32 / excess) as u32 + 1, (height as f32 / excess) as u32 + 1)
+    {
+        resvg::render(&vector.tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
+        let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        pixmap.draw_pixmap(0, 0, small.as_ref(), &smooth, Transform::from_scale(excess, excess), None);
     }
 }
 

@@ -32,6 +32,18 @@ impl Painter {
         }
     }
 
+    /// A painter for each instruction set that this processor has.
+    #[cfg(test)]
+    pub fn for_each_instruction_set(size: [u32; 2], format: PixelFormat) -> Vec<Self> {
+        let best = Instructions::new();
+        let mut all = vec![Instructions::baseline(), best];
+        #[cfg(target_arch = "x86_64")]
+        all.extend(
+            [best.as_sse4_2().map(Instructions::Sse4_2), best.as_avx2().map(Instructions::Avx2)].into_iter().flatten(),
+        );
+        all.into_iter().map(|instructions| Self { instructions, ..Self::new(size, format) }).collect()
+    }
+
     pub fn canvas(&self) -> &Canvas {
         &self.canvas
     }

@@ -45,7 +45,14 @@ impl Take {
 
     /// The origin for a take that starts now, so that travel that was kept is not given back.
     pub fn reached(&self, asset: &Asset) -> Vec3 {
-        self.origin + if self.in_place == Some(false) { self.drifted(asset).into_iter().sum() } else { Vec3::ZERO }
+        let [this_pass, earlier_passes] = self.drifted(asset);
+        // What follows a fall is usually made to begin where the fall ends, so that is not added again.
+        let is_cycle = self.clip.is_some_and(|clip| asset.clips[clip].travel.is_cycle);
+        match self.in_place {
+            Some(false) if is_cycle => self.origin + earlier_passes + this_pass,
+            Some(false) => self.origin + earlier_passes,
+            _ => self.origin,
+        }
     }
 
     fn posture(&self, asset: &Asset) -> Posture {

@@ -60,13 +60,6 @@ impl Clip {
         self.duration > 0.0 && self.curves.iter().any(Curve::varies)
     }
 
-    pub fn moved_nodes(&self) -> impl Iterator<Item = usize> {
-        self.curves.iter().filter_map(|curve| match curve.target {
-            Target::Translation(node) | Target::Rotation(node) | Target::Scale(node) => Some(node),
-            Target::Morph(_) => None,
-        })
-    }
-
     /// Writes the values that it has at `time` into `posture`.
     pub fn sample(&self, time: f32, posture: &mut Posture) {
         for curve in &self.curves {

@@ -15,6 +15,7 @@ mod model;
 mod posture;
 mod primitives;
 mod public;
+mod shells;
 mod skin;
 mod travel;
 
@@ -25,7 +26,7 @@ pub use bounds::Bounds;
 pub use material::{Alpha, Map, Material, Texture, Wrap};
 pub use model::{Asset, Mesh};
 pub use posture::{Placement, Posture};
-pub use public::{Animator, ClipInfo, MeshInfo, Model, ModelPose};
+pub use public::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh};
 pub use skin::{Vertex, deform};
 
 use crate::diagnostic::{Place, Report};

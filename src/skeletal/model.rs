@@ -1,13 +1,10 @@
 //! The one form that every model file becomes.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::clip::Clip;
+use super::clip::{Clip, Target};
 use super::posture::{Posture, Trs};
-use super::{Bounds, Material, travel};
+use super::{Bounds, Material, shells, travel};
 use crate::diagnostic::choice_help;
 
 pub struct Asset {
@@ -63,10 +60,12 @@ pub struct Mesh {
     /// For each joint that moves any vertex, the box around those vertices however they are morphed.
     pub reach: Vec<(usize, Bounds)>,
     /// For each vertex, the first one at the same position.
-    pub welded: OnceLock<Vec<u32>>,
+    pub welded: Vec<u32>,
+    /// For each triangle, whether it is part of a closed shell.
+    pub sealed: Vec<bool>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Influences {
     pub joints: [u16; 4],
     pub weights: [f32; 4],
@@ -74,12 +73,8 @@ pub struct Influences {
 
 pub struct MorphTarget {
     pub morph: usize,
-    /// The morph's weight at which this shape is fully on.
-    pub peak: f32,
-    /// The weights of the neighbouring shapes, at which it is off. It goes on growing past its peak
-    /// when there is no shape beyond.
-    pub off_below: Option<f32>,
-    pub off_above: Option<f32>,
+    /// Weights of the morph, rising, each with how much of this shape shows there. At least two.
+    pub stops: Vec<[f32; 2]>,
     /// A vertex, and what is added to its position and its normal.
     pub offsets: Vec<(u32, Vec3, Vec3)>,
 }
@@ -87,13 +82,10 @@ pub struct MorphTarget {
 impl MorphTarget {
     /// How much of this shape shows when its morph has `weight`.
     pub fn share(&self, weight: f32) -> f32 {
-        let ramp = |off: f32| (weight - off) / (self.peak - off);
-        match (self.off_below, self.off_above) {
-            (Some(below), Some(above)) => ramp(if weight < self.peak { below } else { above }).max(0.0),
-            (Some(off), None) | (None, Some(off)) if off == 0.0 => ramp(off),
-            (Some(off), None) | (None, Some(off)) => ramp(off).max(0.0),
-            (None, None) => 0.0,
-        }
+        // Beyond either end, the last stretch carries on.
+        let after = self.stops.partition_point(|&[stop, _]| stop <= weight).clamp(1, self.stops.len() - 1);
+        let ([start, from], [end, to]) = (self.stops[after - 1], self.stops[after]);
+        if end > start { from + (to - from) * (weight - start) / (end - start) } else { 0.0 }
     }
 }
 
@@ -116,18 +108,6 @@ impl Mesh {
             }
         }
         self.influences.push(strongest);
-    }
-
-    /// For each vertex, the first one at the same position, across seams in normals and textures.
-    pub fn welded(&self) -> &[u32] {
-        self.welded.get_or_init(|| {
-            let mut first = BTreeMap::new();
-            self.positions
-                .iter()
-                .zip(0..)
-                .map(|(position, index)| *first.entry((*position + 0.0).to_array().map(f32::to_bits)).or_insert(index))
-                .collect()
-        })
     }
 
     fn check(&self, joint_count: usize) -> Result<(), String> {
@@ -196,9 +176,20 @@ impl Asset {
             let joint_count = mesh.skin.map_or(1, |skin| self.skins[skin].0.len());
             mesh.check(joint_count)?;
             mesh.measure_reach(joint_count);
+            mesh.welded = shells::weld(mesh);
+            mesh.sealed = shells::sealed_triangles(mesh);
         }
         if self.joints.is_empty() {
-            self.joints = self.clips.iter().flat_map(|clip| clip.moved_nodes()).collect();
+            let targets = self.clips.iter().flat_map(|clip| &clip.curves).map(|curve| curve.target);
+            let node_of = |target| match target {
+                Target::Translation(node) | Target::Rotation(node) | Target::Scale(node) => Some(node),
+                Target::Morph(morph) => self
+                    .meshes
+                    .iter()
+                    .find(|mesh| mesh.targets.iter().any(|own| own.morph == morph))
+                    .map(|mesh| mesh.node),
+            };
+            self.joints = targets.filter_map(node_of).collect();
         }
         self.joints.sort_unstable();
         self.joints.dedup();
@@ -228,7 +219,7 @@ impl Asset {
     pub fn default_clip(&self) -> Option<usize> {
         let rank = |clip: &Clip| {
             let name = clip.name.to_lowercase();
-            name.contains("idle").then_some(name.len()).unwrap_or(usize::MAX)
+            if name.contains("idle") { name.len() } else { usize::MAX }
         };
         (0..self.clips.len()).filter(|&index| self.clips[index].moves()).min_by_key(|&index| rank(&self.clips[index]))
     }

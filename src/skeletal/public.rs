@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Asset, Bounds, Placement, Posture, Take, blend};
+use super::{Asset, Bounds, Placement, Posture, Take, Vertex, blend, deform};
 use crate::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::error::Error;
 
@@ -132,7 +132,37 @@ impl Model {
     }
 }
 
+/// One mesh of a [`ModelPose`], morphed and skinned.
+#[derive(Clone)]
+pub struct PosedMesh {
+    vertices: Vec<Vertex>,
+    has_normals: bool,
+}
+
+impl PosedMesh {
+    /// Each vertex's position.
+    pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> {
+        self.vertices.iter().map(|vertex| vertex.position().into())
+    }
+
+    /// Each vertex's unit normal, or none if the file gives none.
+    pub fn normals(&self) -> impl Iterator<Item = [f32; 3]> {
+        self.vertices.iter().filter(|_| self.has_normals).map(|vertex| vertex.normal().normalize_or_zero().into())
+    }
+}
+
 impl ModelPose {
+    /// Deforms each mesh, in the order of [`Model::meshes`].
+    pub fn meshes(&self) -> Vec<PosedMesh> {
+        let meshes = self.asset.meshes.iter();
+        meshes
+            .map(|mesh| PosedMesh {
+                vertices: deform(&self.asset, mesh, &self.placement),
+                has_normals: !mesh.normals.is_empty(),
+            })
+            .collect()
+    }
+
     /// Each joint's name and position, in the order of [`Model::skeleton`].
     pub fn joints(&self) -> Vec<(String, [f32; 3])> {
         self.placement.joints(&self.asset).into_iter().map(|(name, position)| (name, position.into())).collect()

@@ -4,6 +4,7 @@
 //! mistake, and it is cheap, so a film is compiled once to check it and each shot again when its
 //! frames are wanted.
 
+mod aspect;
 mod camera;
 mod checks;
 mod director;
@@ -12,8 +13,10 @@ mod play;
 mod pose;
 mod schedule;
 mod solids;
+mod speech;
 mod timeline;
 mod tree;
+mod walker;
 
 use std::sync::Arc;
 

@@ -15,6 +15,10 @@ pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 pub const FOUR_SAMPLES: [[i32; 2]; 4] = [[24, 8], [56, 24], [8, 40], [40, 56]];
 pub const CENTRE: [i32; 2] = [32, 32];
 
+/// The left and top pixels of the blocks in two rows of a tile.
+const BLOCK_X: [f32; 16] = [0.0, 4.0, 8.0, 12.0, 16.0, 20.0, 24.0, 28.0, 0.0, 4.0, 8.0, 12.0, 16.0, 20.0, 24.0, 28.0];
+const BLOCK_Y: [f32; 16] = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0];
+
 /// The pixel, within its tile, at a block's top left.
 #[inline(always)]
 pub fn block_origin(block: usize) -> [usize; 2] {
@@ -32,6 +36,8 @@ pub struct Sweep<S: Simd> {
     lane_closeness: Floats<S>,
     /// One bit for each block that the triangle's box touches.
     pub blocks: u64,
+    /// The greatest closeness of any corner.
+    nearest: f32,
 }
 
 /// The triangle over one block.
@@ -67,25 +73,51 @@ impl<S: Simd> Sweep<S> {
             closeness: (at_corner as f32, [right, down]),
             lane_closeness: lane_x.to_float::<Floats<S>>() * right + lane_y.to_float::<Floats<S>>() * down,
             blocks: columns & rows,
+            nearest: triangle.nearest,
         }
     }
 
-    /// `None` when the block is wholly outside one edge.
+    /// The blocks of its box where it might show: not wholly outside an edge, and not wholly behind
+    /// what is `farthest` there. Testing them together spares a branch for each that no processor
+    /// could predict.
     #[inline(always)]
-    pub fn block(&self, block: usize) -> Option<BlockSweep<S>> {
+    pub fn likely_blocks(&self, farthest: &[f32; BLOCKS]) -> u64 {
+        let simd = self.lane_closeness.simd;
+        let (mut likely, mut remaining) = (0, self.blocks);
+        while remaining != 0 {
+            let first = remaining.trailing_zeros() as usize & !15;
+            remaining &= !(0xffff << first);
+            let (x, y) = (Floats::load_array(simd, BLOCK_X), Floats::load_array(simd, BLOCK_Y) + (first / 2) as f32);
+            let (at_corner, [right, down]) = self.closeness;
+            let nearest =
+                (x * right + y * down + (at_corner + 4.0 * (right.max(0.0) + down.max(0.0)))).min(self.nearest);
+            let mut shows = (nearest * 1.0001).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
+            for &(at_corner, [right, down]) in &self.edges {
+                // A sixteenth of a pixel of slack covers the rounding of single precision.
+                let slack = 4 * (right.max(0) + down.max(0)) + (right.abs() + down.abs()) / 16;
+                shows &= (x * right as f32 + y * down as f32)
+                    .simd_ge(-((at_corner / i64::from(SUBPIXELS)) as f32 + slack as f32 + 1.0));
+            }
+            likely |= shows.to_bitmask() << first;
+        }
+        likely & self.blocks
+    }
+
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> BlockSweep<S> {
         /// Further from an edge than anything within a block can undo.
         const FAR: i64 = 1 << 30;
         let [x, y] = block_origin(block);
         let mut edges = self.lanes;
         for (lanes, &(at_corner, [right, down])) in edges.iter_mut().zip(&self.edges) {
             let here = at_corner + (i64::from(right) * x as i64 + i64::from(down) * y as i64) * i64::from(SUBPIXELS);
-            if here + i64::from(right.max(0) + down.max(0)) * i64::from(4 * SUBPIXELS) < 0 {
-                return None;
-            }
-            *lanes += here.min(FAR) as i32;
+            *lanes += here.clamp(-FAR, FAR) as i32;
         }
         let (at_corner, [right, down]) = self.closeness;
-        Some(BlockSweep { edges, closeness: self.lane_closeness + (at_corner + right * x as f32 + down * y as f32) })
+        BlockSweep {
+            edges,
+            closeness: self.lane_closeness + (at_corner + right * x as i32 as f32 + down * y as i32 as f32),
+        }
     }
 
     /// Which pixels have this sample inside the triangle and closer than `held`, and its closeness there.
@@ -95,6 +127,6 @@ impl<S: Simd> Sweep<S> {
         let signs = (block.edges[0] + offset(0)) | (block.edges[1] + offset(1)) | (block.edges[2] + offset(2));
         let [right, down] = self.closeness.1;
         let closeness = block.closeness + (right * x as f32 + down * y as f32) / SUBPIXELS as f32;
-        (signs.simd_ge(0) & closeness.simd_gt(held), closeness)
+        (signs.simd_gt(-1) & closeness.simd_gt(held), closeness)
     }
 }

@@ -121,10 +121,13 @@ impl<'a> Face<'a> {
         let surface = &triangles.surfaces[triangle.surface as usize];
         let vertices = surface.mesh.triangles[triangle.index as usize].map(|vertex| vertex as usize);
         let positions = vertices.map(|vertex| surface.vertices[vertex].position());
-        let [a, b, c] = positions.map(|position| {
+        let (first_pixel, mut corners) =
+            ([origin[0] as i32, origin[1] as i32].map(|side| f64::from(side) + 0.5), [DVec3::ZERO; 3]);
+        for (corner, position) in corners.iter_mut().zip(positions) {
             let clip = (triangles.view.to_clip * position.extend(1.0)).as_dvec4();
-            DVec3::new(clip.x - clip.w * (origin[0] as f64 + 0.5), clip.y - clip.w * (origin[1] as f64 + 0.5), clip.w)
-        });
+            *corner = DVec3::new(clip.x - clip.w * first_pixel[0], clip.y - clip.w * first_pixel[1], clip.w);
+        }
+        let [a, b, c] = corners;
         let scale = 1.0 / a.dot(b.cross(c));
         let normals = match surface.mesh.normals.is_empty() {
             true => {

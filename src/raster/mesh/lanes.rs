@@ -30,14 +30,14 @@ pub fn unit_range<S: Simd>(value: Floats<S>) -> Floats<S> {
     limited(value, 0.0, 1.0)
 }
 
-/// The item of `table` at each index, or its last for an index past the end.
+/// The item of `table` at each index, or its last for an index out of range. The table is not empty.
 #[inline(always)]
-pub fn gather<T: Copy + Default>(table: &[T], indices: &[i32; 16]) -> [T; 16] {
+pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 16] {
+    // Kept in memory, from where loading each index is quicker than picking it out of a register.
+    let indices = std::hint::black_box(indices.cast_unsigned().min(table.len() as u32 - 1).to_array());
     let mut items = [T::default(); 16];
-    if let Some(last) = table.len().checked_sub(1) {
-        for (item, &index) in items.iter_mut().zip(indices) {
-            *item = table[(index as u32 as usize).min(last)];
-        }
+    for (item, index) in items.iter_mut().zip(&indices) {
+        *item = table[*index as usize];
     }
     items
 }

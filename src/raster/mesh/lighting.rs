@@ -61,6 +61,27 @@ impl Lighting<'_> {
         (1.0 - lit) * FLOOR_SHADOW
     }
 
+    /// The direction to a light, the cosine of its angle to the normal, and the light that falls on
+    /// the surface, unless none does. Shadows go by the `smooth` normal, which no map has tilted.
+    #[inline(always)]
+    fn received<S: Simd>(
+        &self,
+        number: usize,
+        look: &Look,
+        position: Triple<S>,
+        [normal, smooth]: [Triple<S>; 2],
+    ) -> Option<(Triple<S>, Floats<S>, Triple<S>)> {
+        let light = &self.scene.lights[number];
+        let (to_light, strength) = arrival(light, position);
+        let incidence = unit_range(normal.dot(to_light));
+        if !(incidence * strength).simd_gt(0.0).any_true() {
+            return None;
+        }
+        let lit = incidence * unshadowed(&self.shadows[number], position, smooth, unit_range(smooth.dot(to_light)));
+        let lit = if let Some(bands) = look.toon_bands { banded(lit, bands) } else { lit };
+        Some((to_light, incidence, Triple::splat(lit.simd, light.color) * (strength * lit)))
+    }
+
     /// The colours of the first sixteen fragments.
     #[inline(always)]
     pub fn shade<S: Simd>(&self, simd: S, look: &Look, fragments: &Fragments) -> Triple<S> {
@@ -98,6 +119,20 @@ impl Lighting<'_> {
             normal =
                 ((sideways - smooth * sideways.dot(smooth)) * floats(simd, *strength) + smooth * lean.2).normalised();
         }
+        // Nothing that depends on the eye shows on these, and floors make them common.
+        if look.toon_bands.is_some()
+            || (material.roughness >= 1.0 && material.metallic <= 0.0 && material.metal_map.is_none())
+        {
+            let mut light =
+                surroundings(self.scene.ambient, if look.toon_bands.is_some() { floats(simd, 0.3) } else { normal.1 })
+                    * open;
+            for number in 0..self.scene.lights.len() {
+                if let Some((_, _, received)) = self.received(number, look, position, [normal, smooth]) {
+                    light = light + received;
+                }
+            }
+            return color * light + glow;
+        }
         let eye = self.scene.view.eye;
         let to_eye = (Triple::splat(simd, eye.truncate()) - position * floats(simd, eye.w)).normalised();
         let facing = limited(normal.dot(to_eye), 1e-3, 1.0);
@@ -105,22 +140,14 @@ impl Lighting<'_> {
 
         // Cook-Torrance with the GGX distribution, times pi so that a light of 1 shows a matt colour as it is.
         let (mut matt, mut shine) = (Triple::splat(simd, Vec3::ZERO), Triple::splat(simd, Vec3::ZERO));
-        for (light, maps) in self.scene.lights.iter().zip(&self.shadows) {
-            let (to_light, strength) = arrival(light, position);
-            let incidence = unit_range(normal.dot(to_light));
-            if (incidence * strength).simd_gt(0.0).any_true() {
-                let lit = incidence * unshadowed(maps, position, smooth, unit_range(smooth.dot(to_light)));
-                let received = Triple::splat(simd, light.color)
-                    * (strength * if let Some(bands) = look.toon_bands { banded(lit, bands) } else { lit });
+        for number in 0..self.scene.lights.len() {
+            if let Some((to_light, incidence, received)) = self.received(number, look, position, [normal, smooth]) {
                 let half = to_light + to_eye;
                 let aligned = normal.dot(half) * normal.dot(half) / (half.dot(half) + 1e-12);
                 let peak = unit_range(aligned) * (spread * spread - 1.0) + 1.0;
                 let hiding = 2.0 * incidence * facing * (1.0 - spread) + (incidence + facing) * spread;
                 (matt, shine) = (matt + received, shine + received * (spread * spread * 0.5 / (peak * peak * hiding)));
             }
-        }
-        if look.toon_bands.is_some() {
-            return color * (matt + surroundings(self.scene.ambient, floats(simd, 0.3))) + glow;
         }
         let reflectance = color * metallic + (1.0 - metallic) * GLOSS;
         // A smooth surface mirrors the horizon, and more so at a glancing angle; a rough one blurs it away.

@@ -44,7 +44,8 @@ pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructio
     sprite.rows.resize(height, Row::default());
     let bands = sprite.pixels[..width * height].par_chunks_mut(width * TILE).zip(sprite.rows.par_chunks_mut(TILE));
     bands.enumerate().with_max_len(1).for_each(|(band, (pixels, rows))| {
-        let tiles = triangles.tiles_of_band(band);
+        let in_band = triangles.in_band(band);
+        let tiles = triangles.by_tile(&in_band);
         dispatch!(instructions, simd => tile::paint_band(simd, &triangles, &lighting, band, &tiles, pixels, rows));
     });
     sprite

@@ -139,7 +139,7 @@ impl View {
     }
 
     /// The pixels that these points span, unless one is nearer than the near plane.
-    pub(super) fn span_of(&self, points: impl Iterator<Item = Vec3>) -> Option<[Vec2; 2]> {
+    pub fn span_of(&self, points: impl Iterator<Item = Vec3>) -> Option<[Vec2; 2]> {
         points.map(|point| self.to_clip * point.extend(1.0)).try_fold(
             [Vec2::INFINITY, Vec2::NEG_INFINITY],
             |[min, max], clip| {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
 use super::fragments::Face;
-use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, gather, limited, set_bits};
+use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, set_bits};
 use super::scene::{Light, MeshScene, View};
 use super::shadow_fit::views_for;
 use super::surface::{Faces, Surface};
@@ -28,18 +28,22 @@ pub struct ShadowMap {
 pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instructions: Instructions) -> Vec<ShadowMap> {
     let draw = |(view, size): (View, [usize; 2])| {
         let triangles = Triangles::new(surfaces, &view, size, |surface| surface.casts_shadow.then_some(Faces::Both));
+        if triangles.is_empty() {
+            return None;
+        }
         let texels = size[0] * size[1];
         let (mut closeness, mut most, mut least) = (vec![0.0; texels], vec![0.0; texels / 16], vec![0.0; texels / 16]);
         let ranges = most.par_chunks_mut(size[0] * TILE / 16).zip(least.par_chunks_mut(size[0] * TILE / 16));
         closeness.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(|(band, (texels, (most, least)))| {
-            let tiles = triangles.tiles_of_band(band);
+            let in_band = triangles.in_band(band);
+            let tiles = triangles.by_tile(&in_band);
             dispatch!(instructions, simd => draw_band(simd, &triangles, band, &tiles, texels, [most, least]));
         });
         spread(&mut most, size[0] / 4, |a, b| if a > b { a } else { b });
         spread(&mut least, size[0] / 4, |a, b| if a < b { a } else { b });
-        ShadowMap { view, size, closeness, most, least }
+        Some(ShadowMap { view, size, closeness, most, least })
     };
-    views_for(light, scene, surfaces).into_iter().map(draw).collect()
+    views_for(light, scene, surfaces).into_iter().filter_map(draw).collect()
 }
 
 /// Combines each value with those to its right and below.
@@ -70,8 +74,10 @@ fn draw_band<S: Simd>(
                 Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
                 Alpha::Blend => Some((Face::new(triangles, triangle, origin), 0.5)),
             };
-            for block in set_bits(sweep.blocks) {
-                let Some(over) = sweep.block(block) else { continue };
+            // For the few blocks of most triangles here, ruling any out costs more than drawing it.
+            let is_small = sweep.blocks.count_ones() <= 4;
+            for block in set_bits(if is_small { sweep.blocks } else { sweep.likely_blocks(&[0.0; BLOCKS]) }) {
+                let over = sweep.block(block);
                 let (mut nearer, closeness) = sweep.sample(&over, CENTRE, blocks[block]);
                 if let Some((face, cutoff)) = &holes {
                     nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
@@ -133,32 +139,37 @@ impl ShadowMap {
         let (simd, width) = (x.simd, self.size[0]);
         let (column, row) = (x.to_int::<Ints<S>>(), y.to_int::<Ints<S>>());
         let block = (row >> 2) * (width / 4) as i32 + (column >> 2);
-        let shaded = wanted & closeness.simd_lt(Floats::load_array(simd, gather(&self.most, &block)));
+        let shaded = wanted & closeness.simd_lt(Floats::load_array(simd, gather(&self.most, block)));
         if !shaded.any_true() {
             return floats(simd, 1.0);
         }
-        let on_edge = shaded & closeness.simd_ge(Floats::load_array(simd, gather(&self.least, &block)));
-        let mut lit = shaded.select(floats(simd, 0.0), floats(simd, 1.0)).to_array();
-        // Fractions are whole 64ths, so that their sum is exact in whatever order it is added.
-        let (across, down) = (((x - x.floor()) * 64.0).floor().to_array(), ((y - y.floor()) * 64.0).floor().to_array());
-        let (first, closeness) = ((row * width as i32 + column).to_array(), closeness.to_array());
-        let (lane_x, lane_y): (Floats<S>, Floats<S>) =
-            (Ints::load_array(simd, LANE_X).to_float(), Ints::load_array(simd, LANE_Y).to_float());
-        for lane in set_bits(on_edge.to_bitmask()) {
-            let texels = &self.closeness[first[lane] as usize..];
-            let upper = f32x4::from_slice(simd, &texels[..4]).combine(f32x4::from_slice(simd, &texels[width..][..4]));
-            let lower = f32x4::from_slice(simd, &texels[2 * width..][..4])
-                .combine(f32x4::from_slice(simd, &texels[3 * width..][..4]));
-            let weights = overlap(lane_x, across[lane]) * overlap(lane_y, down[lane]);
-            lit[lane] = upper.combine(lower).simd_le(closeness[lane]).select(weights, floats(simd, 0.0)).reduce_sum()
-                * (1.0 / (192.0 * 192.0));
+        let on_edge = shaded & closeness.simd_ge(Floats::load_array(simd, gather(&self.least, block)));
+        if !on_edge.any_true() {
+            return shaded.select(floats(simd, 0.0), floats(simd, 1.0));
         }
-        Floats::load_array(simd, lit)
+        // One bit for each of a lane's sixteen texels that is lit.
+        let mut lit = shaded.select(Ints::splat(simd, 0), Ints::splat(simd, 0xffff)).to_array();
+        let (first, closeness) = std::hint::black_box(((row * width as i32 + column).to_array(), closeness.to_array()));
+        for lane in set_bits(on_edge.to_bitmask()).map(|lane| lane % 16) {
+            let start = first[lane] as u32 as usize;
+            let (upper, lower) = self.closeness[start..start + 3 * width + 4].split_at(2 * width);
+            let upper = f32x4::from_slice(simd, &upper[..4]).combine(f32x4::from_slice(simd, &upper[width..width + 4]));
+            let lower = f32x4::from_slice(simd, &lower[..4]).combine(f32x4::from_slice(simd, &lower[width..width + 4]));
+            lit[lane] = upper.combine(lower).simd_le(closeness[lane]).to_bitmask() as i32;
+        }
+        // The outer texels count by how much of them lies under the square.
+        let (lit, across, down) = (Ints::load_array(simd, lit), x - x.floor(), y - y.floor());
+        let (first_column, middle, last_column) =
+            (lit & 0x1111, ((lit >> 1) & 0x1111) + ((lit >> 2) & 0x1111), (lit >> 3) & 0x1111);
+        let (first_column, last_column) = (column_sum(first_column, down), column_sum(last_column, down));
+        (first_column + column_sum(middle, down) + (last_column - first_column) * across) * (1.0 / 9.0)
     }
 }
 
-/// The 64ths of each texel that lie under a span of three texels starting `offset` 64ths in.
+/// Adds up four rows' counts, held four bits each, for a span of three rows that starts `down` into the first.
 #[inline(always)]
-fn overlap<S: Simd>(texel: Floats<S>, offset: f32) -> Floats<S> {
-    (texel * 64.0 + (64.0 - offset)).min((192.0 + offset) - texel * 64.0).min(64.0)
+fn column_sum<S: Simd>(counts: Ints<S>, down: Floats<S>) -> Floats<S> {
+    let (first, last) = (counts & 15, counts >> 12);
+    let whole = first + ((counts >> 4) & 15) + ((counts >> 8) & 15);
+    whole.to_float::<Floats<S>>() + (last - first).to_float::<Floats<S>>() * down
 }

@@ -28,11 +28,11 @@ pub fn views_for(light: &Light, scene: &MeshScene, surfaces: &[Surface]) -> Vec<
     };
     match light.kind {
         LightKind::Sun { direction } => cascades(direction, scene, surfaces, casters.map(|surface| surface.bounds)),
-        LightKind::Spot { position, direction, cone } => vec![lamp(position, direction, cone[1], 1536)],
+        LightKind::Spot { position, direction, cone } => vec![lamp(position, direction, cone[1], 2048)],
         LightKind::Point { position } => Vec3::AXES
             .into_iter()
             .flat_map(|axis| [axis, -axis])
-            .map(|axis| lamp(position, axis, std::f32::consts::FRAC_1_SQRT_2, 768))
+            .map(|axis| lamp(position, axis, std::f32::consts::FRAC_1_SQRT_2, 1536))
             .collect(),
     }
 }

@@ -50,8 +50,7 @@ pub struct Extras {
 
 impl Extras {
     pub fn new(scene: &MeshScene) -> Self {
-        let mut floor = Mesh::default();
-        floor.triangles = vec![[0, 2, 1], [1, 2, 3]];
+        let floor = Mesh { triangles: vec![[0, 2, 1], [1, 2, 3]], ..Mesh::default() };
         let ink = |figure: &Figure| {
             figure
                 .toon
@@ -117,7 +116,7 @@ fn of_mesh<'a>(figure: &'a Figure, mesh: &'a Mesh) -> Surface<'a> {
 /// The inside of a slightly larger copy, which shows around the edge of the surface.
 fn outline<'a>(own: &Surface<'a>, ink: &'a Material, pixels: f32, view: &View) -> Surface<'a> {
     // Vertices that share a position must move together, or the copy cracks along hard edges.
-    let welded = own.mesh.welded();
+    let welded = &own.mesh.welded;
     let mut normals = vec![Vec3::ZERO; welded.len()];
     for triangle in &own.mesh.triangles {
         let [a, b, c] = triangle.map(|vertex| own.vertices[vertex as usize].position());

@@ -78,7 +78,7 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
     }
     let start = match level.simd_eq(0).all_true() {
         true => level,
-        false => u32x16::load_array(simd, gather(&texture.levels, &level)).cast_signed(),
+        false => u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed(),
     };
     let (upper, lower) = (start + top * width, start + bottom * width);
     let upper = fetch(map, upper + left).mixed(fetch(map, upper + right), across);
@@ -87,7 +87,7 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
 
 #[inline(always)]
 fn fetch<S: Simd>(map: &Map, indices: Ints<S>) -> Texels<S> {
-    Texels(u32x16::load_array(indices.simd, gather(&map.texture.texels, &indices)))
+    Texels(u32x16::load_array(indices.simd, gather(&map.texture.texels, indices)))
 }
 
 /// The texels on either side of a coordinate, and how far it is towards the second.

@@ -23,6 +23,8 @@ struct Tile<S: Simd> {
     unveiled: Samples<Floats<S>>,
     /// For each triangle in the list, the blocks where it was ever nearest.
     touched: Vec<u64>,
+    /// For each block, at most the least closeness of its samples.
+    farthest: [f32; BLOCKS],
 }
 
 /// Adds up the light of a tile's pixels.
@@ -49,8 +51,13 @@ pub fn paint_band<'a, S: Simd>(
     rows: &mut [Row],
 ) {
     let (width, blank) = (triangles.size[0], [[floats(simd, 0.0); 4]; BLOCKS]);
-    let mut tile =
-        Tile { closeness: blank, nearest: [[Ints::splat(simd, -1); 4]; BLOCKS], unveiled: blank, touched: Vec::new() };
+    let mut tile = Tile {
+        closeness: blank,
+        nearest: [[Ints::splat(simd, -1); 4]; BLOCKS],
+        unveiled: blank,
+        touched: Vec::new(),
+        farthest: [0.0; BLOCKS],
+    };
     let mut exposure = Exposure {
         lighting,
         sums: [[0.0; 16 * BLOCKS]; 4],
@@ -94,8 +101,12 @@ impl<S: Simd> Tile<S> {
         self.nearest.fill([Ints::splat(simd, -1); 4]);
         self.touched.clear();
         self.touched.resize(list.len(), 0);
-        let mut veils = Vec::new();
+        let (mut veils, mut stale, mut batch) = (Vec::new(), 0, None);
+        self.farthest.fill(0.0);
         for (place, &triangle) in list.iter().enumerate() {
+            if batch.replace((triangle.surface, triangle.faces_eye)) != Some((triangle.surface, triangle.faces_eye)) {
+                self.refresh_farthest(std::mem::take(&mut stale));
+            }
             let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
                 Alpha::Opaque => None,
                 Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
@@ -105,8 +116,9 @@ impl<S: Simd> Tile<S> {
                 }
             };
             let sweep = Sweep::new(simd, triangle, origin);
-            for block in set_bits(sweep.blocks) {
-                let Some(over) = sweep.block(block) else { continue };
+            let mut touched = 0;
+            for block in set_bits(sweep.likely_blocks(&self.farthest)) {
+                let over = sweep.block(block);
                 let solid = match &holes {
                     Some((face, cutoff)) => face.alpha(face.weights(simd, block)).simd_ge(*cutoff),
                     None => Mask::splat(simd, true),
@@ -119,8 +131,9 @@ impl<S: Simd> Tile<S> {
                     *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
                     any |= nearer;
                 }
-                self.touched[place] |= u64::from(any.any_true()) << block;
+                touched |= u64::from(any.any_true()) << block;
             }
+            (self.touched[place], stale) = (touched, stale | touched);
         }
         // Shadow floors lie under everything else.
         let rank = |triangle: &Triangle| {
@@ -132,6 +145,14 @@ impl<S: Simd> Tile<S> {
         };
         veils.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         veils
+    }
+
+    #[inline(always)]
+    fn refresh_farthest(&mut self, blocks: u64) {
+        for block in set_bits(blocks) {
+            let [a, b, c, d] = self.closeness[block];
+            self.farthest[block] = a.min(b).min(c.min(d)).reduce_min();
+        }
     }
 
     #[inline(always)]
@@ -148,8 +169,8 @@ impl<S: Simd> Tile<S> {
         }
         for triangle in veils {
             let (sweep, face) = (Sweep::new(simd, triangle, origin), Face::new(triangles, triangle, origin));
-            for block in set_bits(sweep.blocks) {
-                let Some(over) = sweep.block(block) else { continue };
+            for block in set_bits(sweep.likely_blocks(&self.farthest)) {
+                let over = sweep.block(block);
                 let weights = face.weights(simd, block);
                 let alpha = if face.surface.catches_shadow {
                     exposure.lighting.floor_shadow(face.position(weights))

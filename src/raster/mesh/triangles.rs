@@ -1,11 +1,14 @@
 //! Projects, clips and culls triangles, and sorts them into tiles.
 
+use std::cmp::Reverse;
+
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::coverage::TILE;
 use super::scene::View;
 use super::surface::{Faces, Surface};
+use crate::skeletal::Alpha;
 
 /// Fixed-point steps in a pixel.
 pub const SUBPIXELS: i32 = 64;
@@ -15,10 +18,12 @@ const GUARD: f32 = 1024.0;
 const BATCH: usize = 4096;
 
 /// A triangle on the screen, clockwise.
+#[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [[i32; 2]; 3],
     /// Closeness at the first corner, and its change for each pixel right and down.
     pub closeness: [f32; 3],
+    pub nearest: f32,
     /// The first and last pixels that it may touch: left, top, right and bottom.
     pub extent: [u16; 4],
     pub surface: u32,
@@ -38,8 +43,20 @@ pub struct Triangles<'a> {
 
 struct Batch {
     triangles: Vec<Triangle>,
-    /// The first and last rows that they touch.
-    rows: [u16; 2],
+    /// For each triangle, the first and last rows of tiles that it touches; and the same for them all.
+    bands: Vec<[u16; 2]>,
+    all_bands: [u16; 2],
+}
+
+impl Batch {
+    fn of(triangles: Vec<Triangle>) -> Self {
+        let bands: Vec<[u16; 2]> = triangles
+            .iter()
+            .map(|triangle| [triangle.extent[1] / TILE as u16, triangle.extent[3] / TILE as u16])
+            .collect();
+        let all_bands = bands.iter().fold([u16::MAX, 0], |[top, bottom], own| [top.min(own[0]), bottom.max(own[1])]);
+        Self { triangles, bands, all_bands }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,11 +77,13 @@ impl<'a> Triangles<'a> {
     ) -> Self {
         let extent = Vec2::new(size[0] as f32, size[1] as f32);
         let batches = surfaces.par_iter().enumerate().flat_map_iter(|(number, surface)| {
-            let is_outside = view
-                .span_of(surface.bounds.corners())
-                .is_some_and(|[min, max]| max.min_element() < 0.0 || min.cmpgt(extent).any());
+            let span = view.span_of(surface.bounds.corners());
+            let is_outside = span.is_some_and(|[min, max]| max.min_element() < 0.0 || min.cmpgt(extent).any());
             let Some(faces) = faces(surface).filter(|_| !is_outside) else { return Vec::new() };
-            let setup = Setup { surface, number: number as u32, view, extent, faces };
+            // The inside of a closed shell shows only through holes, or to an eye that may be within it.
+            let is_solid = faces == Faces::Both && span.is_some() && surface.look.material.alpha == Alpha::Opaque;
+            let sealed = if is_solid { &surface.mesh.sealed[..] } else { &[] };
+            let setup = Setup { surface, number: number as u32, view, extent, faces, sealed };
             let projected: Vec<Projected> =
                 (0..surface.vertices.len() as u32).map(|vertex| setup.project(setup.clip_position(vertex))).collect();
             surface
@@ -72,24 +91,48 @@ impl<'a> Triangles<'a> {
                 .triangles
                 .par_chunks(BATCH)
                 .enumerate()
-                .map(|(batch, triangles)| setup.batch(triangles, batch * BATCH, &projected))
+                .flat_map_iter(|(batch, triangles)| setup.batches(triangles, batch * BATCH, &projected))
                 .collect()
         });
-        Self { surfaces, view, size, batches: batches.collect() }
+        let mut batches: Vec<Batch> = batches.filter(|batch| !batch.triangles.is_empty()).collect();
+        // Near things first and the backs of things last, so that most of what is hidden is never
+        // rasterised. A floor spans every distance, and hides least.
+        batches.sort_by_cached_key(|batch| {
+            let (first, surface) = (&batch.triangles[0], &surfaces[batch.triangles[0].surface as usize]);
+            let nearest = batch.triangles.iter().map(|triangle| triangle.nearest.max(0.0).to_bits()).max();
+            (!first.faces_eye, !surface.casts_shadow, Reverse(nearest))
+        });
+        Self { surfaces, view, size, batches }
     }
 
-    /// For each tile of a row of tiles, the triangles that may touch it.
-    pub fn tiles_of_band(&self, band: usize) -> Vec<Vec<&Triangle>> {
-        let crosses = |top: u16, bottom: u16| usize::from(top) / TILE <= band && band <= usize::from(bottom) / TILE;
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// The triangles that may touch a row of tiles, copied together so that they stay in the cache.
+    pub fn in_band(&self, band: usize) -> Vec<Triangle> {
+        let band = band as u16;
+        let crosses = |[top, bottom]: [u16; 2]| (top <= band) & (band <= bottom);
+        let (mut found, mut places) = (Vec::new(), [0; BATCH]);
+        for batch in self.batches.iter().filter(|batch| crosses(batch.all_bands)) {
+            for (triangles, bands) in batch.triangles.chunks(BATCH).zip(batch.bands.chunks(BATCH)) {
+                // With no branch, which would be a coin toss.
+                let count = bands.iter().zip(0u16..).fold(0, |count, (&own, place)| {
+                    places[count % BATCH] = place;
+                    count + usize::from(crosses(own))
+                });
+                found.extend(places[..count].iter().map(|&place| triangles[usize::from(place)]));
+            }
+        }
+        found
+    }
+
+    /// For each tile of a row, those of its triangles that may touch it.
+    pub fn by_tile<'t>(&self, band: &'t [Triangle]) -> Vec<Vec<&'t Triangle>> {
         let mut tiles = vec![Vec::new(); self.size[0].div_ceil(TILE)];
-        let batches = self.batches.iter().filter(|batch| crosses(batch.rows[0], batch.rows[1]));
-        for triangle in batches
-            .flat_map(|batch| &batch.triangles)
-            .filter(|triangle| crosses(triangle.extent[1], triangle.extent[3]))
-        {
-            tiles[usize::from(triangle.extent[0]) / TILE..=usize::from(triangle.extent[2]) / TILE]
-                .iter_mut()
-                .for_each(|tile| tile.push(triangle));
+        for triangle in band {
+            let columns = usize::from(triangle.extent[0]) / TILE..usize::from(triangle.extent[2]) / TILE + 1;
+            tiles[columns].iter_mut().for_each(|tile| tile.push(triangle));
         }
         tiles
     }
@@ -101,15 +144,17 @@ struct Setup<'a> {
     view: &'a View,
     extent: Vec2,
     faces: Faces,
+    /// For each triangle, whether its back is sure to be hidden. Empty if none is.
+    sealed: &'a [bool],
 }
 
 impl Setup<'_> {
-    #[inline]
+    #[inline(always)]
     fn clip_position(&self, vertex: u32) -> Vec4 {
         self.view.to_clip * self.surface.vertices[vertex as usize].position().extend(1.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn project(&self, clip: Vec4) -> Projected {
         let inverse = 1.0 / clip.w;
         let pixel = Vec2::new(clip.x, clip.y) * inverse;
@@ -126,24 +171,24 @@ impl Setup<'_> {
         }
     }
 
-    fn batch(&self, triangles: &[[u32; 3]], first: usize, projected: &[Projected]) -> Batch {
-        let mut kept = Vec::with_capacity(triangles.len());
+    /// Those that face away, and those that face the eye.
+    fn batches(&self, triangles: &[[u32; 3]], first: usize, projected: &[Projected]) -> [Batch; 2] {
+        let mut kept = [(); 2].map(|()| Vec::with_capacity(triangles.len() * 2 / 3));
+        let mut keep = |triangle: Triangle| kept[usize::from(triangle.faces_eye)].push(triangle);
         for (&[a, b, c], index) in triangles.iter().zip(first as u32..) {
             let corners = [projected[a as usize], projected[b as usize], projected[c as usize]];
             if corners.iter().all(|corner| corner.is_safe) {
-                kept.extend(self.triangle(corners, index));
+                if let Some(triangle) = self.triangle(corners, index) {
+                    keep(triangle);
+                }
             } else {
                 let polygon: Vec<Projected> = self.cut([a, b, c]).into_iter().map(|clip| self.project(clip)).collect();
-                kept.extend(
-                    (2..polygon.len())
-                        .filter_map(|last| self.triangle([polygon[0], polygon[last - 1], polygon[last]], index)),
-                );
+                (2..polygon.len())
+                    .filter_map(|last| self.triangle([polygon[0], polygon[last - 1], polygon[last]], index))
+                    .for_each(&mut keep);
             }
         }
-        let rows = kept.iter().fold([u16::MAX, 0], |[top, bottom], triangle| {
-            [top.min(triangle.extent[1]), bottom.max(triangle.extent[3])]
-        });
-        Batch { triangles: kept, rows }
+        kept.map(Batch::of)
     }
 
     /// What is left of a triangle beyond the near plane and inside the guard band.
@@ -173,13 +218,17 @@ impl Setup<'_> {
         polygon.into_iter().map(|corner| corner.as_vec4()).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn triangle(&self, [a, mut b, mut c]: [Projected; 3], index: u32) -> Option<Triangle> {
         let from_first = |corner: Projected| [0, 1].map(|axis| i64::from(corner.fixed[axis] - a.fixed[axis]));
         let area = from_first(b)[0] * from_first(c)[1] - from_first(b)[1] * from_first(c)[0];
         // With y down, a triangle that is anticlockwise to the eye has a negative area.
         let faces_eye = (area < 0) != (self.surface.mirrored != self.view.mirrored);
-        if area == 0 || self.faces == if faces_eye { Faces::Back } else { Faces::Front } {
+        let is_culled = match faces_eye {
+            true => self.faces == Faces::Back,
+            false => self.faces == Faces::Front || self.sealed.get(index as usize) == Some(&true),
+        };
+        if area == 0 || is_culled {
             return None;
         }
         let span = |axis: usize, size: f32| {
@@ -207,6 +256,7 @@ impl Setup<'_> {
                 ((to_b * cy - to_c * by) * scale) as f32,
                 ((to_c * bx - to_b * cx) * scale) as f32,
             ],
+            nearest: a.closeness.max(b.closeness).max(c.closeness),
             extent: [left, top, right, bottom],
             surface: self.number,
             index,

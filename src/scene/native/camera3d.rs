@@ -10,8 +10,10 @@ use crate::scene::context::{Context, easing};
 use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Tween};
 use crate::scene::solid::{CAMERA_3D, Camera3d};
 
-const CAMERA: Keys =
-    Keys::of("`camera3d`", &["position", "target", "fov", "projection", "view_height", "orbit", "follow", "keys"]);
+const CAMERA: Keys = Keys::of(
+    "`camera3d`",
+    &["position", "target", "fov", "projection", "view_height", "move", "orbit", "follow", "keys"],
+);
 const KEY: Keys =
     Keys::of("a key of `camera3d`", &["start", "position", "target", "fov", "view_height", "orbit", "easing"])
         .unlisted(&["at"]);
@@ -27,22 +29,28 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
     let Some(fields) = context.fields(node, CAMERA) else { return (unwritten(&node.place), Vec::new()) };
     let mut opening = values(&fields);
     let mut moves = Vec::new();
-    if let Some(angle) = opening.remove(&Property::Orbit) {
-        moves.push(tween(&node.place, Property::Orbit, [0.0, shot_duration], [0.0, angle], Easing::Linear));
-    }
-    // The values, time and easing of the key before.
-    let mut previous: Option<(Values, f64, Easing)> = None;
-    for key in fields.list("keys").iter().filter_map(|node| context.fields(node, KEY)) {
+    let named_move = fields.optional("move", |node| node.choice("move", &[("orbit", Some(360.0)), ("hold", None)]));
+    let orbit = opening.remove(&Property::Orbit).or(named_move.flatten());
+    moves.extend(
+        orbit.map(|angle| tween(&node.place, Property::Orbit, [0.0, shot_duration], [0.0, angle], Easing::Linear)),
+    );
+    // The camera's own values are a key at 0. These are the values, time and easing of the latest key.
+    let (mut held, mut since, mut leaving) = (opening.clone(), 0.0, context.default_easing);
+    for (number, key) in fields.list("keys").iter().filter_map(|node| context.fields(node, KEY)).enumerate() {
         let start = key.optional(key.one_of(&["start", "at"]), |node| context.time(node)).unwrap_or(0.0);
-        let (mut held, since, leaving) = previous.take().unwrap_or((opening.clone(), 0.0, Easing::Step));
+        let refuse = |message: &str, help: &str| context.report.add(key.place().error(message, help));
         if start < since {
-            context
-                .report
-                .add(key.place().error("this camera key is earlier than the one before it", "list keys in time order"));
+            refuse("this camera key is earlier than the one before it", "list keys in time order");
         }
         for (property, value) in values(&key) {
-            let unset = (property == Property::Orbit || property == Property::Fov).then(|| property.default_value());
-            match held.insert(property, value).or(unset).filter(|_| !is_first(&fields, &key)) {
+            let has_default = number > 0 && [Property::Orbit, Property::Fov].contains(&property);
+            match held.insert(property, value).or(has_default.then(|| property.default_value())) {
+                _ if property == Property::Orbit && orbit.is_some() => {
+                    refuse("the camera already has an `orbit`", "give it in the keys alone")
+                }
+                Some(from) if number == 0 && start == 0.0 && from != value => {
+                    refuse("this key contradicts the camera's own values", "give each once")
+                }
                 Some(from) => {
                     moves.push(tween(key.place(), property, [since, start.max(since)], [from, value], leaving))
                 }
@@ -50,7 +58,18 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
                 None => drop(opening.insert(property, value)),
             }
         }
-        previous = Some((held, start, key.nullable("easing", easing).unwrap_or(context.default_easing)));
+        (since, leaving) = (start, key.nullable("easing", easing).unwrap_or(context.default_easing));
+    }
+    let same = |(from, to): (&Property, &Property)| opening.contains_key(from) && opening.get(from) == opening.get(to);
+    if Property::POSITION.iter().zip(&Property::TARGET).all(same) {
+        context
+            .report
+            .add(node.place.error("the camera's `position` is its `target`, so it looks nowhere", "move one of them"));
+    }
+    if opening.contains_key(&Property::ViewHeight) && held.contains_key(&Property::Fov) {
+        context.report.add(
+            node.place.error("a camera with a `view_height` is orthographic, and has no `fov`", "keep one of them"),
+        );
     }
     let projections = [("perspective", false), ("orthographic", true)];
     let has_view_height = opening.contains_key(&Property::ViewHeight);
@@ -70,11 +89,6 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
         );
     }
     (Entity { body: Body::Camera(camera), settings: opening.into_iter().collect(), ..unwritten(&node.place) }, moves)
-}
-
-/// Whether `key` is the first, whose values hold from the start of the shot.
-fn is_first(camera: &Fields, key: &Fields) -> bool {
-    camera.list("keys").first().is_some_and(|first| first.place == *key.place())
 }
 
 fn values(fields: &Fields) -> Values {

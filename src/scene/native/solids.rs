@@ -71,16 +71,18 @@ pub fn settings(fields: &Fields) -> Settings {
 }
 
 pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Option<Body> {
-    let on_stage = fields.one_of(&["position", "at"]) == "at";
+    let in_pixels = fields.get("height").is_some_and(|node| node.text().is_ok_and(|text| text.ends_with("px")));
+    let on_stage = fields.one_of(&["position", "at"]) == "at" || (in_pixels && fields.get("position").is_none());
     let height = fields.optional("height", |node| {
         match node.quantity(&["px", "m"], "a height", "write metres (1.7), or pixels (690px) with `at`")? {
             (height, _) if height <= 0.0 => Err(node.expected("a height above 0", "use a positive value")),
             (height, unit) if on_stage && unit != Some("px") => {
                 Err(node.expected("a height in pixels, since it has `at`", format!("write it like {height}px")))
             }
-            (_, Some("px")) if !on_stage => {
-                Err(node.place.error("a height in pixels needs `at`", "add `at: [x, y]`, or give the height in metres"))
-            }
+            (_, Some("px")) if !on_stage => Err(node.place.error(
+                "a height in pixels does not go with `position`",
+                "use `at: [x, y]`, or give the height in metres",
+            )),
             (height, _) => Ok(height as f32),
         }
     });
@@ -228,7 +230,11 @@ pub fn light(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
         });
     let unaimed = if kind == LampKind::Sun { DVec3::new(-0.5, -0.8, -0.45) } else { DVec3::NEG_Y };
     settings.extend(Property::DIRECTION.into_iter().zip(direction.unwrap_or(unaimed).to_array()));
-    settings.extend(fields.optional("intensity", Node::non_negative).map(|intensity| (Property::Intensity, intensity)));
+    // A lamp's light thins with distance, so by default it is as strong as it needs to be at its target.
+    let is_lamp = own_keys.contains(&"position");
+    let lit_point = fields.optional("target", vector).unwrap_or_default();
+    let enough = if is_lamp { position.distance_squared(lit_point).max(1.0) } else { 1.0 };
+    settings.push((Property::Intensity, fields.optional("intensity", Node::non_negative).unwrap_or(enough)));
     let color = fields.optional("color", Node::color).unwrap_or(Color::WHITE);
     settings.extend(Property::TINT.into_iter().zip(color.0.map(|channel| f64::from(channel) / 255.0)));
     Some(Body::Light(Lamp {

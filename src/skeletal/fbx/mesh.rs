@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{affine, index_of, vector};
+use super::{affine, as_authored, index_of, vector};
 use crate::skeletal::model::{MorphTarget, Skin};
 use crate::skeletal::{Asset, Mesh, Source};
 
 /// Adds a mesh for each material of the node's geometry.
 pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), String> {
     let Some(own) = node.mesh.as_deref() else { return Ok(()) };
-    let owner = node.parent.as_deref().filter(|_| node.is_geometry_transform_helper).unwrap_or(node);
-    let name = asset.nodes[index_of(owner)].name.clone();
+
+    let name = asset.nodes[index_of(as_authored(node))].name.clone();
     asset.nodes[index_of(node)].name = name.clone();
     if own.num_point_faces + own.num_line_faces > 0 {
         source.warn(&format!("the points and lines of `{name}` are not drawn"), "turn them into faces");
@@ -112,7 +112,8 @@ fn add_influences(mesh: &mut Mesh, skin: &ufbx::SkinDeformer, points: &[usize]) 
 
 /// A channel's shapes follow one another as its weight grows, each at its own point on the way.
 fn add_targets(mesh: &mut Mesh, channel: &ufbx::BlendChannel, points: &[usize]) {
-    let stops = || channel.keyframes.iter().map(|key| key.target_weight as f32).chain([0.0]);
+    let mut stops: Vec<f32> = channel.keyframes.iter().map(|key| key.target_weight as f32).chain([0.0]).collect();
+    stops.sort_by(f32::total_cmp);
     for key in channel.keyframes.iter() {
         let (shape, peak) = (&key.shape, key.target_weight as f32);
         let offsets = points.iter().zip(0..).filter_map(|(&point, vertex)| {
@@ -123,9 +124,7 @@ fn add_targets(mesh: &mut Mesh, channel: &ufbx::BlendChannel, points: &[usize]) 
         });
         mesh.targets.push(MorphTarget {
             morph: channel.element.typed_id as usize,
-            peak,
-            off_below: stops().filter(|&stop| stop < peak).reduce(f32::max),
-            off_above: stops().filter(|&stop| stop > peak).reduce(f32::min),
+            stops: stops.iter().map(|&stop| [stop, f32::from(stop == peak)]).collect(),
             offsets: offsets.collect(),
         });
     }

@@ -51,7 +51,12 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
     }
     let bones = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|node| index_of(node));
     asset.joints = bones
-        .chain(scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref().map(index_of)))
+        .chain(
+            scene
+                .skin_clusters
+                .iter()
+                .filter_map(|cluster| cluster.bone_node.as_deref().map(|bone| index_of(as_authored(bone)))),
+        )
         .collect();
     asset.clips = scene.anim_stacks.iter().map(|stack| clip(&scene, stack, source)).collect::<Result<_, _>>()?;
     Ok(asset)
@@ -68,6 +73,14 @@ fn describe(error: ufbx::Error) -> String {
 
 fn index_of(node: &ufbx::Node) -> usize {
     node.element.typed_id as usize
+}
+
+/// The file's own node, for one that ufbx added under it as a helper.
+fn as_authored(node: &ufbx::Node) -> &ufbx::Node {
+    match &node.parent {
+        Some(parent) if node.is_scale_helper || node.is_geometry_transform_helper => as_authored(parent),
+        _ => node,
+    }
 }
 
 fn vector(value: ufbx::Vec3) -> Vec3 {
@@ -89,7 +102,8 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
     let options = ufbx::BakeOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
-        trim_start_time: true,
+        // Left to itself, since with `trim_start_time` ufbx reads scale helpers at the wrong instants.
+        trim_start_time: false,
         // Sparse curves are sampled finely enough that straight lines between samples do not show.
         resample_rate: 120.0,
         key_reduction_enabled: true,
@@ -98,7 +112,8 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
     let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(describe)?;
     let mut curves = Vec::new();
     let mut add = |target, keys: Vec<(f64, Vec4)>| {
-        let (times, values): (Vec<f32>, _) = keys.into_iter().map(|(time, value)| (time as f32, value)).unzip();
+        let (times, values): (Vec<f32>, _) =
+            keys.into_iter().map(|(time, value)| ((time - stack.time_begin) as f32, value)).unzip();
         curves.extend((!times.is_empty()).then_some(Curve {
             target,
             interpolation: Interpolation::Linear,

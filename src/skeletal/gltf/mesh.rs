@@ -78,8 +78,7 @@ impl Reader<'_> {
     }
 
     fn geometry(&self, first_morph: usize) -> Result<Mesh, String> {
-        let mut mesh = Mesh::default();
-        mesh.positions = self.attribute::<3, Vec3>(Semantic::Positions)?;
+        let mut mesh = Mesh { positions: self.attribute::<3, Vec3>(Semantic::Positions)?, ..Mesh::default() };
         mesh.normals = self.attribute::<3, Vec3>(Semantic::Normals)?;
         mesh.uvs =
             [self.attribute::<2, Vec2>(Semantic::TexCoords(0))?, self.attribute::<2, Vec2>(Semantic::TexCoords(1))?];
@@ -98,7 +97,7 @@ impl Reader<'_> {
                 (0..mesh.positions.len()).map(|vertex| (vertex as u32, at(&positions, vertex), at(&normals, vertex)));
             let offsets =
                 offsets.filter(|&(_, position, normal)| position != Vec3::ZERO || normal != Vec3::ZERO).collect();
-            mesh.targets.push(MorphTarget { morph, peak: 1.0, off_below: Some(0.0), off_above: None, offsets });
+            mesh.targets.push(MorphTarget { morph, stops: vec![[0.0, 0.0], [1.0, 1.0]], offsets });
         }
         Ok(mesh)
     }
@@ -108,12 +107,12 @@ impl Reader<'_> {
             .primitive
             .indices
             .map_or_else(|| Ok((0..vertex_count as u32).collect()), |index| self.buffers.indices(index))?;
-        let threes = indices.windows(3).enumerate();
+        let threes = indices.windows(3);
         Ok(match self.primitive.mode {
             Valid(Mode::TriangleStrip) => {
-                threes.map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]]).collect()
+                threes.enumerate().map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]]).collect()
             }
-            Valid(Mode::TriangleFan) => threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect(),
+            Valid(Mode::TriangleFan) => threes.map(|three| [indices[0], three[1], three[2]]).collect(),
             _ => indices.as_chunks().0.to_vec(),
         })
     }

@@ -51,13 +51,13 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
         return Err("its header is damaged".into());
     }
     let ::gltf::Gltf { document, blob } =
-        ::gltf::Gltf::from_slice_without_validation(bytes).map_err(|error| error.to_string())?;
+        ::gltf::Gltf::from_slice_without_validation(bytes).map_err(|error| unparsed(bytes, &error))?;
     let root = &document.into_json();
     for name in
         root.extensions_required.iter().chain(&root.extensions_used).filter(|name| !EXTENSIONS.contains(&name.as_str()))
     {
         if root.extensions_required.contains(name) || GEOMETRY_EXTENSIONS.contains(&name.as_str()) {
-            return Err(format!("it needs the extension {name}, which pegbar does not support"));
+            return Err(unsupported(name));
         }
         source.warn(&format!("the extension {name} is ignored"), "export without it if the model looks wrong");
     }
@@ -85,6 +85,19 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
         .map(|(index, own)| animation::read(own, index, &places, &morphs, &buffers, source));
     asset.clips = clips.collect::<Result<_, _>>()?;
     Ok(asset)
+}
+
+/// This extension changes the shape of the JSON itself, so it is met before the list of extensions is.
+fn unparsed(bytes: &[u8], error: &::gltf::Error) -> String {
+    const POINTER: &str = "KHR_animation_pointer";
+    match bytes.windows(POINTER.len()).any(|window| window == POINTER.as_bytes()) {
+        true => unsupported(POINTER),
+        false => error.to_string(),
+    }
+}
+
+fn unsupported(extension: &str) -> String {
+    format!("it needs the extension {extension}, which pegbar does not support")
 }
 
 /// The item that `index` names in `list`.

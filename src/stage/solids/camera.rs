@@ -1,8 +1,9 @@
 //! The 3D camera at an instant, with whatever the author left out chosen to frame the models.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
 use super::{Solids, point, values_at};
+use crate::motion::curve::last_step;
 use crate::motion::property::{Property, Values};
 use crate::raster::mesh::View;
 use crate::skeletal::Bounds;
@@ -29,17 +30,19 @@ pub struct Framing {
     view_height: f32,
     /// The radius, around the target, of everything in the shot.
     reach: f32,
-    /// The usual size in the world of a scene pixel at the target.
+    /// The least size in the world that a scene pixel has on the nearest figure.
     pub pixel: f32,
     pub opening_direction: Vec3,
 }
 
 pub struct Eye {
     position: Vec3,
-    pub target: Vec3,
+    target: Vec3,
     lens: Lens,
     /// The stage's height in scene pixels.
     height: f32,
+    /// The author chose its position, so what lies behind that is not seen.
+    is_placed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,30 +80,36 @@ impl Eye {
     pub fn view(&self, framing: &Framing) -> View {
         match self.lens {
             Lens::Perspective(fov) => {
-                let near = 0.01 * self.position.distance(self.target).max(1e-6);
+                // Closeness is a float, and as precise far away however near this is.
+                let near = 1e-4 * self.position.distance(self.target).max(1e-6);
                 View::perspective(self.position, self.direction(), self.height / 2.0 / half_slope(fov), near)
             }
-            _ => View::parallel(
-                self.target,
-                self.direction(),
-                self.pixel(),
-                2.0 * (framing.reach + self.target.distance(framing.target)),
-            ),
+            _ => {
+                let depth = 2.0 * (framing.reach + self.position.distance(framing.target));
+                let middle = if self.is_placed { self.position + self.direction() * depth } else { self.target };
+                View::parallel(middle, self.direction(), self.pixel(), depth)
+            }
         }
     }
 
-    /// For a model that stands at a scene pixel: its place in the world, the height in the world
-    /// that shows as one pixel there, and the turn that makes it face the camera.
-    pub fn stage_point(&self, x: f32, y: f32) -> (Vec3, f32, Quat) {
+    /// For a model that stands at a scene pixel: from its own space, measured in pixels, to the world.
+    pub fn stage_transform(&self, x: f32, y: f32) -> Affine3A {
         let [right, up, forward] = View::axes(self.direction());
-        let on_picture = self.target + (right * x - up * y) * self.pixel();
-        // Lower on the flat stage is nearer, along one ground.
-        let place = if let Lens::FlatStage = self.lens {
-            (on_picture - forward * on_picture.y / forward.y).with_y(0.0)
-        } else {
-            on_picture
-        };
-        (place, self.pixel() / up.y.max(0.5), Quat::from_rotation_y(libm::atan2f(-right.z, right.x)))
+        let aside = (right * x - up * y) * self.pixel();
+        let upright = Mat3::from_rotation_y(libm::atan2f(-right.z, right.x)) * (self.pixel() / up.y.max(0.5));
+        match self.lens {
+            // Lower on the flat stage is nearer, along one ground.
+            Lens::FlatStage => {
+                Affine3A::from_mat3_translation(upright, (aside - forward * aside.y / forward.y).with_y(0.0))
+            }
+            Lens::Orthographic(_) => Affine3A::from_mat3_translation(upright, self.target + aside),
+            // Sheared along the line of sight, so that it looks the same at the edge of the frame as in the middle.
+            Lens::Perspective(_) => {
+                let slope = aside / self.position.distance(self.target).max(1e-6);
+                let shear = Mat3::IDENTITY + Mat3::from_cols(slope * forward.x, slope * forward.y, slope * forward.z);
+                Affine3A::from_mat3_translation(shear * upright, self.target + aside)
+            }
+        }
     }
 
     /// Puts where it really is into a camera's values.
@@ -122,7 +131,13 @@ impl Solids {
     fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
         let ((node, camera), height) = (&self.camera, stage.size[1] as f32);
         if !camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage) {
-            return Eye { position: -STAGE_DIRECTION, target: Vec3::ZERO, lens: Lens::FlatStage, height };
+            return Eye {
+                position: -STAGE_DIRECTION,
+                target: Vec3::ZERO,
+                lens: Lens::FlatStage,
+                height,
+                is_placed: false,
+            };
         }
         let values = values_at(stage, *node, time);
         let position = if camera.has_position { point(&values, Property::POSITION) } else { framing.position };
@@ -136,14 +151,49 @@ impl Solids {
         };
         let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
         let orbit = Quat::from_rotation_y(values[Property::Orbit].to_radians() as f32);
-        Eye { position: target + carried + orbit * (position - target), target: target + carried, lens, height }
+        Eye {
+            position: target + carried + orbit * (position - target),
+            target: target + carried,
+            lens,
+            height,
+            is_placed: camera.has_position,
+        }
     }
 
+    /// Where the followed figure is, taken smoothly through the steps of one that moves on twos.
     fn followed_place(&self, stage: &Stage, time: f64) -> Vec3 {
-        self.followed.map(|index| &self.performers[index]).map_or(Vec3::ZERO, |performer| {
-            let travel = performer.playback.travel(&performer.clock(stage, self), time);
-            performer.transform(&values_at(stage, performer.node, time), None).transform_point3(travel)
-        })
+        let Some(performer) = self.followed.map(|index| &self.performers[index]) else { return Vec3::ZERO };
+        let place = |time| {
+            performer
+                .to_world(stage, self, time, None)
+                .transform_point3(performer.playback.travel(&performer.clock(stage, self), time))
+        };
+        performer.playback.step_hz.map_or_else(
+            || place(time),
+            |hz| {
+                let step = last_step(time, hz);
+                place(step).lerp(place(step + 1.0 / hz), ((time - step) * hz) as f32)
+            },
+        )
+    }
+
+    /// The middle of the nearest figure in the picture, and the size in the world of a scene pixel there.
+    pub(super) fn focus(&self, stage: &Stage, time: f64, eye: &Eye, framing: &Framing) -> (Vec3, f32) {
+        let (view, half) = (eye.view(framing), Vec2::from(stage.size.map(|side| side as f32)) / 2.0);
+        let candidates =
+            self.performers.iter().zip(self.floors(stage, time, Some(eye))).filter(|(_, is_floor)| !is_floor);
+        let seen = candidates.filter_map(|(performer, _)| {
+            let bounds = performer.rest_bounds(stage, time, Some(eye));
+            let is_ahead = (bounds.centre() - eye.position).dot(eye.direction()) > 0.0 || !eye.is_placed;
+            let is_seen = view
+                .span_of(bounds.corners())
+                .map_or(is_ahead, |[min, max]| min.cmplt(half).all() && max.cmpgt(-half).all());
+            // However near it comes, a thousand pixels across it are detail enough for its shadow.
+            is_seen.then(|| {
+                (bounds.centre(), view.pixel_size_at(bounds.centre()).max(bounds.size().min_element() / 1000.0))
+            })
+        });
+        seen.filter(|&(_, pixel)| pixel > 0.0).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((eye.target, eye.pixel()))
     }
 
     pub(super) fn framing(&self, stage: &Stage) -> &Framing {
@@ -162,9 +212,9 @@ impl Solids {
                 })
             });
             framing.reach = everything.map(|point| point.distance(framing.target)).fold(1e-6, f32::max);
-            let mut pixels: Vec<f32> = eyes.iter().map(Eye::pixel).collect();
-            pixels.sort_by(f32::total_cmp);
-            Framing { pixel: pixels[pixels.len() / 3], opening_direction: eyes[0].direction(), ..framing }
+            let pixel =
+                times().zip(&eyes).map(|(time, eye)| self.focus(stage, time, eye, &framing).1).fold(f32::MAX, f32::min);
+            Framing { pixel, opening_direction: eyes[0].direction(), ..framing }
         })
     }
 
@@ -180,7 +230,7 @@ impl Solids {
         let floors = self.floors(stage, 0.0, None);
         let framed = self.performers.iter().enumerate().filter(|&(index, performer)| match self.followed {
             Some(followed) => index == followed,
-            None => !performer.solid.on_stage && !floors[index] && !(has_models && performer.solid.is_box),
+            None => !(performer.solid.on_stage || floors[index] || (has_models && performer.solid.is_box)),
         });
         let points = times.flat_map(|time| {
             let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);

@@ -63,7 +63,8 @@ pub fn tracks(body: &Body, id: &str, name: &str, place: &Place) -> Result<Vec<Tr
         .find(|(known, _)| known == name)
         .or_else(|| aspects.iter().find(|(known, _)| known.strip_prefix("morph.") == Some(name)));
     found.map(|(_, tracks)| tracks.clone()).ok_or_else(|| {
-        let is_unplaced = matches!(body, Body::Camera(_))
+        let is_unplaced = name != "fov"
+            && matches!(body, Body::Camera(_))
             && (["position", "target"].contains(&name) || Property::OF_CAMERA.iter().any(|own| own.name() == name));
         match is_unplaced {
             true => place.error(
@@ -82,6 +83,9 @@ impl Director<'_> {
     /// Starts a clip, and returns when a sequence may carry on.
     pub fn play_clip(&mut self, node: NodeId, solid: &Solid, play: &Play, start: f64) -> Result<f64, Diagnostic> {
         let name = &play.animation;
+        if solid.is_box {
+            return Err(name.place.error("a box has no clips or presets", "move it with tweens"));
+        }
         if play.preset.is_some() {
             let help = "play one of its clips with `clip:`, and move it with tweens";
             return Err(Diagnostic {

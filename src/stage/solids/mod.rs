@@ -42,6 +42,8 @@ struct Performer {
     node: NodeId,
     solid: Solid,
     playback: Playback,
+    /// For each frame, the move that keeps it where its clips have carried it when it turns.
+    pivots: OnceLock<Vec<Vec3>>,
 }
 
 fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
@@ -59,6 +61,7 @@ impl Solids {
                     node,
                     solid: solid.clone(),
                     playback: Playback::new(solid, plays, entity.step_hz),
+                    pivots: OnceLock::new(),
                 }),
                 Body::Light(lamp) => lamps.push((node, *lamp)),
                 Body::Camera(own) => camera = Some((node, own.clone())),
@@ -108,15 +111,36 @@ impl Performer {
                 point(values, Property::POSITION),
             );
         };
-        let (ground, pixel, facing) = eye.stage_point(values[Property::X] as f32, values[Property::Y] as f32);
-        Affine3A::from_scale_rotation_translation(Vec3::splat(size * pixel), facing * turn, ground)
+        eye.stage_transform(values[Property::X] as f32, values[Property::Y] as f32)
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
             * Affine3A::from_translation(Vec3::NEG_Y * self.solid.asset.rest_bounds.min.y)
     }
 
+    /// As `transform`, at `time`. Travel that clips have kept is in the model's own space, so without
+    /// a correction a turn would swing the figure around the place where it set out.
+    fn to_world(&self, stage: &Stage, solids: &Solids, time: f64, eye: Option<&Eye>) -> Affine3A {
+        let at = |time, eye| self.transform(&values_at(stage, self.node, time), eye);
+        if !self.playback.keeps_travel() || self.solid.on_stage {
+            return at(time, eye);
+        }
+        let pivots = self.pivots.get_or_init(|| {
+            let mut pivots = vec![Vec3::ZERO];
+            for frame in 1..=stage.rate.frames_in(solids.duration).ceil() as usize {
+                let [before, now] = [frame - 1, frame].map(|frame| stage.rate.seconds(frame as f64));
+                let travel = self.playback.travel(&self.clock(stage, solids), now);
+                pivots.push(
+                    pivots[frame - 1]
+                        + (at(before, None).transform_vector3(travel) - at(now, None).transform_vector3(travel)),
+                );
+            }
+            pivots
+        });
+        let frame = (stage.rate.frames_in(time) + 1e-6) as usize;
+        Affine3A::from_translation(pivots[frame.min(pivots.len() - 1)]) * at(time, eye)
+    }
+
     fn placement(&self, stage: &Stage, solids: &Solids, time: f64, eye: Option<&Eye>) -> Placement {
-        self.solid
-            .asset
-            .place(&self.posture(stage, solids, time), self.transform(&values_at(stage, self.node, time), eye))
+        self.solid.asset.place(&self.posture(stage, solids, time), self.to_world(stage, solids, time, eye))
     }
 
     /// The box around its rest pose, where it stands at `time`.
@@ -165,8 +189,16 @@ impl Solids {
         let zoom = to_frame.matrix2.determinant().abs().sqrt() as f32;
         let figures = self.performers.iter().zip(self.floors(stage, time, Some(&eye))).map(|(performer, is_floor)| {
             let solid = &performer.solid;
-            // On the stage its own height is the ground's. Elsewhere the floor stays put when it jumps.
-            let floor = || performer.rest_bounds(stage, if solid.on_stage { time } else { 0.0 }, Some(&eye)).min.y;
+            // On the stage the ground is wherever it stands. Elsewhere the floor stays put when it jumps.
+            let floor = || match solid.on_stage {
+                true => {
+                    performer
+                        .to_world(stage, self, time, Some(&eye))
+                        .transform_point3(Vec3::Y * solid.asset.rest_bounds.min.y)
+                        .y
+                }
+                false => performer.rest_bounds(stage, 0.0, None).min.y,
+            };
             Figure {
                 asset: solid.asset.clone(),
                 placement: performer.placement(stage, self, time, Some(&eye)),
@@ -177,6 +209,10 @@ impl Solids {
                 shadow_floor: solid.shadow_floor.then(|| (floor() / framing.pixel).round() * framing.pixel + 0.0),
             }
         });
+        // Texels keep one size, or shadows would shimmer, until the camera is four times as far away.
+        let (focus, pixel) = self.focus(stage, time, &eye, framing);
+        let sizes = std::iter::successors(Some(framing.pixel), |size| Some(size * 4.0));
+        let pixel = sizes.take(8).take_while(|&size| size <= pixel).last().unwrap_or(framing.pixel);
         let (lights, ambient) = lights::at(self, stage, time, framing.opening_direction);
         let scene = MeshScene {
             size: size.map(|side| side as usize),
@@ -184,8 +220,8 @@ impl Solids {
             figures: figures.collect(),
             lights,
             ambient,
-            focus: eye.target,
-            shadow_texel: 1.5 * framing.pixel * stage.size[1] as f32 / size[1] as f32,
+            focus,
+            shadow_texel: 1.6 * pixel * stage.size[1] as f32 / size[1] as f32,
         };
         scene.cropped().map(|(area, scene)| (area, Picture::Meshes(Arc::new(scene))))
     }

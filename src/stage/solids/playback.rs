@@ -31,7 +31,7 @@ pub struct ClipPlay {
 pub struct Playback {
     /// In order of start, the first at 0.
     plays: Vec<ClipPlay>,
-    step_hz: Option<f64>,
+    pub step_hz: Option<f64>,
     /// The integral of an animated `clip_speed`, at every sample of the shot.
     run_times: OnceLock<Vec<f64>>,
     /// Where the earlier plays left the figure, for each play.
@@ -121,6 +121,10 @@ impl Playback {
 
     pub fn posture(&self, clock: &Clock, time: f64) -> Posture {
         blend(clock.asset, &self.takes(clock, time))
+    }
+
+    pub fn keeps_travel(&self) -> bool {
+        self.plays.iter().any(|play| play.in_place == Some(false))
     }
 
     /// How far the clips that keep their travel have carried it, in its own space.
