@@ -1,0 +1,14 @@
+//! Every test that goes through the public interface or the command, in one binary so that it links once.
+
+mod an_projects;
+mod clips;
+mod cutouts;
+mod docs;
+mod golden;
+mod loading;
+mod mistakes;
+mod motion;
+mod output;
+mod picture_3d;
+mod reference;
+mod support;

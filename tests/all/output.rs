@@ -1,0 +1,147 @@
+//! The files and streams that a render writes.
+
+use pegbar::{Film, OpenOptions, Output, RenderOptions};
+
+use crate::support::{Project, assert_holds, one_shot, own};
+
+fn walker() -> Project {
+    let project = Project::new();
+    project.write("s.yaml", one_shot("entities: [{id: a, kind: character, scale: 0.3}], actions: [{kind: play, target: a, animation: walk, args: {distance: 50}}]"));
+    project
+}
+
+fn stray_files(project: &Project) -> usize {
+    project
+        .path("")
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with('.'))
+        .count()
+}
+
+#[test]
+fn a_frame_in_a_render_equals_that_frame_alone() {
+    let project = Project::new();
+    let film = Film::open_with(own("scenes/demo.yaml"), &OpenOptions::default().scale(0.15)).unwrap();
+    let options = RenderOptions::default().frames("40-75,110-135,185-215".parse().unwrap());
+    film.render(Output::File(&project.path("frames/%04d.png")), &options, &()).unwrap();
+    for frame in film.select(&options.frames, None).unwrap() {
+        let written = image::open(project.path(&format!("frames/{frame:04}.png"))).unwrap().into_rgba8();
+        assert!(written.as_raw() == film.frame(frame).unwrap().rgba(), "frame {frame}");
+    }
+}
+
+#[test]
+fn y4m_is_the_same_on_any_number_of_threads() {
+    let project = Project::new();
+    project.write("s.yaml", std::fs::read(own("scenes/crabs.yaml")).unwrap());
+    let [one, three] = [1, 3].map(|threads| {
+        project.run(&format!("render s.yaml -o - --scale 0.2 --frames 60-83 --threads {threads}"), 0).stdout
+    });
+    let header = b"YUV4MPEG2 W192 H108 F24:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n";
+    assert!(one == three && one.starts_with(header));
+    assert_eq!(one.len(), header.len() + 24 * (6 + 192 * 108 * 3 / 2));
+}
+
+#[test]
+fn still_pose_and_the_report_agree_on_frames() {
+    let project = walker();
+    project.run("still s.yaml --at 0.5s -o a.png", 0);
+    project.run("render s.yaml --shot s --frames 12 -o out/##.png --report r.json", 0);
+    assert_eq!(project.read("a.png"), project.read("out/12.png"));
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&project.read("r.json")).unwrap()["frames"], 1);
+    let poses: serde_json::Value = serde_json::from_slice(&project.run("pose s.yaml --frames 95", 0).stdout).unwrap();
+    assert_eq!([&poses["frame_count"], &poses["shots"][0]["frames"], &poses["frames"]["95"]["a"]["x"]], [96, 96, 50]);
+}
+
+#[test]
+fn presets_lists_versions_arguments_and_defaults() {
+    let text = String::from_utf8(Project::new().run("presets", 0).stdout).unwrap();
+    assert_holds(&text, &["walk (version 4)", "turn (version 2)", "face_toward", "0.18rad", "shuffle"]);
+}
+
+#[test]
+fn each_failure_has_its_exit_code_and_leaves_the_old_file() {
+    let project = walker();
+    project.write("old.y4m", "yesterday");
+    project.write("odd.yaml", "{pegbar: 1, size: [11, 10], background: transparent, shots: [{duration: 1}]}");
+    assert_holds(&project.stderr("render s.yaml -o old.y4m --frames 96", 2), &["choose from 0 to 95"]);
+    assert_holds(&project.stderr("render s.yaml -o film.avi", 2), &["NAME.mp4"]);
+    assert_holds(&project.stderr("render odd.yaml -o old.y4m", 3), &["odd size 11 x 10", "transparent"]);
+    assert_holds(&project.stderr("render s.yaml -o old.y4m/inside.y4m", 4), &["cannot write"]);
+    assert_eq!((project.read("old.y4m"), stray_files(&project)), (b"yesterday".to_vec(), 0));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_stops_the_render_and_leaves_the_old_file() {
+    let project = Project::new();
+    project.write("s.yaml", "{pegbar: 1, size: [2, 2], fps: 100, shots: [{duration: 80000}]}");
+    project.write("old.y4m", "yesterday");
+    let mut render = project.command("render s.yaml -o old.y4m").stderr(std::process::Stdio::null()).spawn().unwrap();
+    while stray_files(&project) == 0 && render.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", render.id())]).status().unwrap();
+    assert_eq!(render.wait().unwrap().code(), Some(143));
+    assert_eq!((project.read("old.y4m"), stray_files(&project)), (b"yesterday".to_vec(), 0));
+}
+
+#[test]
+#[cfg(not(feature = "libav"))]
+fn mp4_without_libav_says_what_to_do() {
+    assert_holds(&walker().stderr("render s.yaml", 4), &["`libav` feature"]);
+}
+
+#[cfg(feature = "libav")]
+mod mp4 {
+    use super::*;
+    use crate::support::assert_near;
+
+    fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
+        let mut command = std::process::Command::new(program);
+        let output = command
+            .args(["-v", "error"])
+            .args(arguments.split(' '))
+            .current_dir(project.path(""))
+            .output()
+            .expect("ffmpeg is installed");
+        assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    #[test]
+    fn segments_of_any_length_join_with_every_frame_in_order() {
+        let project = Project::new();
+        let shots = [(1, "#008800"), (2, "white"), (100, "black"), (1, "white")];
+        let listed = shots.map(|(frames, color)| format!("{{duration: {frames}f, background: '{color}'}}")).join(",");
+        project.write("s.yaml", format!("{{pegbar: 1, fps: 29.97, size: [32, 32], shots: [{listed}]}}"));
+        project.run("render s.yaml", 0);
+        let stream = String::from_utf8(tool(&project, "ffprobe", "-count_frames -show_streams s.mp4")).unwrap();
+        let tags =
+            ["color_space=bt709", "color_primaries=bt709", "color_transfer=bt709", "color_range=tv", "start_time=0.0"];
+        assert_holds(
+            &stream,
+            &[&tags[..], &["nb_read_frames=104\n", "r_frame_rate=30000/1001", "avg_frame_rate=30000/1001"]].concat(),
+        );
+        let decoded = tool(&project, "ffmpeg", "-i s.mp4 -f rawvideo -");
+        let frames: Vec<&[u8]> = decoded.chunks(32 * 32 * 3 / 2).collect();
+        assert_near([frames[0][0], frames[0][1024], frames[0][1535]], [99, 82, 74], 1.0);
+        assert_near([1, 2, 3, 102, 103].map(|frame| frames[frame][0]), [235, 235, 16, 16, 235], 1.0);
+        let (file, find) = (project.read("s.mp4"), |file: &[u8], name: &[u8]| {
+            file.windows(4).position(|window| window == name).unwrap()
+        });
+        assert!(find(&file, b"moov") < find(&file, b"mdat"));
+    }
+
+    #[test]
+    fn the_file_is_the_same_on_any_number_of_threads() {
+        let project = walker();
+        for threads in [1, 4] {
+            project.run(&format!("render s.yaml -o {threads}.mp4 --threads {threads}"), 0);
+        }
+        assert!(project.read("1.mp4") == project.read("4.mp4"));
+        assert_eq!(stray_files(&project), 0);
+    }
+}
