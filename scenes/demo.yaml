@@ -28,7 +28,7 @@ shots:
         children:
           - {kind: play, target: ada, animation: walk, args: {distance: 800, gait: profile}}
           - {kind: play, target: ada, animation: turn, args: {to: three_quarter}}
-      - {kind: play, target: bo, animation: turn, args: {to: three_quarter, direction: left}, start: 2.2}
+      - {kind: play, target: bo, animation: turn, args: {to: three_quarter, direction: left, duration: 2f}, start: 2.2}
       - {kind: play, target: bo, animation: nod, start: 4.2}
     dialogue:
       - "ada [happy] (at 2.7): Seen any crabs?"

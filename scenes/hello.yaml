@@ -12,7 +12,7 @@ shots:
       - kind: sequence
         children:
           - {kind: play, target: ada, animation: walk, args: {distance: 240, gait: profile}}
-          - {kind: play, target: ada, animation: turn, args: {to: front}}
+          - {kind: play, target: ada, animation: turn, args: {to: front, duration: 2f}}
           - {kind: play, target: ada/arm_r, animation: point, args: {angle: -130deg, hold: 1}}
     dialogue:
       - "ada [happy] (at 1.7): Hello! I am made of text."

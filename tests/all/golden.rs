@@ -11,9 +11,9 @@ use crate::support::{accepting, crab, own};
 
 /// Each scene, the scale that it is drawn at, and its frames.
 const GOLDENS: [(&str, f64, &[u32]); 4] = [
-    ("hello", 0.5, &[10, 33, 52]),
+    ("hello", 0.5, &[10, 31, 52]),
     ("demo", 0.25, &[30, 78, 164, 210]),
-    ("gaits", 0.5, &[14, 75]),
+    ("gaits", 0.5, &[11, 72]),
     ("crabs", 0.5, &[5, 42, 110]),
 ];
 
