@@ -161,3 +161,19 @@ fn a_model_file_renders_with_no_scene() {
     assert!(project.path("17.png").exists() && !project.path("18.png").exists());
     assert_ne!(project.read("0.png"), project.read("5.png"));
 }
+
+#[test]
+fn a_vrm_0_figure_is_turned_to_face_the_camera() {
+    let mut file = triangle();
+    file.json["extensions"] = json!({"VRM": {}});
+    assert_near(open(&file).unwrap().rest_pose().vertices()[1], [-1.0, 0.0, 0.0], 1e-6);
+}
+
+#[test]
+fn an_empty_take_is_listed_but_is_not_the_default() {
+    let mut file = triangle();
+    file.keys("Idle", 0, "translation", &[(0.0, [0.0; 3]), (3.0, [0.0; 3])]);
+    file.keys("Rise", 0, "translation", &[(0.0, [0.0; 3]), (1.0, [0.0, 1.0, 0.0])]);
+    let model = open(&file).unwrap();
+    assert_eq!((model.clips()[0].duration, pegbar::Animator::new(&model).clip()), (3.0, Some("Rise")));
+}

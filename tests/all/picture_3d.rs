@@ -224,3 +224,66 @@ fn an_orthographic_camera_does_not_see_behind_itself() {
     };
     assert_eq!([seen(4)[0], seen(8)[0]], [0, 255]);
 }
+
+#[test]
+fn an_fbx_finds_its_texture_from_a_dead_path_and_shows_it_upright() {
+    let project = Project::new();
+    image::RgbImage::from_fn(1, 8, |_, y| image::Rgb(if y < 4 { [255, 0, 0] } else { [0, 0, 255] }))
+        .save(project.path("skin.png"))
+        .unwrap();
+    project.write(
+        "m.fbx",
+        r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: {
+  Geometry: 1, "Geometry::", "Mesh" {
+    Vertices: *12 { a: -100,-100,0,100,-100,0,100,100,0,-100,100,0 }
+    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+    LayerElementUV: 0 {
+      MappingInformationType: "ByPolygonVertex"
+      ReferenceInformationType: "Direct"
+      UV: *8 { a: 0,0,1,0,1,1,0,1 }
+    }
+  }
+  Model: 2, "Model::wall", "Mesh" { }
+  Material: 3, "Material::paint", "" { ShadingModel: "lambert" }
+  Texture: 4, "Texture::skin", "" {
+    FileName: "C:\art\Skin.PNG"
+    RelativeFilename: "..\art\Skin.PNG"
+  }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+  C: "OO",3,2
+  C: "OP",4,3, "DiffuseColor"
+}
+"#,
+    );
+    let film = project.film(&one_shot(&format!("{FLAT_ON}, entities: [{{id: m, kind: model, file: m.fbx}}]")));
+    let [top, bottom] = [-20, 20].map(|y| pixel(&film.frame(0).unwrap(), 0, y));
+    assert_eq!(film.warning_text(), "");
+    assert!(top[0] > 200 && top[2] < 80 && bottom[2] > 200 && bottom[0] < 80, "{top:?} {bottom:?}");
+}
+
+#[test]
+fn vertex_colours_and_a_moved_webp_texture_multiply() {
+    let (project, mut file) = (Project::new(), Glb::new());
+    let attributes = json!({
+        "POSITION": file.floats(&[[-2.0, -1.0, 0.0], [2.0, -1.0, 0.0], [0.0, 2.0, 0.0]]),
+        "TEXCOORD_0": file.floats(&[[0.25, 0.5]; 3]),
+        "COLOR_0": file.floats(&[[0.5, 1.0, 1.0]; 3]),
+    });
+    image::RgbImage::from_raw(2, 1, vec![0, 0, 0, 255, 255, 0]).unwrap().save(project.path("t.webp")).unwrap();
+    file.push("images", json!({"uri": "t.webp"}));
+    file.push("textures", json!({"extensions": {"EXT_texture_webp": {"source": 0}}}));
+    let mut material = unlit("OPAQUE");
+    material["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+        json!({"KHR_texture_transform": {"offset": [0.5, 0]}});
+    file.push("materials", material);
+    file.push("meshes", json!({"primitives": [{"attributes": attributes, "material": 0}]}));
+    file.push("nodes", json!({"mesh": 0}));
+    project.write("m.glb", file.bytes());
+    let film = project.film(&one_shot(&format!("{FLAT_ON}, entities: [{{id: m, kind: model, file: m.glb}}]")));
+    assert_near(pixel(&film.frame(0).unwrap(), 0, 0), [188, 255, 0, 255], 1.0);
+}
