@@ -112,6 +112,8 @@ fn amount(node: &Node, property: Option<&Named>, context: &Context) -> Result<Am
     let numeric = Property::from_name(name).filter(|&property| property.is_flat() || property == Property::Scale);
     match numeric {
         _ if (numeric.is_some() || name == "tint") && node.text() == Ok("rest") => Ok(Amount::Rest),
+        // Its name gives the unit.
+        Some(_) if name == "rotation_rad" && node.number().is_ok() => node.number().map(Amount::Number),
         Some(property) if property.is_in_radians() => context.angle(node).map(Amount::Number),
 
         Some(_) => node.number().map(Amount::Number),

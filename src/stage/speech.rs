@@ -50,6 +50,11 @@ impl Director<'_> {
                 .report
                 .ok(Err(speaker.place.error(format!("`{}` cannot speak", speaker.name), "use an entity's id")));
         };
+        let is_character = matches!(self.shot.entities[entity].body, Body::Character(_));
+        if line.emotion.is_some() && !is_character {
+            let message = format!("`{}` has no face to show this line's emotion", speaker.name);
+            self.report.add(speaker.place.warning(message, "remove the emotion, or give the line to a character"));
+        }
         if let Some((look, intensity)) = line.emotion {
             let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
             self.expressions[entity].push(emotion);
@@ -60,7 +65,7 @@ impl Director<'_> {
                 .add(speaker.place.warning(message, "only flat figures move with their lines; play a clip on a model"));
             return None;
         };
-        if matches!(self.shot.entities[entity].body, Body::Character(_)) && mouth_of(rig).is_some() {
+        if is_character && mouth_of(rig).is_some() {
             self.speeches[entity].push(Speech {
                 start,
                 end,

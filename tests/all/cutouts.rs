@@ -141,3 +141,10 @@ fn a_vast_pattern_tile_is_refused_and_a_magnified_one_is_drawn() {
     assert_holds(&tiled(1_000_000, 1).err().unwrap().to_string(), &["tile", "limit"]);
     assert_eq!(pixel(&tiled(1000, 100).unwrap().frame(0).unwrap(), 0, 0), RED);
 }
+
+#[test]
+fn a_speaker_with_no_mouth_pulses_and_its_emotion_is_reported() {
+    let film = shot("entities: [{id: p, kind: prop, file: red.svg}], dialogue: ['p [happy]: Ahoy there.']");
+    assert!(film.number(1, "p", "scale_y") > 1.04 && film.number(48, "p", "scale_y") == 1.0);
+    assert_holds(&film.warning_text(), &["no face"]);
+}

@@ -156,3 +156,8 @@ fn a_shot_with_tens_of_thousands_of_leaves_keeps_its_values() {
     );
     assert_near([film.number(24 * 15_000 + 6, "b", "x")], [30_000.5], 1e-6);
 }
+
+#[test]
+fn rotation_rad_takes_bare_radians() {
+    assert_eq!(acting("{kind: set, target: b, property: rotation_rad, value: 0.5}").number(0, "b", "rotation"), 0.5);
+}

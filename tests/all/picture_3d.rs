@@ -287,3 +287,12 @@ fn vertex_colours_and_a_moved_webp_texture_multiply() {
     let film = project.film(&one_shot(&format!("{FLAT_ON}, entities: [{{id: m, kind: model, file: m.glb}}]")));
     assert_near(pixel(&film.frame(0).unwrap(), 0, 0), [188, 255, 0, 255], 1.0);
 }
+
+#[test]
+fn a_real_floor_replaces_the_unseen_one() {
+    let [with, without] = [true, false].map(|unseen| {
+        let crab = format!("{{id: c, kind: model, file: art/crab.glb, position: [0, 0.1, 0], shadow_floor: {unseen}}}");
+        shot(&format!("entities: [{FLOOR}, {crab}]")).frame(0).unwrap()
+    });
+    assert_eq!(with, without);
+}

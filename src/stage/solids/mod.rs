@@ -187,7 +187,10 @@ impl Solids {
     ) -> Option<(PixelRect, Picture)> {
         let (framing, eye) = (self.framing(stage), self.eye(stage, time));
         let zoom = to_frame.matrix2.determinant().abs().sqrt() as f32;
-        let figures = self.performers.iter().zip(self.floors(stage, time, Some(&eye))).map(|(performer, is_floor)| {
+        let floors = self.floors(stage, time, Some(&eye));
+        // A real floor shows the shadow already.
+        let needs_unseen_floor = !floors.contains(&true);
+        let figures = self.performers.iter().zip(floors).map(|(performer, is_floor)| {
             let solid = &performer.solid;
             // On the stage the ground is wherever it stands. Elsewhere the floor stays put when it jumps.
             let floor = || match solid.on_stage {
@@ -206,7 +209,8 @@ impl Solids {
                 toon: solid.toon.map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,
                 // Rounded, so that figures on one ground share one floor and their shadows do not double.
-                shadow_floor: solid.shadow_floor.then(|| (floor() / framing.pixel).round() * framing.pixel + 0.0),
+                shadow_floor: (solid.shadow_floor && needs_unseen_floor)
+                    .then(|| (floor() / framing.pixel).round() * framing.pixel + 0.0),
             }
         });
         // Texels keep one size, or shadows would shimmer, until the camera is four times as far away.
