@@ -1,47 +1,46 @@
 //! The project's own scenes against small stored frames, exactly.
 //!
-//! When a change to the picture is meant, look at the frames that a failure saves, then run the
-//! tests once with `PEGBAR_ACCEPT=1`.
+//! `golden/SCENE/NNNN.png` is frame NNNN, at whatever scale its width implies; `pegbar still` makes
+//! a new one. When a change to the picture is meant, look at the frames that a failure saves, then
+//! run the tests once with `PEGBAR_ACCEPT=1`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pegbar::{Film, OpenOptions};
 
 use crate::support::{accepting, crab, own};
 
-/// Each scene, the scale that it is drawn at, and its frames.
-const GOLDENS: [(&str, f64, &[u32]); 4] = [
-    ("hello", 0.5, &[10, 31, 52]),
-    ("demo", 0.25, &[30, 78, 164, 210]),
-    ("gaits", 0.5, &[11, 72]),
-    ("crabs", 0.5, &[5, 42, 110]),
-];
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap_or_else(|_| panic!("{folder:?} is missing"));
+    entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+}
 
 #[test]
-fn frames_match_the_stored_ones() {
+fn every_scene_has_no_warnings_and_matches_its_stored_frames() {
     let mut changed = Vec::new();
-    for (name, scale, frames) in GOLDENS {
-        let film = Film::open_with(own(&format!("scenes/{name}.yaml")), &OpenOptions::default().scale(scale)).unwrap();
-        for &frame in frames {
-            let (found, stored) = (film.frame(frame).unwrap(), own(&format!("golden/{name}/{frame:04}.png")));
+    for scene in files_in(&own("scenes")) {
+        let (name, whole) = (scene.file_stem().unwrap().to_str().unwrap(), Film::open(&scene).unwrap());
+        assert_eq!(whole.warnings(), []);
+        let goldens = files_in(&own("golden").join(name));
+        assert!(!goldens.is_empty(), "{scene:?} has no goldens");
+        for golden in goldens {
+            let frame: u32 = golden.file_stem().unwrap().to_str().unwrap().parse().unwrap();
+            let stored = image::open(&golden).unwrap().into_rgba8();
+            let scale = f64::from(stored.width()) / f64::from(whole.size()[0]);
+            let found = Film::open_with(&scene, &OpenOptions::default().scale(scale)).unwrap().frame(frame).unwrap();
+            if stored.as_raw() == found.rgba() {
+                continue;
+            }
             if accepting() {
-                found.save_png(&stored).unwrap();
-            } else if !image::open(&stored).is_ok_and(|stored| stored.into_rgba8().as_raw() == found.rgba()) {
+                found.save_png(&golden).unwrap();
+            } else {
                 let actual = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{frame:04}.png"));
                 found.save_png(&actual).unwrap();
-                changed.push(format!("{} is now {}", stored.display(), actual.display()));
+                changed.push(format!("{} is now {}", golden.display(), actual.display()));
             }
         }
     }
     assert!(changed.is_empty(), "{}", changed.join("\n"));
-}
-
-#[test]
-fn every_scene_has_goldens_and_no_warnings() {
-    for path in own("scenes").read_dir().unwrap().flatten().map(|entry| entry.path()).filter(|path| path.is_file()) {
-        assert!(GOLDENS.iter().any(|(name, ..)| path.file_stem().unwrap() == *name), "{path:?} has no goldens");
-        assert_eq!(Film::open(&path).unwrap().warnings(), []);
-    }
 }
 
 #[test]

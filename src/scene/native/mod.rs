@@ -1,6 +1,7 @@
 //! Reads pegbar's own scene files.
 
 mod camera3d;
+mod cutouts;
 mod entity;
 pub mod showcase;
 mod solids;

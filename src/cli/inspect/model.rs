@@ -1,0 +1,65 @@
+//! What `inspect` says about a model.
+
+use std::io::{self, Write};
+
+use pegbar::{Model, ModelPose};
+use serde_json::{Value, json};
+
+use crate::cli::counted;
+use crate::cli::pose::number;
+
+pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
+    // Some files are a centimetre across, so positions keep all their digits.
+    let clips = model.clips().into_iter().map(|clip| {
+            json!({"name": clip.name, "source_name": clip.source_name, "duration": number(clip.duration), "origin": "file"})
+        });
+    let meshes = model
+        .meshes()
+        .into_iter()
+        .map(|mesh| json!({"name": mesh.name, "vertices": mesh.vertices, "triangles": mesh.triangles}));
+    let mut described = json!({
+        "clips": Value::from_iter(clips),
+        "humanoid": null,
+        "bounds": pose.bounds(),
+        // Where names repeat, the joint nearest the root is the one meant.
+        "joints": Value::from_iter(first_of_each_name(pose.joints())),
+        "meshes": Value::from_iter(meshes),
+        "morphs": model.morphs(),
+    });
+    if with_vertices {
+        described["vertices"] = json!(pose.vertices());
+    }
+    described
+}
+
+fn first_of_each_name(joints: Vec<(String, [f32; 3])>) -> impl Iterator<Item = (String, Value)> {
+    let mut seen = std::collections::HashSet::new();
+    joints
+        .into_iter()
+        .filter(move |(name, _)| seen.insert(name.clone()))
+        .map(|(name, position)| (name, json!(position)))
+}
+
+pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Result<()> {
+    if let Some([min, max]) = pose.bounds() {
+        let [width, height, depth] = [0, 1, 2].map(|axis| max[axis] - min[axis]);
+        writeln!(out, "size: {width:.3} wide, {height:.3} tall, {depth:.3} deep, in metres\n")?;
+    }
+    let (clips, meshes, skeleton) = (model.clips(), model.meshes(), model.skeleton());
+    writeln!(out, "{}", counted(clips.len(), "clip"))?;
+    let width = clips.iter().map(|clip| clip.name.chars().count()).max().unwrap_or(0);
+    for clip in &clips {
+        let travel = if clip.is_travelling_cycle { "  travels, and plays in place" } else { "" };
+        writeln!(out, "  {:width$}  {:6.2} s{travel}", clip.name, clip.duration)?;
+    }
+    writeln!(out, "\nmeshes: {} in all", counted(meshes.iter().map(|mesh| mesh.triangles).sum(), "triangle"))?;
+    meshes.iter().try_for_each(|mesh| writeln!(out, "  {}: {}", mesh.name, counted(mesh.triangles, "triangle")))?;
+    if !model.morphs().is_empty() {
+        writeln!(out, "\nmorphs: {}", model.morphs().join(", "))?;
+    }
+    writeln!(out, "\n{}", counted(skeleton.len(), "bone"))?;
+    skeleton.iter().try_for_each(|&(name, parent)| {
+        let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).count();
+        writeln!(out, "{:indent$}{name}", "", indent = 2 + depth)
+    })
+}
