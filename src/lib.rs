@@ -42,5 +42,5 @@ pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind};
 pub use film::{Film, FrameSet, Image, OpenOptions, Output, Progress, RenderOptions, Rendered, ShotInfo, stage_poses};
 pub use rate::FrameRate;
-pub use skeletal::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh};
+pub use skeletal::public::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh, Ragdoll, RagdollOptions, Role};
 pub use stage::{NodePose, PoseValue};

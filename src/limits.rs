@@ -25,3 +25,7 @@ pub const FILE_BYTES: u64 = 2 << 30;
 pub const ACCESSOR_NUMBERS: usize = 100_000_000;
 /// Vertices in a glTF model.
 pub const VERTICES: usize = 20_000_000;
+/// Seconds for which one ragdoll is simulated, if it has not come to rest sooner.
+pub const FALL_SECONDS: f64 = 120.0;
+/// Ragdolls of one figure in one shot.
+pub const FALLS: usize = 100;

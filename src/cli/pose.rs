@@ -47,6 +47,7 @@ fn node(pose: NodePose) -> (String, Value) {
         PoseValue::Number(value) => number(value),
         PoseValue::Key(key) => key.into(),
         PoseValue::Bounds(corners) => corners.into_iter().map(point).collect(),
+        PoseValue::Points(points) if points.len() == 1 && points[0].0.is_empty() => point(points[0].1),
         // Reversed, so that where names repeat the joint nearest the root is the one that stays.
         PoseValue::Points(points) => points.into_iter().rev().map(|(name, at)| (name, point(at))).collect(),
         _ => Value::Null,

@@ -94,6 +94,11 @@ impl<'a> Fields<'a> {
         self.node.get(key)
     }
 
+    /// Whether the key is there, even as null.
+    pub fn has(&self, key: &str) -> bool {
+        self.node.get_nullable(key).is_some()
+    }
+
     pub fn optional<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>) -> Option<T> {
         self.report.ok(read(self.get(key)?))
     }

@@ -81,6 +81,11 @@ impl Channel {
         Some(Shown { value: self.entries[entry].value_at(time), source })
     }
 
+    /// The instant from which it never changes again.
+    pub fn last_change(&self) -> f64 {
+        self.spans.last().map_or(0.0, |&(time, _)| time)
+    }
+
     /// Each instant at which a set gives a new value, with that value, in time order.
     pub fn changes(&self) -> Vec<(f64, f64)> {
         let sets = self.spans.iter().filter(|(_, winner)| matches!(winner.source, Source::Set { .. }));
@@ -98,6 +103,7 @@ pub struct ChannelBuilder {
     orders: Vec<ListOrder>,
     /// Sets and tweens only: a rig's animations are no starting point for a tween.
     written: Sweep,
+    last_path: Option<usize>,
 }
 
 impl ChannelBuilder {
@@ -113,8 +119,23 @@ impl ChannelBuilder {
         if !matches!(entry, Entry::Clip(Clip { curve: Curve::Animation(_), .. })) {
             self.written.expect(entry.start(), order, self.entries.len());
         }
+        if matches!(entry, Entry::Clip(Clip { curve: Curve::Path(_), .. })) {
+            self.last_path = Some(self.entries.len());
+        }
         self.entries.push(entry);
         self.orders.push(order);
+    }
+
+    /// Ends at `time` any path that would run past it.
+    pub fn cut_paths(&mut self, time: f64) {
+        let runs_past = |entry: &Entry| matches!(entry, Entry::Clip(Clip { curve: Curve::Path(_), end, .. }) if *end > time + super::INSTANT);
+        // Only the latest path can still be running, since each one cuts those before it.
+        let Some(index) = self.last_path.filter(|&index| runs_past(&self.entries[index])) else { return };
+        if let Entry::Clip(clip) = &mut self.entries[index] {
+            clip.end = time.max(clip.start);
+        }
+        let Self { entries, orders, .. } = std::mem::take(self);
+        entries.into_iter().zip(orders).for_each(|(entry, order)| self.add(entry, order));
     }
 
     /// What the sets and tweens added so far give at `time`, which must not go back between calls.
@@ -201,7 +222,7 @@ impl Sweep {
             Entry::Clip(clip) => {
                 self.running.push((order, time_key(clip.end), index));
                 self.last_to_end = self.last_to_end.max(Some((time_key(clip.end), order, index)));
-                if let Curve::Tween(_) = clip.curve {
+                if let Curve::Tween(_) | Curve::Path(_) = clip.curve {
                     self.last_tween_start = Some(clip.start);
                     self.set_released.get_or_insert(clip.start);
                 }

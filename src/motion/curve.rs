@@ -17,6 +17,7 @@ pub struct Clip {
 pub enum Curve {
     Tween(Tween),
     Animation(Playback),
+    Path(Path),
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +60,7 @@ impl Clip {
         let time = time.min(self.end);
         match &self.curve {
             Curve::Tween(tween) => tween.value_at(self.start, time),
+            Curve::Path(path) => path.value_at(self.end, time),
             Curve::Animation(playback) => playback.value_at(time - self.start),
         }
     }
@@ -67,6 +69,24 @@ impl Clip {
 /// The latest instant of the grid of `step_hz` that `time` has reached.
 pub fn last_step(time: f64, step_hz: f64) -> f64 {
     ((time + INSTANT) * step_hz).floor() / step_hz
+}
+
+/// Straight lines between keys, each a time in the shot and a value. There are at least two.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub keys: Vec<[f64; 2]>,
+    pub step_hz: Option<f64>,
+}
+
+impl Path {
+    /// It holds from `end`, which may come before its last key.
+    fn value_at(&self, end: f64, time: f64) -> f64 {
+        let time = if time >= end - INSTANT { end } else { self.step_hz.map_or(time, |hz| last_step(time, hz)) };
+        match self.keys.partition_point(|[key, _]| *key <= time + INSTANT) {
+            after if after == self.keys.len() => self.keys[after - 1][1],
+            after => between(self.keys[after.saturating_sub(1)], self.keys[after], time),
+        }
+    }
 }
 
 impl Tween {

@@ -62,6 +62,14 @@ properties! {
     Fov "fov" 35.0,
     ViewHeight "view_height" 0.0,
     Orbit "orbit" 0.0,
+    // What presets lay on top of a model. No scene names these.
+    OffsetX "#offset_x" 0.0,
+    OffsetY "#offset_y" 0.0,
+    Rock "#rock" 0.0,
+    Nod "#nod" 0.0,
+    Pulse "#pulse" 1.0,
+    PointL "#point_l" 0.0,
+    PointR "#point_r" 0.0,
 }
 
 impl Property {
@@ -72,6 +80,7 @@ impl Property {
     pub const POSITION: [Self; 3] = [Self::X, Self::Y, Self::Z];
     pub const DIRECTION: [Self; 3] = [Self::DirectionX, Self::DirectionY, Self::DirectionZ];
     pub const TARGET: [Self; 3] = [Self::TargetX, Self::TargetY, Self::TargetZ];
+    pub const POINTING: [Self; 2] = [Self::PointL, Self::PointR];
     pub const OF_SOLID: [Self; 9] =
         [Self::X, Self::Y, Self::Z, Self::Yaw, Self::Pitch, Self::Roll, Self::Scale, Self::ClipSpeed, Self::Playing];
     pub const OF_LIGHT: [Self; 7] =

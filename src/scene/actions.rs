@@ -1,20 +1,23 @@
 //! Reads action lists.
 
 use super::context::{Context, easing};
-use super::model::{Amount, ClipOptions, Direction, DirectionKind, Expression, Play, Set, Tween};
+use super::model::{
+    Amount, ClipOptions, Direction, DirectionKind, Expression, LookAt, Play, Ragdoll, Set, StopRagdoll, Tween,
+};
 use super::preset_arguments;
 use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Dialect, Fields, Keys, Named, Node};
 use crate::motion::presets::Preset;
 use crate::motion::property::Property;
+use crate::skeletal::{Limpness, Take};
 
 /// `id` and `name` only label an action.
 const LABELS: &[&str] = &["id", "name"];
 
 type ReadKind = fn(&Fields, &Context) -> Option<DirectionKind>;
 
-const KINDS: [(&str, (Keys, ReadKind)); 8] = [
+const KINDS: [(&str, (Keys, ReadKind)); 11] = [
     (
         "set",
         (Keys::of("a set", &["kind", "target", "property", "value", "start"]).unlisted(&["id", "name", "at"]), set),
@@ -44,6 +47,7 @@ const KINDS: [(&str, (Keys, ReadKind)); 8] = [
                     "fade",
                     "offset",
                     "in_place",
+                    "body",
                     "start",
                 ],
             )
@@ -59,29 +63,20 @@ const KINDS: [(&str, (Keys, ReadKind)); 8] = [
             expression,
         ),
     ),
+    ("look_at", (Keys::of("a look_at", &["kind", "target", "toward", "within", "start"]).unlisted(LABELS), look_at)),
+    (
+        "ragdoll",
+        (Keys::of("a ragdoll", &["kind", "target", "impulse", "mass", "damping", "start"]).unlisted(LABELS), ragdoll),
+    ),
+    ("stop_ragdoll", (Keys::of("a stop_ragdoll", &["kind", "target", "fade", "start"]).unlisted(LABELS), stop_ragdoll)),
     ("delay", (Keys::of("a delay", &["kind", "duration", "start"]).unlisted(LABELS), delay)),
     ("sequence", (Keys::of("a sequence", &["kind", "children", "start"]).unlisted(LABELS), sequence)),
     ("parallel", (Keys::of("a parallel", &["kind", "children", "start"]).unlisted(LABELS), parallel)),
     ("loop", (Keys::of("a loop", &["kind", "child", "count", "start"]).unlisted(LABELS), repeat)),
 ];
 
-const UNSUPPORTED_KINDS: [&str; 15] = [
-    "attach",
-    "detach",
-    "look_at",
-    "ragdoll",
-    "stop_ragdoll",
-    "pin",
-    "pull",
-    "join",
-    "unjoin",
-    "grasp",
-    "place",
-    "release",
-    "handover",
-    "swap",
-    "reframe",
-];
+const UNSUPPORTED_KINDS: [&str; 12] =
+    ["attach", "detach", "pin", "pull", "join", "unjoin", "grasp", "place", "release", "handover", "swap", "reframe"];
 
 const UNSUPPORTED_PROPERTIES: [&str; 5] = ["paint_after", "trim_start", "trim_end", "dash_offset", "boil"];
 
@@ -168,18 +163,33 @@ fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let (target, animation) = (fields.required("target", Node::named), fields.required(name_key, Node::named));
     let time = |key| fields.optional(key, |node| context.time(node));
     let in_place = fields.optional("in_place", Node::boolean);
-    let clip = ClipOptions { by_name: name_key == "clip", fade: time("fade"), offset: time("offset"), in_place };
+    let upper_body = fields
+        .optional("body", |node| node.choice("part of the body", &[("whole", false), ("upper", true)]))
+        == Some(true);
+    let clip =
+        ClipOptions { by_name: name_key == "clip", fade: time("fade"), offset: time("offset"), in_place, upper_body };
     let duration = fields.optional("duration", |node| context.duration(node));
     let (speed, looping) = (fields.optional("speed", Node::non_negative), fields.optional("loop", Node::boolean));
     let animation = animation?;
     let mut preset = Preset::named(&animation.name).filter(|_| !clip.by_name);
-    if let (Some(preset), Some(args)) = (&mut preset, fields.get("args")) {
-        preset_arguments::fill(preset, &animation.name, args, context);
-    }
+    let given = preset.as_mut().zip(fields.get("args"));
+    let extras = given
+        .and_then(|(preset, args)| preset_arguments::fill(preset, &animation.name, args, context))
+        .unwrap_or_default();
     let arguments = fields.entries("args").iter();
     let arguments =
         arguments.map(|(key, value)| Named { name: key.name.clone(), place: value.place.clone() }).collect();
-    Some(DirectionKind::Play(Play { target: target?, animation, preset, arguments, duration, speed, looping, clip }))
+    Some(DirectionKind::Play(Box::new(Play {
+        target: target?,
+        animation,
+        preset,
+        arguments,
+        duration,
+        speed,
+        looping,
+        clip,
+        extras,
+    })))
 }
 
 fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {
@@ -197,6 +207,35 @@ fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let duration = fields.optional("duration", |node| context.duration(node));
     let blend = fields.optional("blend", |node| context.time(node)).unwrap_or(DEFAULT_BLEND);
     Some(DirectionKind::Expression(Expression { target: target?, look, intensity, duration, blend }))
+}
+
+fn look_at(fields: &Fields, _: &Context) -> Option<DirectionKind> {
+    let (target, within) = (fields.required("target", Node::named), fields.optional("within", Node::positive));
+    if !fields.has("toward") {
+        fields.missing("toward");
+    }
+    let toward =
+        fields.nullable("toward", |node| (!node.is_null()).then(|| preset_arguments::toward(node)).transpose());
+    Some(DirectionKind::LookAt(LookAt { target: target?, toward: toward.flatten(), within }))
+}
+
+fn ragdoll(fields: &Fields, _: &Context) -> Option<DirectionKind> {
+    let (target, usual) = (fields.required("target", Node::named), Limpness::default());
+    let limpness = Limpness {
+        impulse: fields
+            .optional("impulse", Node::numbers)
+            .map_or(usual.impulse, |impulse| impulse.map(|part| part as f32).into()),
+        mass: fields.optional("mass", |node| node.within(0.001, 1e6)).map_or(usual.mass, |mass| mass as f32),
+        damping: fields
+            .optional("damping", |node| node.within(0.0, 100.0))
+            .map_or(usual.damping, |damping| damping as f32),
+    };
+    Some(DirectionKind::Ragdoll(Ragdoll { target: target?, limpness }))
+}
+
+fn stop_ragdoll(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let fade = fields.optional("fade", |node| context.time(node)).unwrap_or(Take::DEFAULT_FADE);
+    Some(DirectionKind::StopRagdoll(StopRagdoll { target: fields.required("target", Node::named)?, fade }))
 }
 
 fn delay(fields: &Fields, context: &Context) -> Option<DirectionKind> {

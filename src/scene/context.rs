@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::assets::Assets;
 use super::model::{Entity, ROOT, Shot};
-use super::solid::CAMERA_3D;
+use super::solid::{CAMERA_3D, Characters};
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::{Dialect, Fields, Keys, Named, Node, Reader};
 use crate::limits;
@@ -23,6 +23,7 @@ pub struct Context<'a> {
     pub size: [u32; 2],
     pub default_easing: Easing,
     pub assets: &'a Assets,
+    pub characters: &'a Characters,
     /// Raised when a time is read in frames.
     pub counts_frames: &'a Cell<bool>,
 }

@@ -15,6 +15,7 @@ use crate::motion::presets::{Gait, Preset};
 use crate::motion::property::Property;
 use crate::motion::{Easing, Rest};
 use crate::rate::FrameRate;
+use crate::skeletal::Limpness;
 
 /// The target that stands for the flat camera.
 pub const ROOT: &str = "root";
@@ -105,8 +106,11 @@ pub struct Direction {
 pub enum DirectionKind {
     Set(Set),
     Tween(Tween),
-    Play(Play),
+    Play(Box<Play>),
     Expression(Expression),
+    LookAt(LookAt),
+    Ragdoll(Ragdoll),
+    StopRagdoll(StopRagdoll),
     Delay(f64),
     Sequence(Vec<Direction>),
     Parallel(Vec<Direction>),
@@ -157,16 +161,54 @@ pub struct Play {
     pub speed: Option<f64>,
     pub looping: Option<bool>,
     pub clip: ClipOptions,
+    pub extras: Extras,
+}
+
+/// The arguments that presets have only in a scene, since they name things or places in it.
+#[derive(Default)]
+pub struct Extras {
+    /// A walk's points, of two or three numbers each.
+    pub to: Vec<(Vec<f64>, Place)>,
+    pub clip: Option<Named>,
+    /// Over the ground.
+    pub speed: Option<f64>,
+    pub toward: Option<Toward>,
+    pub within: Option<f64>,
+}
+
+pub enum Toward {
+    /// An entity, a part or a bone.
+    Named(Named),
+    /// Two or three numbers.
+    Point(Vec<f64>, Place),
+}
+
+pub struct LookAt {
+    pub target: Named,
+    /// Absent when it lets go.
+    pub toward: Option<Toward>,
+    pub within: Option<f64>,
+}
+
+pub struct Ragdoll {
+    pub target: Named,
+    pub limpness: Limpness,
+}
+
+pub struct StopRagdoll {
+    pub target: Named,
+    pub fade: f64,
 }
 
 /// What a `play` may say only about a model's clip.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct ClipOptions {
     /// The name was given as `clip`, and not as `animation`.
     pub by_name: bool,
     pub fade: Option<f64>,
     pub offset: Option<f64>,
     pub in_place: Option<bool>,
+    pub upper_body: bool,
 }
 
 pub struct Expression {

@@ -1,7 +1,8 @@
 //! Fills a preset's arguments from a `play`'s `args`.
 
 use super::context::{Context, easing, gait};
-use crate::diagnostic::Diagnostic;
+use super::model::{Extras, Toward};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::input::{Dialect, Keys, Node};
 use crate::motion::presets::arguments::{Slot, Unit};
 use crate::motion::presets::{Preset, Side};
@@ -9,14 +10,15 @@ use crate::motion::presets::{Preset, Side};
 /// Facts about the figure that the timeline supplies.
 const READ_OFF_THE_TIMELINE: [&str; 4] = ["target", "rest", "parts", "scale"];
 
-pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) {
+pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) -> Option<Extras> {
     let arguments = preset.arguments();
-    let names: Vec<&str> = arguments.iter().map(|argument| argument.name).collect();
+    let names: Vec<&str> =
+        arguments.iter().map(|argument| argument.name).chain(extra_names(name).iter().copied()).collect();
     let what = format!("the arguments of `{name}`");
-    let later: &[&str] = if name == "walk" { &["to", "until", "clip"] } else { &[] };
+    let later: &[&str] = if name == "walk" { &["until"] } else { &[] };
     let keys = Keys::of(&what, &names).unlisted(&READ_OFF_THE_TIMELINE).unsupported(later);
     // `an` refuses an unknown argument too, so there is nothing to be lenient about.
-    let Some(fields) = Context { dialect: Dialect::Pegbar, ..*context }.fields(args, keys) else { return };
+    let fields = Context { dialect: Dialect::Pegbar, ..*context }.fields(args, keys)?;
     for key in READ_OFF_THE_TIMELINE {
         if let Some(node) = fields.get(key) {
             context.report.add(
@@ -28,6 +30,43 @@ pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) {
         if let Some(node) = args.get_nullable(argument.name) {
             context.report.ok(read(argument.slot, argument.unit, node, context));
         }
+    }
+    let has = |key| extra_names(name).contains(&key).then_some(key).unwrap_or_default();
+    Some(Extras {
+        to: fields.optional(has("to"), waypoints).unwrap_or_default(),
+        clip: fields.optional(has("clip"), Node::named),
+        speed: fields.optional(has("speed"), Node::positive),
+        toward: fields.optional(has("toward"), toward),
+        within: fields.optional(has("within"), Node::positive),
+    })
+}
+
+fn extra_names(preset: &str) -> &'static [&'static str] {
+    match preset {
+        "walk" => &["to", "clip", "speed"],
+        "face_toward" => &["toward", "within"],
+        "point" => &["toward"],
+        _ => &[],
+    }
+}
+
+fn point(node: &Node) -> Result<(Vec<f64>, Place), Diagnostic> {
+    Ok((node.list()?.iter().map(Node::number).collect::<Result<_, _>>()?, node.place.clone()))
+}
+
+/// One point, or a list of them.
+fn waypoints(node: &Node) -> Result<Vec<(Vec<f64>, Place)>, Diagnostic> {
+    match node.list()? {
+        points @ [first, ..] if first.is_list() => points.iter().map(point).collect(),
+        _ => Ok(vec![point(node)?]),
+    }
+}
+
+pub fn toward(node: &Node) -> Result<Toward, Diagnostic> {
+    if node.is_list() {
+        point(node).map(|(point, place)| Toward::Point(point, place))
+    } else {
+        node.named().map(Toward::Named)
     }
 }
 

@@ -1,13 +1,16 @@
 //! The 3D entities of a scene.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::diagnostic::Diagnostic;
+use super::assets::Loaded;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
 use crate::raster::mesh::Toon;
-use crate::skeletal::Asset;
+use crate::skeletal::humanoid::{Act, Gaze};
+use crate::skeletal::{Asset, Character, Mannequin};
 
 /// The target that stands for the 3D camera.
 pub const CAMERA_3D: &str = "camera3d";
@@ -15,7 +18,7 @@ pub const CAMERA_3D: &str = "camera3d";
 /// A model or a box.
 #[derive(Clone)]
 pub struct Solid {
-    pub asset: Arc<Asset>,
+    pub character: Arc<Character>,
     /// Scales the file's metres to the scene's, or to scene pixels on the flat stage.
     pub fit: f32,
     /// Its `x` and `y` are scene pixels, and its lowest point stands there.
@@ -29,13 +32,32 @@ pub struct Solid {
     /// It stands on an unseen floor that shows its shadow.
     pub shadow_floor: bool,
     pub is_box: bool,
+    /// Feet stand on it, and ragdolls fall against it.
+    pub is_collider: bool,
+    pub ik: Ik,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ik {
+    /// Its feet find the ground.
+    pub feet: bool,
+    /// Metres above or below its floor at which ground still counts.
+    pub max_step: f32,
+    /// Degrees from straight ahead.
+    pub look_limit: f32,
+}
+
+impl Default for Ik {
+    fn default() -> Self {
+        Self { feet: false, max_step: 0.45, look_limit: Gaze::DEFAULT_LIMIT }
+    }
 }
 
 impl Solid {
     /// As its file has it, at rest.
-    pub fn plain(asset: Arc<Asset>) -> Self {
+    pub fn plain(character: Arc<Character>) -> Self {
         Self {
-            asset,
+            character,
             fit: 1.0,
             on_stage: false,
             opening_clip: None,
@@ -43,18 +65,42 @@ impl Solid {
             toon: None,
             shadow_floor: false,
             is_box: false,
+            is_collider: false,
+            ik: Ik::default(),
         }
+    }
+
+    pub fn asset(&self) -> &Arc<Asset> {
+        &self.character.asset
+    }
+
+    /// In metres, or in scene pixels on the flat stage, before its `scale`.
+    pub fn height(&self) -> f64 {
+        (self.character.height() * self.fit).into()
     }
 }
 
 /// The clip that `clip` names. `none` is the rest pose, unless a clip has that name.
-pub fn find_clip(asset: &Asset, clip: &Named) -> Result<Option<usize>, Diagnostic> {
-    match asset.find_clip(&clip.name) {
+pub fn find_clip(character: &Character, clip: &Named) -> Result<Option<usize>, Diagnostic> {
+    match character.find_clip(&clip.name) {
         Err(_) if clip.name == "none" => Ok(None),
-        found => {
-            found.map(Some).map_err(|help| clip.place.error(format!("the model has no clip `{}`", clip.name), help))
-        }
+        found => found.map(Some).map_err(|help| {
+            let is_act = Act::ALL.iter().any(|act| act.name().eq_ignore_ascii_case(&clip.name));
+            let reason = match &character.humanoid {
+                Err(lack) if is_act => format!(", and is not a humanoid that could be given one: {lack}"),
+                _ => String::new(),
+            };
+            clip.place.error(format!("the model has no clip `{}`{reason}", clip.name), help)
+        }),
     }
+}
+
+/// Refuses `what` for a model that is not a humanoid.
+pub fn need_humanoid(character: &Character, what: &str, place: &Place) -> Result<(), Diagnostic> {
+    character.humanoid.as_ref().map(drop).map_err(|lack| {
+        let help = "name its bones, like `humanoid: {hips: Pelvis}`; `pegbar inspect` lists them";
+        place.error(format!("{what} needs a humanoid, and this model is not one: {lack}"), help)
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -88,4 +134,13 @@ pub struct Camera3d {
     pub orthographic: bool,
     /// It keeps its place relative to this entity.
     pub follow: Option<Named>,
+}
+
+/// The characters of a film, each made once.
+#[derive(Default)]
+pub struct Characters {
+    pub files: Loaded<PathBuf, Character>,
+    /// Files that hold only animation, with their bones made visible.
+    pub skeletons: Loaded<PathBuf, Character>,
+    pub mannequins: Loaded<Mannequin, Character>,
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Asset, Posture};
+use super::joints::ramp;
+use super::{Character, Posture};
 
 /// One playing of a clip, at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,14 @@ impl Take {
     /// Seconds over which a clip fades in, unless it is told otherwise.
     pub const DEFAULT_FADE: f64 = 0.25;
 
+    /// A clip at its beginning, looped, with nothing before it.
+    pub fn opening(clip: Option<usize>) -> Self {
+        Self { clip, elapsed: 0.0, looping: true, in_place: None, origin: Vec3::ZERO, fade: 1.0 }
+    }
+
     /// Whole passes, and seconds into the current one.
-    pub fn progress(&self, asset: &Asset) -> (f64, f64) {
-        match self.clip.map_or(0.0, |clip| asset.clips[clip].duration) {
+    pub fn progress(&self, character: &Character) -> (f64, f64) {
+        match self.clip.map_or(0.0, |clip| character.clips[clip].duration) {
             duration if self.looping && duration > 0.0 => {
                 (self.elapsed.div_euclid(duration), self.elapsed.rem_euclid(duration))
             }
@@ -35,19 +41,19 @@ impl Take {
     }
 
     /// How much of its drift the clip has covered in this pass, and in the passes before it.
-    fn drifted(&self, asset: &Asset) -> [Vec3; 2] {
-        let Some(clip) = self.clip.map(|clip| &asset.clips[clip]).filter(|clip| clip.duration > 0.0) else {
+    fn drifted(&self, character: &Character) -> [Vec3; 2] {
+        let Some(clip) = self.clip.map(|clip| &character.clips[clip]).filter(|clip| clip.duration > 0.0) else {
             return [Vec3::ZERO; 2];
         };
-        let (passes, time) = self.progress(asset);
+        let (passes, time) = self.progress(character);
         [time / clip.duration, passes].map(|count| clip.travel.drift * count as f32)
     }
 
     /// The origin for a take that starts now, so that travel that was kept is not given back.
-    pub fn reached(&self, asset: &Asset) -> Vec3 {
-        let [this_pass, earlier_passes] = self.drifted(asset);
+    pub fn reached(&self, character: &Character) -> Vec3 {
+        let [this_pass, earlier_passes] = self.drifted(character);
         // What follows a fall is usually made to begin where the fall ends, so that is not added again.
-        let is_cycle = self.clip.is_some_and(|clip| asset.clips[clip].travel.is_cycle);
+        let is_cycle = self.clip.is_some_and(|clip| character.clips[clip].travel.is_cycle);
         match self.in_place {
             Some(false) if is_cycle => self.origin + earlier_passes + this_pass,
             Some(false) => self.origin + earlier_passes,
@@ -55,28 +61,35 @@ impl Take {
         }
     }
 
-    fn posture(&self, asset: &Asset) -> Posture {
-        let mut posture = Posture { offset: self.origin, ..Posture::rest(asset) };
-        if let Some(clip) = self.clip.map(|clip| &asset.clips[clip]) {
-            clip.sample(self.progress(asset).1 as f32, &mut posture);
-            let [this_pass, earlier_passes] = self.drifted(asset);
-            match (self.in_place, clip.travel.is_cycle) {
-                (Some(true), _) | (None, true) => posture.offset -= this_pass,
-                (Some(false), _) => posture.offset += earlier_passes,
-                (None, false) => {}
-            }
-        }
-        posture
+    pub(super) fn posture(&self, character: &Character) -> Posture {
+        let Some(clip) = self.clip else { return Posture { offset: self.origin, ..Posture::rest(&character.asset) } };
+        let [this_pass, earlier_passes] = self.drifted(character);
+        let travel = match (self.in_place, character.clips[clip].travel.is_cycle) {
+            (Some(true), _) | (None, true) => -this_pass,
+            (Some(false), _) => earlier_passes,
+            (None, false) => Vec3::ZERO,
+        };
+        Posture { offset: self.origin + travel, ..character.sample(clip, self.progress(character).1) }
     }
 }
 
 /// Each take faded in over the blend of all those before it, which keep playing. So a fade that
 /// interrupts another starts from exactly what was showing.
-pub fn blend(asset: &Asset, takes: &[Take]) -> Posture {
+pub fn blend(character: &Character, takes: &[Take]) -> Posture {
     let first = takes.iter().rposition(|take| take.fade >= 1.0).unwrap_or(0);
-    let Some((oldest, newer)) = takes[first..].split_first() else { return Posture::rest(asset) };
-    newer.iter().fold(oldest.posture(asset), |mut posture, take| {
-        posture.mix(&take.posture(asset), take.fade * take.fade * (3.0 - 2.0 * take.fade));
+    let Some((oldest, newer)) = takes[first..].split_first() else { return Posture::rest(&character.asset) };
+    newer.iter().fold(oldest.posture(character), |mut posture, take| {
+        posture.mix(&take.posture(character), ramp(take.fade, 0.0, 1.0));
+        posture
+    })
+}
+
+/// As `blend`, on a humanoid's upper body alone. A take with no clip gives it back to `whole`.
+pub fn blend_upper(character: &Character, whole: Posture, takes: &[Take]) -> Posture {
+    let (Ok(rig), false) = (&character.humanoid, takes.is_empty()) else { return whole };
+    takes.iter().fold(whole.clone(), |mut posture, take| {
+        let own = take.clip.map(|_| take.posture(character));
+        posture.mix_nodes(own.as_ref().unwrap_or(&whole), ramp(take.fade, 0.0, 1.0), |node| rig.is_upper[node]);
         posture
     })
 }

@@ -18,6 +18,7 @@ pub struct Clip {
 }
 
 /// The keys of one value. It holds before the first and after the last.
+#[derive(Clone)]
 pub struct Curve {
     pub target: Target,
     pub interpolation: Interpolation,
@@ -41,6 +42,15 @@ pub enum Interpolation {
     Step,
     Linear,
     Cubic,
+}
+
+impl Target {
+    pub fn node(self) -> Option<usize> {
+        match self {
+            Self::Translation(node) | Self::Rotation(node) | Self::Scale(node) => Some(node),
+            Self::Morph(_) => None,
+        }
+    }
 }
 
 impl Clip {

@@ -6,28 +6,39 @@
 
 mod animator;
 mod bounds;
+mod character;
 mod clip;
+mod collider;
 mod fbx;
 mod gltf;
+pub mod humanoid;
 mod images;
+pub mod joints;
+mod mannequin;
 mod material;
 mod model;
 mod posture;
 mod primitives;
-mod public;
+pub mod public;
+mod ragdoll;
 mod shells;
 mod skin;
+mod stride;
 mod travel;
 
 use std::path::Path;
 
-pub use animator::{Take, blend};
+pub use animator::{Take, blend, blend_upper};
 pub use bounds::Bounds;
+pub use character::Character;
+pub use collider::{Ground, Obstacle, ground_under};
+pub use mannequin::{Build, Hair, Mannequin};
 pub use material::{Alpha, Map, Material, Texture, Wrap};
 pub use model::{Asset, Mesh};
 pub use posture::{Placement, Posture};
-pub use public::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh};
+pub use ragdoll::{Fall, Limpness, Surroundings};
 pub use skin::{Vertex, deform};
+pub use stride::Stride;
 
 use crate::diagnostic::{Place, Report};
 use crate::input::read_bytes;

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::clip::{Clip, Target};
+use super::humanoid::Mapping;
 use super::posture::{Posture, Trs};
 use super::{Bounds, Material, shells, travel};
-use crate::diagnostic::choice_help;
 
 pub struct Asset {
     /// Parents come before their children.
@@ -19,6 +19,10 @@ pub struct Asset {
     pub joints: Vec<usize>,
     /// Of the deformed meshes with no clip playing.
     pub rest_bounds: Bounds,
+    /// The roles that the file itself gives its bones, as a VRM does.
+    pub declared_roles: Mapping,
+    /// It is a solid box that fills its bounds.
+    pub is_cuboid: bool,
 }
 
 pub struct Node {
@@ -162,8 +166,19 @@ impl Mesh {
 
 impl Asset {
     pub(super) fn new(nodes: Vec<Node>) -> Self {
-        let (meshes, skins, materials, morphs, clips, joints) = Default::default();
-        Self { nodes, meshes, skins, materials, morphs, clips, joints, rest_bounds: Bounds::EMPTY }
+        let (meshes, skins, materials, morphs, clips, joints, declared_roles, is_cuboid) = Default::default();
+        Self {
+            nodes,
+            meshes,
+            skins,
+            materials,
+            morphs,
+            clips,
+            joints,
+            rest_bounds: Bounds::EMPTY,
+            declared_roles,
+            is_cuboid,
+        }
     }
 
     /// Checks what a loader built, and works out everything that follows from it.
@@ -198,30 +213,9 @@ impl Asset {
             return Err("a transform in it is not a number".into());
         }
         for index in 0..self.clips.len() {
-            self.clips[index].travel = travel::measure(&self, index);
+            self.clips[index].travel = travel::measure(&self, &self.clips[index]);
         }
         Ok(self)
-    }
-
-    /// The clip with this name in the file, else this short name, else either one ignoring case
-    /// and punctuation. The error lists the choices.
-    pub fn find_clip(&self, name: &str) -> Result<usize, String> {
-        let loose =
-            |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
-        let find = |matches: &dyn Fn(&Clip) -> bool| self.clips.iter().position(matches);
-        find(&|clip| clip.source_name == name)
-            .or_else(|| find(&|clip| clip.name == name))
-            .or_else(|| find(&|clip| loose(&clip.name) == loose(name) || loose(&clip.source_name) == loose(name)))
-            .ok_or_else(|| choice_help(name, self.clips.iter().map(|clip| &clip.name)))
-    }
-
-    /// What plays when nothing is asked for: an idle if there is one, and never an empty take.
-    pub fn default_clip(&self) -> Option<usize> {
-        let rank = |clip: &Clip| {
-            let name = clip.name.to_lowercase();
-            if name.contains("idle") { name.len() } else { usize::MAX }
-        };
-        (0..self.clips.len()).filter(|&index| self.clips[index].moves()).min_by_key(|&index| rank(&self.clips[index]))
     }
 
     /// Whether `name` is that of the mesh, or of the node that holds it.

@@ -14,6 +14,10 @@ pub struct Trs {
 
 impl Trs {
     pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
 }
 
 /// Every node in its parent's space.
@@ -23,6 +27,8 @@ pub struct Posture {
     pub morphs: Vec<f32>,
     /// Moves the whole model in its own space, to remove or keep a clip's travel.
     pub offset: Vec3,
+    /// How far above the model's own floor its feet expect the ground. Only sitting raises it.
+    pub floor: f32,
 }
 
 /// Every node in the world.
@@ -35,18 +41,24 @@ pub struct Placement {
 impl Posture {
     pub fn rest(asset: &Asset) -> Self {
         let nodes = asset.nodes.iter().map(|node| node.rest).collect();
-        Self { nodes, morphs: asset.morphs.iter().map(|morph| morph.rest).collect(), offset: Vec3::ZERO }
+        Self { nodes, morphs: asset.morphs.iter().map(|morph| morph.rest).collect(), offset: Vec3::ZERO, floor: 0.0 }
     }
 
     /// Moves `share` of the way to `other`, turning each node along the short arc.
     pub fn mix(&mut self, other: &Self, share: f32) {
-        for (own, other) in self.nodes.iter_mut().zip(&other.nodes) {
+        self.mix_nodes(other, share, |_| true);
+        self.offset = self.offset.lerp(other.offset, share);
+        self.floor += (other.floor - self.floor) * share;
+    }
+
+    /// As `mix`, for the morphs and the nodes that are `chosen`.
+    pub fn mix_nodes(&mut self, other: &Self, share: f32, chosen: impl Fn(usize) -> bool) {
+        for (_, (own, other)) in self.nodes.iter_mut().zip(&other.nodes).enumerate().filter(|&(node, _)| chosen(node)) {
             own.translation = own.translation.lerp(other.translation, share);
             own.rotation = own.rotation.slerp(other.rotation, share);
             own.scale = own.scale.lerp(other.scale, share);
         }
         self.morphs.iter_mut().zip(&other.morphs).for_each(|(own, other)| *own += (other - *own) * share);
-        self.offset = self.offset.lerp(other.offset, share);
     }
 }
 
@@ -55,8 +67,7 @@ impl Asset {
         let root = model_to_world * Affine3A::from_translation(posture.offset);
         let mut nodes: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
         for (node, own) in self.nodes.iter().zip(&posture.nodes) {
-            let local = Affine3A::from_scale_rotation_translation(own.scale, own.rotation, own.translation);
-            nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * local);
+            nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * own.matrix());
         }
         Placement { nodes, morphs: posture.morphs.clone() }
     }

@@ -17,6 +17,7 @@ impl Asset {
         let mut asset = Self::new(vec![Node { name: "box".into(), parent: None, rest: Trs::IDENTITY }]);
         asset.meshes.push(Mesh { name: "box".into(), positions, triangles, ..Mesh::default() });
         asset.materials.push(material);
+        asset.is_cuboid = true;
         asset.finish()
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::clip::Target;
+use super::clip::{Clip, Target};
 use super::{Asset, Bounds, Posture};
 
 #[derive(Clone, Copy, Default)]
@@ -18,9 +18,8 @@ pub struct Travel {
 const LEAST_DRIFT: f32 = 0.02;
 const CYCLE_TOLERANCE: f32 = 0.04;
 
-pub fn measure(asset: &Asset, clip: usize) -> Travel {
+pub fn measure(asset: &Asset, clip: &Clip) -> Travel {
     let Some(hips) = hips(asset, clip) else { return Travel::default() };
-    let clip = &asset.clips[clip];
     let [first, last] = [0.0, clip.duration as f32].map(|time| {
         let mut posture = Posture::rest(asset);
         clip.sample(time, &mut posture);
@@ -31,7 +30,7 @@ pub fn measure(asset: &Asset, clip: usize) -> Travel {
             .map(|node| Vec3::from(node.translation))
             .collect::<Vec<_>>()
     });
-    let body: Vec<usize> = asset.joints.iter().copied().filter(|&joint| is_within(asset, joint, hips)).collect();
+    let body: Vec<usize> = asset.joints.iter().copied().filter(|&joint| asset.is_within(joint, hips)).collect();
     let size = Bounds::around(body.iter().map(|&joint| first[joint])).size().length();
     let drift = (last[hips] - first[hips]) * Vec3::new(1.0, 0.0, 1.0);
     let mismatch =
@@ -44,12 +43,8 @@ pub fn measure(asset: &Asset, clip: usize) -> Travel {
     Travel { drift, is_cycle: has_limbs && drift.length() > LEAST_DRIFT * size && mismatch < CYCLE_TOLERANCE * size }
 }
 
-fn is_within(asset: &Asset, node: usize, ancestor: usize) -> bool {
-    std::iter::successors(Some(node), |&node| asset.nodes[node].parent).any(|above| above == ancestor)
-}
-
 /// The joint named as hips, or else the node that the clip moves with the most joints under it.
-fn hips(asset: &Asset, clip: usize) -> Option<usize> {
+fn hips(asset: &Asset, clip: &Clip) -> Option<usize> {
     let mut joints_within = vec![0; asset.nodes.len()];
     asset.joints.iter().for_each(|&joint| joints_within[joint] = 1);
     for (index, node) in asset.nodes.iter().enumerate().rev() {
@@ -59,7 +54,7 @@ fn hips(asset: &Asset, clip: usize) -> Option<usize> {
         let name = asset.nodes[joint].name.to_lowercase();
         (name.contains("hips") || name.contains("pelvis")) && 2 * joints_within[joint] >= asset.joints.len()
     };
-    let sliding = asset.clips[clip].curves.iter().filter_map(|curve| match curve.target {
+    let sliding = clip.curves.iter().filter_map(|curve| match curve.target {
         Target::Translation(node) if curve.varies() => Some(node),
         _ => None,
     });

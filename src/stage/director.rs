@@ -6,7 +6,8 @@ use super::aspect::Aspect;
 use super::camera;
 use super::checks::Entrance;
 use super::schedule::{Cue, Schedule, too_many_actions};
-use super::solids::ClipPlay;
+use super::solids::Landings;
+use super::solids::acting::{Acting, ClipPlay};
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::{NodeId, Tree};
 use crate::cutout::expression::Expression;
@@ -24,29 +25,37 @@ pub struct Director<'a> {
     pub scene: &'a Scene,
     pub shot: &'a Shot,
     pub report: &'a Report,
+    pub landings: &'a Landings,
     pub tree: Tree<'a>,
     pub timeline: TimelineBuilder,
     pub camera_drives: PropertySet,
     /// For each entity.
     pub expressions: Vec<Vec<Expression>>,
     pub speeches: Vec<Vec<Speech>>,
-    pub clip_plays: Vec<Vec<ClipPlay>>,
+    pub acting: Vec<Acting>,
     pub entrances: Vec<Entrance>,
 }
 
 impl<'a> Director<'a> {
-    pub fn new(scene: &'a Scene, shot: &'a Shot, report: &'a Report) -> Self {
+    pub fn new(scene: &'a Scene, shot: &'a Shot, landings: &'a Landings, report: &'a Report) -> Self {
+        let acting = |entity: &Entity| match &entity.body {
+            Body::Solid(solid) => {
+                Acting { plays: vec![ClipPlay::plain(0.0, solid.opening_clip, 0.0)], ..Acting::default() }
+            }
+            _ => Acting::default(),
+        };
         let mut timeline = TimelineBuilder::new(shot.counts_frames.then_some(scene.rate));
         Self {
             scene,
             shot,
             report,
+            landings,
             tree: Tree::new(shot, scene.size),
             camera_drives: camera::drive(&shot.camera, &mut timeline),
             timeline,
             expressions: shot.entities.iter().map(|_| Vec::new()).collect(),
             speeches: shot.entities.iter().map(|_| Vec::new()).collect(),
-            clip_plays: shot.entities.iter().map(|_| Vec::new()).collect(),
+            acting: shot.entities.iter().map(acting).collect(),
             entrances: Vec::new(),
         }
     }
@@ -65,7 +74,7 @@ impl<'a> Director<'a> {
             // A pulse is no action of the author's, and its line has been checked already.
             if let Some(end) = end.filter(|_| !pulses.as_ptr_range().contains(&std::ptr::from_ref(cue.direction))) {
                 // A clip plays until the next one, so its end is only how long a sequence waits.
-                let is_clip = matches!(&cue.direction.kind, DirectionKind::Play(play) if self.is_3d(&play.target));
+                let is_clip = matches!(&cue.direction.kind, DirectionKind::Play(play) if play.preset.is_none() && self.is_3d(&play.target));
                 self.warn_if_cut_off("action", cue.start, if is_clip { cue.start } else { end }, &cue.direction.place);
             }
             schedule.finish(&cue, end.unwrap_or(cue.start));
@@ -77,7 +86,15 @@ impl<'a> Director<'a> {
         let result = match &cue.direction.kind {
             DirectionKind::Set(set) => self.target(&set.target).map(|node| self.set(node, set, cue))?,
             DirectionKind::Tween(tween) => self.target(&tween.target).map(|node| self.tween(node, tween, cue))?,
-            DirectionKind::Play(play) => self.target(&play.target).map(|node| self.play(node, play, cue))?,
+            DirectionKind::Play(play) => match self.bone(&play.target) {
+                Some(found) => found.and_then(|(model, bone)| self.play_on_model(model, Some(bone), play, cue)),
+                None => self.target(&play.target).map(|node| self.play(node, play, cue))?,
+            },
+            DirectionKind::LookAt(look) => self.target(&look.target).map(|node| self.look_at(node, look, cue))?,
+            DirectionKind::Ragdoll(ragdoll) => {
+                self.target(&ragdoll.target).map(|node| self.go_limp(node, ragdoll, cue))?
+            }
+            DirectionKind::StopRagdoll(stop) => self.target(&stop.target).map(|node| self.recover(node, stop, cue))?,
             DirectionKind::Expression(look) => self.target(&look.target).map(|node| self.express(node, look, cue))?,
             _ => return None,
         };
@@ -98,6 +115,10 @@ impl<'a> Director<'a> {
     }
 
     pub fn target(&self, target: &Named) -> Option<NodeId> {
+        if let Some(Ok(_)) = self.bone(target) {
+            let help = "aim it at the model; `look_at`, `point` and clips move its bones";
+            return self.report.ok(Err(target.place.error("a model's bone cannot be the target of this action", help)));
+        }
         self.report.ok(self.tree.find(&target.name, &target.place))?
     }
 
@@ -125,7 +146,7 @@ impl<'a> Director<'a> {
     pub fn rest(&self, node: NodeId, track: Track) -> f64 {
         match (track, self.entity(node).map(|entity| &entity.body)) {
             (Track::Property(property), _) => self.tree.nodes[node.0].rest[property],
-            (Track::Morph(morph), Some(Body::Solid(solid))) => solid.asset.morphs[morph].rest.into(),
+            (Track::Morph(morph), Some(Body::Solid(solid))) => solid.asset().morphs[morph].rest.into(),
             _ => 0.0,
         }
     }

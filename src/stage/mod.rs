@@ -25,13 +25,13 @@ pub use pose::{NodePose, PoseValue};
 use crate::color::Color;
 use crate::cutout::face::Face;
 use crate::cutout::rig::Rig;
-use crate::diagnostic::Report;
+use crate::diagnostic::{Report, Severity};
 use crate::motion::Rest;
 use crate::motion::property::PropertySet;
 use crate::rate::FrameRate;
 use crate::scene::model::{Body, Layer, Scene, Shot};
 use director::Director;
-use solids::Solids;
+use solids::{Landings, Solids};
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId, Tree};
 
@@ -63,9 +63,27 @@ struct Actor {
 impl Stage {
     /// Whatever is wrong goes to `report` and is left out.
     pub fn compile(scene: &Scene, shot: &Shot, report: &Report) -> Self {
-        let mut director = Director::new(scene, shot, report);
+        // A figure gets up where its ragdoll came to rest, and what it does next starts from there. So
+        // the shot is compiled again with each landing that the last attempt gave.
+        let mut landings = Landings::new();
+        loop {
+            let attempt = Report::default();
+            let stage = Self::compile_with(scene, shot, &landings, &attempt);
+            let found = attempt.into_sorted();
+            let is_sound = found.iter().all(|found| found.severity == Severity::Warning);
+            let next = stage.solids.as_ref().filter(|_| is_sound).map(|solids| solids.next_landings(&stage, &landings));
+            let Some(next) = next.filter(|next| !next.is_empty()) else {
+                found.into_iter().for_each(|diagnostic| report.add(diagnostic));
+                return stage;
+            };
+            landings.extend(next);
+        }
+    }
+
+    fn compile_with(scene: &Scene, shot: &Shot, landings: &Landings, report: &Report) -> Self {
+        let mut director = Director::new(scene, shot, landings, report);
         director.direct();
-        let Director { tree, timeline, expressions, speeches, entrances, clip_plays, .. } = director;
+        let Director { tree, timeline, expressions, speeches, entrances, acting, .. } = director;
         let faces = expressions.into_iter().zip(speeches);
         let actors = shot.entities.iter().zip(faces).enumerate().map(|(index, (entity, (expressions, speeches)))| {
             let rig = entity.rig()?.clone();
@@ -78,7 +96,7 @@ impl Stage {
             rate: scene.rate,
             background: shot.background,
             actors: actors.collect(),
-            solids: Solids::new(shot, &tree, clip_plays, report),
+            solids: Solids::new(shot, &tree, acting, report),
             posed: vec![PropertySet::default(); tree.nodes.len()],
             nodes: tree.nodes,
             layers: shot.layers.clone(),

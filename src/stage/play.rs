@@ -11,30 +11,76 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::motion::curve::{Clip, Curve, Playback, Tween};
 use crate::motion::presets::{self, FaceToward, Nod, Preset, PresetError, Side, SpeechPulse, Turn};
 use crate::motion::property::Property;
-use crate::motion::{Action, Change, Rest, Value, duration_of, flatten_from};
-use crate::scene::model::{Body, ClipOptions, Play};
+use crate::motion::{Action, Change, Leaf, Rest, Value, duration_of, flatten_from};
+use crate::scene::model::{ClipOptions, Play};
 
 /// Where an argument was given, or else where its preset is named.
 pub fn place_of<'a>(play: &'a Play, argument: &str) -> &'a Place {
     &play.arguments.iter().find(|given| given.name == argument).unwrap_or(&play.animation).place
 }
 
+/// Arguments that a flat figure has no use for.
+const FOR_MODELS: [&str; 5] = ["to", "clip", "speed", "within", "toward"];
+
+fn check_speed(play: &Play) -> Result<(), Diagnostic> {
+    match play.speed {
+        Some(0.0) => {
+            Err(play.animation.place.error("only a model's clip can have a `speed` of 0", "use a speed above 0"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses timing that a preset cannot have.
+pub fn check_timing(play: &Play) -> Result<(), Diagnostic> {
+    let place = &play.animation.place;
+    if play.looping == Some(true) {
+        return Err(place.error("a preset cannot have `loop: true`", "put it in a `loop` action, with a `count`"));
+    }
+    if play.duration.is_some() && play.speed.is_some() {
+        return Err(place.error("a preset cannot have both `duration` and `speed`", "keep one of them"));
+    }
+    check_speed(play)
+}
+
+pub fn refused(play: &Play, error: &PresetError) -> Diagnostic {
+    let help = format!("`pegbar presets {}` describes its arguments", play.animation.name);
+    place_of(play, error.argument).error(error.to_string(), help)
+}
+
+/// A preset's leaves from `start`, stretched as `play` asks, and the time at which it ends.
+pub fn timed(action: &Action, play: &Play, start: f64) -> Result<(Vec<Leaf>, f64), Diagnostic> {
+    let natural = duration_of(action);
+    let stretch = play.duration.map_or(1.0 / play.speed.unwrap_or(1.0), |duration| duration / natural);
+    let end = start + play.duration.unwrap_or(natural * stretch);
+    if !(stretch.is_finite() && end.is_finite()) {
+        return Err(play
+            .animation
+            .place
+            .error("this preset is stretched past the limit of what can be timed", "use a higher `speed`"));
+    }
+    let mut leaves = flatten_from(action, start);
+    for leaf in &mut leaves {
+        let stretched = if stretch == 1.0 { leaf.start } else { start + (leaf.start - start) * stretch };
+        // Rounding must not put a settling set after the start of whatever comes next, or it would
+        // lie hidden under that move and undo it when it ends.
+        (leaf.start, leaf.duration) = (stretched.min(end), leaf.duration * stretch);
+    }
+    Ok((leaves, end))
+}
+
 impl Director<'_> {
     /// Returns when a sequence may carry on.
     pub fn play(&mut self, node: NodeId, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
-        if let Some(Body::Solid(solid)) = self.entity(node).map(|entity| &entity.body) {
-            return self.play_clip(node, solid, play, cue.start);
+        if let Some(model) = self.model(node) {
+            return self.play_on_model(model, None, play, cue);
         }
         if play.clip != ClipOptions::default() || self.entity(node).is_some_and(|entity| entity.body.is_3d()) {
-            let help = "`clip`, `fade`, `offset` and `in_place` are for models; presets are for flat figures";
+            let help =
+                "`clip`, `fade`, `offset`, `in_place` and `body` are for models, and lights and cameras play nothing";
             return Err(play.target.place.error(format!("`{}` cannot play this", play.target.name), help));
         }
-        if play.speed == Some(0.0) {
-            return Err(play
-                .animation
-                .place
-                .error("only a model's clip can have a `speed` of 0", "use a speed above 0"));
-        }
+        check_speed(play)?;
         let is_entity = self.tree.nodes[node.0].part.is_none();
         let own = self.rig(node).filter(|_| is_entity).map_or(&[][..], |rig| &rig.animations);
         match (own.iter().find(|animation| animation.name == play.animation.name), &play.preset) {
@@ -88,30 +134,19 @@ impl Director<'_> {
     }
 
     fn play_preset(&mut self, node: NodeId, preset: &Preset, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
-        let (start, place) = (cue.start, &play.animation.place);
-        if play.looping == Some(true) {
-            return Err(place.error("a preset cannot have `loop: true`", "put it in a `loop` action, with a `count`"));
+        let place = &play.animation.place;
+        check_timing(play)?;
+        if let Some(argument) = play
+            .arguments
+            .iter()
+            .find(|given| FOR_MODELS.contains(&given.name.as_str()) && !matches!(preset, Preset::Turn(_)))
+        {
+            return Err(argument.place.error(format!("`{}` is only for models", argument.name), "remove it"));
         }
-        if play.duration.is_some() && play.speed.is_some() {
-            return Err(place.error("a preset cannot have both `duration` and `speed`", "keep one of them"));
-        }
-        let action = self.expand(node, preset, play, start)?.map_err(|error| {
-            let help = format!("`pegbar presets {}` describes its arguments", play.animation.name);
-            place_of(play, error.argument).error(error.to_string(), help)
-        })?;
-        let natural = duration_of(&action);
-        let stretch = play.duration.map_or(1.0 / play.speed.unwrap_or(1.0), |duration| duration / natural);
-        let end = start + play.duration.unwrap_or(natural * stretch);
-        if !(stretch.is_finite() && end.is_finite()) {
-            return Err(
-                place.error("this preset is stretched past the limit of what can be timed", "use a higher `speed`")
-            );
-        }
-        for (leaf, number) in flatten_from(&action, start).into_iter().zip(0..) {
-            let stretched = if stretch == 1.0 { leaf.start } else { start + (leaf.start - start) * stretch };
-            // Rounding must not put a settling set after the start of whatever comes next, or it
-            // would lie hidden under that move and undo it when it ends.
-            let (at, order) = (stretched.min(end), (cue.order, number));
+        let action = self.expand(node, preset, play, cue.start)?.map_err(|error| refused(play, &error))?;
+        let (leaves, end) = timed(&action, play, cue.start)?;
+        for (leaf, number) in leaves.into_iter().zip(0..) {
+            let (at, order) = (leaf.start, (cue.order, number));
             let Some(target) = self.tree.find(&leaf.target, place)? else { continue };
             match (self.aspect(target, &leaf.property, place)?, leaf.change) {
                 (Aspect::Swap(set), Change::Set(Value::Key(key))) => {
@@ -122,7 +157,7 @@ impl Director<'_> {
                     self.timeline.set(target, tracks[0], at, value, order);
                 }
                 (Aspect::Numbers(tracks), Change::Tween { from, to, easing }) => {
-                    let (duration, step_hz) = (leaf.duration * stretch, self.step_hz(target));
+                    let (duration, step_hz) = (leaf.duration, self.step_hz(target));
                     let tween = Tween { from, to, duration, easing, step_hz, holds_over_pose: false };
                     self.timeline.tween(target, tracks[0], at, tween, order);
                 }

@@ -85,7 +85,8 @@ impl Director<'_> {
             speed: None,
             looping: None,
             clip: Default::default(),
+            extras: Default::default(),
         };
-        Some(Direction { place: speaker.place.clone(), start, kind: DirectionKind::Play(play) })
+        Some(Direction { place: speaker.place.clone(), start, kind: DirectionKind::Play(Box::new(play)) })
     }
 }

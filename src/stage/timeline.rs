@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::tree::NodeId;
 use crate::motion::INSTANT;
 use crate::motion::channel::{Channel, ChannelBuilder, ListOrder, time_key};
-use crate::motion::curve::{Clip, Curve, Tween};
+use crate::motion::curve::{Clip, Curve, Path, Tween};
 use crate::motion::property::Property;
 use crate::rate::FrameRate;
 
@@ -69,6 +69,16 @@ impl TimelineBuilder {
         let (start, end) = (self.snap(start), self.snap(start + tween.duration));
         self.arrive(node, track, end, tween.to, order);
         self.clip(node, track, Clip { start, end, curve: Curve::Tween(tween) }, order);
+    }
+
+    pub fn path(&mut self, node: NodeId, track: Track, path: Path, order: ListOrder) {
+        let (start, end) = (path.keys[0][0], self.snap(path.keys[path.keys.len() - 1][0]));
+        self.leaves += path.keys.len() / 8;
+        self.clip(node, track, Clip { start, end, curve: Curve::Path(path) }, order);
+    }
+
+    pub fn cut_paths(&mut self, node: NodeId, track: Track, time: f64) {
+        self.channels.get_mut(&(node, track)).into_iter().for_each(|channel| channel.cut_paths(time));
     }
 
     pub fn clip(&mut self, node: NodeId, track: Track, clip: Clip, order: ListOrder) {

@@ -11,15 +11,16 @@ use crate::cli::pose::number;
 pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
     // Some files are a centimetre across, so positions keep all their digits.
     let clips = model.clips().into_iter().map(|clip| {
-            json!({"name": clip.name, "source_name": clip.source_name, "duration": number(clip.duration), "origin": "file"})
-        });
+        let origin = if clip.is_procedural { "procedural" } else { "file" };
+        json!({"name": clip.name, "source_name": clip.source_name, "duration": number(clip.duration), "origin": origin})
+    });
     let meshes = model
         .meshes()
         .into_iter()
         .map(|mesh| json!({"name": mesh.name, "vertices": mesh.vertices, "triangles": mesh.triangles}));
     let mut described = json!({
         "clips": Value::from_iter(clips),
-        "humanoid": null,
+        "humanoid": model.humanoid().map(|roles| Value::from_iter(roles.into_iter().map(|(role, bone)| (role.name(), bone)))),
         "bounds": pose.bounds(),
         // Where names repeat, the joint nearest the root is the one meant.
         "joints": Value::from_iter(first_of_each_name(pose.joints())),
@@ -49,17 +50,27 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
     writeln!(out, "{}", counted(clips.len(), "clip"))?;
     let width = clips.iter().map(|clip| clip.name.chars().count()).max().unwrap_or(0);
     for clip in &clips {
-        let travel = if clip.is_travelling_cycle { "  travels, and plays in place" } else { "" };
-        writeln!(out, "  {:width$}  {:6.2} s{travel}", clip.name, clip.duration)?;
+        let note = match (clip.is_procedural, clip.is_travelling_cycle) {
+            (true, _) => "  procedural",
+            (_, true) => "  travels, and plays in place",
+            _ => "",
+        };
+        writeln!(out, "  {:width$}  {:6.2} s{note}", clip.name, clip.duration)?;
     }
     writeln!(out, "\nmeshes: {} in all", counted(meshes.iter().map(|mesh| mesh.triangles).sum(), "triangle"))?;
     meshes.iter().try_for_each(|mesh| writeln!(out, "  {}: {}", mesh.name, counted(mesh.triangles, "triangle")))?;
     if !model.morphs().is_empty() {
         writeln!(out, "\nmorphs: {}", model.morphs().join(", "))?;
     }
-    writeln!(out, "\n{}", counted(skeleton.len(), "bone"))?;
+    let roles = model.humanoid().unwrap_or_default();
+    writeln!(out, "\n{}, {} humanoid", counted(skeleton.len(), "bone"), if roles.is_empty() { "not a" } else { "a" })?;
     skeleton.iter().try_for_each(|&(name, parent)| {
         let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).count();
-        writeln!(out, "{:indent$}{name}", "", indent = 2 + depth)
+        let role = roles
+            .iter()
+            .find(|&&(_, bone)| bone == name)
+            .map(|(role, _)| format!("  [{}]", role.name()))
+            .unwrap_or_default();
+        writeln!(out, "{:indent$}{name}{role}", "", indent = 2 + depth)
     })
 }

@@ -50,6 +50,7 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
         size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
         default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
+        characters: &Default::default(),
         counts_frames: &Cell::new(false),
     };
     context.sounds(&meta);

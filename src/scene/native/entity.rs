@@ -32,7 +32,7 @@ const KINDS: [(&str, (Keys, ReadBody)); 6] = [
             ReadBody::Flat(environment),
         ),
     ),
-    ("model", (solids::MODEL, ReadBody::Solid(solids::model))),
+    ("model", (solids::MODEL, ReadBody::Solid(super::models::model))),
     ("box", (solids::BOX, ReadBody::Solid(solids::cuboid))),
     ("light", (solids::LIGHT, ReadBody::Solid(solids::light))),
 ];

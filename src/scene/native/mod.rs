@@ -3,6 +3,7 @@
 mod camera3d;
 mod cutouts;
 mod entity;
+mod models;
 pub mod showcase;
 mod solids;
 
@@ -56,6 +57,7 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
             .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32)),
         default_easing: fields.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
+        characters: &Default::default(),
         counts_frames: &Cell::new(false),
     };
     let defaults = Defaults {

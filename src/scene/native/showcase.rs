@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::path::Path;
 
-use super::{camera3d, solids};
+use super::{camera3d, models};
 use crate::color::Color;
 use crate::diagnostic::{Place, Report};
 use crate::input::{Dialect, Named};
@@ -18,18 +18,26 @@ use crate::scene::solid::{Solid, find_clip};
 /// One pass of a clip, framed and lit by the defaults, with a shadow on a plain background.
 pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
     let (place, rate, size) = (Place::start_of(path), FrameRate::whole(24), DEFAULT_SIZE);
-    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
-    let context =
-        Context { report, dialect: Dialect::Pegbar, rate, size, default_easing: Easing::Linear, assets, counts_frames };
+    let (assets, characters, counts_frames) = (&Assets::default(), &Default::default(), &Cell::new(false));
+    let context = Context {
+        report,
+        dialect: Dialect::Pegbar,
+        rate,
+        size,
+        default_easing: Easing::Linear,
+        assets,
+        characters,
+        counts_frames,
+    };
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
-    let asset = solids::load(path, &place, &context)?;
+    let character = models::shown(path, &place, &context)?;
     let opening_clip =
-        overrides.clip.map_or(Some(asset.default_clip()), |clip| report.ok(find_clip(&asset, &named(clip))))?;
-    let duration = opening_clip.map_or(0.0, |clip| asset.clips[clip].duration).min(crate::limits::SECONDS);
+        overrides.clip.map_or(Some(character.default_clip()), |clip| report.ok(find_clip(&character, &named(clip))))?;
+    let duration = opening_clip.map_or(0.0, |clip| character.clips[clip].duration).min(crate::limits::SECONDS);
     let step_hz = overrides.step_hz.filter(|&hz| hz > 0.0);
     let model = Entity::new(
         named("model"),
-        Body::Solid(Solid { opening_clip, shadow_floor: true, ..Solid::plain(asset) }),
+        Body::Solid(Solid { opening_clip, shadow_floor: true, ..Solid::plain(character) }),
         step_hz,
     );
     let shot = Shot {

@@ -1,22 +1,19 @@
-//! Reads models, boxes and lights.
+//! Reads boxes and lights, and the keys that every solid has.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use crate::color::Color;
 use crate::cutout::puppet::INK;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Fields, Keys, Node, resolve};
-use crate::motion::presets::Side;
+use crate::diagnostic::Diagnostic;
+use crate::input::{Fields, Keys, Node};
 use crate::motion::property::Property;
 use crate::raster::mesh::Toon;
-use crate::scene::assets::identity;
 use crate::scene::context::Context;
 use crate::scene::model::Body;
-use crate::scene::solid::{Lamp, LampKind, Solid, find_clip};
-use crate::skeletal::{self, Alpha, Asset, Material};
+use crate::scene::solid::{Lamp, LampKind, Solid};
+use crate::skeletal::{Alpha, Asset, Character, Material};
 
 /// Values that replace a node's defaults.
 pub type Settings = Vec<(Property, f64)>;
@@ -28,9 +25,10 @@ macro_rules! solid_keys {
     };
 }
 
-pub const MODEL: Keys =
-    solid_keys!("a model": "file", "at", "height", "facing", "clip", "clip_speed", "playing", "hide", "shadow_floor")
-        .unsupported(&["clips", "ik", "collider"]);
+pub const MODEL: Keys = solid_keys!(
+    "a model": "file", "mannequin", "at", "height", "facing", "clip", "clips", "clip_speed", "playing", "hide",
+    "shadow_floor", "humanoid", "ik", "collider"
+);
 pub const BOX: Keys = solid_keys!("a box": "size", "color");
 pub const LIGHT: Keys = Keys::of(
     "a light",
@@ -70,89 +68,7 @@ pub fn settings(fields: &Fields) -> Settings {
     position.chain(angles.into_iter().flatten()).chain(scale).collect()
 }
 
-pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Option<Body> {
-    let in_pixels = fields.get("height").is_some_and(|node| node.text().is_ok_and(|text| text.ends_with("px")));
-    let on_stage = fields.one_of(&["position", "at"]) == "at" || (in_pixels && fields.get("position").is_none());
-    let height = fields.optional("height", |node| {
-        match node.quantity(&["px", "m"], "a height", "write metres (1.7), or pixels (690px) with `at`")? {
-            (height, _) if height <= 0.0 => Err(node.expected("a height above 0", "use a positive value")),
-            (height, unit) if on_stage && unit != Some("px") => {
-                Err(node.expected("a height in pixels, since it has `at`", format!("write it like {height}px")))
-            }
-            (_, Some("px")) if !on_stage => Err(node.place.error(
-                "a height in pixels does not go with `position`",
-                "use `at: [x, y]`, or give the height in metres",
-            )),
-            (height, _) => Ok(height as f32),
-        }
-    });
-    settings.extend(
-        fields.optional("at", Node::numbers::<2>).into_iter().flat_map(|at| Property::POSITION.into_iter().zip(at)),
-    );
-    fields.one_of(&["yaw", "facing"]);
-    settings.extend(
-        fields
-            .optional("facing", |node| node.choice("side", &Side::NAMED))
-            .map(|side| (Property::Yaw, 90.0 * side.sign())),
-    );
-    settings.extend(fields.optional("clip_speed", Node::number).map(|speed| (Property::ClipSpeed, speed)));
-    settings.extend(fields.optional("playing", Node::boolean).map(|playing| (Property::Playing, playing.into())));
-    let (toon, shadow_floor) =
-        (toon(fields, context), fields.optional("shadow_floor", Node::boolean).unwrap_or(on_stage));
-    let file = fields.required("file", Node::named)?;
-    let asset = load(&resolve(&file.place.file, &file.name), &file.place, context)?;
-
-    /// As tall as the puppet.
-    const STAGE_HEIGHT: f32 = 300.0;
-    let own_height = Some(asset.rest_bounds.size().y).filter(|&height| height > 0.0).unwrap_or(1.0);
-    let clip =
-        fields.nullable("clip", |node| if node.is_null() { Ok(None) } else { find_clip(&asset, &node.named()?) });
-    Some(Body::Solid(Solid {
-        fit: height.or(on_stage.then_some(STAGE_HEIGHT)).map_or(1.0, |height| height / own_height),
-        opening_clip: clip.unwrap_or_else(|| asset.default_clip()),
-        hidden: fields.get("hide").map(|node| hidden_meshes(&asset, node, context)).unwrap_or_default(),
-        asset,
-        on_stage,
-        toon,
-        shadow_floor,
-        is_box: false,
-    }))
-}
-
-/// The model at `path`, loaded once. One that holds only animation is given visible bones.
-pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Asset>> {
-    context.assets.models.get_or_load(identity(path), || {
-        let asset = skeletal::load(path, named_at, context.report)?;
-        if !asset.meshes.is_empty() {
-            return Some(asset);
-        }
-        let (message, help) = (format!("`{}` holds only animation", path.display()), "export it with its mesh");
-        context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
-        context
-            .report
-            .ok(asset.with_visible_bones().map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))
-    })
-}
-
-fn hidden_meshes(asset: &Asset, names: &Node, context: &Context) -> Vec<usize> {
-    let called = |node: &Node| {
-        let name = node.text()?;
-        let meshes: Vec<usize> =
-            (0..asset.meshes.len()).filter(|&index| asset.mesh_is_called(&asset.meshes[index], name)).collect();
-        let mut choices: Vec<&String> = asset.meshes.iter().map(|mesh| &asset.nodes[mesh.node].name).collect();
-        choices.dedup();
-        if meshes.is_empty() { Err(node.place.unknown("mesh", name, choices)) } else { Ok(meshes) }
-    };
-    names
-        .list()
-        .unwrap_or(std::slice::from_ref(names))
-        .iter()
-        .filter_map(|node| context.report.ok(called(node)))
-        .flatten()
-        .collect()
-}
-
-fn toon(fields: &Fields, context: &Context) -> Option<Toon> {
+pub fn toon(fields: &Fields, context: &Context) -> Option<Toon> {
     if fields.optional("shading", |node| node.choice("shading", &[("smooth", false), ("toon", true)])) != Some(true) {
         for node in ["bands", "outline", "ink"].into_iter().filter_map(|key| fields.get(key)) {
             context
@@ -183,7 +99,12 @@ pub fn cuboid(fields: &Fields, _: &mut Settings, context: &Context) -> Option<Bo
         .report
         .ok(Asset::cuboid(size, material).map_err(|cause| fields.place().error(cause, "give it a usual `size`")))?;
     let toon = toon(fields, context);
-    Some(Body::Solid(Solid { toon, is_box: true, ..Solid::plain(Arc::new(asset)) }))
+    Some(Body::Solid(Solid {
+        toon,
+        is_box: true,
+        is_collider: true,
+        ..Solid::plain(Arc::new(Character::new(Arc::new(asset), &[])))
+    }))
 }
 
 pub fn light(fields: &Fields, settings: &mut Settings, context: &Context) -> Option<Body> {

@@ -13,6 +13,7 @@ use glam::{Affine3A, Mat4, Vec3, Vec4};
 use serde_json::Value;
 
 use super::clip::rotation;
+use super::humanoid::{Mapping, Role};
 use super::model::{Node, Skin};
 use super::posture::Trs;
 use super::{Asset, Source};
@@ -67,6 +68,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
     asset.materials = material::read_all(root, &buffers, source)?;
     asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
     asset.joints = asset.skins.iter().flat_map(|skin| skin.0.iter().map(|&(node, _)| node)).collect();
+    asset.declared_roles = vrm_roles(root, &places);
     let mut morphs = vec![0..0; root.nodes.len()];
     let mut vertices = 0;
     for index in shown_nodes(root, &asset, &places)? {
@@ -85,6 +87,21 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
         .map(|(index, own)| animation::read(own, index, &places, &morphs, &buffers, source));
     asset.clips = clips.collect::<Result<_, _>>()?;
     Ok(asset)
+}
+
+/// The bones that a VRM names: by key in version 1, and in a list in version 0.
+fn vrm_roles(root: &Root, places: &[usize]) -> Mapping {
+    let mut mapping = Mapping::default();
+    let extension = |name: &str| root.extensions.as_ref()?.others.get(name);
+    let Some(bones) = extension("VRMC_vrm").or(extension("VRM")).map(|vrm| &vrm["humanoid"]["humanBones"]) else {
+        return mapping;
+    };
+    for (name, role) in Role::vrm_names() {
+        let listed = bones.as_array().and_then(|list| list.iter().find(|bone| bone["bone"] == name));
+        let node = count_in(listed.unwrap_or(&bones[&name]), "node").and_then(|node| places.get(node).copied());
+        mapping[role as usize] = node.or(mapping[role as usize]);
+    }
+    mapping
 }
 
 /// This extension changes the shape of the JSON itself, so it is met before the list of extensions is.

@@ -11,7 +11,7 @@ use crate::stage::Stage;
 use crate::stage::timeline::Track;
 
 /// From the subject to a camera that nobody placed: a little to one side, and a little above.
-const FLATTERING: Vec3 = Vec3::new(0.42, 0.22, 0.88);
+pub const FLATTERING: Vec3 = Vec3::new(0.42, 0.22, 0.88);
 /// How much of the frame the framed models may fill.
 const FILL: f32 = 0.84;
 /// Instants of a shot that framing looks at.
@@ -61,6 +61,10 @@ fn half_slope(fov: f32) -> f32 {
 }
 
 impl Eye {
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
     fn direction(&self) -> Vec3 {
         (self.target - self.position).try_normalize().unwrap_or(Vec3::NEG_Z)
     }
@@ -128,6 +132,13 @@ impl Solids {
         self.eye_with(self.framing(stage), stage, time)
     }
 
+    /// Where the author put the camera, or else far off in the direction that it will be put. Unlike
+    /// `eye`, it needs no figure's pose.
+    pub(super) fn written_eye_position(&self, stage: &Stage, time: f64) -> Vec3 {
+        let (node, camera) = &self.camera;
+        if camera.has_position { point(&values_at(stage, *node, time), Property::POSITION) } else { FLATTERING * 1e6 }
+    }
+
     fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
         let ((node, camera), height) = (&self.camera, stage.size[1] as f32);
         if !camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage) {
@@ -162,13 +173,9 @@ impl Solids {
 
     /// Where the followed figure is, taken smoothly through the steps of one that moves on twos.
     fn followed_place(&self, stage: &Stage, time: f64) -> Vec3 {
-        let Some(performer) = self.followed.map(|index| &self.performers[index]) else { return Vec3::ZERO };
-        let place = |time| {
-            performer
-                .to_world(stage, self, time, None)
-                .transform_point3(performer.playback.travel(&performer.clock(stage, self), time))
-        };
-        performer.playback.step_hz.map_or_else(
+        let Some(playing) = self.followed.and_then(|node| self.playing(stage, node)) else { return Vec3::ZERO };
+        let place = |time| playing.whereabouts(time);
+        playing.own.step_hz.map_or_else(
             || place(time),
             |hz| {
                 let step = last_step(time, hz);
@@ -180,10 +187,9 @@ impl Solids {
     /// The middle of the nearest figure in the picture, and the size in the world of a scene pixel there.
     pub(super) fn focus(&self, stage: &Stage, time: f64, eye: &Eye, framing: &Framing) -> (Vec3, f32) {
         let (view, half) = (eye.view(framing), Vec2::from(stage.size.map(|side| side as f32)) / 2.0);
-        let candidates =
-            self.performers.iter().zip(self.floors(stage, time, Some(eye))).filter(|(_, is_floor)| !is_floor);
-        let seen = candidates.filter_map(|(performer, _)| {
-            let bounds = performer.rest_bounds(stage, time, Some(eye));
+        let candidates = self.cast(stage).zip(self.floors(stage, time, Some(eye))).filter(|(_, is_floor)| !is_floor);
+        let seen = candidates.filter_map(|(playing, _)| {
+            let bounds = playing.rest_bounds(time, Some(eye));
             let is_ahead = (bounds.centre() - eye.position).dot(eye.direction()) > 0.0 || !eye.is_placed;
             let is_seen = view
                 .span_of(bounds.corners())
@@ -202,13 +208,13 @@ impl Solids {
             let mut framing = self.fit(stage, &self.subject(stage, times()));
             let eyes: Vec<Eye> = times().map(|time| self.eye_with(&framing, stage, time)).collect();
             let everything = times().zip(&eyes).flat_map(|(time, eye)| {
-                self.performers.iter().flat_map(move |performer| {
-                    performer
-                        .placement(stage, self, time, Some(eye))
+                self.cast(stage).flat_map(move |playing| {
+                    playing
+                        .place(&playing.settled(time), time, Some(eye))
                         .nodes
                         .into_iter()
                         .map(|node| Vec3::from(node.translation))
-                        .chain(performer.rest_bounds(stage, time, Some(eye)).corners())
+                        .chain(playing.rest_bounds(time, Some(eye)).corners())
                 })
             });
             framing.reach = everything.map(|point| point.distance(framing.target)).fold(1e-6, f32::max);
@@ -228,16 +234,15 @@ impl Solids {
         }
         let has_models = self.performers.iter().any(|performer| !performer.solid.is_box && !performer.solid.on_stage);
         let floors = self.floors(stage, 0.0, None);
-        let framed = self.performers.iter().enumerate().filter(|&(index, performer)| match self.followed {
-            Some(followed) => index == followed,
-            None => !(performer.solid.on_stage || floors[index] || (has_models && performer.solid.is_box)),
+        let framed = self.cast(stage).enumerate().filter(|&(index, playing)| match self.followed {
+            Some(followed) => playing.own.node == followed,
+            None => !(playing.own.solid.on_stage || floors[index] || (has_models && playing.own.solid.is_box)),
         });
         let points = times.flat_map(|time| {
             let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
-            framed.clone().flat_map(move |(_, performer)| {
-                let vertices = performer
-                    .placement(stage, self, time, None)
-                    .vertices(&performer.solid.asset, &performer.solid.hidden);
+            framed.clone().flat_map(move |(_, playing)| {
+                let solid = &playing.own.solid;
+                let vertices = playing.place(&playing.settled(time), time, None).vertices(solid.asset(), &solid.hidden);
                 let every = vertices.len().div_ceil(MOST_VERTICES).max(1);
                 vertices.into_iter().step_by(every).map(move |vertex| vertex - carried)
             })

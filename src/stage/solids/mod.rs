@@ -1,29 +1,34 @@
 //! A shot's 3D layer: its models, boxes, lights and camera at each frame.
 
+pub mod acting;
 mod camera;
+mod describe;
 pub mod direct;
 mod lights;
-mod playback;
+mod performer;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, DAffine2, EulerRot, Quat, Vec3};
+use glam::{DAffine2, Vec3};
 
-pub use playback::ClipPlay;
-
+use super::Stage;
 use super::timeline::Track;
 use super::tree::{NodeId, Tree};
-use super::{PoseValue, Stage};
 use crate::diagnostic::Report;
 use crate::geometry::PixelRect;
 use crate::motion::property::{Property, Values};
 use crate::raster::Picture;
 use crate::raster::mesh::{Figure, MeshScene, Toon};
 use crate::scene::model::{Body, Shot};
-use crate::scene::solid::{Camera3d, Lamp, Solid};
-use crate::skeletal::{Bounds, Placement, Posture};
+use crate::scene::solid::{Camera3d, Lamp};
+use crate::skeletal::Bounds;
+use acting::Acting;
 use camera::{Eye, Framing};
-use playback::Playback;
+use performer::Performer;
+
+/// Where each `stop_ragdoll` stands its figure, by the action's place in the shot's list.
+pub type Landings = BTreeMap<u32, Vec3>;
 
 pub struct Solids {
     /// The layer is painted in this entity's turn.
@@ -32,18 +37,10 @@ pub struct Solids {
     lamps: Vec<(NodeId, Lamp)>,
     camera: (NodeId, Camera3d),
     /// The performer that the camera follows.
-    followed: Option<usize>,
+    followed: Option<NodeId>,
     duration: f64,
     /// Worked out when the first frame is wanted, since checking a film needs none of it.
     framing: OnceLock<Framing>,
-}
-
-struct Performer {
-    node: NodeId,
-    solid: Solid,
-    playback: Playback,
-    /// For each frame, the move that keeps it where its clips have carried it when it turns.
-    pivots: OnceLock<Vec<Vec3>>,
 }
 
 fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
@@ -51,18 +48,13 @@ fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
 }
 
 impl Solids {
-    /// `plays` holds each entity's clips. `None` is a shot with nothing solid in it.
-    pub fn new(shot: &Shot, tree: &Tree, plays: Vec<Vec<ClipPlay>>, report: &Report) -> Option<Self> {
+    /// `acting` has an item for each entity. `None` is a shot with nothing solid in it.
+    pub fn new(shot: &Shot, tree: &Tree, acting: Vec<Acting>, report: &Report) -> Option<Self> {
         let (mut performers, mut lamps, mut camera) = (Vec::new(), Vec::new(), None);
-        for ((index, entity), plays) in shot.entities.iter().enumerate().zip(plays) {
+        for ((index, entity), acting) in shot.entities.iter().enumerate().zip(acting) {
             let node = tree.root_of(index);
             match &entity.body {
-                Body::Solid(solid) => performers.push(Performer {
-                    node,
-                    solid: solid.clone(),
-                    playback: Playback::new(solid, plays, entity.step_hz),
-                    pivots: OnceLock::new(),
-                }),
+                Body::Solid(solid) => performers.push(Performer::new(node, solid.clone(), entity.step_hz, acting)),
                 Body::Light(lamp) => lamps.push((node, *lamp)),
                 Body::Camera(own) => camera = Some((node, own.clone())),
                 _ => {}
@@ -71,7 +63,8 @@ impl Solids {
         let (camera, first) = (camera?, shot.entities.iter().position(|entity| entity.body.is_3d())?);
         let followed = camera.1.follow.as_ref().and_then(|name| {
             let node = report.ok(tree.find(&name.name, &name.place))??;
-            let performer = performers.iter().position(|performer| performer.node == node && !performer.solid.on_stage);
+            let performer =
+                performers.iter().any(|performer| performer.node == node && !performer.solid.on_stage).then_some(node);
             report.ok(performer.ok_or_else(|| {
                 name.place.error(
                     format!("`camera3d` cannot follow `{}`", name.name),
@@ -83,70 +76,9 @@ impl Solids {
     }
 }
 
-impl Performer {
-    fn posture(&self, stage: &Stage, solids: &Solids, time: f64) -> Posture {
-        let mut posture = self.playback.posture(&self.clock(stage, solids), time);
-        for (_, track, channel) in stage.timeline.of(self.node) {
-            if let (Track::Morph(morph), Some(shown)) = (track, channel.at(time)) {
-                posture.morphs[*morph] = shown.value as f32;
-            }
-        }
-        posture
-    }
-
-    fn clock<'a>(&'a self, stage: &'a Stage, solids: &Solids) -> playback::Clock<'a> {
-        playback::Clock { stage, node: self.node, asset: &self.solid.asset, duration: solids.duration }
-    }
-
-    /// From the model's space to the world's. Only one on the flat stage needs the `eye`.
-    fn transform(&self, values: &Values, eye: Option<&Eye>) -> Affine3A {
-        let [yaw, pitch, roll] =
-            [Property::Yaw, Property::Pitch, Property::Roll].map(|angle| values[angle].to_radians() as f32);
-        let (turn, size) =
-            (Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), self.solid.fit * values[Property::Scale] as f32);
-        let Some(eye) = eye.filter(|_| self.solid.on_stage) else {
-            return Affine3A::from_scale_rotation_translation(
-                Vec3::splat(size),
-                turn,
-                point(values, Property::POSITION),
-            );
-        };
-        eye.stage_transform(values[Property::X] as f32, values[Property::Y] as f32)
-            * Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
-            * Affine3A::from_translation(Vec3::NEG_Y * self.solid.asset.rest_bounds.min.y)
-    }
-
-    /// As `transform`, at `time`. Travel that clips have kept is in the model's own space, so without
-    /// a correction a turn would swing the figure around the place where it set out.
-    fn to_world(&self, stage: &Stage, solids: &Solids, time: f64, eye: Option<&Eye>) -> Affine3A {
-        let at = |time, eye| self.transform(&values_at(stage, self.node, time), eye);
-        if !self.playback.keeps_travel() || self.solid.on_stage {
-            return at(time, eye);
-        }
-        let pivots = self.pivots.get_or_init(|| {
-            let mut pivots = vec![Vec3::ZERO];
-            for frame in 1..=stage.rate.frames_in(solids.duration).ceil() as usize {
-                let [before, now] = [frame - 1, frame].map(|frame| stage.rate.seconds(frame as f64));
-                let travel = self.playback.travel(&self.clock(stage, solids), now);
-                pivots.push(
-                    pivots[frame - 1]
-                        + (at(before, None).transform_vector3(travel) - at(now, None).transform_vector3(travel)),
-                );
-            }
-            pivots
-        });
-        let frame = (stage.rate.frames_in(time) + 1e-6) as usize;
-        Affine3A::from_translation(pivots[frame.min(pivots.len() - 1)]) * at(time, eye)
-    }
-
-    fn placement(&self, stage: &Stage, solids: &Solids, time: f64, eye: Option<&Eye>) -> Placement {
-        self.solid.asset.place(&self.posture(stage, solids, time), self.to_world(stage, solids, time, eye))
-    }
-
-    /// The box around its rest pose, where it stands at `time`.
-    fn rest_bounds(&self, stage: &Stage, time: f64, eye: Option<&Eye>) -> Bounds {
-        self.solid.asset.rest_bounds.transformed(&self.transform(&values_at(stage, self.node, time), eye))
-    }
+/// The degrees, from -180 to 180, that take the angle `from` to `to`.
+fn shortest_turn(from: f64, to: f64) -> f64 {
+    (to - from + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// A 3D node's values, which no view or face ever poses.
@@ -164,8 +96,7 @@ impl Solids {
     /// For each performer, whether it is a floor: a box that lies under everything else. A floor
     /// can shadow nothing and needs no framing, and it is often vast.
     fn floors(&self, stage: &Stage, time: f64, eye: Option<&Eye>) -> Vec<bool> {
-        let bounds: Vec<Bounds> =
-            self.performers.iter().map(|performer| performer.rest_bounds(stage, time, eye)).collect();
+        let bounds: Vec<Bounds> = self.cast(stage).map(|playing| playing.rest_bounds(time, eye)).collect();
         // A model's feet may sink a little into its floor.
         let sole = |index: usize| bounds[index].min.y + 0.1 * bounds[index].size().y;
         let lowest = (0..bounds.len()).min_by(|&a, &b| bounds[a].max.y.total_cmp(&bounds[b].max.y));
@@ -190,21 +121,20 @@ impl Solids {
         let floors = self.floors(stage, time, Some(&eye));
         // A real floor shows the shadow already.
         let needs_unseen_floor = !floors.contains(&true);
-        let figures = self.performers.iter().zip(floors).map(|(performer, is_floor)| {
-            let solid = &performer.solid;
+        let figures = self.cast(stage).zip(floors).map(|(playing, is_floor)| {
+            let solid = &playing.own.solid;
             // On the stage the ground is wherever it stands. Elsewhere the floor stays put when it jumps.
             let floor = || match solid.on_stage {
                 true => {
-                    performer
-                        .to_world(stage, self, time, Some(&eye))
-                        .transform_point3(Vec3::Y * solid.asset.rest_bounds.min.y)
+                    performer::transform(solid, &values_at(stage, playing.own.node, time), Some(&eye))
+                        .transform_point3(Vec3::Y * solid.character.base().y)
                         .y
                 }
-                false => performer.rest_bounds(stage, 0.0, None).min.y,
+                false => playing.rest_bounds(0.0, None).min.y,
             };
             Figure {
-                asset: solid.asset.clone(),
-                placement: performer.placement(stage, self, time, Some(&eye)),
+                asset: solid.asset().clone(),
+                placement: playing.place(&playing.posture(time), time, Some(&eye)),
                 hidden: solid.hidden.clone(),
                 toon: solid.toon.map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,
@@ -230,44 +160,8 @@ impl Solids {
         scene.cropped().map(|(area, scene)| (area, Picture::Meshes(Arc::new(scene))))
     }
 
-    /// What `pose` says about a 3D node, or `None` for a flat one.
-    pub fn describe(&self, stage: &Stage, node: NodeId, time: f64) -> Option<Vec<(String, PoseValue)>> {
-        let mut values = values_at(stage, node, time);
-        let numbers = |values: &Values, properties: &[Property]| -> Vec<_> {
-            properties
-                .iter()
-                .map(|&property| (property.name().to_owned(), PoseValue::Number(values[property])))
-                .collect()
-        };
-        if node == self.camera.0 {
-            self.eye(stage, time).write(&mut values);
-            return Some(numbers(&values, &Property::OF_CAMERA));
-        }
-        if self.lamps.iter().any(|&(lamp, _)| lamp == node) {
-            return Some(numbers(&values, &[&Property::OF_LIGHT[..], &Property::TINT].concat()));
-        }
-        let performer = self.performers.iter().find(|performer| performer.node == node)?;
-        let (asset, mut described) = (&performer.solid.asset, numbers(&values, &Property::OF_SOLID));
-        let placement =
-            performer.placement(stage, self, time, performer.solid.on_stage.then(|| self.eye(stage, time)).as_ref());
-        if let Some((clip, clip_time)) = performer.playback.current(&performer.clock(stage, self), time) {
-            described.extend([
-                ("clip".into(), PoseValue::Key(clip.into())),
-                ("clip_time".into(), PoseValue::Number(clip_time)),
-            ]);
-        }
-        let precise = |point: Vec3| point.as_dvec3().to_array();
-        let bounds = Bounds::around(placement.vertices(asset, &performer.solid.hidden));
-        described.extend(
-            (!bounds.is_empty()).then(|| ("bounds".into(), PoseValue::Bounds([bounds.min, bounds.max].map(precise)))),
-        );
-        described.push((
-            "joints".into(),
-            PoseValue::Points(placement.joints(asset).into_iter().map(|(name, at)| (name, precise(at))).collect()),
-        ));
-        let morphs = asset.morphs.iter().zip(&placement.morphs);
-        described
-            .extend(morphs.map(|(morph, &weight)| (format!("morph.{}", morph.name), PoseValue::Number(weight.into()))));
-        Some(described)
+    /// The next landing of each figure that has one to come.
+    pub fn next_landings(&self, stage: &Stage, known: &Landings) -> Landings {
+        self.cast(stage).filter_map(|playing| playing.next_landing(|order| known.contains_key(&order))).collect()
     }
 }

@@ -1,14 +1,10 @@
-//! What actions mean on models, boxes, lights and the 3D camera.
+//! The properties of models, boxes, lights and the 3D camera, by name.
 
-use super::ClipPlay;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::motion::property::Property;
-use crate::scene::model::{Body, Play};
-use crate::scene::solid::{LampKind, Solid, find_clip};
-use crate::skeletal::Take;
-use crate::stage::director::Director;
+use crate::scene::model::Body;
+use crate::scene::solid::LampKind;
 use crate::stage::timeline::Track;
-use crate::stage::tree::NodeId;
 
 /// Each name that a 3D body answers to, with the tracks that it stands for.
 fn aspects(body: &Body) -> Vec<(String, Vec<Track>)> {
@@ -30,7 +26,7 @@ fn aspects(body: &Body) -> Vec<(String, Vec<Track>)> {
                 _ => true,
             };
             singles.extend(Property::OF_SOLID.into_iter().filter(applies));
-            for (index, morph) in solid.asset.morphs.iter().enumerate() {
+            for (index, morph) in solid.asset().morphs.iter().enumerate() {
                 let name = format!("morph.{}", morph.name);
                 match groups.iter_mut().find(|(known, _)| *known == name) {
                     Some((_, tracks)) => tracks.push(Track::Morph(index)),
@@ -77,42 +73,4 @@ pub fn tracks(body: &Body, id: &str, name: &str, place: &Place) -> Result<Vec<Tr
             },
         }
     })
-}
-
-impl Director<'_> {
-    /// Starts a clip, and returns when a sequence may carry on.
-    pub fn play_clip(&mut self, node: NodeId, solid: &Solid, play: &Play, start: f64) -> Result<f64, Diagnostic> {
-        let name = &play.animation;
-        if solid.is_box {
-            return Err(name.place.error("a box has no clips or presets", "move it with tweens"));
-        }
-        if play.preset.is_some() {
-            let help = "play one of its clips with `clip:`, and move it with tweens";
-            return Err(Diagnostic {
-                help: help.into(),
-                ..name.place.unsupported(format!("the preset `{}` on a model", name.name))
-            });
-        }
-        if let Some(argument) = play.arguments.first() {
-            return Err(argument
-                .place
-                .error("a clip takes no `args`", "remove them; `speed`, `fade` and `loop` go beside its name"));
-        }
-        let (clip, speed, offset) =
-            (find_clip(&solid.asset, name)?, play.speed.unwrap_or(1.0), play.clip.offset.unwrap_or(0.0));
-        let one_pass = clip.filter(|_| speed > 0.0).map_or(0.0, |clip| solid.asset.clips[clip].duration / speed);
-        let (looping, fade) = (play.looping.unwrap_or(true), play.clip.fade.unwrap_or(Take::DEFAULT_FADE));
-        if let Some(entity) = self.tree.nodes[node.0].entity {
-            self.clip_plays[entity].push(ClipPlay {
-                start,
-                clip,
-                speed,
-                looping,
-                offset,
-                fade,
-                in_place: play.clip.in_place,
-            });
-        }
-        Ok(start + play.duration.unwrap_or(one_pass))
-    }
 }
