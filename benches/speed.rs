@@ -1,4 +1,4 @@
-//! `cargo bench`: skinning, and how a crowd's time grows with its size and the frame's.
+//! `cargo bench`: skinning, a ragdoll, and how a crowd's time grows with its size and the frame's.
 //!
 //! The crowd is of `models/KayKit_Knight.glb` in the folder that `PEGBAR_REFERENCE` names, or else
 //! of the project's own crab.
@@ -17,6 +17,7 @@ use serde_json::json;
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     skinning(folder.path());
+    ragdoll(folder.path());
     let (model, clip) = match std::env::var_os("PEGBAR_REFERENCE") {
         Some(reference) => (PathBuf::from(reference).join("models/KayKit_Knight.glb"), "Walking_A"),
         None => (Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/art/crab.glb"), "Scuttle"),
@@ -71,6 +72,20 @@ fn skinning(folder: &Path) {
     let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let seconds = one_core.install(|| median(2001, || drop(black_box(pose.meshes()))));
     println!("skinning 10,000 four-weight vertices with normals on one core: {:.0} µs", seconds * 1e6);
+}
+
+/// On a floor that never stops moving, so that the body cannot rest and all ten seconds are simulated.
+fn ragdoll(folder: &Path) {
+    let entities = json!([{"id": "floor", "kind": "box", "position": [0, -1, 0], "size": [50, 2, 50]}, {"id": "m", "kind": "model"}]);
+    let actions = json!([
+        {"kind": "tween", "target": "floor", "property": "roll", "to": 25, "duration": 10},
+        {"kind": "ragdoll", "target": "m", "impulse": [0, 0, -40]},
+    ]);
+    let scene = json!({"pegbar": 1, "shots": [{"duration": 10, "entities": entities, "actions": actions}]});
+    std::fs::write(folder.join("fall.json"), scene.to_string()).unwrap();
+    let film = Film::open(folder.join("fall.json")).unwrap();
+    let seconds = median(9, || drop(black_box(film.poses(&239.into(), None).unwrap().next())));
+    println!("baking ten seconds of one ragdoll: {:.0} ms", seconds * 1e3);
 }
 
 /// Rows of walking figures on a floor in the sun, with the camera drawn back to hold them all.

@@ -31,7 +31,7 @@ pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) -> 
             context.report.ok(read(argument.slot, argument.unit, node, context));
         }
     }
-    let has = |key| extra_names(name).contains(&key).then_some(key).unwrap_or_default();
+    let has = |key| if extra_names(name).contains(&key) { key } else { "" };
     Some(Extras {
         to: fields.optional(has("to"), waypoints).unwrap_or_default(),
         clip: fields.optional(has("clip"), Node::named),

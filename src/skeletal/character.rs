@@ -1,5 +1,6 @@
 //! A model with everything that it can play: its own clips, other files', and a humanoid's acts.
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
@@ -228,7 +229,13 @@ impl Character {
         find(&|clip| clip.source_name == name)
             .or_else(|| find(&|clip| clip.name == name))
             .or_else(|| find(&|clip| loose(&clip.name) == loose(name) || loose(&clip.source_name) == loose(name)))
-            .ok_or_else(|| choice_help(name, self.clips.iter().map(|clip| &clip.name)))
+            .ok_or_else(|| {
+                let mut seen = HashSet::new();
+                choice_help(
+                    name,
+                    self.clips.iter().map(|clip| &clip.name).filter(|name| seen.insert(*name)).collect::<Vec<_>>(),
+                )
+            })
     }
 
     /// Of the clips that move and have `word` in their names, the one with the shortest name. An act

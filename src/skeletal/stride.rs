@@ -7,8 +7,8 @@ use super::{Character, Posture, Take};
 
 const SAMPLES: usize = 96;
 
-/// A foot is down while it is within this share of the figure's height of its lowest.
-const CONTACT: f32 = 0.012;
+/// A foot is down while it is within this share of the figure's height of the floor.
+const CONTACT: f32 = 0.01;
 
 pub struct Stride {
     /// Of the figure over the ground, in the model's space and the clip's seconds.
@@ -32,25 +32,23 @@ impl Stride {
             })
             .collect();
         let feet = 0..soles[0].len();
-        let height = |sample: usize, foot: usize| soles[sample][foot][0].y.min(soles[sample][foot][1].y);
-        let lowest: Vec<f32> =
-            feet.clone().map(|foot| (0..SAMPLES).map(|sample| height(sample, foot)).fold(f32::MAX, f32::min)).collect();
-        let is_low = |sample: usize, foot: usize| height(sample, foot) < lowest[foot] + CONTACT * character.height();
+        // Each end has its own floor, which is not its very lowest: that is often a dip through the ground.
+        let floor = |foot: usize, end: usize| ranked(soles.iter().map(|sample| sample[foot][end].y), 0.2);
+        let floors: Vec<[f32; 2]> = feet.clone().map(|foot| [floor(foot, 0), floor(foot, 1)]).collect();
+        let low_end = |sample: usize, foot: usize| {
+            (0..2).find(|&end| soles[sample][foot][end].y < floors[foot][end] + CONTACT * character.height())
+        };
+        let is_low = |sample: usize, foot: usize| low_end(sample, foot).is_some();
         let push = |sample: usize, foot: usize| {
-            let (now, next) = (soles[sample][foot], soles[(sample + 1) % SAMPLES][foot]);
-            let end = usize::from(now[1].y < now[0].y);
-            (now[end] - next[end]).with_y(0.0) / step as f32
+            let end = low_end(sample, foot).unwrap_or(0);
+            (soles[sample][foot][end] - soles[(sample + 1) % SAMPLES][foot][end]).with_y(0.0) / step as f32
         };
         let low = (0..SAMPLES)
             .flat_map(|sample| feet.clone().map(move |foot| (sample, foot)))
             .filter(|&(sample, foot)| is_low(sample, foot));
         let pushes: Vec<Vec3> = low.map(|(sample, foot)| push(sample, foot)).collect();
         // Medians, since a foot that skims the ground on its way forward is low too.
-        let median = |axis: usize| {
-            let mut values: Vec<f32> = pushes.iter().map(|push| push[axis]).collect();
-            values.sort_by(f32::total_cmp);
-            values.get(values.len() / 2).copied().unwrap_or(0.0)
-        };
+        let median = |axis: usize| ranked(pushes.iter().map(|push| push[axis]), 0.5);
         let velocity = match playable.travel.is_cycle {
             true => playable.travel.drift / playable.duration as f32,
             false => Vec3::new(median(0), 0.0, median(2)),
@@ -93,6 +91,13 @@ impl Stride {
             count => (steps / count) as f64 + self.passes[steps % count],
         }
     }
+}
+
+/// The value that this share of `values` lie below.
+fn ranked(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get((values.len() as f32 * share) as usize).copied().unwrap_or(0.0)
 }
 
 /// What anything but a humanoid stands on: each a node, and a point in its space.

@@ -5,6 +5,7 @@ mod clips;
 mod cutouts;
 mod docs;
 mod golden;
+mod humanoids;
 mod loading;
 mod mistakes;
 mod motion;

@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use crate::support::assert_near;
 
-fn reference(path: &str) -> PathBuf {
+pub fn reference(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("PEGBAR_REFERENCE").expect("PEGBAR_REFERENCE is set")).join(path)
 }
 
-fn read_json(path: &Path) -> Value {
+pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 

@@ -28,7 +28,11 @@ impl<'a> Body<'a> {
     }
 
     pub fn position(&self, role: Role) -> Vec3 {
-        self.rig.axes.inverse() * (self.posture.position(self.asset, self.rig.bone(role).node) - self.rig.origin)
+        self.position_of(self.rig.bone(role).node)
+    }
+
+    pub(super) fn position_of(&self, node: usize) -> Vec3 {
+        self.rig.axes.inverse() * (self.posture.position(self.asset, node) - self.rig.origin)
     }
 
     /// Midway between the hip joints. Unlike the hips bone, it means the same on every rig.
@@ -50,7 +54,7 @@ impl<'a> Body<'a> {
     pub fn sole(&self, side: usize) -> [Vec3; 2] {
         let (foot, size) = (LEGS[side][2], &self.rig.size);
         let (ankle, attitude) = (self.position(foot), self.attitude(foot));
-        [ankle - Vec3::Y * size.ankle, ankle + attitude * Vec3::new(0.0, -size.ankle, size.ball())]
+        [ankle - Vec3::Y * size.ankle, ankle + attitude * Vec3::new(0.0, -size.ankle, size.ball)]
     }
 
     pub fn attitude(&self, role: Role) -> Quat {
@@ -80,27 +84,29 @@ impl<'a> Body<'a> {
 
     fn turn_bone(&mut self, bone: Bone, turn: Quat) {
         let turn = self.rig.axes * turn * self.rig.axes.inverse();
-        self.with_strays_carried(|posture, asset| posture.turn(asset, bone.node, turn));
+        self.with_strays_carried(bone.node, |posture, asset| posture.turn(asset, bone.node, turn));
     }
 
     /// Moves the hips, and so the whole figure.
     pub fn shift(&mut self, by: Vec3) {
         let (hips, by) = (self.rig.bone(Role::Hips).node, self.rig.axes * by);
-        self.with_strays_carried(|posture, asset| posture.shift(asset, hips, by));
+        self.with_strays_carried(hips, |posture, asset| posture.shift(asset, hips, by));
     }
 
     pub fn place_pelvis(&mut self, at: Vec3) {
         self.shift(at - self.pelvis());
     }
 
-    fn with_strays_carried(&mut self, change: impl FnOnce(&mut Posture, &Asset)) {
+    /// `moved` is the node that `change` moves. A stray that holds it is meant to move.
+    fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut Posture, &Asset)) {
         let (asset, posture) = (self.asset, &mut self.posture);
         let held = |&(stray, carrier): &(usize, usize)| {
             posture.transform(asset, carrier).inverse() * posture.transform(asset, stray)
         };
-        let before: Vec<Affine3A> = self.rig.strays.iter().map(held).collect();
+        let strays = || self.rig.strays.iter().filter(|&&(stray, _)| !asset.is_within(moved, stray));
+        let before: Vec<Affine3A> = strays().map(held).collect();
         change(posture, asset);
-        for (&(stray, carrier), held) in self.rig.strays.iter().zip(before) {
+        for (&(stray, carrier), held) in strays().zip(before) {
             let scale = posture.nodes[stray].scale;
             posture.put(asset, stray, posture.transform(asset, carrier) * held);
             posture.nodes[stray].scale = scale;
@@ -133,12 +139,5 @@ impl<'a> Body<'a> {
                 self.set_bone(Some(joint), hand * Quat::from_rotation_z(-outwards(side) * each * f32::from(count)));
             }
         }
-    }
-}
-
-impl super::Proportions {
-    /// How far ahead of the ankle the foot bends.
-    pub fn ball(&self) -> f32 {
-        0.72 * self.toe
     }
 }

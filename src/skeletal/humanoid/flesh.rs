@@ -57,6 +57,7 @@ impl Skin {
             libm::asinf((gap / at.max(1e-3 * height)).clamp(0.12, 0.62))
         };
         let hips_width = of(Role::Hips).max.x.max(body.position(hip).x + of(hip).max.x);
+        let toe = of(foot).max.z.clamp(0.08 * leg, 0.8 * leg);
         let size = Proportions {
             height,
             leg,
@@ -67,7 +68,9 @@ impl Skin {
             pelvis: ankle + (body.pelvis().y - ankle).clamp(0.9 * leg, 0.995 * leg),
             stance: (length(hip, Role::ThighR) / 2.0).max(0.55 * of(foot).size().x).max(0.03 * height),
             heel: (-of(foot).min.z).clamp(0.02 * leg, 0.2 * leg),
-            toe: of(foot).max.z.clamp(0.08 * leg, 0.5 * leg),
+            toe,
+            ball: rig.toes[LEFT]
+                .map_or(toe, |toes| (body.position_of(toes.node) - body.position(foot)).z.clamp(0.5 * toe, toe)),
             arm_spread: spread_to_clear(hips_width, elbow, 0.8 * arm).max(spread_to_clear(
                 of(rig.present(Role::Spine)).max.x,
                 shoulder,

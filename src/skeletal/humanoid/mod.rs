@@ -82,6 +82,8 @@ pub struct Proportions {
     /// How far the sole reaches behind the ankle and ahead of it.
     pub heel: f32,
     pub toe: f32,
+    /// How far ahead of the ankle the foot bends. With no toe bone, that is its tip.
+    pub ball: f32,
     /// Radians by which the arms must stand out to clear the body.
     pub arm_spread: f32,
 }
@@ -105,8 +107,7 @@ impl std::fmt::Display for NotHumanoid {
 impl Humanoid {
     /// `chosen` replaces what would be recognised.
     pub fn new(asset: &Asset, chosen: &[(Role, Option<usize>)]) -> Result<Self, NotHumanoid> {
-        let mut mapping = recognise::recognise(asset);
-        chosen.iter().for_each(|&(role, node)| mapping[role as usize] = node);
+        let mapping = recognise::recognise(asset, chosen);
         let missing = recognise::missing(&mapping);
         if !missing.is_empty() {
             return Err(NotHumanoid { missing, is_misshapen: false });
@@ -190,6 +191,7 @@ impl Humanoid {
     /// Turns the standing pose into the neutral one, and notes each bone's orientation in it.
     fn straighten(&mut self, asset: &Asset) {
         let mut body = Body::new(asset, self, self.neutral.clone());
+        standing::square_up(&mut body);
         for (limbs, bends_towards) in [(ARMS, Vec3::Z), (LEGS, Vec3::NEG_Z)] {
             for [upper, lower, end] in limbs {
                 let flat_foot = body.attitude(end);

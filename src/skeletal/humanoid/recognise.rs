@@ -6,22 +6,27 @@ use super::role::{ARMS, LEGS, Mapping, ROLES, Role, SIDES};
 use super::shape;
 use crate::skeletal::Asset;
 
+/// Bones that the author gives to roles.
+pub type Chosen<'a> = &'a [(Role, Option<usize>)];
+
+fn with_chosen(mut mapping: Mapping, chosen: Chosen) -> Mapping {
+    chosen.iter().for_each(|&(role, node)| mapping[role as usize] = node);
+    mapping
+}
+
 /// Whatever roles can be found. Nothing here says that they add up to a humanoid.
-pub fn recognise(asset: &Asset) -> Mapping {
+pub fn recognise(asset: &Asset, chosen: Chosen) -> Mapping {
     if asset.declared_roles.iter().any(Option::is_some) {
-        return asset.declared_roles;
+        return with_chosen(asset.declared_roles, chosen);
     }
     // Meshes often share their bones' names, so other nodes are tried only when the joints fall short.
-    let attempts =
-        [asset.joints.clone(), (0..asset.nodes.len()).collect()].map(|nodes| Named::new(asset, nodes).mapping());
-    let found = |mapping: &Mapping| mapping.iter().flatten().count();
-    let named = if missing(&attempts[0]).is_empty() || found(&attempts[0]) >= found(&attempts[1]) {
-        attempts[0]
-    } else {
-        attempts[1]
-    };
-    let has_limbs = ARMS.iter().chain(&LEGS).flatten().any(|&role| named[role as usize].is_some());
-    if has_limbs { named } else { shape::mapping(asset).unwrap_or(named) }
+    let [joints, nodes] =
+        [asset.joints.clone(), (0..asset.nodes.len()).collect()].map(|nodes| Named::new(asset, nodes));
+    let by_name = nodes.mapping(&[]);
+    let has_limbs = ARMS.iter().chain(&LEGS).flatten().any(|&role| by_name[role as usize].is_some());
+    let by_shape = (!has_limbs).then(|| shape::mapping(asset)).flatten().map(|mapping| with_chosen(mapping, chosen));
+    let attempts = by_shape.into_iter().chain([joints.mapping(chosen), nodes.mapping(chosen)]);
+    attempts.min_by_key(|mapping| missing(mapping).len()).unwrap_or_default()
 }
 
 pub fn missing(mapping: &Mapping) -> Vec<Role> {
@@ -75,7 +80,7 @@ impl<'a> Named<'a> {
         self.labels[node].part == Some(part)
     }
 
-    fn mapping(&self) -> Mapping {
+    fn mapping(&self, chosen: Chosen) -> Mapping {
         let mut mapping = [None; ROLES];
         for side in SIDES {
             for (roles, kind) in [(ARMS[side], Part::Arm as fn(Segment) -> Part), (LEGS[side], Part::Leg)] {
@@ -87,9 +92,11 @@ impl<'a> Named<'a> {
         // A rig with no head by name ends its neck in one.
         let last_of_neck = || self.all(None, Part::Neck).skip(1).last();
         mapping[Role::Head as usize] = self.all(None, Part::Head).next().or_else(last_of_neck);
-        mapping[Role::Hips as usize] = self.hips(&mapping);
+        // What is chosen guides the search for the rest.
+        mapping[Role::Hips as usize] = self.hips(&with_chosen(mapping, chosen));
+        mapping = with_chosen(mapping, chosen);
         fill_torso(self.asset, &mut mapping, |node| self.is(node, Part::Neck), |node| self.is(node, Part::Hips));
-        mapping
+        with_chosen(mapping, chosen)
     }
 
     /// Works outwards from the elbow or knee, whose names vary least.
@@ -116,7 +123,7 @@ impl<'a> Named<'a> {
         ends.sort_by_key(|&end| name(end));
         let end = ends.get(ends.len() / 2).copied().or_else(|| named(Segment::End).next()).or_else(|| {
             let below = || self.candidates.iter().copied().filter(is_below);
-            below().find(|&node| !self.is(node, Part::Decoy)).or_else(|| below().last())
+            below().find(|&node| !self.is(node, Part::Decoy)).or_else(|| below().next_back())
         });
         Some([Some(upper), Some(lower), end])
     }

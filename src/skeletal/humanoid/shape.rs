@@ -1,15 +1,32 @@
 //! Reads a skeleton by where its joints are, for one whose names say nothing.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::recognise::fill_torso;
 use super::role::{ARMS, LEGS, Mapping, ROLES, Role, SIDES, outwards};
-use crate::skeletal::{Asset, Posture};
+use crate::skeletal::{Asset, Bounds, Posture};
 
 /// The roles of a figure that stands upright with its arms to its sides, if this is one.
 pub fn mapping(asset: &Asset) -> Option<Mapping> {
     let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
-    let at = |node: usize| Vec3::from(rest.nodes[node].translation);
+    let at_rest: Vec<Vec3> = rest.nodes.iter().map(|node| node.translation.into()).collect();
+    // The rest pose may be caught in mid-stride, so the pose that the skin was bound in is tried first.
+    let bound = asset.skins.first().and_then(|skin| {
+        let &(top, mesh_to_top) = skin.0.iter().min_by_key(|&&(joint, _)| joint)?;
+        let mut at = at_rest.clone();
+        skin.0.iter().for_each(|&(joint, mesh_to_joint)| {
+            at[joint] = (rest.nodes[top] * mesh_to_top * mesh_to_joint.inverse()).translation.into()
+        });
+        read(asset, &at)
+    });
+    bound.or_else(|| read(asset, &at_rest))
+}
+
+fn read(asset: &Asset, positions: &[Vec3]) -> Option<Mapping> {
+    // It faces along whichever axis it is narrower in.
+    let size = Bounds::around(asset.joints.iter().map(|&joint| positions[joint])).size();
+    let at =
+        |node: usize| if size.z > size.x { positions[node].zyx() * Vec3::new(-1.0, 1.0, 1.0) } else { positions[node] };
     let best = |score: &dyn Fn(usize) -> Option<f32>| {
         let scored = asset.joints.iter().filter_map(|&joint| Some((joint, score(joint)?)));
         scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(joint, _)| joint)

@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+use super::Body;
 use super::role::{ARMS, LEGS, Mapping, Role};
-use crate::skeletal::joints::orientation;
+use crate::skeletal::joints::{arc, orientation};
 use crate::skeletal::{Asset, Bounds, Posture};
 
 /// From the figure's axes (x to its left, y up, z ahead) to those of the space that `at` is in.
@@ -62,14 +63,37 @@ fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &Posture) -> Option<Posture
     let upright = if as_rested.matrix3.determinant() < 0.0 { Quat::IDENTITY } else { upright };
     let pivot = Vec3::from(in_rest.translation);
     let to_model = Affine3A::from_rotation_translation(upright, pivot - upright * pivot) * as_rested;
-    let posed = |lift: f32| {
+    let posed = |shift: Vec3| {
         let mut posture = rest.clone();
         for (joint, bound) in bound.iter().enumerate().filter_map(|(joint, bound)| Some((joint, (*bound)?))) {
-            posture.put(asset, joint, Affine3A::from_translation(Vec3::Y * lift) * to_model * bound);
+            posture.put(asset, joint, Affine3A::from_translation(shift) * to_model * bound);
         }
         posture
     };
-    let lowest = Bounds::around(asset.place(&posed(0.0), Affine3A::IDENTITY).vertices(asset, &[])).min.y;
-    let floor = if asset.rest_bounds.min.y.abs() < 0.1 * size { 0.0 } else { asset.rest_bounds.min.y };
-    lowest.is_finite().then(|| posed(floor - lowest))
+    let lowest = Bounds::around(asset.place(&posed(Vec3::ZERO), Affine3A::IDENTITY).vertices(asset, &[])).min.y;
+    // A rest pose may be in mid-leap, and a step or two from where the file's clips stand.
+    let floor = if asset.rest_bounds.min.y > -0.1 * size { 0.0 } else { asset.rest_bounds.min.y };
+    let astray = Some(Vec3::from(to_model.translation).with_y(0.0)).filter(|astray| astray.length() < 0.5 * size);
+    let centring = astray.filter(|&astray| (pivot - astray).with_y(0.0).length() < 0.1 * size).unwrap_or_default();
+    lowest.is_finite().then(|| posed(Vec3::Y * (floor - lowest) - centring))
+}
+
+/// Makes a figure that was caught in mid-stride stand evenly, as one in a file with no skin often
+/// is. It changes nothing in one that is symmetrical already.
+pub fn square_up(body: &mut Body) {
+    let chest = body.rig.present(Role::Chest);
+    let feet = LEGS.map(|[.., foot]| (body.position(foot).y, body.attitude(foot)));
+    for (role, [left, right]) in [(Role::Hips, LEGS), (chest, ARMS)] {
+        body.turn(role, arc(body.position(left[0]) - body.position(right[0]), Vec3::X));
+    }
+    LEGS.into_iter().zip(feet).for_each(|([.., foot], (_, attitude))| body.set(foot, attitude));
+    // The lower foot is the one that is flat on the floor.
+    let [flat, raised] = if feet[0].0 <= feet[1].0 { [LEGS[0][2], LEGS[1][2]] } else { [LEGS[1][2], LEGS[0][2]] };
+    let to_toes = |foot: Role| {
+        let toes = *body.asset.joints.iter().find(|&&joint| body.asset.joint_above(joint) == body.rig.node(foot))?;
+        Some(body.position_of(toes) - body.position(foot))
+    };
+    if let Some((flat, tipped)) = to_toes(flat).zip(to_toes(raised)) {
+        body.turn(raised, arc(tipped, flat.with_x(-flat.x)));
+    }
 }

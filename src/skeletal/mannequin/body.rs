@@ -44,8 +44,8 @@ pub fn sculpt(sculptor: &mut Sculptor, shape: Shape) -> usize {
         [1.08, 0.146, 0.104, 0.006],
         [1.18, 0.162, 0.116, 0.01],
         [1.28, 0.178, 0.12, 0.008],
-        [1.365, 0.19, 0.096, -0.004],
-        [1.405, 0.14, 0.07, -0.008],
+        [1.358, 0.205, 0.096, -0.004],
+        [1.398, 0.135, 0.07, -0.008],
         [1.43, 0.05, 0.045, -0.008],
     ];
     sculptor.loft(Cloth::Top, trunk, Bones(hips, &back), 24, 0.88, &top.map(fitted));
@@ -79,7 +79,7 @@ fn arm(sculptor: &mut Sculptor, shape: Shape, side: &str, trunk: Affine3A, chest
     let shoulder = trunk
         * Affine3A::from_rotation_translation(
             Quat::from_rotation_z(0.3),
-            Vec3::new(0.172 * shape.shoulders, 1.345, -0.004),
+            Vec3::new(0.168 * shape.shoulders, 1.338, -0.004),
         );
     let sleeve = shoulder * scaled(shape.limbs, length, shape.limbs);
     let mut bone = |name: &str, parent, at: Vec3| sculptor.bone(&format!("{name}_{side}"), parent, at);
@@ -96,12 +96,13 @@ fn arm(sculptor: &mut Sculptor, shape: Shape, side: &str, trunk: Affine3A, chest
         [-0.3, 0.047, 0.047, 0.0],
         [-0.25, 0.047, 0.048, 0.0],
         [-0.14, 0.054, 0.057, 0.0],
-        [-0.03, 0.06, 0.065, 0.0],
-        [0.035, 0.052, 0.058, 0.0],
-        [0.058, 0.012, 0.014, 0.0],
+        [-0.045, 0.059, 0.064, 0.0],
+        [0.005, 0.052, 0.06, 0.0],
+        [0.032, 0.03, 0.04, 0.0],
+        [0.04, 0.006, 0.008, 0.0],
     ];
     sculptor.loft(Cloth::Top, sleeve, Bones(lower, &[(upper, -0.275, 0.09)]), 14, 1.0, &rings);
-    let size = 0.45 + 0.6 * shape.limbs;
+    let size = 0.55 + 0.42 * shape.limbs;
     hand(sculptor, side, shoulder * moved(0.0, -0.52 * length, 0.0) * scaled(size, size, size), [lower, wrist]);
 }
 

@@ -30,7 +30,7 @@ pub fn sculpt(sculptor: &mut Sculptor, bone: usize, size: f32, hair: Hair) {
     let sides = [1.0, -1.0];
     for side in sides {
         sculptor.ball(Cloth::Skin, on_face(1.72, side * 1.6), bone, [0.018, 0.027, 0.016], 6);
-        let brow = on_face(1.37, side * 0.41) * Affine3A::from_rotation_z(-side * 0.14);
+        let brow = on_face(1.34, side * 0.42) * Affine3A::from_rotation_z(side * 0.02);
         sculptor.ball(Cloth::Hair, brow, bone, [0.022, 0.0052, 0.005], 5);
     }
     for side in sides {

@@ -7,6 +7,7 @@ use crate::skeletal::joints::arc;
 
 pub const PARTS: usize = 11;
 pub const CHEST: usize = 1;
+pub const SHINS: [usize; 2] = [6, 10];
 
 /// In the figure's space, as it stands when it goes limp.
 pub struct Part {

@@ -87,11 +87,6 @@ impl Fall {
         }
     }
 
-    /// Where the hips are in the world.
-    pub fn hips(&self, seconds: f64) -> Vec3 {
-        self.moment(seconds).hips
-    }
-
     /// Poses `body`, for a figure whose space `to_world` places. Only rotations are taken from the
     /// parts, so no limb can stretch.
     pub fn pose(&self, body: &mut Body, to_world: Affine3A, seconds: f64) {

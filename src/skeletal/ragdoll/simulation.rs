@@ -3,11 +3,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use rapier3d::prelude::{
-    ColliderBuilder, GenericJointBuilder, Group, InteractionGroups, InteractionTestMode, JointAxesMask, JointAxis,
-    PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
+    CoefficientCombineRule, ColliderBuilder, GenericJointBuilder, Group, ImpulseJointHandle, InteractionGroups,
+    InteractionTestMode, JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::anatomy::{CHEST, Hinge, PARTS, Part};
+use super::anatomy::{CHEST, Hinge, PARTS, Part, SHINS};
 use super::{Limpness, Moment, Surroundings};
 use crate::skeletal::joints::orientation;
 use crate::skeletal::{Obstacle, ground_under};
@@ -21,12 +21,17 @@ const FASTEST: f32 = 25.0;
 /// A body whose parts all move slower than this, in metres a second, is being brought to rest.
 const SETTLING: f32 = 0.35;
 const AT_REST: f32 = 0.012;
+/// Seconds for which the knees give way.
+const BUCKLING: f64 = 0.3;
 /// Metres after which a body that missed everything stops falling.
 const DEEPEST: f32 = 500.0;
 
 pub struct Simulation {
     world: PhysicsWorld,
     parts: Vec<RigidBodyHandle>,
+    knees: Vec<ImpulseJointHandle>,
+    /// Of the joints, per second.
+    damping: f32,
     obstacles: Vec<Option<RigidBodyHandle>>,
     /// The scene's place and length of the simulation's origin and metre.
     origin: Vec3,
@@ -62,6 +67,8 @@ impl Simulation {
         let mut simulation = Self {
             world,
             parts: Vec::new(),
+            knees: Vec::new(),
+            damping: 12.0 * limpness.damping,
             obstacles: Vec::new(),
             origin,
             metre,
@@ -78,7 +85,7 @@ impl Simulation {
         // A figure that jumped from one place to another was not moving.
         let velocity = Some(velocity / metre).filter(|velocity| velocity.length() < FASTEST).unwrap_or_default();
         for part in parts {
-            simulation.add_part(part, parts, turn, size, velocity, limpness.damping);
+            simulation.add_part(part, parts, turn, size, velocity);
         }
         // Only the ratio of the blow to the mass matters, so the solver always sees the same masses.
         let kick = (limpness.impulse * real_metre / (limpness.mass * parts[CHEST].share)).clamp_length_max(FASTEST);
@@ -109,7 +116,7 @@ impl Simulation {
     }
 
     /// `turn` and `size` take the figure's space to the simulation's. Every part starts unrotated.
-    fn add_part(&mut self, part: &Part, parts: &[Part], turn: Quat, size: f32, velocity: Vec3, damping: f32) {
+    fn add_part(&mut self, part: &Part, parts: &[Part], turn: Quat, size: f32, velocity: Vec3) {
         let place = |point: Vec3| turn * point * size;
         let body = RigidBodyBuilder::dynamic()
             .translation(place(part.joint))
@@ -117,15 +124,20 @@ impl Simulation {
             .can_sleep(false)
             .soft_ccd_prediction(0.3);
         let handle = self.world.insert_body(body);
+        // Heels slip, or it would lie with its knees propped up.
+        let is_shin = SHINS.contains(&self.parts.len());
+        let friction = if is_shin { 0.3 } else { 0.7 };
         let not_each_other = InteractionGroups::new(Group::GROUP_2, Group::GROUP_1, InteractionTestMode::And);
-        for (&(ends, radius), share) in
-            part.capsules.iter().zip(if part.capsules.len() > 1 { [0.8, 0.2] } else { [1.0, 0.0] })
-        {
+        for (&(ends, radius), share) in part.capsules.iter().zip(if is_shin { [0.8, 0.2] } else { [1.0, 0.0] }) {
             let [from, to] = ends.map(|end| place(end - part.joint));
             let to = if from.distance(to) < 1e-3 { from + Vec3::Y * 1e-3 } else { to };
             let capsule = ColliderBuilder::capsule_from_endpoints(from, to, radius * size);
             self.world.insert_collider(
-                capsule.mass(PERSON_MASS * part.share * share).friction(0.7).collision_groups(not_each_other),
+                capsule
+                    .mass(PERSON_MASS * part.share * share)
+                    .friction(friction)
+                    .friction_combine_rule(CoefficientCombineRule::Min)
+                    .collision_groups(not_each_other),
                 Some(handle),
             );
         }
@@ -143,10 +155,11 @@ impl Simulation {
             joint = joint.limits(axis, [now.min(-range[index]), now.max(range[index])]).motor_velocity(
                 axis,
                 0.0,
-                12.0 * damping,
+                self.damping,
             );
         }
-        self.world.insert_impulse_joint(self.parts[parent], handle, joint);
+        let joint = self.world.insert_impulse_joint(self.parts[parent], handle, joint);
+        self.knees.extend(is_shin.then_some(joint));
     }
 
     /// The next moment, or `None` once nothing more will change.
@@ -162,6 +175,14 @@ impl Simulation {
             }
         } else if f64::from(self.still_for) > 0.2 * STEPS_A_SECOND || f64::from(self.slow_for) > 2.5 * STEPS_A_SECOND {
             return None;
+        }
+        // Straight knees would lock and vault the body over them, so they give way, one before the other.
+        for (&knee, speed) in self.knees.iter().zip([4.5, 3.0]) {
+            let (speed, damping) =
+                if seconds < BUCKLING { (speed, self.damping.max(60.0)) } else { (0.0, self.damping) };
+            if let Some(joint) = self.world.impulse_joints.get_mut(knee, false) {
+                joint.data.set_motor_velocity(JointAxis::AngX, speed, damping);
+            }
         }
         // Drag grows while the body is slow, so that it neither rocks nor creeps for ever.
         let drag = (f64::from(self.slow_for) / STEPS_A_SECOND - 0.3).clamp(0.0, 2.0) as f32 * 12.0;

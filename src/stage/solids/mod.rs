@@ -27,8 +27,8 @@ use acting::Acting;
 use camera::{Eye, Framing};
 use performer::Performer;
 
-/// Where each `stop_ragdoll` stands its figure, by the action's place in the shot's list.
-pub type Landings = BTreeMap<u32, Vec3>;
+/// The position and yaw at which each `stop_ragdoll` stands its figure, by the action's place in the shot's list.
+pub type Landings = BTreeMap<u32, (Vec3, f64)>;
 
 pub struct Solids {
     /// The layer is painted in this entity's turn.

@@ -75,17 +75,22 @@ struct Foot {
     toes: f32,
 }
 
+/// Long feet roll less, or they would lift the knees to the chin.
+fn roll(size: &Proportions) -> f32 {
+    (0.22 * size.leg / size.ball).min(1.0)
+}
+
 impl Gait {
     /// While it is down: it settles from its heel, and then rolls up onto its ball.
     fn planted(&self, size: &Proportions, phase: f32) -> Foot {
         let rising = ((phase - self.heel_rise) / (self.stance - self.heel_rise)).max(0.0);
-        let heel = self.heel[0] * (1.0 - ramp(phase, 0.0, 0.1)) + self.heel[1] * rising * rising;
+        let heel = self.heel[0] * (1.0 - ramp(phase, 0.0, 0.1)) + self.heel[1] * rising * rising * roll(size);
         let flat = (self.landing - self.stride * phase) * size.leg;
         let (sin, cos) = libm::sincosf(heel.to_radians());
         if heel < 0.0 {
             return Foot { ahead: flat, height: (size.ankle * cos - size.heel * sin).max(size.ankle), heel, toes: 0.0 };
         }
-        let ball = size.ball();
+        let ball = size.ball;
         Foot {
             ahead: flat + ball - ball * cos + size.ankle * sin,
             height: size.ankle * cos + ball * sin,
@@ -104,12 +109,12 @@ impl Gait {
         let ground = self.stride * (1.0 - self.stance) * size.leg;
         let covered = 0.8 * ramp(swing, 0.0, 1.0) + 0.2 * swing * (2.0 - swing);
         let arch = libm::sinf(PI * swing * (1.45 - 0.45 * swing));
-        let tuck = 30.0 * self.lift / RUN.lift * libm::sinf(PI * (1.6 * swing).min(1.0));
+        let tuck = 30.0 * roll(size) * self.lift / RUN.lift * libm::sinf(PI * (1.6 * swing).min(1.0));
         Foot {
             ahead: from.ahead + (to.ahead - from.ahead + ground) * covered - ground * swing,
             height: from.height + (to.height - from.height) * ramp(swing, 0.0, 0.8) + self.lift * size.leg * arch,
             heel: from.heel + (to.heel - from.heel) * ramp(swing, 0.05, 0.9) + tuck,
-            toes: from.toes * (1.0 - ramp(swing, 0.0, 0.3)),
+            toes: from.toes * (1.0 - ramp(swing, 0.1, 0.5)),
         }
     }
 

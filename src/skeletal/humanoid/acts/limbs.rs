@@ -103,7 +103,7 @@ impl Body<'_> {
     /// Both feet flat on the floor, a little apart.
     pub(super) fn stand_at_ease(&mut self) {
         let size = self.rig.size;
-        for (side, ahead) in [(0, -0.015), (1, -0.045)] {
+        for (side, ahead) in [(0, 0.0), (1, -0.03)] {
             self.foot(
                 side,
                 Vec3::new(outwards(side) * (size.stance + 0.02 * size.leg), size.ankle, ahead * size.leg),

@@ -10,7 +10,7 @@ use crate::skeletal::humanoid::role::{ARMS, LEFT, RIGHT, Role, SIDES, outwards};
 fn poise(body: &mut Body, weight: f32, breath: f32, chest: Quat, head: Quat) {
     let size = body.rig.size;
     // The hip over the standing leg rises, the shoulders tip against it, and the pelvis sinks a little.
-    let pelvis = Vec3::new(0.03 * weight, -0.004 - 0.006 * weight * weight, 0.0) * size.leg + Vec3::Y * size.pelvis;
+    let pelvis = Vec3::new(0.03 * weight, 0.001 - 0.0045 * weight * weight, 0.0) * size.leg + Vec3::Y * size.pelvis;
     body.torso(
         pelvis,
         angles(0.0, 2.0 * weight, 2.5 * weight),
@@ -132,17 +132,17 @@ pub fn wipe(body: &mut Body, phase: f32) {
     let size = body.rig.size;
     let shoulder_height = body.position(ARMS[RIGHT][0]).y - body.pelvis().y + size.pelvis;
     let counter =
-        (size.pelvis + 0.2 * size.leg).clamp(shoulder_height - 0.72 * size.arm, shoulder_height - 0.3 * size.arm);
+        (size.pelvis + 0.15 * size.leg).clamp(shoulder_height - 0.76 * size.arm, shoulder_height - 0.3 * size.arm);
     let (across, away, drift) = (sine(phase, 4, 0.0), sine(phase, 4, 0.25), sine(phase, 1, 0.0));
-    let pelvis = Vec3::new(0.012 * (drift - 0.6 * across), -0.012, -0.045) * size.leg + Vec3::Y * size.pelvis;
+    let pelvis = Vec3::new(0.012 * (drift - 0.6 * across), -0.002, -0.06) * size.leg + Vec3::Y * size.pelvis;
     let chest = angles(19.0 + 1.6 * away, 5.0 + 3.5 * across + 4.0 * drift, 1.5 * across);
     body.torso(pelvis, angles(7.0, 1.5 * drift, 0.0), chest, angles(30.0, -4.0 + 7.0 * drift + 1.5 * across, 0.0));
     body.stand_at_ease();
     let ahead = (body.position(ARMS[LEFT][0]).z + body.position(ARMS[RIGHT][0]).z) / 2.0;
     let beside = |side: usize| Vec3::new(body.position(ARMS[side][0]).x, counter, ahead);
     // The bracing hand must not move, so it takes nothing from the swaying shoulders.
-    let brace = Vec3::new(2.2 * size.stance + 0.12 * size.arm, counter, 0.62 * size.arm);
-    let cloth = beside(RIGHT) + Vec3::new(0.1 + 0.17 * across + 0.14 * drift, 0.0, 0.55 + 0.11 * away) * size.arm;
+    let brace = Vec3::new(2.2 * size.stance + 0.17 * size.arm, counter, 0.62 * size.arm);
+    let cloth = beside(RIGHT) + Vec3::new(-0.02 + 0.17 * across + 0.12 * drift, 0.0, 0.55 + 0.11 * away) * size.arm;
     body.rest_hand(LEFT, brace, 20.0, 10.0);
     body.rest_hand(RIGHT, cloth, 14.0 + 9.0 * across, 16.0);
 }

@@ -19,6 +19,9 @@ use crate::stage::timeline::Track;
 /// The height in pixels of the figure that the presets' default lengths were made for.
 const PUPPET_HEIGHT: f64 = 300.0;
 
+/// For each flat property that a preset moves, the model's that stands in for it.
+type StandIns = Vec<(&'static str, Property)>;
+
 /// Refuses any argument that is not one of `known`.
 pub fn only_arguments(play: &Play, known: &[&str]) -> Result<(), Diagnostic> {
     play.arguments.iter().find(|given| !known.contains(&given.name.as_str())).map_or(Ok(()), |given| {
@@ -68,7 +71,7 @@ impl Director<'_> {
         }
     }
 
-    /// The preset's expansion, and the property that stands in for each one that it moves.
+    /// The preset as it would be on a flat figure.
     fn accent(
         &mut self,
         model: Model,
@@ -76,7 +79,7 @@ impl Director<'_> {
         preset: &Preset,
         play: &Play,
         start: f64,
-    ) -> Result<(Action, Vec<(&'static str, Property)>), Diagnostic> {
+    ) -> Result<(Action, StandIns), Diagnostic> {
         let (values, staged) = (self.values_of(model.node, start), self.tree.nodes[model.node.0].rest);
         let (character, place) = (&model.solid.character, &play.animation.place);
         let is_given = |name: &str| play.arguments.iter().any(|given| given.name == name);

@@ -38,10 +38,11 @@ impl Director<'_> {
                 self.report.add(cue.direction.place.warning(message, "start it after a `ragdoll`, or remove it"));
             }
         }
+        let Some(&(at, yaw)) = self.landings.get(&cue.order) else { return Ok(cue.start) };
         for (property, value) in
-            self.landings.get(&cue.order).into_iter().flat_map(|at| Property::POSITION.into_iter().zip(at.to_array()))
+            Property::POSITION.into_iter().zip(at.as_dvec3().to_array()).chain([(Property::Yaw, yaw)])
         {
-            self.timeline.set(node, Track::Property(property), cue.start, value.into(), (cue.order, 0));
+            self.timeline.set(node, Track::Property(property), cue.start, value, (cue.order, 0));
         }
         Ok(cue.start)
     }

@@ -8,8 +8,8 @@ use crate::stage::solids::shortest_turn;
 pub struct Route {
     /// Evenly spaced: a position, and a heading in degrees that never jumps by a full turn.
     samples: Vec<(DVec3, f64)>,
-    /// Over the ground, as seen from above.
-    pub length: f64,
+    /// At each sample, the level ground that would take as long to cross. Steps shorten on a slope.
+    efforts: Vec<f64>,
     spacing: f64,
 }
 
@@ -31,7 +31,8 @@ impl Route {
             let heading = samples.last().map_or(heading, |&(_, before)| before + shortest_turn(before, heading));
             samples.push((from.lerp(to, ((along - passed) / span(legs[leg])).min(1.0)), heading));
         }
-        let mut route = Self { samples, length, spacing: length / count };
+        let efforts = (0..samples.len()).map(|sample| length * sample as f64 / count).collect();
+        let mut route = Self { samples, efforts, spacing: length / count };
         route.smooth(0.11 * height, |sample| &mut sample.0.x);
         route.smooth(0.11 * height, |sample| &mut sample.0.z);
         route.smooth(0.24 * height, |sample| &mut sample.1);
@@ -67,18 +68,29 @@ impl Route {
             level = position.y;
         }
         (0..2).for_each(|_| self.smooth(0.12 * height, |sample| &mut sample.0.y));
+        for index in 1..self.samples.len() {
+            let slope = ((self.samples[index].0.y - self.samples[index - 1].0.y) / self.spacing).abs();
+            self.efforts[index] = self.efforts[index - 1] + self.spacing * (1.0 + 2.1 * (slope - 0.15).clamp(0.0, 1.0));
+        }
         // One that starts above or below the ground, as a sitting one does, gets there in its first step.
-        let (gap, easing) = (start - self.samples[0].0.y, (0.15 * height).min(self.length) / self.spacing);
+        let (gap, easing) =
+            (start - self.samples[0].0.y, (0.15 * height / self.spacing).min(self.samples.len() as f64 - 1.0));
         for (index, (position, _)) in self.samples.iter_mut().enumerate() {
             position.y += gap * (1.0 - index as f64 / easing).max(0.0);
         }
     }
 
+    /// As level ground.
+    pub fn length(&self) -> f64 {
+        self.efforts[self.efforts.len() - 1]
+    }
+
     /// The position and heading at this share of the way.
     pub fn at(&self, progress: f64) -> (DVec3, f64) {
-        let along = progress * (self.samples.len() - 1) as f64;
-        let index = (along as usize).min(self.samples.len() - 2);
-        let ((from, heading), (to, next), share) = (self.samples[index], self.samples[index + 1], along - index as f64);
+        let effort = progress * self.length();
+        let index = self.efforts.partition_point(|&spent| spent <= effort).clamp(1, self.samples.len() - 1) - 1;
+        let share = (effort - self.efforts[index]) / (self.efforts[index + 1] - self.efforts[index]);
+        let ((from, heading), (to, next)) = (self.samples[index], self.samples[index + 1]);
         (from.lerp(to, share), heading + (next - heading) * share)
     }
 }

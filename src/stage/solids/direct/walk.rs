@@ -47,7 +47,7 @@ impl Director<'_> {
             let climb = f64::from(model.solid.ik.max_step).max(0.33 * height);
             route.follow(&self.obstacles(model, start), f64::from(character.base().y) * size, climb, height);
         }
-        let length = route.as_ref().map_or(0.0, |route| route.length);
+        let length = route.as_ref().map_or(0.0, Route::length);
         let asked = play.duration.map(|duration| length / duration).or(play.extras.speed);
         let clip = match &play.extras.clip {
             Some(name) => find_clip(character, name)?,

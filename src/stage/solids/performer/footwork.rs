@@ -35,6 +35,8 @@ struct Foot {
     is_planted: bool,
     offset: Vec3,
     normal: Vec3,
+    /// Lifts a foot that would be dragged.
+    raise: f32,
 }
 
 impl Foot {
@@ -98,22 +100,31 @@ impl Playing<'_> {
                 let planted = stride.planted(journey.pace.cycles_at(self.held(self.time_of(frame))));
                 sample.feet.iter_mut().zip(planted).for_each(|(foot, is_planted)| foot.is_planted = is_planted);
             }
-            SIDES.into_iter().for_each(|side| {
-                hold_planted(samples, side, |index, foot| self.onto_a_tread(own.start() + index, foot))
-            });
+            for side in SIDES {
+                hold_planted(samples, side, |index, foot| self.onto_a_tread(own.start() + index, foot));
+                lift_dragging(samples, side, self.own.step_hz.unwrap_or(self.stage.rate.fps()) as f32);
+            }
         }
         let reach = self.stage.rate.frames_in(ANTICIPATION).round().clamp(1.0, 12.0) as usize;
         if self.own.solid.ik.feet {
-            for (sample, frame) in samples.iter_mut().zip(frames) {
-                let obstacles = self.obstacles(self.held(self.time_of(frame)));
-                for foot in &mut sample.feet {
-                    let ground = foot.print.ground(foot.offset, &|at| self.ground_near(&obstacles, at));
-                    (foot.offset.y, foot.normal) = (ground.height, ground.normal);
-                }
-            }
+            SIDES.into_iter().for_each(|side| self.find_ground(&mut samples, side, first));
             SIDES.into_iter().for_each(|side| clear_the_steps(&mut samples, side, 2 * reach * reach));
         }
         Some(footings(&samples, reach))
+    }
+
+    /// `first` is the frame of the first sample.
+    fn find_ground(self, samples: &mut [Sample], side: usize, first: usize) {
+        let mut frames = first..;
+        for run in samples.chunk_by_mut(|a, b| a.feet[side].is_planted && b.feet[side].is_planted) {
+            // A planted foot keeps to one spot, though its toe may tip over an edge as it rolls.
+            let middle = run[run.len() / 2].feet[side];
+            for (sample, frame) in run.iter_mut().zip(&mut frames) {
+                let (obstacles, foot) = (self.obstacles(self.held(self.time_of(frame))), &mut sample.feet[side]);
+                let ground = middle.print.ground(middle.offset, &|at| self.ground_near(&obstacles, at));
+                (foot.offset.y, foot.normal) = (middle.floor() + ground.height - foot.floor(), ground.normal);
+            }
+        }
     }
 
     fn ground_near(self, obstacles: &[Obstacle], at: Vec3) -> Option<Ground> {
@@ -149,6 +160,7 @@ fn sample(body: &Body, to_world: Affine3A) -> Sample {
         is_planted: false,
         offset: Vec3::ZERO,
         normal: Vec3::Y,
+        raise: 0.0,
     });
     Sample {
         to_world,
@@ -173,7 +185,7 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
         feet[stance.start].offset = Vec3::ZERO;
         for index in stance.clone().skip(1) {
             let (before, now) = (feet[index - 1], feet[index]);
-            let end = usize::from(now.sole[1].y < now.sole[0].y - 1e-3 * samples[index].leg);
+            let end = usize::from(now.sole[1].y < now.sole[0].y - 0.025 * samples[index].leg);
             feet[index].offset = before.offset - (now.sole[end] - before.sole[end]).with_y(0.0);
         }
         let (middle, at_end) = ((stance.start + stance.end) / 2, feet[stance.end - 1].offset);
@@ -196,6 +208,22 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
     }
     for (sample, foot) in samples.iter_mut().zip(feet) {
         sample.feet[side].offset = foot.offset.clamp_length_max(0.6 * sample.leg);
+    }
+}
+
+/// Makes a step of any move that a foot would make along the ground, as it does while a walk fades
+/// into a stance with the feet apart. `rate` is the number of new poses a second.
+fn lift_dragging(samples: &mut [Sample], side: usize, rate: f32) {
+    let height = |sample: &Sample| sample.feet[side].ankle.y - sample.feet[side].floor();
+    let places: Vec<Vec3> =
+        samples.iter().map(|sample| (sample.feet[side].ankle + sample.feet[side].offset).with_y(0.0)).collect();
+    let mut planted: Vec<f32> = samples.iter().filter(|sample| sample.feet[side].is_planted).map(height).collect();
+    planted.sort_by(f32::total_cmp);
+    let Some(&flat) = planted.get(planted.len() / 4) else { return };
+    for (index, sample) in samples.iter_mut().enumerate().take(places.len() - 1).skip(1) {
+        let speed = places[index].distance(places[index - 1]).max(places[index].distance(places[index + 1])) * rate;
+        let lack = (0.08 * speed).min(0.04 * sample.leg) - (height(sample) - flat).max(0.0);
+        sample.feet[side].raise = if sample.feet[side].is_planted { 0.0 } else { lack.max(0.0) };
     }
 }
 
@@ -247,9 +275,10 @@ fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
         let (near, local) = (around(&lowest, index), |vector| to_figure.transform_vector3(vector));
         Footing {
             hips: local(Vec3::Y * near.iter().sum::<f32>() / near.len() as f32),
-            feet: sample
-                .feet
-                .map(|foot| FootGoal { offset: local(foot.offset), tilt: arc(local(Vec3::Y), local(foot.normal)) }),
+            feet: sample.feet.map(|foot| FootGoal {
+                offset: local(foot.offset + Vec3::Y * foot.raise),
+                tilt: arc(local(Vec3::Y), local(foot.normal)),
+            }),
         }
     };
     samples.iter().enumerate().map(footing).collect()

@@ -1,15 +1,15 @@
 //! A figure's ragdolls, and how it gets up from them.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::Playing;
 use crate::limits;
 use crate::motion::property::Property;
-use crate::skeletal::humanoid::{Body, Role, SIDES};
+use crate::skeletal::humanoid::{Body, Role, SIDES, bearing};
 use crate::skeletal::joints::ramp;
 use crate::skeletal::{Fall, Posture, Surroundings, ground_under};
 use crate::stage::solids::acting::{Limp, Recovery, latest};
-use crate::stage::solids::point;
+use crate::stage::solids::{point, values_at};
 
 /// A recovery of at least this many seconds goes by way of a crouch. A quicker one is a plain fade.
 const CROUCHING_FADE: f64 = 0.6;
@@ -107,24 +107,38 @@ impl<'a> Playing<'a> {
                 .with_y(0.0)
     }
 
-    /// The first recovery that is not yet `known`, and the `position` that stands it where its body lies.
-    pub fn next_landing(self, known: impl Fn(u32) -> bool) -> Option<(u32, Vec3)> {
-        let recoveries = self
+    /// The first recovery that is not yet `known`, and the position and yaw that stand it where its body lies.
+    pub fn next_landing(self, known: impl Fn(u32) -> bool) -> Option<(u32, (Vec3, f64))> {
+        let mut recoveries = self
             .own
             .acting
             .limps
             .iter()
             .enumerate()
             .filter_map(|(index, limp)| Some((index, limp.start, limp.recovery?)));
-        let (index, fell, Recovery { start, order, .. }) =
-            recoveries.into_iter().find(|(.., recovery)| !known(recovery.order))?;
-        let (solid, to_world) = (&self.own.solid, self.figure_to_world(start));
-        let (lying, standing) = (self.fall(index)?.hips(start - fell), solid.character.body(self.played(start))?);
-        let moved = lying - to_world.transform_point3(standing.position(Role::Hips));
+        let (index, fell, Recovery { start, fade, order }) =
+            recoveries.find(|(.., recovery)| !known(recovery.order))?;
+        let (solid, to_world, mut values) =
+            (&self.own.solid, self.figure_to_world(start), values_at(self.stage, self.own.node, start));
+        let (standing, mut lying) =
+            (solid.character.body(self.played(start))?, solid.character.body(self.played(start))?);
+        self.fall(index)?.pose(&mut lying, to_world, start - fell);
+        // From its back it sits up towards its feet, and from its front it pushes up towards its head.
+        let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
+        let turn = if fade >= CROUCHING_FADE { bearing(front - up * front.y).x } else { 0.0 };
+        let (hips, position) =
+            (to_world.transform_point3(lying.position(Role::Hips)), point(&values, Property::POSITION));
+        let root = Vec3::from(self.root(start).translation);
+        let moved = hips
+            - root
+            - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
         let floor = to_world.transform_point3(Vec3::Y * standing.posture.floor).y;
-        let drop = ground_under(&self.obstacles(start), lying, f32::MAX).map_or(0.0, |ground| ground.height - floor);
-        let position = point(&self.values(start), Property::POSITION);
-        Some((order, position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }))
+        let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
+        values[Property::Yaw] += f64::from(turn).to_degrees();
+        Some((
+            order,
+            (position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }, values[Property::Yaw]),
+        ))
     }
 }
 
