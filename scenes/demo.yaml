@@ -2,8 +2,8 @@
 pegbar: 1
 step_hz: 12
 cast:
-  ada: {kind: character, scale: 1.8, puppet: {build: tall, hair: bun, clothing: "#3f9e83", skin: "#b57850", hair_color: "#3b2a33"}}
-  bo: {kind: character, scale: 1.8, puppet: {build: squat, hair: curly, clothing: "#f0a93b", skin: "#f8d5b8", hair_color: "#9c4a24"}}
+  ada: {kind: character, scale: 1.8, puppet: {build: tall, hair: bun, clothes: jacket, clothing: "#3f9e83", skin: "#b57850", hair_color: "#3b2a33"}}
+  bo: {kind: character, scale: 1.8, puppet: {build: squat, hair: curly, clothes: stripes, clothing: "#f0a93b", skin: "#f8d5b8", hair_color: "#9c4a24"}}
   crab: {kind: model, file: art/crab.glb, height: 190px, shading: toon}
   sign: {kind: prop, file: art/sign.svg, at: [-720, 170], scale: 1.3}
   shore:
@@ -46,6 +46,8 @@ shots:
     actions:
       - {kind: tween, target: crab, property: x, to: 680, duration: 2, easing: linear}
       - {kind: play, target: crab, clip: Wave, start: 2}
+      - {kind: set, target: ada/hand_r, property: hand, value: point, start: 1.4}
+      - {kind: set, target: ada/hand_r, property: hand, value: relaxed, start: 3}
       - {kind: play, target: ada/arm_r, animation: point, args: {hold: 1.2}, start: 1.4}
       - kind: sequence
         start: 2.9

@@ -3,19 +3,21 @@ pegbar: 1
 size: [1280, 360]
 background: "#eef2f5"
 cast:
-  legs: &walker {kind: character, scale: 0.8, at: [-560, 130]}
-  hem: {<<: *walker, at: [-420, 130], gait: hem}
-  rock: {<<: *walker, at: [-280, 130], gait: rock}
-  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side}
-  shuffle: {<<: *walker, at: [0, 130], gait: shuffle}
-  waddle: {<<: *walker, at: [140, 130], gait: waddle}
-  hop: {<<: *walker, at: [280, 130], gait: hop}
-  bounce: {<<: *walker, at: [420, 130], gait: bounce}
-  glide: {<<: *walker, at: [540, 130], gait: glide}
+  names: {kind: prop, file: art/gait_names.svg}
+  legs: &walker {kind: character, scale: 0.8, at: [-560, 130], puppet: {seed: 1}}
+  hem: {<<: *walker, at: [-420, 130], gait: hem, puppet: {build: robed}}
+  rock: {<<: *walker, at: [-280, 130], gait: rock, puppet: {build: squat}}
+  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side, puppet: {}}
+  shuffle: {<<: *walker, at: [0, 130], gait: shuffle, puppet: {hair: bald, beard: full, hair_color: silver}}
+  waddle: {<<: *walker, at: [140, 130], gait: waddle, puppet: {build: squat}}
+  hop: {<<: *walker, at: [280, 130], gait: hop, puppet: {hair: pigtails}}
+  bounce: {<<: *walker, at: [420, 130], gait: bounce, puppet: {build: stick}}
+  glide: {<<: *walker, at: [560, 130], gait: glide, puppet: {build: robed}}
 shots:
   - id: side
     duration: 2.5
     entities:
+      - {id: names}
       - {id: legs, view: side}
       - {id: hem, view: side}
       - {id: rock, view: side}
@@ -34,8 +36,8 @@ shots:
       - {kind: play, target: waddle, animation: walk}
       - {kind: play, target: hop, animation: walk}
       - {kind: play, target: bounce, animation: walk}
-      - {kind: play, target: glide, animation: walk, args: {distance: 40, steps: 6}}
+      - {kind: play, target: glide, animation: walk, args: {distance: 16, steps: 6}}
   - id: front
     duration: 2.5
-    entities: [{id: legs}, {id: hem}, {id: rock}, {id: profile}, {id: shuffle}, {id: waddle}, {id: hop}, {id: bounce}, {id: glide}]
+    entities: [{id: names}, {id: legs}, {id: hem}, {id: rock}, {id: profile}, {id: shuffle}, {id: waddle}, {id: hop}, {id: bounce}, {id: glide}]
     actions: *walks

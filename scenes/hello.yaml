@@ -6,13 +6,14 @@ shots:
   - id: hello
     duration: 4
     entities:
-      - {id: park, kind: environment, ref: park}
-      - {id: ada, kind: character, at: [-240, 130], scale: 0.9, view: side}
+      - {id: park, kind: environment, ref: town_park}
+      - {id: ada, kind: character, at: [-240, 130], scale: 0.9, view: side, puppet: {hair: bob}}
     actions:
       - kind: sequence
         children:
           - {kind: play, target: ada, animation: walk, args: {distance: 240, gait: profile}}
           - {kind: play, target: ada, animation: turn, args: {to: front, duration: 2f}}
-          - {kind: play, target: ada/arm_r, animation: point, args: {angle: -130deg, hold: 1}}
+          - {kind: set, target: ada/hand_r, property: hand, value: open}
+          - {kind: play, target: ada/arm_r, animation: point, args: {angle: -115deg, hold: 1}}
     dialogue:
       - "ada [happy] (at 1.7): Hello! I am made of text."

@@ -44,3 +44,5 @@ pub use film::{Film, FrameSet, Image, OpenOptions, Output, Progress, RenderOptio
 pub use rate::FrameRate;
 pub use skeletal::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh};
 pub use stage::{NodePose, PoseValue};
+
+pub use scene::rig_file::{PuppetFiles, RigInfo, RigPart, RigSwapSet};

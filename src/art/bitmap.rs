@@ -2,10 +2,12 @@
 
 use std::io::Cursor;
 
+use glam::DVec2;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 
 use crate::color::{Color, Pixel};
+use crate::geometry::Rect;
 use crate::limits;
 
 /// An image and its mipmaps, each half the size of the one before, down to one pixel.
@@ -43,6 +45,21 @@ impl Bitmap {
             std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
         };
         Self { levels: full.with_mipmaps(average) }
+    }
+
+    /// The box around the pixels that are not transparent, with room for their filtered edge.
+    pub fn ink(&self) -> Rect {
+        const MARGIN: f64 = 4.0;
+        let Level { width, pixels, .. } = &self.levels[0];
+        let mut ink = Rect { min: DVec2::MAX, max: DVec2::MIN };
+        for (y, row) in pixels.chunks(*width).enumerate() {
+            let inked = |pixel: &Pixel| pixel[3] > 0;
+            if let Some((left, right)) = row.iter().position(inked).zip(row.iter().rposition(inked)) {
+                ink.min = ink.min.min(DVec2::new(left as f64, y as f64) - MARGIN);
+                ink.max = ink.max.max(DVec2::new(right as f64, y as f64) + 1.0 + MARGIN);
+            }
+        }
+        if ink.is_empty() { Rect::from_size(DVec2::ZERO) } else { ink }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Flat pictures, loaded once and drawn at any size.
 
 mod bitmap;
+mod excerpt;
 mod fonts;
 mod panel;
 mod svg;
@@ -12,8 +13,10 @@ use glam::DVec2;
 pub use bitmap::{Bitmap, Level, decode_image};
 pub use panel::{Fill, Gradient, GradientShape};
 
-pub use svg::Vector;
+pub use excerpt::{Step, SvgSource, escaped, link_of};
+pub use svg::{Vector, parse_xml};
 
+use crate::color::Color;
 use crate::diagnostic::{Place, Report};
 use crate::geometry::Rect;
 use crate::input::read_bytes;
@@ -51,6 +54,19 @@ impl Art {
         }))?;
         let size = DVec2::new(image.width().into(), image.height().into());
         Some(Self { size, ink: Rect::from_size(size), content: Content::Bitmap(Bitmap::new(image)) })
+    }
+
+    /// Art that paints nothing.
+    pub fn blank() -> Self {
+        Self::panel(DVec2::ZERO, Fill::Solid(Color([0; 4])))
+    }
+
+    /// The same picture, with a bitmap's `ink` drawn in to the pixels that are not transparent.
+    pub fn trimmed(mut self) -> Self {
+        if let Content::Bitmap(bitmap) = &self.content {
+            self.ink = bitmap.ink();
+        }
+        self
     }
 
     /// The part of its box that it may paint.

@@ -39,10 +39,15 @@ pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
         None => document,
     };
 
+    convert(&document, &start, report).map(from_tree)
+}
+
+/// Resolves a document into paths. Problems are reported at `start`.
+pub(super) fn convert(document: &Document, start: &Place, report: &Report) -> Option<Tree> {
     let (fonts, image_errors) = (BundledFonts::default(), Mutex::new(Vec::new()));
     let options = Options { font_family: "DejaVu Sans".into(), ..Options::default() };
-    let resolvers = Resolvers { image_href: image_resolver(&start, &image_errors), font: &fonts };
-    let tree = Tree::from_xmltree(&document, &options, &resolvers);
+    let resolvers = Resolvers { image_href: image_resolver(start, &image_errors), font: &fonts };
+    let tree = Tree::from_xmltree(document, &options, &resolvers);
     drop(resolvers);
     image_errors.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().for_each(|error| report.add(error));
     for shortfall in fonts.into_shortfalls() {
@@ -54,7 +59,7 @@ pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
         let message = format!("a pattern's tile is past the limit of {} pixels a side", limits::SIDE);
         return report.ok(Err(start.error(message, "make the tile smaller")));
     }
-    Some(from_tree(tree))
+    Some(tree)
 }
 
 impl Art {
@@ -63,15 +68,26 @@ impl Art {
 
     /// Art from SVG elements that pegbar itself wrote.
     pub fn from_markup(elements: &str) -> Self {
-        let (reach, side) = (Self::MARKUP_REACH, 2.0 * Self::MARKUP_REACH);
+        Self::from_markup_within(
+            elements,
+            Rect { min: DVec2::splat(-Self::MARKUP_REACH), max: DVec2::splat(Self::MARKUP_REACH) },
+        )
+    }
+
+    /// As `from_markup`, with `area` of the elements' space as its box.
+    pub fn from_markup_within(elements: &str, area: Rect) -> Self {
+        let ([left, top], [width, height]) = (area.min.to_array(), (area.max - area.min).to_array());
         let text = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{reach} -{reach} {side} {side}">{elements}</svg>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}">{elements}</svg>"#
         );
-        from_tree(Tree::from_str(&text, &Options::default(), &Resolvers::default()).expect("generated SVG is valid"))
+        let options = Options { font_family: "DejaVu Sans".into(), ..Options::default() };
+        let fonts = BundledFonts::default();
+        let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+        from_tree(Tree::from_str(&text, &options, &resolvers).expect("generated SVG is valid"))
     }
 }
 
-fn from_tree(tree: Tree) -> Art {
+pub(super) fn from_tree(tree: Tree) -> Art {
     let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
     let ink = tree.root().layer_bounding_box().map_or(Rect::from_size(DVec2::ZERO), |ink| Rect {
         min: point(ink.left(), ink.top()),
@@ -100,7 +116,7 @@ fn largest_tile(group: &Group) -> f32 {
     group.children().iter().map(of_node).fold(0.0, f32::max)
 }
 
-fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>, Diagnostic> {
+pub fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>, Diagnostic> {
     Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(
         |error| {
             let TextPos { row, col } = error.pos();
@@ -118,7 +134,7 @@ fn without_lone_dimension(document: &Document) -> Option<String> {
     root.has_attribute("viewBox").then_some(text)
 }
 
-fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
+pub(super) fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
     let ids: HashSet<&str> = document.descendants().filter_map(|node| node.attribute("id")).collect();
     // Finding a line is linear in the file, so each kind of loss is reported only once.
     let mut reported = HashSet::new();
@@ -136,9 +152,16 @@ fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
             warn(element.range().start, format!("<{name}> is not drawn"), "replace it with plain shapes, or remove it");
         }
         for attribute in element.attributes() {
-            let link = attribute.value().strip_prefix('#').filter(|_| attribute.name() == "href" && name != "a");
-            let urls = attribute.value().split("url(#").skip(1).filter_map(|rest| rest.split(')').next());
-            for id in link.into_iter().chain(urls).filter(|id| !ids.contains(id)) {
+            let is_link = attribute.name() == "href" && name != "a";
+            if is_link && name == "use" && !attribute.value().starts_with('#') {
+                warn(
+                    attribute.range().start,
+                    "a <use> of another file is not drawn".into(),
+                    "paste the drawing into this file",
+                );
+            }
+            let link = attribute.value().strip_prefix('#').filter(|_| is_link);
+            for id in link.into_iter().chain(linked_ids(attribute.value())).filter(|id| !ids.contains(id)) {
                 warn(
                     attribute.range().start,
                     format!("nothing has the id `{id}`"),
@@ -147,6 +170,12 @@ fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
             }
         }
     }
+}
+
+/// The id in each `url(#id)` of an attribute or a style sheet.
+pub(super) fn linked_ids(text: &str) -> impl Iterator<Item = &str> {
+    let quotes = ['"', '\'', ' '];
+    text.split("url(").skip(1).filter_map(move |rest| rest.split(')').next()?.trim_matches(quotes).strip_prefix('#'))
 }
 
 /// Reads linked images through the usual door, and records each one that fails.

@@ -6,6 +6,7 @@ mod interrupt;
 mod pose;
 mod presets;
 mod progress;
+mod puppet;
 mod render;
 mod scene;
 mod still;
@@ -41,6 +42,7 @@ enum Command {
     Pose(pose::Pose),
     Inspect(inspect::Inspect),
     Presets(presets::Presets),
+    Puppet(puppet::Puppet),
 }
 
 pub fn run() -> ExitCode {
@@ -59,6 +61,7 @@ pub fn run() -> ExitCode {
             Command::Pose(command) => command.run(),
             Command::Inspect(command) => command.run(),
             Command::Presets(command) => command.run(),
+            Command::Puppet(command) => command.run(),
         })
     });
     let Err(error) = outcome else { return ExitCode::SUCCESS };

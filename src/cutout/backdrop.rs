@@ -1,4 +1,4 @@
-//! The built-in environments: a sky and a ground.
+//! The plain built-in environments: a sky and a ground.
 
 use std::sync::Arc;
 

@@ -31,25 +31,31 @@ impl Axes {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     pub axes: Axes,
-    /// The mouth's shapes come from `viseme@<form>`, when the rig has that set.
+    /// The mouth comes from `viseme@<form>` and the lids from `eyelid@<form>`, when the rig has them.
     pub mouth_form: Option<&'static str>,
+    /// A form that is tried first. It counts only on a rig that draws it, so elsewhere it displaces none.
+    pub optional_form: Option<&'static str>,
 }
 
+/// The forms to look for a drawing in, in order.
+pub type Forms = [Option<&'static str>; 2];
+
 const fn look(heights: [f64; 2], angles: [f64; 2], lids: [f64; 2], mouth_form: Option<&'static str>) -> Look {
-    Look { axes: Axes([heights[0], heights[1], angles[0], angles[1], lids[0], lids[1], 0.0, 0.0]), mouth_form }
+    let axes = Axes([heights[0], heights[1], angles[0], angles[1], lids[0], lids[1], 0.0, 0.0]);
+    Look { axes, mouth_form, optional_form: None }
 }
 
 pub const LOOKS: [(&str, Look); 10] = [
     ("neutral", look([0.0; 2], [0.0; 2], [0.0; 2], None)),
     ("happy", look([0.2; 2], [0.1; 2], [-0.2; 2], Some("happy"))),
-    ("amused", look([0.1; 2], [0.05; 2], [-0.1; 2], Some("happy"))),
+    ("amused", Look { optional_form: Some("amused"), ..look([0.1; 2], [0.05; 2], [-0.1; 2], Some("happy")) }),
     ("sad", look([0.3; 2], [0.6; 2], [-0.3; 2], Some("sad"))),
     ("angry", look([-0.6; 2], [-0.8; 2], [-0.45; 2], Some("angry"))),
     ("surprised", look([1.0; 2], [0.0; 2], [0.4; 2], Some("surprised"))),
     ("afraid", look([0.7; 2], [0.5; 2], [0.5; 2], Some("afraid"))),
     ("disgusted", look([-0.3; 2], [-0.3; 2], [-0.4; 2], Some("disgusted"))),
-    ("thinking", look([0.5, -0.2], [0.3, -0.1], [-0.1; 2], None)),
-    ("skeptical", look([0.6, -0.3], [0.0, -0.2], [0.0, -0.2], None)),
+    ("thinking", Look { optional_form: Some("thinking"), ..look([0.5, -0.2], [0.3, -0.1], [-0.1; 2], None) }),
+    ("skeptical", Look { optional_form: Some("skeptical"), ..look([0.6, -0.3], [0.0, -0.2], [0.0, -0.2], None) }),
 ];
 
 /// Seconds over which an expression comes and goes, unless it says otherwise.
@@ -113,13 +119,29 @@ impl Expressions {
         sum
     }
 
-    /// The form of the most intense expression in force that has one; the later on a tie.
-    pub fn mouth_form(&self, time: f64, speaking: bool) -> Option<&'static str> {
-        let mut strongest = (f64::MIN_POSITIVE, None);
+    /// `is_drawn` says whether the rig has mouths in a form.
+    pub fn mouth_forms(&self, time: f64, speaking: bool, is_drawn: impl Fn(&str) -> bool) -> Forms {
+        self.strongest_forms(time, is_drawn, |expression| speaking || expression.shapes_resting_mouth)
+    }
+
+    /// Lids cannot take a form by degrees, so a faint expression leaves them plain.
+    pub fn lid_forms(&self, time: f64, is_drawn: impl Fn(&str) -> bool) -> Forms {
+        const FAINTEST: f64 = 0.4;
+        self.strongest_forms(time, is_drawn, |expression| expression.weight(time) >= FAINTEST)
+    }
+
+    /// The forms of the most intense expression in force that has one; the later on a tie.
+    fn strongest_forms(
+        &self,
+        time: f64,
+        is_drawn: impl Fn(&str) -> bool,
+        applies: impl Fn(&Expression) -> bool,
+    ) -> Forms {
+        let mut strongest = (f64::MIN_POSITIVE, [None; 2]);
         self.visit_active(0, self.by_start.len(), time, &mut |expression| {
-            let applies = expression.look.mouth_form.is_some() && (speaking || expression.shapes_resting_mouth);
-            if applies && expression.intensity >= strongest.0 {
-                strongest = (expression.intensity, expression.look.mouth_form);
+            let forms = [expression.look.optional_form.filter(|form| is_drawn(form)), expression.look.mouth_form];
+            if forms != [None; 2] && applies(expression) && expression.intensity >= strongest.0 {
+                strongest = (expression.intensity, forms);
             }
         });
         strongest.1
@@ -162,7 +184,10 @@ mod tests {
         let mut all = vec![expression("surprised", 0.0, 100.0, 0.5)];
         all.extend((0..50).map(f64::from).map(|at| expression("afraid", 2.0 * at, 2.0 * at + 1.0, 1.0)));
         let face = Expressions::new(all);
-        assert_eq!((face.axes(80.5).brow_height(0), face.mouth_form(80.5, true)), (1.0, Some("afraid")));
-        assert_eq!((face.axes(81.5).brow_height(0), face.mouth_form(81.5, true)), (0.5, Some("surprised")));
+        assert_eq!((face.axes(80.5).brow_height(0), face.mouth_forms(80.5, true, |_| true)[1]), (1.0, Some("afraid")));
+        assert_eq!(
+            (face.axes(81.5).brow_height(0), face.mouth_forms(81.5, true, |_| true)[1]),
+            (0.5, Some("surprised"))
+        );
     }
 }

@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::expression::{Expression, Expressions};
+use super::expression::{Expression, Expressions, Forms};
 use super::lipsync::{Cue, Viseme};
-use super::rig::{Rig, Shift};
+use super::rig::{Rig, Shift, family_of};
 use super::{id_hash, scramble};
 use crate::motion::Rest;
 use crate::motion::property::Property;
@@ -15,6 +15,7 @@ pub const EYELID: &str = "eyelid";
 pub const VISEME: &str = "viseme";
 /// The eyelid key that an unworried face shows.
 pub const OPEN: &str = "OPEN";
+pub const LIDS: [&str; 4] = [OPEN, "HALF", "CLOSED", "WIDE"];
 
 const BLINK_EVERY: f64 = 4.0;
 const BLINK_LASTS: f64 = 0.14;
@@ -33,7 +34,8 @@ pub struct Speech {
 pub struct Face {
     /// The viewer's left, then right.
     sides: [SideParts; 2],
-    mouth: Option<usize>,
+    /// The parts that mouth shapes redraw.
+    mouths: Vec<usize>,
     seed: u32,
     /// Whether it blinks and glances unbidden.
     lively: bool,
@@ -44,7 +46,8 @@ pub struct Face {
 
 struct SideParts {
     eye: Option<usize>,
-    sclera: Option<usize>,
+    /// The parts that eyelids redraw.
+    lids: Vec<usize>,
     pupil: Option<usize>,
     brow: Option<usize>,
 }
@@ -67,19 +70,37 @@ pub struct FacePose {
 
 /// The part that mouth shapes are drawn on.
 pub fn mouth_of(rig: &Rig) -> Option<usize> {
-    let visemes = &rig.sets[rig.set(VISEME)?];
-    (0..rig.parts.len()).find(|&part| visemes.redraws(part))
+    rig.set(VISEME).and_then(|_| redrawn_by(rig, VISEME).next())
+}
+
+/// The parts that a set, or any form of it, redraws.
+fn redrawn_by(rig: &Rig, family: &str) -> impl Iterator<Item = usize> {
+    let sets = move || rig.sets.iter().filter(move |set| family_of(&set.name) == family);
+    (0..rig.parts.len()).filter(move |&part| sets().any(|set| set.redraws(part)))
+}
+
+/// The sets to look for a key in: those of `forms`, and then the plain one.
+fn sets_for(rig: &Rig, family: &str, forms: Forms) -> [Option<usize>; 3] {
+    let [first, second] = forms.map(|form| form_of(rig, family, form?));
+    [first, second, rig.set(family)]
+}
+
+fn form_of(rig: &Rig, family: &str, form: &str) -> Option<usize> {
+    rig.sets.iter().position(|set| set.name.split_once('@') == Some((family, form)))
 }
 
 impl Face {
     pub fn new(rig: &Rig, id: &str, lively: bool, expressions: Vec<Expression>, mut speeches: Vec<Speech>) -> Self {
-        let sides = [("left", "l"), ("right", "r")].map(|(word, letter)| {
+        let is_right = |name: &str| name.starts_with("right_") || name.ends_with("_r");
+        let on_right = |part| rig.lineage(part).any(|above| is_right(&rig.parts[above].name));
+        let sides = [("left", "l", false), ("right", "r", true)].map(|(word, letter, right)| {
+            let lids = redrawn_by(rig, EYELID).filter(|&part| on_right(part) == right).collect();
             let part = |name| rig.part(&format!("{word}_{name}")).or_else(|| rig.part(&format!("{name}_{letter}")));
-            SideParts { eye: part("eye"), sclera: part("sclera"), pupil: part("pupil"), brow: part("brow") }
+            SideParts { eye: part("eye"), lids, pupil: part("pupil"), brow: part("brow") }
         });
         speeches.sort_by(|a, b| a.start.total_cmp(&b.start));
         let expressions = Expressions::new(expressions);
-        Self { sides, mouth: mouth_of(rig), seed: id_hash(id), lively, expressions, speeches }
+        Self { sides, mouths: redrawn_by(rig, VISEME).collect(), seed: id_hash(id), lively, expressions, speeches }
     }
 
     /// The properties of parts that expressions and gaze move at some point in the shot.
@@ -99,6 +120,8 @@ impl Face {
         let axes = self.expressions.axes(time);
         let blink = self.blink_progress(time);
         let gaze = (DVec2::from(axes.gaze()) + self.glance(time)).clamp_length_max(LONGEST_GAZE) * rig.gaze_travel;
+        let lid_forms = self.expressions.lid_forms(time, |form| form_of(rig, EYELID, form).is_some());
+        let lid_sets = sets_for(rig, EYELID, lid_forms);
         for (side, parts) in self.sides.iter().enumerate() {
             if let Some(brow) = self.moving_brow(rig, parts) {
                 let turn = if side == 0 { -BROW_TURN } else { BROW_TURN } * axes.brow_angle(side);
@@ -106,9 +129,11 @@ impl Face {
                 pose.shifts.push((brow, Shift(shift)));
             }
             pose.shifts.extend(parts.pupil.map(|pupil| (pupil, Shift(Rest::default().x(gaze.x).y(gaze.y)))));
-            pose.move_lid(rig, parts, axes.lid_open(side), blink);
+            pose.move_lid(rig, parts, lid_sets, axes.lid_open(side), blink);
         }
-        pose.swaps.extend(self.mouth_swap(rig, time));
+        if let Some(swap) = self.mouth_swap(rig, time) {
+            pose.swaps.extend(self.mouths.iter().map(|&part| FaceSwap { part, ..swap }));
+        }
         pose
     }
 
@@ -134,17 +159,17 @@ impl Face {
     }
 
     fn mouth_swap(&self, rig: &Rig, time: f64) -> Option<FaceSwap> {
-        let part = self.mouth?;
+        let part = *self.mouths.first()?;
+        let is_drawn = |form: &str| form_of(rig, VISEME, form).is_some();
         let latest = self.speeches[..self.speeches.partition_point(|speech| speech.start <= time)].last();
-        let (viseme, form) = match latest.filter(|speech| time < speech.end) {
+        let (viseme, forms) = match latest.filter(|speech| time < speech.end) {
             Some(Speech { start, cues, .. }) => {
                 let cue = cues[..cues.partition_point(|(at, _)| start + at <= time)].last();
-                (cue.map_or(Viseme::X, |&(_, viseme)| viseme), self.expressions.mouth_form(*start, true))
+                (cue.map_or(Viseme::X, |&(_, viseme)| viseme), self.expressions.mouth_forms(*start, true, is_drawn))
             }
-            None => (Viseme::X, self.expressions.mouth_form(time, false)),
+            None => (Viseme::X, self.expressions.mouth_forms(time, false, is_drawn)),
         };
-        let formed = form.and_then(|form| rig.set(&format!("{VISEME}@{form}")));
-        let (set, key) = formed.into_iter().chain(rig.set(VISEME)).find_map(|set| {
+        let (set, key) = sets_for(rig, VISEME, forms).into_iter().flatten().find_map(|set| {
             // A rig with only the six basic shapes borrows the nearest for the other three.
             let basic = match viseme {
                 Viseme::X => Viseme::A,
@@ -158,19 +183,18 @@ impl Face {
 }
 
 impl FacePose {
-    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, open: f64, blink: Option<f64>) {
-        let Some(eye) = parts.eye else { return };
-        let Some(set) = rig.set(EYELID).filter(|&set| rig.sets[set].redraws(eye)) else {
+    /// `sets` are where to look for a key, in order.
+    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, sets: [Option<usize>; 3], open: f64, blink: Option<f64>) {
+        if parts.lids.is_empty() {
             let squash = blink.map(|progress| 1.0 - 0.95 * libm::sin(PI * progress));
-            self.shifts.extend(squash.map(|scale| (eye, Shift(Rest::default().scale_y(scale)))));
+            self.shifts.extend(parts.eye.zip(squash).map(|(eye, scale)| (eye, Shift(Rest::default().scale_y(scale)))));
             return;
-        };
-        let lids = &rig.sets[set];
+        }
         let shut = blink.is_some_and(|progress| (0.25..0.75).contains(&progress));
         let wanted = [("CLOSED", shut || open < -0.85), ("HALF", open < -0.35), ("WIDE", open > 0.25), (OPEN, true)];
-        if let Some(key) = wanted.into_iter().filter(|(_, applies)| *applies).find_map(|(name, _)| lids.key(name)) {
-            let redrawn = [Some(eye), parts.sclera].into_iter().flatten().filter(|&part| lids.redraws(part));
-            self.swaps.extend(redrawn.map(|part| FaceSwap { part, set, key, line_start: None }));
+        let find = |name| sets.into_iter().flatten().find_map(|set| Some((set, rig.sets[set].key(name)?)));
+        if let Some((set, key)) = wanted.into_iter().filter(|(_, applies)| *applies).find_map(|(name, _)| find(name)) {
+            self.swaps.extend(parts.lids.iter().map(|&part| FaceSwap { part, set, key, line_start: None }));
         }
     }
 }

@@ -3,10 +3,13 @@
 pub mod backdrop;
 pub mod expression;
 pub mod face;
+pub mod joints;
 pub mod lipsync;
 pub mod placeholder;
 pub mod puppet;
 pub mod rig;
+pub mod scenery;
+pub mod sheet;
 
 /// SplitMix64's finaliser: scrambles a number, the same way on every machine.
 fn scramble(seed: u64) -> u64 {

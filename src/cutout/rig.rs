@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 
+use super::joints::Joint;
 use crate::art::Art;
+use crate::geometry::Rect;
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::presets::Gait;
@@ -12,6 +14,13 @@ use crate::motion::property::{Property, Values};
 
 /// The swap set that `turn` and `walk` know.
 pub const VIEW: &str = "view";
+/// The views that presets know. The turned ones face right.
+pub const VIEWS: [&str; 4] = ["front", "three_quarter", "side", "back"];
+
+/// The set that `name` is a form of: `viseme` for both `viseme` and `viseme@happy`.
+pub fn family_of(name: &str) -> &str {
+    name.split_once('@').map_or(name, |(family, _)| family)
+}
 
 #[derive(Default)]
 pub struct Rig {
@@ -28,6 +37,8 @@ pub struct Rig {
     pub brow_travel: f64,
     /// Pixels that a pupil moves at full gaze.
     pub gaze_travel: DVec2,
+    /// The knees, ankles and elbows that follow the swing of their limb.
+    pub joints: Vec<Joint>,
 }
 
 pub struct Part {
@@ -39,6 +50,8 @@ pub struct Part {
     pub drawings: Vec<Drawing>,
     /// How much of the camera's movement it shows: 1 for the characters' depth, 0 for none.
     pub parallax: DVec2,
+    /// Its picture repeats sideways at this distance, so it is kept within half of that of the camera.
+    pub period: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -63,6 +76,9 @@ pub struct SwapKey {
     pub pose: Vec<(usize, Shift)>,
     /// Replaces the rig's paint order while the key is set on the whole entity.
     pub paint_order: Option<Vec<usize>>,
+    /// Parts that another set redraws, and that have all of those drawings again for this key, each
+    /// with how many places further on they lie. This is how a view has mouths of its own.
+    pub banks: Vec<(usize, usize)>,
 }
 
 /// A change of pose: position and rotation are added, and scale and alpha multiply.
@@ -85,11 +101,32 @@ pub enum TrackTarget {
     Drawing(usize),
 }
 
+/// A part of a rig that nothing animates.
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    pub part: usize,
+    /// From the part's space to the rig's.
+    pub transform: DAffine2,
+    pub drawing: Option<&'a Drawing>,
+    pub hidden: bool,
+}
+
+impl Standing<'_> {
+    pub fn bounds(&self) -> Option<Rect> {
+        self.drawing.map(|drawing| drawing.art.bounds().transformed(&(self.transform * drawing.placement)))
+    }
+}
+
+/// The box around these boxes.
+pub fn around(boxes: impl IntoIterator<Item = Rect>) -> Option<Rect> {
+    boxes.into_iter().reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) })
+}
+
 impl Rig {
     /// Adds a part in front of the others, and returns its index.
     pub fn add(&mut self, name: &str, parent: Option<usize>, at: DVec2, drawings: Vec<Drawing>) -> usize {
         let rest = Rest::default().x(at.x).y(at.y);
-        self.parts.push(Part { name: name.into(), parent, rest, drawings, parallax: DVec2::ONE });
+        self.parts.push(Part { name: name.into(), parent, rest, drawings, parallax: DVec2::ONE, period: None });
         self.paint_order.push(self.parts.len() - 1);
         self.parts.len() - 1
     }
@@ -100,6 +137,37 @@ impl Rig {
 
     pub fn set(&self, name: &str) -> Option<usize> {
         self.sets.iter().position(|set| set.name == name)
+    }
+
+    /// `part`, its parent, and so on up.
+    pub fn lineage(&self, part: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(part), |&part| self.parts[part].parent)
+    }
+
+    /// Every part as it stands when only these keys are set, back to front.
+    pub fn standing(&self, keys: &[&SwapKey]) -> Vec<Standing<'_>> {
+        let mut all: Vec<Standing> = Vec::with_capacity(self.parts.len());
+        for (index, part) in self.parts.iter().enumerate() {
+            let mut values = Values::from(&part.rest);
+            let shifts = keys.iter().flat_map(|key| &key.pose).filter(|(posed, _)| *posed == index);
+            shifts.for_each(|(_, shift)| shift.apply(&mut values));
+            let drawing = keys.iter().rev().find_map(|key| key.drawing_of(index)).unwrap_or(0)
+                + keys.iter().map(|key| key.bank_of(index)).sum::<usize>();
+            let parent = part.parent.map(|parent| &all[parent]);
+            all.push(Standing {
+                part: index,
+                transform: parent.map_or(DAffine2::IDENTITY, |parent| parent.transform) * values.transform(),
+                drawing: part.drawings.get(drawing).filter(|drawing| !drawing.art.bounds().is_empty()),
+                hidden: values[Property::Alpha] <= 0.0 || parent.is_some_and(|parent| parent.hidden),
+            });
+        }
+        let order = keys.iter().rev().find_map(|key| key.paint_order.as_ref()).unwrap_or(&self.paint_order);
+        order.iter().map(|&part| all[part]).collect()
+    }
+
+    /// The box around what it shows at rest.
+    pub fn bounds(&self) -> Option<Rect> {
+        around(self.standing(&[]).iter().filter(|part| !part.hidden).filter_map(Standing::bounds))
     }
 
     /// Makes `key` of `set` show `drawing` on `part`, adding the set and the key if they are new.
@@ -152,6 +220,10 @@ impl SwapSet {
 }
 
 impl SwapKey {
+    pub fn bank_of(&self, part: usize) -> usize {
+        self.banks.iter().find(|(banked, _)| *banked == part).map_or(0, |&(_, offset)| offset)
+    }
+
     pub fn drawing_of(&self, part: usize) -> Option<usize> {
         self.drawings.iter().find(|(redrawn, _)| *redrawn == part).map(|&(_, drawing)| drawing)
     }

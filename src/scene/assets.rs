@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::art::Art;
 use crate::cutout::puppet::Puppet;
 use crate::cutout::rig::Rig;
+use crate::cutout::scenery::Colors;
 use crate::diagnostic::{Place, Report};
 use crate::skeletal::Asset;
 
@@ -24,6 +25,8 @@ pub enum RigKey {
     Character(PathBuf),
     Prop(PathBuf),
     Puppet(Puppet),
+    /// A name, and the bits of its horizon's height.
+    Scenery(&'static str, Colors, Option<u64>),
     /// A palette, and the parts.
     Placeholder(usize, Vec<&'static str>),
 }

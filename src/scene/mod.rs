@@ -10,10 +10,12 @@ mod assets;
 mod camera;
 mod context;
 mod dialogue;
+mod layered;
 pub mod model;
 mod native;
 mod planes;
 mod preset_arguments;
+pub mod rig_file;
 pub mod solid;
 
 use std::path::Path;
@@ -33,7 +35,7 @@ pub fn is_model(path: &Path) -> bool {
     skeletal::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-/// Reads a pegbar file, a model file, an `an` project's folder, or its `scene.md`.
+/// Reads a pegbar file, a model file, a rig, an `an` project's folder, or its `scene.md`.
 /// `None` means that there is not even enough to check further.
 pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
     let step_hz = overrides.step_hz;
@@ -43,6 +45,8 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
         an::read(path, step_hz, report)
     } else if is_model(path) {
         native::showcase::read(path, overrides, report)
+    } else if rig_file::is_rig(path) {
+        rig_file::model_sheet(path, report)
     } else {
         native::read(path, step_hz, report)
     }

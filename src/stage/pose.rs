@@ -4,8 +4,10 @@ use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Actor, Stage};
 use crate::cutout::face::{EYELID, FaceSwap, OPEN, VISEME};
+use crate::cutout::joints::Swing;
+use crate::cutout::rig::VIEW;
 use crate::motion::INSTANT;
-use crate::motion::channel::{Shown, Source};
+use crate::motion::channel::{Channel, Shown, Source};
 use crate::motion::property::{Property, Values};
 
 /// One node at one frame.
@@ -72,12 +74,70 @@ impl Stage {
                 pose.values[node.0][property] = shown.value;
             }
         }
+        self.actors.iter().flatten().for_each(|actor| self.bend_joints(actor, frame, &mut pose));
         let camera = pose.values[NodeId::CAMERA.0];
         for (node, values) in self.nodes.iter().zip(&mut pose.values) {
             values[Property::X] += (1.0 - node.parallax.x) * camera[Property::PivotX];
             values[Property::Y] += (1.0 - node.parallax.y) * camera[Property::PivotY];
         }
+        for Actor { root, rig, .. } in self.actors.iter().flatten() {
+            for (part, period) in rig.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.period?))) {
+                let to_rig = pose.values[root.0].transform().inverse();
+                let middle = to_rig.transform_point2([camera[Property::PivotX], camera[Property::PivotY]].into()).x;
+                let x = &mut pose.values[root.part(part).0][Property::X];
+                *x += if middle.is_finite() { ((middle - *x) / period).round() * period } else { 0.0 };
+            }
+        }
         pose
+    }
+
+    /// Makes knees, ankles and elbows follow their limbs, when the figure is seen from the side.
+    fn bend_joints(&self, Actor { root, rig, .. }: &Actor, frame: u32, pose: &mut Pose) {
+        if rig.joints.is_empty() {
+            return;
+        }
+        let in_force = self.swaps(*root, pose.time).find_map(|(set, shown)| {
+            let set = set.map(|set| &rig.sets[set]).filter(|set| set.name == VIEW)?;
+            Some(set.keys[shown.value as usize].name.as_str())
+        });
+        if !matches!(in_force.or(rig.rest_view.as_deref()), Some("side" | "three_quarter")) {
+            return;
+        }
+        let rest = |node: NodeId| self.nodes[node.0].rest[Property::Rotation];
+        for joint in &rig.joints {
+            let (limb, node) = (root.part(joint.limb), root.part(joint.part));
+            // An author who has turned the joint keeps it, until it is back at rest.
+            let authored = self.rotation_of(node).and_then(|channel| channel.at(pose.time));
+            if authored.is_some_and(|shown| matches!(shown.source, Source::Running { .. }) || shown.value != rest(node))
+            {
+                continue;
+            }
+            let Some(channel) = self.rotation_of(limb) else { continue };
+            let Some(shown) = channel.at(pose.time) else { continue };
+            let swing = Swing { angle: shown.value - rest(limb), speed: self.speed(channel, frame) };
+            pose.values[node.0][Property::Rotation] += joint.bend(swing);
+        }
+    }
+
+    fn rotation_of(&self, node: NodeId) -> Option<&Channel> {
+        let found = self.timeline.of(node).iter().find(|(_, track, _)| *track == Track::Property(Property::Rotation));
+        found.map(|(.., channel)| channel)
+    }
+
+    /// How fast a running move changes, a second. It is measured across all the frames that hold
+    /// the same value, so that under stepped timing it is held for those frames too.
+    fn speed(&self, channel: &Channel, frame: u32) -> f64 {
+        const LONGEST_HOLD: f64 = 0.5;
+        let running = |offset: i64| {
+            let shown = channel.at(self.rate.seconds((i64::from(frame) + offset) as f64))?;
+            matches!(shown.source, Source::Running { .. }).then_some(shown.value)
+        };
+        let Some(value) = running(0) else { return 0.0 };
+        let reach = self.rate.frames_in(LONGEST_HOLD).ceil() as i64;
+        let change = |way: i64| (1..=reach).find(|frames| running(way * frames) != Some(value));
+        let (Some(back), Some(on)) = (change(-1), change(1)) else { return 0.0 };
+        let travel = running(on).unwrap_or(value) - running(-back).unwrap_or(value);
+        travel / self.rate.seconds((2 * (back + on - 1)) as f64)
     }
 
     /// A finished move gives a posed property back to the view, unless it is one that holds.
@@ -98,11 +158,12 @@ impl Stage {
     /// Applies the actor's views and face, chooses its drawings, and returns its paint order.
     fn pose_actor<'a>(&self, actor: &'a Actor, pose: &mut Pose) -> &'a [usize] {
         let Actor { root, rig, .. } = actor;
-        let mut paint_order = &rig.paint_order;
+        let (mut paint_order, mut banks) = (&rig.paint_order, Vec::new());
         for (set, shown) in self.swaps(*root, pose.time).filter_map(|(set, shown)| Some((set?, shown))) {
             let key = &rig.sets[set].keys[shown.value as usize];
             key.pose.iter().for_each(|(part, shift)| shift.apply(&mut pose.values[root.part(*part).0]));
             paint_order = key.paint_order.as_ref().unwrap_or(paint_order);
+            banks.extend_from_slice(&key.banks);
         }
         let face = actor.face.as_ref().map(|face| face.pose(rig, pose.time)).unwrap_or_default();
         face.shifts.iter().for_each(|(part, shift)| shift.apply(&mut pose.values[root.part(*part).0]));
@@ -126,6 +187,7 @@ impl Stage {
                 (None, None) => 0,
             };
         }
+        banks.into_iter().for_each(|(part, offset)| pose.drawings[root.part(part).0] += offset);
         paint_order
     }
 
@@ -160,11 +222,14 @@ impl Stage {
             let from_face = pose.face_keys.iter().filter(|(part, ..)| *part == node).map(|&(_, set, key)| (set, key));
             for (set, key) in authored.chain(from_face) {
                 let Some(set) = self.actor_of(node).map(|actor| &actor.rig.sets[set]) else { continue };
-                let form = set.name.strip_prefix(VISEME).and_then(|rest| rest.strip_prefix('@'));
-                let name = form.map_or(set.name.as_str(), |_| VISEME);
+                let (name, form) = match set.name.split_once('@') {
+                    Some((VISEME, form)) => (VISEME, Some(("mouth_form", form))),
+                    Some((EYELID, form)) => (EYELID, Some(("lid_form", form))),
+                    _ => (set.name.as_str(), None),
+                };
                 values.retain(|(listed, _)| listed != name);
                 values.push((name.into(), PoseValue::Key(set.keys[key].name.clone())));
-                values.extend(form.map(|form| ("mouth_form".into(), PoseValue::Key(form.into()))));
+                values.extend(form.map(|(label, form)| (label.into(), PoseValue::Key(form.into()))));
             }
             NodePose { path, values }
         };

@@ -1,19 +1,20 @@
 //! `pegbar inspect`
 
 mod model;
+mod rig;
 
 use std::path::PathBuf;
 
 use clap::Args;
-use pegbar::{Error, Model};
+use pegbar::{Error, ErrorKind, Model, RigInfo};
 
 use super::{print, say};
 
-/// List a model's clips, bones, meshes and size
+/// List a model's clips, bones and meshes, or a rig's parts and swap sets
 #[derive(Args)]
 pub struct Inspect {
-    /// A glTF, GLB, VRM or FBX file
-    model: PathBuf,
+    /// A model (glTF, GLB, VRM or FBX) or a rig (a layered SVG, its YAML, or an `an` character.json)
+    file: PathBuf,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,7 +31,25 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<(), Error> {
-        let model = Model::open(&self.model)?;
+        let extension = self.file.extension().unwrap_or_default();
+        if ["svg", "yaml", "yml", "json"].iter().any(|rig| extension.eq_ignore_ascii_case(rig)) {
+            self.rig()
+        } else {
+            self.model()
+        }
+    }
+
+    fn rig(self) -> Result<(), Error> {
+        if self.clip.is_some() || self.vertices {
+            return Err(Error::new(ErrorKind::Usage, "--clip and --vertices are for models; leave them out for a rig"));
+        }
+        let rig = RigInfo::open(&self.file)?;
+        rig.warnings.iter().for_each(say);
+        print(|out| if self.json { writeln!(out, "{}", rig::to_json(&rig)) } else { rig::describe(&rig, out) })
+    }
+
+    fn model(self) -> Result<(), Error> {
+        let model = Model::open(&self.file)?;
         model.warnings().iter().for_each(say);
         let pose = self.clip.as_ref().map_or_else(|| Ok(model.rest_pose()), |clip| model.pose_at(clip, self.time))?;
         print(|out| {

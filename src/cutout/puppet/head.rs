@@ -1,105 +1,132 @@
-//! The puppet's head and hair in each view.
+//! The puppet's head in each view. The head, its hair and its hats are drawn around the middle of
+//! the face, on a skull 100 pixels across.
 
-use super::{Hair, Puppet, View, shaded};
+use glam::DVec2;
+
+use super::markup::*;
+use super::{Beard, Glasses, INK, Puppet, SIDES, View, eyes, hair, hats, mouth};
 use crate::color::Color;
 
-/// How far the middle of the face is above the neck joint. This file draws around that middle.
-pub const FACE_HEIGHT: f64 = 44.0;
+/// The middle of the face, from the neck joint.
+const FACE: DVec2 = DVec2::new(0.0, -45.0);
+const EYE_LEVEL: f64 = 3.0;
+const MOUTH_LEVEL: f64 = 28.0;
 
-pub fn draw(puppet: &Puppet, view: View) -> String {
-    let Puppet { skin, hair, hair_color, .. } = *puppet;
-    let (crease, blush) = (shaded(shaded(skin)), skin.mix(Color::hex(0xf0605a), 0.3));
-    let skull = match view {
-        View::Front | View::Back => "M-43 -2C-43 -58 43 -58 43 -2C43 28 24 43 0 43C-24 43 -43 28 -43 -2Z",
-        View::ThreeQuarter => "M-42 -2C-42 -58 42 -58 42 -2C46 26 30 43 8 43C-20 43 -42 28 -42 -2Z",
-        View::Side => "M-42 -2C-42 -58 40 -58 41 -4Q41 3 47 9Q53 16 42 18C41 34 30 43 12 43C-18 43 -42 28 -42 -2Z",
-    };
-    let ear = |x: f64| {
-        format!(
-            r#"<ellipse cx="{x}" cy="6" rx="7" ry="9" fill="{skin}"/><path d="M{x} 3v6" stroke="{crease}" stroke-width="2"/>"#
-        )
-    };
-    let cheek = |x: f64| format!(r#"<ellipse cx="{x}" cy="19" rx="7" ry="4.5" fill="{blush}" stroke="none"/>"#);
-    let nose = |path: &str| format!(r#"<path d="{path}" stroke="{crease}" stroke-width="2.2"/>"#);
-    let (ears_behind, ear_in_front, features) = match view {
-        View::Front => {
-            (ear(-45.0) + &ear(45.0), String::new(), cheek(-27.0) + &cheek(27.0) + &nose("M-4 14Q0 18 4 14"))
-        }
-        View::ThreeQuarter => (String::new(), ear(-39.0), cheek(-17.0) + &cheek(31.0) + &nose("M15 9Q22 15 13 17")),
-        View::Side => (String::new(), ear(-9.0), cheek(14.0)),
-        View::Back => (ear(-45.0) + &ear(45.0), String::new(), String::new()),
-    };
-    let [ears_behind, ear_in_front] =
-        [ears_behind, ear_in_front].map(|ears| if hair == Hair::Bob { String::new() } else { ears });
-    let (hair_behind, hair_in_front) = (behind(hair, view), in_front(hair, view));
-    format!(
-        r#"<g transform="translate(0 -{FACE_HEIGHT})"><g fill="{hair_color}">{hair_behind}</g>{ears_behind}
-        <path d="{skull}" fill="{skin}"/>{features}<path d="{hair_in_front}" fill="{hair_color}"/>{ear_in_front}</g>"#
-    )
+/// The hair that hangs behind the body, as a part of the head.
+pub fn behind(puppet: &Puppet, view: View) -> Option<String> {
+    hair::hanging(puppet, view).map(|hair| part("hair", FACE, &hair))
 }
 
-/// The hair that the skull hides part of.
-fn behind(hair: Hair, view: View) -> String {
-    let back = match view {
-        View::Front | View::Back => 0.0,
-        View::ThreeQuarter => -0.4,
-        View::Side => -1.0,
-    };
-    match hair {
-        Hair::Bun => format!(r#"<circle cx="{}" cy="{}" r="16"/>"#, 34.0 * back, -56.0 - 12.0 * back),
-        Hair::Bob if view != View::Side => {
-            r#"<path d="M-50 0C-50 -50 50 -50 50 0Q54 38 36 39H-36Q-54 38 -50 0Z"/>"#.into()
+/// `chart` is where the chart of mouths begins, from the neck joint.
+pub fn draw(puppet: &Puppet, view: View, chart: DVec2) -> String {
+    let skin = puppet.skin;
+    let skull = match view {
+        View::Front | View::Back => {
+            "M-49 -4C-49 -36 -28 -51 0 -51C28 -51 49 -36 49 -4C49 6 51 14 48 23C43 39 24 47 0 47C-24 47 -43 39 -48 23C-51 14 -49 6 -49 -4Z"
         }
-        _ => String::new(),
+        View::ThreeQuarter => {
+            "M-48 -4C-48 -36 -26 -51 2 -51C30 -51 48 -36 48 -8C48 2 52 10 51 21C49 38 32 47 10 47C-22 47 -48 32 -48 -4Z"
+        }
+        View::Side => {
+            "M-48 -4C-48 -36 -26 -51 0 -51C28 -51 46 -36 46 -10C46 -4 45 2 47 6C51 8 57 11 56 16C55 20 51 21 47 21C49 37 38 47 16 47C-18 47 -48 32 -48 -4Z"
+        }
+    };
+    let ear = |x: f64, outwards: f64| {
+        let fold = moved(&across("M-1.5 -3.5Q4 -4 2 3", outwards), x, 9.0);
+        outlined(&oval(x, 9.0, 7.5, 9.0), skin) + &line(&fold, flushed(flushed(skin)), 2.0)
+    };
+    // An ear on the cheek has no line where it joins.
+    let near_ear = |x: f64| {
+        outlined(&moved("M4 -7C-10 -15 -13 10 3 9", x, 9.0), skin)
+            + &line(&moved("M0 -3Q-5 -3 -2 3", x, 9.0), flushed(flushed(skin)), 2.0)
+    };
+    let (ears_behind, ear_in_front) = match view {
+        _ if hair::covers_ears(puppet.hair) => Default::default(),
+        View::Front | View::Back => (ear(-52.0, -1.0) + &ear(52.0, 1.0), String::new()),
+        View::ThreeQuarter => (String::new(), near_ear(-37.0)),
+        View::Side => (String::new(), near_ear(-8.0)),
+    };
+    let (cheeks, nose, jaw): (&[f64], _, _) = match view {
+        View::Front => (&[-32.0, 32.0], "M-4.5 16Q0 21 4.5 16", "M48 23C43 39 24 47 0 47C26 43 42 32 49 6Z"),
+        View::ThreeQuarter => {
+            (&[-16.0, 41.0], "M17 11C26 13 25 20 17 19.5", "M-48 -4C-48 32 -22 47 10 47C-18 42 -42 28 -48 -4Z")
+        }
+        View::Side => (&[13.0], "", "M-48 -4C-48 32 -18 47 16 47C-16 42 -42 28 -48 -4Z"),
+        View::Back => (&[], "", "M-48 23C-43 39 -24 47 0 47C24 47 43 39 48 23Q0 50 -48 23Z"),
+    };
+    let blush = skin.mix(Color::hex(0xf4585c), 0.32);
+    let cheeks: String =
+        cheeks.iter().map(|&x| flat(&oval(x, 22.0, if x > 40.0 { 5.0 } else { 7.5 }, 4.6), blush)).collect();
+    let nose = if nose.is_empty() { String::new() } else { line(nose, flushed(skin).mix(INK, 0.45), 2.0) };
+    let (hair_behind, hair_shadow, hair_in_front) = hair::draw(puppet, view);
+    let art = [
+        hair_behind,
+        ears_behind,
+        flat(skull, skin),
+        flat(jaw, skin.mix(flushed(skin), 0.55)),
+        cheeks,
+        hair_shadow,
+        outline(skull),
+        beard(puppet, view),
+        nose,
+        hair_in_front,
+        ear_in_front,
+        hats::draw(puppet, view),
+    ];
+    format!(r#"<g transform="translate(0 {})">{}</g>"#, FACE.y, art.concat()) + &features(puppet, view, chart)
+}
+
+/// Where a view puts the eyes that it shows, from the viewer's left, and the mouth.
+fn layout(view: View) -> Option<(&'static [f64], f64)> {
+    match view {
+        View::Front => Some((&[-20.0, 20.0], 0.0)),
+        View::ThreeQuarter => Some((&[-4.0, 33.0], 15.0)),
+        View::Side => Some((&[29.0], 31.0)),
+        View::Back => None,
     }
 }
 
-/// The path of the hair that covers the skull.
-fn in_front(hair: Hair, view: View) -> String {
-    // Each crown runs from the viewer's left over the top, and its hairline comes back.
-    let crown = match (hair, view) {
-        (Hair::Bald, _) => return String::new(),
-        (Hair::Bob, View::Side) => "M-36 39Q-53 38 -49 0C-52 -62 40 -64 44 -18".into(),
-        (Hair::Bob, _) => "M-38 39Q-55 38 -51 0C-52 -68 52 -68 51 0Q55 38 38 39".into(),
-        (Hair::Curly, View::Side) => {
-            curls(&[[-30, 26], [-47, 8], [-49, -16], [-38, -38], [-18, -51], [6, -53], [28, -44], [40, -25]])
-        }
-        (Hair::Curly, _) => {
-            curls(&[[-44, 2], [-50, -20], [-37, -41], [-13, -53], [13, -53], [37, -41], [50, -20], [44, 2]])
-        }
-        (Hair::Short, View::Side) => "M-32 25C-52 6 -50 -34 -22 -46Q8 -58 34 -44L47 -45Q49 -30 38 -24".into(),
-        (Hair::Short, _) => "M-43 2C-52 -26 -38 -48 -12 -51Q12 -56 30 -47L41 -50L40 -39Q50 -22 43 2".into(),
-        (Hair::Bun, View::Side) => "M-32 25C-54 4 -48 -46 -4 -48Q28 -49 39 -22".into(),
-        (Hair::Bun, _) => "M-43 2C-52 -65 52 -65 43 2".into(),
-    };
-    let hairline = match (hair, view) {
-        (Hair::Bob, View::Back) => "Q0 45 -38 39".into(),
-        (_, View::Back) => "Q38 30 0 33Q-38 30 -43 2".into(),
-        (Hair::Bob, View::Front) => "Q42 10 35 -22Q10 -24 -8 -33Q-18 -24 -35 -20Q-42 10 -38 39".into(),
-        (Hair::Bob, View::ThreeQuarter) => "Q50 10 40 -22Q20 -24 4 -33Q-8 -24 -24 -20Q-30 10 -22 39".into(),
-        (Hair::Bob, View::Side) => "Q24 -28 6 -22Q-2 10 4 37Q-16 42 -36 39".into(),
-        (Hair::Curly, View::Front) => {
-            curls_through(&[[35, -18], [18, -29], [0, -31], [-18, -29], [-35, -18], [-44, 2]], 13)
-        }
-        (Hair::Curly, View::ThreeQuarter) => {
-            curls_through(&[[39, -22], [22, -30], [3, -30], [-16, -24], [-29, -6], [-44, 2]], 13)
-        }
-        (Hair::Curly, View::Side) => curls_through(&[[21, -28], [4, -19], [-6, -2], [-16, 14], [-30, 26]], 13),
-        (Hair::Short, View::Front) => "Q38 -10 35 -24Q4 -22 -20 -33Q-26 -24 -36 -21Q-38 -8 -43 2".into(),
-        (Hair::Short, View::ThreeQuarter) => "Q42 -12 39 -25Q14 -23 -8 -33Q-14 -24 -25 -21L-29 2".into(),
-        (Hair::Bun, View::Front) => "Q34 -26 0 -34Q-34 -26 -43 2".into(),
-        (Hair::Bun, View::ThreeQuarter) => "Q40 -26 12 -34Q-20 -26 -30 2".into(),
-        (_, View::Side) => "Q18 -30 4 -20L0 2L-14 8Q-18 22 -32 25".into(),
-        (Hair::Bald, _) => String::new(),
-    };
-    format!("{crown}{hairline}Z")
+fn features(puppet: &Puppet, view: View, chart: DVec2) -> String {
+    let Some((eye_places, mouth_x)) = layout(view) else { return String::new() };
+    let eyes =
+        eye_places.iter().zip(SIDES).map(|(&x, side)| eyes::draw(puppet, view, side, FACE + DVec2::new(x, EYE_LEVEL)));
+    let at = FACE + DVec2::new(mouth_x, MOUTH_LEVEL);
+    eyes.collect::<String>() + &glasses(puppet, view, eye_places) + &mouth::draw(view, at, chart - at)
 }
 
-/// A scalloped edge from the first point through the rest.
-fn curls(points: &[[i32; 2]]) -> String {
-    format!("M{} {}{}", points[0][0], points[0][1], curls_through(&points[1..], 14))
+fn glasses(puppet: &Puppet, view: View, eye_places: &[f64]) -> String {
+    let lens = match puppet.glasses {
+        Glasses::None => return String::new(),
+        Glasses::Round => disc(0.0, 0.0, 15.5),
+        Glasses::Square => {
+            "M-11 -13L11 -13Q15.5 -13 15.5 -8L15 7Q14.5 14 8 14L-8 14Q-14.5 14 -15 7L-15.5 -8Q-15.5 -13 -11 -13Z".into()
+        }
+    };
+    let lenses =
+        eye_places.iter().zip(SIDES).map(|(&x, side)| moved(&across(&lens, eyes::width_in(view, side)), x, 0.0));
+    let wire = match view {
+        View::ThreeQuarter => "M11.5 -2Q16 -5 20.5 -2M-19.5 -2L-35 -3",
+        View::Side => "M16.5 -2L-7 -3M41.5 -2L46 -2",
+        _ => "M-4.5 -2Q0 -5 4.5 -2M-35.5 -2L-46 -4M35.5 -2L46 -4",
+    };
+    let frame = line(&(lenses.collect::<String>() + wire), puppet.accent.mix(INK, 0.78), 2.6);
+    part("glasses", FACE + DVec2::Y * EYE_LEVEL, &frame)
 }
 
-fn curls_through(points: &[[i32; 2]], radius: i32) -> String {
-    points.iter().map(|[x, y]| format!("A{radius} {radius} 0 0 1 {x} {y}")).collect()
+fn beard(puppet: &Puppet, view: View) -> String {
+    let Some((_, middle)) = layout(view).filter(|_| puppet.beard != Beard::None) else { return String::new() };
+    let chin = match view {
+        _ if puppet.beard != Beard::Full => String::new(),
+        View::Front => outlined(
+            "M-49 4C-56 42 -28 64 0 64C28 64 56 42 49 4Q44 22 23 23Q25 44 0 45Q-25 44 -23 23Q-44 22 -49 4Z",
+            puppet.hair_color,
+        ),
+        View::ThreeQuarter => outlined(
+            "M-33 4C-42 42 -12 64 16 64C42 62 56 42 51 16Q46 23 36 23Q38 44 15 45Q-9 44 -7 23Q-25 22 -27 4Z",
+            puppet.hair_color,
+        ),
+        _ => outlined("M-5 4C-14 40 8 62 32 63Q50 60 46 38Q40 46 30 45Q13 42 15 23Q2 20 2 4Z", puppet.hair_color),
+    };
+    let whiskers = across(&both("M0 20Q8 15 15 20Q19 23 24 21Q21 29 11 27Q4 26 0 23Z"), mouth::width_in(view));
+    chin + &detailed(&moved(&whiskers, middle + if view.is_turned() { 3.0 } else { 0.0 }, 0.0), puppet.hair_color)
 }

@@ -1,61 +1,77 @@
-//! pegbar's own character, drawn by code. It is about 300 pixels tall, with its origin between its
-//! feet.
+//! pegbar's own character, drawn by code as a layered SVG rig. It is about 300 pixels tall, with
+//! its origin between its feet.
 //!
 //! ```text
-//! torso ─┬─ head ── sclera_l, pupil_l, eye_l, brow_l, the same with _r, and mouth
+//! torso ─┬─ head ── hair, sclera_l, pupil_l, eye_l, brow_l, the same with _r, glasses and mouth
 //!        ├─ arm_l ── forearm_l ── hand_l      and the same with _r
 //!        └─ leg_l ── shin_l ── foot_l         and the same with _r
 //! ```
 
-mod body;
-mod features;
+mod eyes;
+mod figure;
+mod hair;
+mod hats;
 mod head;
+mod limbs;
+mod markup;
+mod mouth;
+mod shape;
+mod torso;
 
-use std::sync::Arc;
-
-use glam::DVec2;
-
-use super::rig::{Animation, Drawing, Rig, Shift, TrackTarget, VIEW};
 use super::scramble;
 use crate::color::Color;
-use crate::motion::Rest;
-use crate::motion::curve::Track;
-use crate::motion::property::Property;
 
 /// The colour of the outline.
 pub const INK: Color = Color::hex(0x2e2433);
-/// The width of the outline, in pixels.
-const LINE: f64 = 2.4;
 
 /// Everything that makes one puppet differ from another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puppet {
     pub build: Build,
     pub hair: Hair,
+    pub hat: Hat,
+    pub clothes: Clothes,
+    pub beard: Beard,
+    pub glasses: Glasses,
     pub skin: Color,
     pub hair_color: Color,
     pub clothing: Color,
     pub trousers: Color,
+    pub shoes: Color,
+    /// The hat, and a tie, belt or hair band.
+    pub accent: Color,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Build {
-    Regular,
-    Squat,
-    Tall,
-    Stick,
+/// Declares the choices for one option, with the names that scenes give them.
+macro_rules! choices {
+    ($($option:ident { $($variant:ident $name:literal),* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $option { $($variant),* }
+
+        impl $option {
+            pub const NAMED: &[(&str, Self)] = &[$(($name, Self::$variant)),*];
+        }
+    )*};
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Hair {
-    Short,
-    Bob,
-    Bun,
-    Curly,
-    Bald,
+choices! {
+    Build { Regular "regular", Squat "squat", Tall "tall", Stick "stick", Robed "robed" }
+    Hair {
+        Short "short", Bob "bob", Bun "bun", Curly "curly", Long "long", Ponytail "ponytail", Pigtails "pigtails",
+        Spiky "spiky", Bald "bald"
+    }
+    Hat {
+        None "none", Cap "cap", Beanie "beanie", Bowler "bowler", Straw "straw", Top "top", Wizard "wizard", Crown "crown"
+    }
+    Clothes {
+        Tee "tee", Sweater "sweater", Stripes "stripes", Hoodie "hoodie", Jacket "jacket", Overalls "overalls",
+        Dress "dress"
+    }
+    Beard { None "none", Moustache "moustache", Full "full" }
+    Glasses { None "none", Round "round", Square "square" }
 }
 
-/// The turned views face right.
+/// In the order of [`super::rig::VIEWS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
     Front,
@@ -64,98 +80,57 @@ enum View {
     Back,
 }
 
-const VIEWS: [(&str, View); 4] =
-    [("front", View::Front), ("three_quarter", View::ThreeQuarter), ("side", View::Side), ("back", View::Back)];
-
-/// The suffix of each side's parts, and which way is outwards.
-const SIDES: [(&str, f64); 2] = [("l", -1.0), ("r", 1.0)];
-
-impl Build {
-    pub const NAMED: [(&str, Self); 4] =
-        [("regular", Self::Regular), ("squat", Self::Squat), ("tall", Self::Tall), ("stick", Self::Stick)];
+impl View {
+    fn is_turned(self) -> bool {
+        matches!(self, Self::ThreeQuarter | Self::Side)
+    }
 }
 
-impl Hair {
-    pub const NAMED: [(&str, Self); 5] =
-        [("short", Self::Short), ("bob", Self::Bob), ("bun", Self::Bun), ("curly", Self::Curly), ("bald", Self::Bald)];
-}
+/// The suffix of a side's parts, and which way is outwards.
+type Side = (&'static str, f64);
+const SIDES: [Side; 2] = [("l", -1.0), ("r", 1.0)];
 
 impl Puppet {
-    /// A puppet of regular build whose hair and colours follow from `seed`.
+    /// A puppet of regular build whose looks follow from `seed`. Scenes rely on what a seed gives,
+    /// so the lists here must keep their order and length.
     pub fn from_seed(seed: u32) -> Self {
-        let bytes = scramble(seed.into()).to_le_bytes().map(usize::from);
-        let pick = |byte: usize, colors: &[u32]| Color::hex(colors[bytes[byte] % colors.len()]);
+        fn pick<T: Copy>(seed: u32, draw: u64, among: &[T]) -> T {
+            among[(scramble(draw << 32 | u64::from(seed)) % among.len() as u64) as usize]
+        }
+        // Each top, with an accent that suits it.
+        let outfits = [
+            [0xe2574c, 0xf6c453],
+            [0xf2ad3d, 0x2f8f9d],
+            [0x3f9e83, 0xf08a5d],
+            [0x4a8bd4, 0xf6c453],
+            [0x9370c8, 0x62c3b0],
+            [0xea86a8, 0x5266b8],
+            [0x8db84a, 0xd9584f],
+            [0xee7f43, 0x41609c],
+        ];
+        let [clothing, accent] = pick(seed, 0, &outfits).map(Color::hex);
+        let color = |draw, among: &[u32]| Color::hex(pick(seed, draw, among));
+        let (hair, clothes) = (pick(seed, 1, &Hair::NAMED[..8]).1, pick(seed, 2, &Clothes::NAMED[..7]).1);
+        let rarely = |draw, odds: usize| pick(seed, draw, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]) % odds == 0;
+        let may_have_beard = matches!(hair, Hair::Short | Hair::Spiky | Hair::Curly) && clothes != Clothes::Dress;
         Self {
             build: Build::Regular,
-            hair: Hair::NAMED[bytes[0] % 4].1,
-            skin: pick(1, &[0xf8d5b8, 0xeebb94, 0xd69b6f, 0xb57850, 0x96603f]),
-            hair_color: pick(2, &[0x3b2a33, 0x5b3826, 0x9c4a24, 0xd9a441, 0x33344d]),
-            clothing: pick(3, &[0xe2574c, 0xf0a93b, 0x3f9e83, 0x4583c9, 0x8e6bbf, 0xe27ba0]),
-            trousers: pick(4, &[0x3f4a6b, 0x54485e, 0x44605f, 0x6b5446]),
+            hair,
+            clothes,
+            hat: if rarely(3, 3) { pick(seed, 4, &Hat::NAMED[1..5]).1 } else { Hat::None },
+            beard: if may_have_beard && rarely(5, 3) { pick(seed, 6, &Beard::NAMED[1..3]).1 } else { Beard::None },
+            glasses: if rarely(7, 4) { pick(seed, 8, &Glasses::NAMED[1..3]).1 } else { Glasses::None },
+            skin: color(9, &[0xfbdcc2, 0xf3c49e, 0xdfa678, 0xc08457, 0x9c6642]),
+            hair_color: color(10, &[0x453441, 0x63402b, 0xb0562a, 0xe3b04b, 0x3b3d5c, 0x84542f]),
+            clothing,
+            trousers: color(11, &[0x46578a, 0x5d5070, 0x476b6a, 0x7a6050]),
+            shoes: color(12, &[0x6e4634, 0x443c52, 0xc9504a]),
+            accent,
         }
     }
 
-    pub fn rig(&self) -> Rig {
-        let shape = body::Shape::of(self.build);
-        let mut rig = Rig { rest_view: Some(VIEWS[0].0.into()), ..Rig::default() };
-        let torso =
-            add_viewed(&mut rig, "torso", None, DVec2::new(0.0, -shape.hip_height()), |view| shape.torso(self, view));
-        let legs = SIDES.map(|side| shape.add_leg(&mut rig, self, torso, side));
-        let arms = SIDES.map(|side| shape.add_arm(&mut rig, self, torso, side));
-        let head =
-            add_viewed(&mut rig, "head", Some(torso), DVec2::new(0.0, -shape.torso), |view| head::draw(self, view));
-        features::add(&mut rig, self, head);
-
-        let head_and_face: Vec<usize> = (head..rig.parts.len()).collect();
-        let ([leg_l, leg_r], [arm_l, arm_r]) = (&legs, &arms);
-        rig.paint_order = [leg_r, leg_l, &[torso][..], &head_and_face, arm_l, arm_r].concat();
-        // Facing right, the limbs that were on the viewer's right are the far ones.
-        let turned_order = [arm_r, leg_r, leg_l, &[torso][..], &head_and_face, arm_l].concat();
-        for ((name, _), share) in [(VIEWS[1], [0.22, 0.2]), (VIEWS[2], [0.9, 0.85])] {
-            for (limbs, share) in [(&arms, share[0]), (&legs, share[1])] {
-                for limb in limbs {
-                    let inwards = Rest::default().x(-share * rig.parts[limb[0]].rest.x);
-                    rig.key_mut(VIEW, name).pose.push((limb[0], Shift(inwards)));
-                }
-            }
-            rig.key_mut(VIEW, name).paint_order = Some(turned_order.clone());
-        }
-        rig.animations.push(breathing(torso, head, arms.map(|arm| arm[0])));
-        rig
+    /// The same, with no hat, beard or glasses.
+    pub fn unadorned(self) -> Self {
+        Self { hat: Hat::None, beard: Beard::None, glasses: Glasses::None, ..self }
     }
-}
-
-/// Adds a part with a drawing for each view.
-fn add_viewed(rig: &mut Rig, name: &str, parent: Option<usize>, at: DVec2, draw: impl Fn(View) -> String) -> usize {
-    let part = rig.add(name, parent, at, Vec::new());
-    for (key, view) in VIEWS {
-        rig.add_swap(VIEW, key, part, outlined(&draw(view)));
-    }
-    part
-}
-
-/// A drawing whose shapes have the puppet's outline and no fill, unless they say otherwise.
-fn outlined(markup: &str) -> Drawing {
-    Drawing::from_markup(&format!(
-        r#"<g fill="none" stroke="{INK}" stroke-width="{LINE}" stroke-linecap="round" stroke-linejoin="round">{markup}</g>"#
-    ))
-}
-
-/// `color` in shadow.
-fn shaded(color: Color) -> Color {
-    color.mix(INK, 0.2)
-}
-
-/// It moves only what presets leave alone, so that it can run under any of them.
-fn breathing(torso: usize, head: usize, arms: [usize; 2]) -> Animation {
-    let sine = |part, property, amplitude, phase| {
-        (TrackTarget::Property(Some(part), property), Arc::new(Track::Sine { amplitude, phase }))
-    };
-    let tracks = vec![
-        sine(torso, Property::ScaleX, 0.008, 0.0),
-        sine(head, Property::Y, -1.0, 0.92),
-        sine(arms[0], Property::Y, -1.2, 0.0),
-        sine(arms[1], Property::Y, -1.2, 0.0),
-    ];
-    Animation { name: "idle_breath".into(), duration: 4.0, looping: true, tracks }
 }

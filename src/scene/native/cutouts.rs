@@ -5,55 +5,32 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use crate::cutout::backdrop::Backdrop;
-use crate::cutout::id_hash;
-use crate::cutout::puppet::{Build, Hair, Puppet};
 use crate::cutout::rig::{Drawing, Rig};
-use crate::input::{Fields, Keys, Named, Node, resolve};
+use crate::cutout::scenery::{Colors, Scenery};
+use crate::input::{Fields, Named, Node, resolve};
 use crate::scene::assets::{RigKey, identity};
 use crate::scene::context::Context;
 use crate::scene::model::Body;
-use crate::scene::{an, has_extension, planes};
+use crate::scene::{an, has_extension, layered, planes, rig_file};
 
 pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     if fields.one_of(&["puppet", "file"]) == "puppet" {
-        let puppet = puppet(fields.get("puppet"), id, context);
-        return context
-            .assets
-            .rigs
-            .get_or_load(RigKey::Puppet(puppet.clone()), || Some(puppet.rig()))
-            .map(Body::Character);
+        let puppet = layered::puppet::read(fields.get("puppet"), &id.name, context);
+        let load = || layered::of_puppet(&puppet, &id.place, context);
+        return context.assets.rigs.get_or_load(RigKey::Puppet(puppet.clone()), load).map(Body::Character);
     }
     let file = fields.required("file", Node::named)?;
-    let path = resolve(&file.place.file, &file.name);
-    if !has_extension(&path, "json") && path.exists() {
-        let help = "name an `an` character.json, leave `file` out for the puppet, or use `kind: prop` for one picture";
-        context.report.add(file.place.error("a rig from a picture is not supported by this version of pegbar", help));
-        return None;
-    }
-    an::character(&path, &file.place, &id.name, context).map(Body::Character)
+    rig_file::load(&resolve(&file.place.file, &file.name), &file.place, &id.name, context).map(Body::Character)
 }
 
-fn puppet(node: Option<&Node>, id: &Named, context: &Context) -> Puppet {
-    let keys = Keys::of("a puppet", &["build", "hair", "skin", "hair_color", "clothing", "trousers", "seed"]);
-    let Some(fields) = node.and_then(|node| context.fields(node, keys)) else {
-        return Puppet::from_seed(id_hash(&id.name));
-    };
-    let chance = Puppet::from_seed(fields.optional("seed", Node::count).unwrap_or(id_hash(&id.name)));
-    Puppet {
-        build: fields.optional("build", |node| node.choice("build", &Build::NAMED)).unwrap_or(chance.build),
-        hair: fields.optional("hair", |node| node.choice("hair", &Hair::NAMED)).unwrap_or(chance.hair),
-        skin: fields.optional("skin", Node::color).unwrap_or(chance.skin),
-        hair_color: fields.optional("hair_color", Node::color).unwrap_or(chance.hair_color),
-        clothing: fields.optional("clothing", Node::color).unwrap_or(chance.clothing),
-        trousers: fields.optional("trousers", Node::color).unwrap_or(chance.trousers),
-    }
-}
-
-pub fn prop(fields: &Fields, _: &Named, context: &Context) -> Option<Body> {
+pub fn prop(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     let file = fields.required("file", Node::named)?;
     let path = resolve(&file.place.file, &file.name);
     if has_extension(&path, "json") {
         return an::prop(&path, &file.place, context).map(Body::Scenery);
+    }
+    if rig_file::is_yaml(&path) {
+        return rig_file::load(&path, &file.place, &id.name, context).map(Body::Scenery);
     }
     let rig = context.assets.rigs.get_or_load(RigKey::Prop(identity(&path)), || {
         let mut rig = Rig::default();
@@ -69,15 +46,30 @@ pub fn prop(fields: &Fields, _: &Named, context: &Context) -> Option<Body> {
 }
 
 pub fn environment(fields: &Fields, _: &Named, context: &Context) -> Option<Body> {
-    let rig = if fields.get("planes").is_some() {
+    if fields.get("planes").is_some() {
         fields.one_of(&["planes", "ref", "sky_color", "ground_color", "ground_y"]);
-        planes::read(fields.list("planes"), context)
-    } else {
-        let backdrop = fields.optional("ref", |node| match Backdrop::named(node.text()?) {
-            Some(backdrop) => Ok(backdrop),
-            None => node.choice("environment", &Backdrop::NAMED),
-        });
-        planes::recoloured(backdrop.unwrap_or(Backdrop::DEFAULT), fields)
-    };
-    Some(Body::Scenery(Arc::new(rig)))
+        return Some(Body::Scenery(Arc::new(planes::read(fields.list("planes"), context))));
+    }
+    let name = fields.optional("ref", Node::named);
+    let drawn = name
+        .as_ref()
+        .and_then(|name| Scenery::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name.name)));
+    if let Some((name, scenery)) = drawn {
+        let colors = Colors {
+            sky: fields.optional("sky_color", Node::color),
+            ground: fields.optional("ground_color", Node::color),
+        };
+        let ground_y = fields.optional("ground_y", Node::number);
+        let key = RigKey::Scenery(name, colors, ground_y.map(f64::to_bits));
+        return context
+            .assets
+            .rigs
+            .get_or_load(key, || Some(scenery.rig(context.size, colors, ground_y)))
+            .map(Body::Scenery);
+    }
+    let backdrop = name.and_then(|Named { name, place }| {
+        let choices = Backdrop::NAMED.map(|(name, _)| name).into_iter().chain(Scenery::NAMED.map(|(name, _)| name));
+        context.report.ok(Backdrop::named(&name).ok_or_else(|| place.unknown("environment", &name, choices)))
+    });
+    Some(Body::Scenery(Arc::new(planes::recoloured(backdrop.unwrap_or(Backdrop::DEFAULT), fields))))
 }

@@ -1,0 +1,296 @@
+//! Some of an SVG's elements as a picture of their own.
+//!
+//! An excerpt is written out as a small document: the elements, the groups that they lie in, the
+//! style sheets, and whatever those refer to. So it draws as it does in the whole file, and nothing
+//! else in the file adds to the cost of drawing it.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::{DAffine2, DVec2};
+use resvg::usvg::roxmltree::{Document, Node, TextPos};
+use resvg::usvg::{self, Tree};
+
+use super::Art;
+use super::svg::{convert, from_tree, linked_ids, parse_xml, warn_of_undrawn};
+use crate::diagnostic::{Place, Report};
+use crate::geometry::Rect;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
+const XML: &str = "http://www.w3.org/XML/1998/namespace";
+
+const REVEALED: &str = "display:inline !important;visibility:visible !important";
+/// Leaves only where an element is.
+const BARE: &str = "display:inline !important;clip-path:none !important;mask:none !important;filter:none !important";
+/// Stands in for a group's contents, to find out what the group does to them.
+const PROBE: &str = r#"<path d="M0 0H1V1Z" style="display:inline !important;fill:red !important"/>"#;
+
+/// An SVG file to take excerpts from. Its page is the space in pixels that a viewer shows it in.
+pub struct SvgSource<'a> {
+    document: &'a Document<'a>,
+    start: Place,
+    report: &'a Report,
+    by_id: HashMap<&'a str, Node<'a, 'a>>,
+    style_sheets: Vec<Node<'a, 'a>>,
+    /// From the units of the `viewBox` to the page.
+    pub to_page: DAffine2,
+    pub page: Rect,
+}
+
+/// One element on the way down from the root. A `use` may be followed by what it clones.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Step<'a> {
+    pub element: Node<'a, 'a>,
+    /// Drawn even if the file hides it.
+    pub revealed: bool,
+}
+
+/// An element with the steps that lead to it, and how far it is moved across the page.
+pub type Excerpt<'s, 'a> = (&'s [Step<'a>], DVec2);
+
+impl<'a> SvgSource<'a> {
+    /// Reports whatever in the file cannot be drawn.
+    pub fn new(document: &'a Document<'a>, start: Place, report: &'a Report) -> Option<Self> {
+        if !document.root_element().has_tag_name("svg") {
+            return report.ok(Err(start.error("the root of this file is not <svg>", "export it as SVG again")));
+        }
+        warn_of_undrawn(document, &start, report);
+        let mut by_id = HashMap::new();
+        for (id, element) in document.descendants().filter_map(|node| Some((node.attribute("id")?, node))) {
+            by_id.entry(id).or_insert(element);
+        }
+        let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
+        let (to_page, page) = (DAffine2::IDENTITY, Rect::from_size(DVec2::ZERO));
+        let source = Self { document, start, report, by_id, style_sheets, to_page, page };
+        let tree = source.tree(PROBE, Vec::new(), DVec2::ZERO)?;
+        let to_page = first_path(tree.root()).map_or(to_page, |path| {
+            let usvg::Transform { sx, kx, ky, sy, tx, ty } = path.abs_transform();
+            DAffine2::from_cols_array(&[sx, ky, kx, sy, tx, ty].map(f64::from))
+        });
+        let page = Rect::from_size(DVec2::new(tree.size().width().into(), tree.size().height().into()));
+        Some(Self { to_page, page, ..source })
+    }
+
+    pub fn root(&self) -> Node<'a, 'a> {
+        self.document.root_element()
+    }
+
+    pub fn element(&self, id: &str) -> Option<Node<'a, 'a>> {
+        self.by_id.get(id).copied()
+    }
+
+    /// Slow, since lines are counted from the top.
+    pub fn place_of(&self, element: Node) -> Place {
+        let TextPos { row, col } = self.document.text_pos_at(element.range().start);
+        self.start.at(row, col)
+    }
+
+    /// The picture of these elements, in the order given, and where on the page its box begins.
+    /// What lies off the page is kept.
+    pub fn art(&self, elements: &[Excerpt<'_, 'a>]) -> Option<(Art, DVec2)> {
+        let (body, links) = self.markup(elements, None, None);
+        let mut art = from_tree(self.tree(&body, links.clone(), DVec2::ZERO)?);
+        let corner = art.ink.min.min(DVec2::ZERO).floor();
+        if corner != DVec2::ZERO {
+            art = from_tree(self.tree(&body, links, -corner)?);
+        }
+        art.size = art.ink.max.max(DVec2::ZERO) + 1.0;
+        Some((art, corner))
+    }
+
+    /// The box on the page around the shapes of these elements, painted or not.
+    pub fn measure(&self, elements: &[Excerpt<'_, 'a>]) -> Option<Rect> {
+        let (body, links) = self.markup(elements, Some(BARE), None);
+        let found = self.tree(&body, links, DVec2::ZERO)?.root().abs_bounding_box()?;
+        let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
+        Some(Rect { min: point(found.left(), found.top()), max: point(found.right(), found.bottom()) })
+    }
+
+    /// Whether any of these steps that is not revealed hides what lies within it.
+    pub fn hides(&self, steps: &[Step<'a>]) -> bool {
+        let unclipped = "clip-path:none !important;mask:none !important;filter:none !important";
+        let (body, _) = self.markup(&[(steps, DVec2::ZERO)], Some(unclipped), Some(PROBE));
+        let tree = self.tree(&body, Vec::new(), DVec2::ZERO);
+        tree.is_some_and(|tree| !first_path(tree.root()).is_some_and(usvg::Path::is_visible))
+    }
+
+    /// The elements within their groups, and the ids that they refer to. `style` is added to every
+    /// step, and `contents` replaces what the last step holds.
+    fn markup(
+        &self,
+        elements: &[Excerpt<'_, 'a>],
+        style: Option<&str>,
+        contents: Option<&str>,
+    ) -> (String, Vec<&'a str>) {
+        let mut writer = Writer::default();
+        let style_of = |step: &Step| {
+            let page_clip = self.is_clipped_to_page(step.element).then_some("clip-path:none !important");
+            [step.revealed.then_some(REVEALED), page_clip, style].into_iter().flatten().collect::<Vec<_>>().join(";")
+        };
+        for moved_alike in elements.chunk_by(|a, b| a.1 == b.1) {
+            let [x, y] = self.to_page.inverse().transform_vector2(moved_alike[0].1).to_array();
+            let is_moved = x != 0.0 || y != 0.0;
+            if is_moved {
+                writer.text += &format!(r#"<g transform="translate({x} {y})">"#);
+            }
+            let mut open: &[Step] = &[];
+            for (steps, _) in moved_alike {
+                let Some((last, above)) = steps.split_last() else { continue };
+                let groups = if contents.is_some() { steps } else { above };
+                let shared = open.iter().zip(groups).take_while(|(a, b)| a == b).count();
+                open[shared..].iter().rev().for_each(|step| writer.close_group(step.element));
+                groups[shared..].iter().for_each(|step| writer.open_group(step.element, &style_of(step)));
+                open = groups;
+                match contents {
+                    Some(contents) => writer.text += contents,
+                    None => writer.element(last.element, &style_of(last)),
+                }
+            }
+            open.iter().rev().for_each(|step| writer.close_group(step.element));
+            writer.text += if is_moved { "</g>" } else { "" };
+        }
+        (writer.text, writer.links)
+    }
+
+    /// Figma clips a whole frame to its own edge. That would cost every part a mask, and cut off
+    /// what a limb has out of sight until it moves.
+    fn is_clipped_to_page(&self, group: Node) -> bool {
+        let clip = group.attribute("clip-path").and_then(|link| self.element(linked_ids(link).next()?));
+        let only_child =
+            clip.and_then(|clip| clip.first_element_child().filter(|&first| clip.last_element_child() == Some(first)));
+        only_child.is_some_and(|rect| {
+            let size =
+                ["width", "height"].map(|side| rect.attribute(side).and_then(|text| text.parse().ok()).unwrap_or(0.0));
+            let is_plain =
+                rect.has_tag_name("rect") && !rect.has_attribute("rx") && group.parent() == Some(self.root());
+            is_plain && self.to_page.transform_vector2(size.into()).abs_diff_eq(self.page.max, 1.0)
+        })
+    }
+
+    /// A document of `body`, moved by `shift` across the page.
+    fn tree(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Tree> {
+        let (root, mut writer) =
+            (self.root(), Writer { text: format!(r#"<svg xmlns="{SVG}" xmlns:xlink="{XLINK}""#), links });
+        // As for any SVG, a lone side gives way to the `viewBox`.
+        let is_lone = root.has_attribute("viewBox") && root.has_attribute("width") != root.has_attribute("height");
+        let omitted: &[&str] = if is_lone { &["transform", "width", "height"] } else { &["transform"] };
+        writer.attributes(root, omitted, "background-color:none !important");
+        let own = escaped(root.attribute("transform").unwrap_or_default());
+        writer.text += &format!(r#" transform="translate({} {}) {own}">{body}<defs>"#, shift.x, shift.y);
+        for &sheet in &self.style_sheets {
+            writer.element(sheet, "");
+            writer.links.extend(sheet.children().filter_map(|node| node.text()).flat_map(linked_ids));
+        }
+        let mut written = HashSet::new();
+        while let Some(id) = writer.links.pop() {
+            if let Some(element) = self.element(id).filter(|_| written.insert(id)) {
+                writer.element(element, "");
+            }
+        }
+        writer.text += "</defs></svg>";
+        let document = self.report.ok(parse_xml(&writer.text, &self.start))?;
+        convert(&document, &self.start, self.report)
+    }
+}
+
+fn first_path(group: &usvg::Group) -> Option<&usvg::Path> {
+    group.children().iter().find_map(|node| match node {
+        usvg::Node::Group(group) => first_path(group),
+        usvg::Node::Path(path) => Some(&**path),
+        _ => None,
+    })
+}
+
+/// The id that an element's `href` names.
+pub fn link_of<'a>(element: Node<'a, 'a>) -> Option<&'a str> {
+    element.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')
+}
+
+/// `text` as XML has it.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\t' | '\n' | '\r' => escaped.push(character),
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// Writes elements without what editors keep in namespaces of their own.
+#[derive(Default)]
+struct Writer<'a> {
+    text: String,
+    /// The ids that what has been written refers to.
+    links: Vec<&'a str>,
+}
+
+impl<'a> Writer<'a> {
+    fn element(&mut self, element: Node<'a, 'a>, style: &str) {
+        // A loop, since a file can nest more deeply than the stack.
+        let mut waiting = vec![(element, false)];
+        while let Some((node, is_closing)) = waiting.pop() {
+            let name = node.tag_name().name();
+            if is_closing {
+                self.text.extend(["</", name, ">"]);
+            } else if node.is_text() {
+                self.text += &escaped(node.text().unwrap_or_default());
+            } else if node.is_element() && matches!(node.tag_name().namespace(), None | Some(SVG)) {
+                self.text.extend(["<", name]);
+                self.attributes(node, &[], if node == element { style } else { "" });
+                self.text += ">";
+                self.links.extend(link_of(node));
+                waiting.push((node, true));
+                waiting.extend(node.children().rev().map(|child| (child, false)));
+            }
+        }
+    }
+
+    fn open_group(&mut self, element: Node<'a, 'a>, style: &str) {
+        self.text.extend(["<", group_tag(element)]);
+        if element.has_tag_name("use") {
+            self.attributes(element, &["transform", "href"], style);
+            let [x, y] = ["x", "y"].map(|axis| escaped(element.attribute(axis).unwrap_or("0").trim_end_matches("px")));
+            let own = escaped(element.attribute("transform").unwrap_or_default());
+            self.text += &format!(r#" transform="{own} translate({x} {y})""#);
+        } else {
+            self.attributes(element, &[], style);
+        }
+        self.text += ">";
+    }
+
+    fn close_group(&mut self, element: Node) {
+        self.text.extend(["</", group_tag(element), ">"]);
+    }
+
+    /// `style` is added to the element's own.
+    fn attributes(&mut self, element: Node<'a, 'a>, omitted: &[&str], style: &str) {
+        for attribute in element.attributes().filter(|attribute| !omitted.contains(&attribute.name())) {
+            let prefix = match attribute.namespace() {
+                None => " ",
+                Some(XLINK) => " xlink:",
+                Some(XML) => " xml:",
+                Some(_) => continue,
+            };
+            self.links.extend(linked_ids(attribute.value()));
+            if (prefix, attribute.name()) != (" ", "style") {
+                self.text.extend([prefix, attribute.name(), "=\"", &escaped(attribute.value()), "\""]);
+            }
+        }
+        // An important declaration holds against later ones, so the added style goes first.
+        let own = element.attribute("style").unwrap_or_default();
+        if !(own.is_empty() && style.is_empty()) {
+            self.text.extend([" style=\"", style, if style.is_empty() { "" } else { ";" }, &escaped(own), "\""]);
+        }
+    }
+}
+
+fn group_tag<'a>(element: Node<'a, 'a>) -> &'a str {
+    Some(element.tag_name().name()).filter(|name| ["svg", "switch"].contains(name)).unwrap_or("g")
+}

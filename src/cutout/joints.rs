@@ -1,0 +1,66 @@
+//! Knees, ankles and elbows that follow the swing of their limb, so that a walk which only swings
+//! thighs and upper arms still bends them.
+
+use std::f64::consts::PI;
+
+use super::rig::Rig;
+
+pub struct Joint {
+    /// The part that turns.
+    pub part: usize,
+    /// The thigh or upper arm that it follows.
+    pub limb: usize,
+    kind: Kind,
+    strength: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Knee,
+    Ankle,
+    Elbow,
+}
+
+/// A limb's turn from rest in radians, and in radians a second. The figure faces right, so a
+/// negative turn is forwards.
+#[derive(Clone, Copy)]
+pub struct Swing {
+    pub angle: f64,
+    pub speed: f64,
+}
+
+/// The joints that `rig` has parts for. At a `strength` of 1 they bend as in a brisk walk.
+pub fn find(rig: &Rig, strength: f64) -> Vec<Joint> {
+    let mut joints = Vec::new();
+    for (word, letter) in [("left", "l"), ("right", "r")].into_iter().filter(|_| strength > 0.0) {
+        let part = |name| rig.part(&format!("{name}_{letter}")).or_else(|| rig.part(&format!("{word}_{name}")));
+        let below = |name, above| part(name).filter(|&part| rig.lineage(part).any(|ancestor| ancestor == above));
+        let mut add =
+            |kind, limb, part: Option<usize>| joints.extend(part.map(|part| Joint { part, limb, kind, strength }));
+        if let Some((leg, shin)) = part("leg").and_then(|leg| Some((leg, below("shin", leg)?))) {
+            add(Kind::Knee, leg, Some(shin));
+            add(Kind::Ankle, leg, below("foot", shin));
+        }
+        if let Some(arm) = part("arm") {
+            add(Kind::Elbow, arm, below("forearm", arm));
+        }
+    }
+    joints
+}
+
+impl Joint {
+    /// Radians to add to the part's rotation.
+    pub fn bend(&self, Swing { angle, speed }: Swing) -> f64 {
+        /// A limb that has turned this far is making a gesture, and is left straight.
+        const GESTURE: f64 = 1.1;
+        let walking = if angle.abs() < GESTURE { 0.5 + 0.5 * libm::cos(PI * angle / GESTURE) } else { 0.0 };
+        // A leg is lifted clear of the ground as it comes forwards, and pushes off from behind.
+        let knee = 1.05 * libm::tanh(0.4 * (-speed).max(0.0)) + 0.7 * angle.max(0.0);
+        let bend = match self.kind {
+            Kind::Knee => knee,
+            Kind::Ankle => -0.45 * knee - 0.7 * angle,
+            Kind::Elbow => -2.4 * (-angle).max(0.0) - 0.7 * angle.max(0.0) - 0.2 * libm::tanh(0.5 * speed.abs()),
+        };
+        self.strength * walking * bend
+    }
+}

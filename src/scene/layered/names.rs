@@ -1,0 +1,146 @@
+//! What a layer's name makes of it, whichever program wrote the name.
+
+use resvg::usvg::roxmltree::Node;
+
+use crate::art::SvgSource;
+use crate::cutout::face::{EYELID, VISEME};
+use crate::cutout::rig::{VIEW, family_of};
+
+/// What drawing programs call a layer that nobody has named, before its number.
+const UNNAMED: &str = "a artboard arrow calque camada capa circle clip_group clip_path_group compound_path ebene \
+    ellipse exclude frame g group gruppe groupe grupo image intersect laag lager layer line livello mask_group oval \
+    page path polygon polyline rect rectangle shape star subtract svg switch text union use vector warstwa xmlid \
+    слой 图层 レイヤー 레이어";
+
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    /// Its contents belong to whatever it lies in.
+    Plain,
+    /// A sketch or a note, which is left out.
+    Guide,
+    Pivot,
+    Origin,
+    Part(String),
+    Swap(Choice),
+}
+
+/// One key of one swap set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub set: String,
+    pub key: String,
+}
+
+impl Choice {
+    /// From `set=key`, in any letter case.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (set, key) = name.split_once('=').map(|(set, key)| (tidy(set), tidy(key)))?;
+        let set = if family_of(&set) == "mouth" { set.replacen("mouth", VISEME, 1) } else { set };
+        let key = match (family_of(&set), key.as_str()) {
+            (VISEME | EYELID, _) => key.to_uppercase(),
+            (VIEW, "3_4") => "three_quarter".into(),
+            _ => key,
+        };
+        Some(Self { set, key })
+    }
+
+    pub fn family(&self) -> &str {
+        family_of(&self.set)
+    }
+}
+
+pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
+    // Inkscape's label, then what Illustrator and Affinity add when an id cannot hold the name.
+    let labelled =
+        |local: &str| element.attributes().find(|found| found.name() == local && found.namespace().is_some());
+    let label = labelled("label").map(|label| label.value()).or(element.attribute("data-name"));
+    match (label.or(labelled("id").map(|id| id.value())), element.attribute("id")) {
+        (Some(label), _) => interpret(label),
+        (None, Some(id)) => interpret(&unescaped(without_copy_number(id, element, source))),
+        (None, None) => Meaning::Plain,
+    }
+}
+
+fn interpret(written: &str) -> Meaning {
+    let name = tidy(written);
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let stem = stem.trim_end_matches("_copy");
+    match stem {
+        _ if written.trim_start().starts_with('_') => Meaning::Guide,
+        "pivot" => Meaning::Pivot,
+        "origin" => Meaning::Origin,
+        _ if stem.is_empty() || UNNAMED.split(' ').any(|unnamed| unnamed == stem) => Meaning::Plain,
+        _ => Choice::parse(written).map_or(Meaning::Part(name), Meaning::Swap),
+    }
+}
+
+/// In lower case with `_` between words: `Left Arm`, `LeftArm` and `LEFT-ARM` are all `left_arm`.
+pub fn tidy(written: &str) -> String {
+    let (mut name, mut last) = (String::new(), ' ');
+    for character in written.chars() {
+        let is_gap = |c: char| c.is_whitespace() || c.is_control() || "_-./\\".contains(c);
+        if !is_gap(character) {
+            let starts_word = is_gap(last) || (last.is_lowercase() && character.is_uppercase());
+            if starts_word && !name.is_empty() && character != '@' && !name.ends_with('@') {
+                name.push('_');
+            }
+            name.extend(character.to_lowercase());
+        }
+        last = character;
+    }
+    name
+}
+
+/// An id without what a program added to keep it unique.
+fn without_copy_number<'a>(id: &'a str, element: Node, source: &SvgSource) -> &'a str {
+    let numbered = |text: &'a str, gaps: &[char]| {
+        text.rsplit_once(gaps).filter(|(stem, number)| {
+            !stem.is_empty() && number.parse::<f64>().is_ok_and(|_| number.bytes().all(|b| b.is_ascii_digit()))
+        })
+    };
+    // Illustrator's `_1_`, which in later versions is some forty digits long.
+    if let Some((stem, _)) = id.strip_suffix('_').and_then(|rest| numbered(rest, &['_'])) {
+        return stem;
+    }
+    // Figma's `_2` and Inkscape's `-2` need an original. Beside it, they are a second layer.
+    let copied = numbered(id, &['_', '-'])
+        .filter(|(stem, _)| source.element(stem).is_some_and(|original| original.parent() != element.parent()));
+    copied.map_or(id, |(stem, _)| stem)
+}
+
+/// Illustrator writes `_x3D_` for `=`, and `_x5F_` for `_`.
+fn unescaped(id: &str) -> String {
+    let (mut name, mut rest) = (String::new(), id);
+    while let Some((before, after)) = rest.split_once("_x") {
+        let escape = after.split_once('_').filter(|(hex, _)| [2, 4].contains(&hex.len()) && *hex == hex.to_uppercase());
+        match escape.and_then(|(hex, tail)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, tail))) {
+            Some((character, tail)) => (name, rest) = (format!("{name}{before}{character}"), tail),
+            None => (name, rest) = (format!("{name}{before}_x"), after),
+        }
+    }
+    name + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_name_agree() {
+        for written in ["arm_l", "Arm L", "ARM-L", "armL", "arm.L", " arm  l "] {
+            assert_eq!(interpret(written), Meaning::Part("arm_l".into()), "{written}");
+        }
+        let happy = Meaning::Swap(Choice { set: "viseme@happy".into(), key: "A".into() });
+        assert_eq!(interpret(&unescaped("Mouth_x40_Happy_x3D_a")), happy);
+        assert_eq!(interpret("viseme @ happy = A"), happy);
+        assert_eq!(unescaped("big_xylophone_x5F_1"), "big_xylophone_1");
+    }
+
+    #[test]
+    fn names_that_a_program_gave_mean_nothing() {
+        for written in ["g1234", "Layer 1", "Ebene_1", "path12-3", "Group 7", "Vector_12", "Layer 1 copy 2", "7"] {
+            assert_eq!(interpret(written), Meaning::Plain, "{written}");
+        }
+        assert_eq!([interpret("Pivot copy 2"), interpret("_sketch")], [Meaning::Pivot, Meaning::Guide]);
+    }
+}

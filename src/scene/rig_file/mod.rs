@@ -1,0 +1,101 @@
+//! A rig's file of any kind: telling which it is, and showing it by itself.
+
+mod public;
+
+use std::cell::Cell;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use public::{PuppetFiles, RigInfo, RigPart, RigSwapSet};
+
+use super::assets::{Assets, RigKey, identity};
+use super::context::{Context, DEFAULT_SIZE};
+use super::model::{Body, Entity, Layer, Scene, Shot};
+use super::{an, has_extension, layered};
+use crate::cutout::rig::Rig;
+use crate::cutout::sheet;
+use crate::diagnostic::{Place, Report};
+use crate::input::{Dialect, Named, parse_document, read_text};
+use crate::motion::Easing;
+use crate::rate::FrameRate;
+
+pub fn is_yaml(path: &Path) -> bool {
+    has_extension(path, "yaml") || has_extension(path, "yml")
+}
+
+/// Whether the document at `path` has one of `keys` at its top, and is no scene.
+fn has_key(path: &Path, keys: &[&str]) -> bool {
+    let start = Place::start_of(path);
+    // Most scenes can be told without being parsed twice.
+    let text = read_text(path, &start).ok().filter(|text| {
+        keys.iter().any(|key| {
+            text.starts_with(key)
+                || text.contains(&format!("\n{key}"))
+                || text.contains(&format!("\"{key}\""))
+                || text.contains(&format!("{{{key}"))
+        })
+    });
+    let document = text.and_then(|text| parse_document(&text, &start, &Report::default()));
+    document
+        .is_some_and(|document| document.get("pegbar").is_none() && keys.iter().any(|key| document.get(key).is_some()))
+}
+
+/// Whether `path` is a rig and not a scene.
+pub fn is_rig(path: &Path) -> bool {
+    has_extension(path, "svg")
+        || has_key(path, &[layered::VERSION_KEY, "bones", "skins"])
+        || path.ends_with("character.json")
+}
+
+/// The rig at `path`, as the entity `id` shows it.
+pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Option<Arc<Rig>> {
+    let key = RigKey::Character(identity(path));
+    if let Some(known) = context.assets.rigs.get(&key) {
+        return known;
+    }
+    if has_extension(path, "svg") || is_yaml(path) || has_key(path, &[layered::VERSION_KEY]) {
+        context.assets.rigs.get_or_load(key, || layered::load(path, named_at, context))
+    } else if has_extension(path, "json") || !path.exists() {
+        an::character(path, named_at, id, context)
+    } else {
+        let help = "name a layered SVG, a rig's YAML or an `an` character.json; one picture is a `kind: prop`";
+        context.report.ok(Err(named_at.error(format!("`{}` is not a rig", path.display()), help)))
+    }
+}
+
+/// Runs `read` with the settings of a scene that has set none.
+fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
+    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
+    let (dialect, rate, default_easing) = (Dialect::Pegbar, FrameRate::whole(24), Easing::Linear);
+    read(&Context { report, dialect, rate, size: DEFAULT_SIZE, default_easing, assets, counts_frames })
+}
+
+fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
+    let start = Place::start_of(path);
+    alone(report, |context| match path.ends_with("prop.json") {
+        true => an::prop(path, &start, context),
+        false => load(path, &start, "rig", context),
+    })
+}
+
+/// A film of one frame, which is the rig's model sheet.
+pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
+    let title = path.file_name().unwrap_or_default().to_string_lossy();
+    let (drawn, size) = sheet::draw(&*open(path, report)?, &title);
+    let (place, rate) = (Place::start_of(path), FrameRate::whole(24));
+    let id = Named { name: "sheet".into(), place: place.clone() };
+    let shot = Shot {
+        id: id.clone(),
+        duration: rate.seconds(1.0),
+        frames: 1,
+        background: sheet::PAPER,
+        camera: Vec::new(),
+        entities: vec![Entity::new(id, Body::Scenery(Arc::new(drawn)), None)],
+        layers: vec![Layer { entity: 0, part: None }],
+        actions: Vec::new(),
+        dialogue: Vec::new(),
+        step_hz: None,
+        counts_frames: false,
+    };
+    Some(Scene { rate, size, size_place: place, shots: vec![shot] })
+}
