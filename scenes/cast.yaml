@@ -14,11 +14,11 @@ shots:
     duration: 3
     entities:
       - {id: street, kind: environment, ref: street}
-      - {id: ada, at: [-510, 280], scale: 1.25}
-      - {id: bo, at: [-305, 280], scale: 1.25}
-      - {id: cy, at: [-100, 280], scale: 1.25}
-      - {id: dee, at: [100, 280], scale: 1.25}
-      - {id: eli, at: [305, 280], scale: 1.25}
+      - {id: ada, at: [-480, 280], scale: 1.25}
+      - {id: bo, at: [-285, 280], scale: 1.25}
+      - {id: cy, at: [-90, 280], scale: 1.25}
+      - {id: dee, at: [105, 280], scale: 1.25}
+      - {id: eli, at: [310, 280], scale: 1.25}
       - {id: fay, at: [510, 280], scale: 1.25}
     actions:
       - {kind: expression, target: ada, preset: happy}

@@ -7,8 +7,8 @@ cast:
   legs: &walker {kind: character, scale: 0.8, at: [-560, 130], puppet: {seed: 1}}
   hem: {<<: *walker, at: [-420, 130], gait: hem, puppet: {build: robed}}
   rock: {<<: *walker, at: [-280, 130], gait: rock, puppet: {build: squat}}
-  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side, puppet: {}}
-  shuffle: {<<: *walker, at: [0, 130], gait: shuffle, puppet: {hair: bald, beard: full, hair_color: silver}}
+  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side}
+  shuffle: {<<: *walker, at: [0, 130], gait: shuffle, puppet: {hair: bald, beard: full, hair_color: silver, clothes: sweater}}
   waddle: {<<: *walker, at: [140, 130], gait: waddle, puppet: {build: squat}}
   hop: {<<: *walker, at: [280, 130], gait: hop, puppet: {hair: pigtails}}
   bounce: {<<: *walker, at: [420, 130], gait: bounce, puppet: {build: stick}}

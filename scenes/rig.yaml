@@ -5,13 +5,13 @@ step_hz: 12
 shots:
   - id: delivery
     duration: 6
-    camera: {keys: [{start: 0, x: -260}, {start: 2.5, x: 0}, {start: 6, y: 30, zoom: 1.15}]}
+    camera: {keys: [{start: 0, x: -260}, {start: 2.5, x: 100}, {start: 6, y: 30, zoom: 1.15}]}
     entities:
       - {id: street, kind: environment, ref: night_street}
-      - {id: robot, kind: character, file: art/robot.svg, at: [-640, 280], scale: 1.4}
-      - {id: ada, kind: character, at: [190, 280], scale: 1.3, view: three_quarter, facing: left, puppet: {hair: curly}}
+      - {id: robot, kind: character, file: art/robot.svg, at: [-500, 280], scale: 1.4}
+      - {id: ada, kind: character, at: [300, 280], scale: 1.3, view: three_quarter, facing: left, puppet: {hair: curly}}
     actions:
-      - {kind: play, target: robot, animation: walk, args: {to_x: -160}}
+      - {kind: play, target: robot, animation: walk, args: {to_x: -20}}
       - {kind: play, target: robot, animation: twang, start: 2.4}
       - {kind: set, target: robot, property: lamp, value: "on", start: 2.4}
       - {kind: expression, target: ada, preset: surprised, start: 2.4, duration: 1.8}

@@ -47,16 +47,15 @@ impl Bitmap {
         Self { levels: full.with_mipmaps(average) }
     }
 
-    /// The box around the pixels that are not transparent, with room for their filtered edge.
+    /// The box around the pixels that are not transparent, and one more for their filtered edge.
     pub fn ink(&self) -> Rect {
-        const MARGIN: f64 = 4.0;
         let Level { width, pixels, .. } = &self.levels[0];
         let mut ink = Rect { min: DVec2::MAX, max: DVec2::MIN };
         for (y, row) in pixels.chunks(*width).enumerate() {
             let inked = |pixel: &Pixel| pixel[3] > 0;
             if let Some((left, right)) = row.iter().position(inked).zip(row.iter().rposition(inked)) {
-                ink.min = ink.min.min(DVec2::new(left as f64, y as f64) - MARGIN);
-                ink.max = ink.max.max(DVec2::new(right as f64, y as f64) + 1.0 + MARGIN);
+                ink.min = ink.min.min(DVec2::new(left as f64, y as f64) - 1.0);
+                ink.max = ink.max.max(DVec2::new(right as f64, y as f64) + 2.0);
             }
         }
         if ink.is_empty() { Rect::from_size(DVec2::ZERO) } else { ink }

@@ -34,7 +34,7 @@ pub struct SvgSource<'a> {
     style_sheets: Vec<Node<'a, 'a>>,
     /// From the units of the `viewBox` to the page.
     pub to_page: DAffine2,
-    pub page: Rect,
+    page: Rect,
 }
 
 /// One element on the way down from the root. A `use` may be followed by what it clones.
@@ -86,24 +86,23 @@ impl<'a> SvgSource<'a> {
     }
 
     /// The picture of these elements, in the order given, and where on the page its box begins.
-    /// What lies off the page is kept.
+    /// What lies off the page is kept. It is `None` when they paint nothing.
     pub fn art(&self, elements: &[Excerpt<'_, 'a>]) -> Option<(Art, DVec2)> {
         let (body, links) = self.markup(elements, None, None);
-        let mut art = from_tree(self.tree(&body, links.clone(), DVec2::ZERO)?);
-        let corner = art.ink.min.min(DVec2::ZERO).floor();
+        let mut tree = self.tree(&body, links.clone(), DVec2::ZERO)?;
+        let ink = painted(tree.root())?;
+        let corner = ink.min.min(DVec2::ZERO).floor();
         if corner != DVec2::ZERO {
-            art = from_tree(self.tree(&body, links, -corner)?);
+            tree = self.tree(&body, links, -corner)?;
         }
-        art.size = art.ink.max.max(DVec2::ZERO) + 1.0;
-        Some((art, corner))
+        let ink = Rect { min: ink.min - corner, max: ink.max - corner };
+        Some((Art { size: ink.max + 1.0, ink, ..from_tree(tree) }, corner))
     }
 
     /// The box on the page around the shapes of these elements, painted or not.
     pub fn measure(&self, elements: &[Excerpt<'_, 'a>]) -> Option<Rect> {
         let (body, links) = self.markup(elements, Some(BARE), None);
-        let found = self.tree(&body, links, DVec2::ZERO)?.root().abs_bounding_box()?;
-        let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
-        Some(Rect { min: point(found.left(), found.top()), max: point(found.right(), found.bottom()) })
+        self.tree(&body, links, DVec2::ZERO)?.root().abs_bounding_box().map(rect_of)
     }
 
     /// Whether any of these steps that is not revealed hides what lies within it.
@@ -158,13 +157,14 @@ impl<'a> SvgSource<'a> {
         let clip = group.attribute("clip-path").and_then(|link| self.element(linked_ids(link).next()?));
         let only_child =
             clip.and_then(|clip| clip.first_element_child().filter(|&first| clip.last_element_child() == Some(first)));
-        only_child.is_some_and(|rect| {
-            let size =
-                ["width", "height"].map(|side| rect.attribute(side).and_then(|text| text.parse().ok()).unwrap_or(0.0));
-            let is_plain =
-                rect.has_tag_name("rect") && !rect.has_attribute("rx") && group.parent() == Some(self.root());
-            is_plain && self.to_page.transform_vector2(size.into()).abs_diff_eq(self.page.max, 1.0)
-        })
+        group.parent() == Some(self.root()) && only_child.is_some_and(|only| self.is_page_sized(only))
+    }
+
+    /// Whether `element` is a plain rectangle of the page's size.
+    pub fn is_page_sized(&self, element: Node) -> bool {
+        let side = |name| element.attribute(name).and_then(|text| text.parse().ok()).unwrap_or(0.0);
+        let size = || self.to_page.transform_vector2(DVec2::new(side("width"), side("height")));
+        element.has_tag_name("rect") && !element.has_attribute("rx") && size().abs_diff_eq(self.page.max, 1.0)
     }
 
     /// A document of `body`, moved by `shift` across the page.
@@ -191,6 +191,36 @@ impl<'a> SvgSource<'a> {
         let document = self.report.ok(parse_xml(&writer.text, &self.start))?;
         convert(&document, &self.start, self.report)
     }
+}
+
+fn rect_of(found: usvg::Rect) -> Rect {
+    let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
+    Rect { min: point(found.left(), found.top()), max: point(found.right(), found.bottom()) }
+}
+
+/// The box on the page around what `group` paints. usvg's own boxes also count shapes with no paint,
+/// which drawing programs leave behind as frames.
+fn painted(group: &usvg::Group) -> Option<Rect> {
+    let of_node = |node: &usvg::Node| match node {
+        usvg::Node::Group(group) => painted(group),
+        usvg::Node::Text(text) => painted(text.flattened())
+            .and(node.stroke_bounding_box())
+            .and_then(|ink| ink.transform(group.abs_transform()))
+            .map(rect_of),
+        usvg::Node::Path(path) if !path.is_visible() => None,
+        usvg::Node::Image(image) if !image.is_visible() => None,
+        _ => node.stroke_bounding_box()?.transform(group.abs_transform()).map(rect_of),
+    };
+    let ink = group
+        .children()
+        .iter()
+        .filter_map(of_node)
+        .reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) })?;
+    if group.filters().is_empty() && group.clip_path().is_none() {
+        return Some(ink);
+    }
+    let layer = rect_of(group.abs_layer_bounding_box()?.to_rect());
+    Some(if group.filters().is_empty() { layer.intersection(ink) } else { layer }).filter(|ink| !ink.is_empty())
 }
 
 fn first_path(group: &usvg::Group) -> Option<&usvg::Path> {

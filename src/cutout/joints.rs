@@ -29,11 +29,21 @@ pub struct Swing {
     pub speed: f64,
 }
 
+const SIDES: [(&str, &str); 2] = [("left", "l"), ("right", "r")];
+
+fn sided(rig: &Rig, name: &str, (word, letter): (&str, &str)) -> Option<usize> {
+    rig.part(&format!("{name}_{letter}")).or_else(|| rig.part(&format!("{word}_{name}")))
+}
+
+pub fn legs(rig: &Rig) -> [Option<usize>; 2] {
+    SIDES.map(|side| sided(rig, "leg", side))
+}
+
 /// The joints that `rig` has parts for. At a `strength` of 1 they bend as in a brisk walk.
 pub fn find(rig: &Rig, strength: f64) -> Vec<Joint> {
     let mut joints = Vec::new();
-    for (word, letter) in [("left", "l"), ("right", "r")].into_iter().filter(|_| strength > 0.0) {
-        let part = |name| rig.part(&format!("{name}_{letter}")).or_else(|| rig.part(&format!("{word}_{name}")));
+    for side in SIDES.into_iter().filter(|_| strength > 0.0) {
+        let part = |name| sided(rig, name, side);
         let below = |name, above| part(name).filter(|&part| rig.lineage(part).any(|ancestor| ancestor == above));
         let mut add =
             |kind, limb, part: Option<usize>| joints.extend(part.map(|part| Joint { part, limb, kind, strength }));

@@ -1,13 +1,13 @@
 //! Every node's values and drawing at one frame.
 
+mod joints;
+
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Actor, Stage};
 use crate::cutout::face::{EYELID, FaceSwap, OPEN, VISEME};
-use crate::cutout::joints::Swing;
-use crate::cutout::rig::VIEW;
 use crate::motion::INSTANT;
-use crate::motion::channel::{Channel, Shown, Source};
+use crate::motion::channel::{Shown, Source};
 use crate::motion::property::{Property, Values};
 
 /// One node at one frame.
@@ -89,55 +89,6 @@ impl Stage {
             }
         }
         pose
-    }
-
-    /// Makes knees, ankles and elbows follow their limbs, when the figure is seen from the side.
-    fn bend_joints(&self, Actor { root, rig, .. }: &Actor, frame: u32, pose: &mut Pose) {
-        if rig.joints.is_empty() {
-            return;
-        }
-        let in_force = self.swaps(*root, pose.time).find_map(|(set, shown)| {
-            let set = set.map(|set| &rig.sets[set]).filter(|set| set.name == VIEW)?;
-            Some(set.keys[shown.value as usize].name.as_str())
-        });
-        if !matches!(in_force.or(rig.rest_view.as_deref()), Some("side" | "three_quarter")) {
-            return;
-        }
-        let rest = |node: NodeId| self.nodes[node.0].rest[Property::Rotation];
-        for joint in &rig.joints {
-            let (limb, node) = (root.part(joint.limb), root.part(joint.part));
-            // An author who has turned the joint keeps it, until it is back at rest.
-            let authored = self.rotation_of(node).and_then(|channel| channel.at(pose.time));
-            if authored.is_some_and(|shown| matches!(shown.source, Source::Running { .. }) || shown.value != rest(node))
-            {
-                continue;
-            }
-            let Some(channel) = self.rotation_of(limb) else { continue };
-            let Some(shown) = channel.at(pose.time) else { continue };
-            let swing = Swing { angle: shown.value - rest(limb), speed: self.speed(channel, frame) };
-            pose.values[node.0][Property::Rotation] += joint.bend(swing);
-        }
-    }
-
-    fn rotation_of(&self, node: NodeId) -> Option<&Channel> {
-        let found = self.timeline.of(node).iter().find(|(_, track, _)| *track == Track::Property(Property::Rotation));
-        found.map(|(.., channel)| channel)
-    }
-
-    /// How fast a running move changes, a second. It is measured across all the frames that hold
-    /// the same value, so that under stepped timing it is held for those frames too.
-    fn speed(&self, channel: &Channel, frame: u32) -> f64 {
-        const LONGEST_HOLD: f64 = 0.5;
-        let running = |offset: i64| {
-            let shown = channel.at(self.rate.seconds((i64::from(frame) + offset) as f64))?;
-            matches!(shown.source, Source::Running { .. }).then_some(shown.value)
-        };
-        let Some(value) = running(0) else { return 0.0 };
-        let reach = self.rate.frames_in(LONGEST_HOLD).ceil() as i64;
-        let change = |way: i64| (1..=reach).find(|frames| running(way * frames) != Some(value));
-        let (Some(back), Some(on)) = (change(-1), change(1)) else { return 0.0 };
-        let travel = running(on).unwrap_or(value) - running(-back).unwrap_or(value);
-        travel / self.rate.seconds((2 * (back + on - 1)) as f64)
     }
 
     /// A finished move gives a posed property back to the view, unless it is one that holds.

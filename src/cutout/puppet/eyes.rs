@@ -71,7 +71,7 @@ pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
     let add = |name: &str, at, drawings: &[(&str, String)]| {
         let (name, (key, resting)) = (format!("{name}_{suffix}"), &drawings[0]);
         if view != View::Front {
-            return borrowed(&name, at, &format!(r#"<g transform="scale({} 1)">{resting}</g>"#, width_in(view, side)));
+            return borrowed(&name, at, width_in(view, side), resting);
         }
         let others: String = drawings[1..].iter().map(|(key, drawing)| hidden_layer(key, drawing)).collect();
         part(&name, at, &if others.is_empty() { resting.clone() } else { layer(key, DVec2::ZERO, resting) + &others })

@@ -137,10 +137,7 @@ fn extras(puppet: &Puppet, view: View) -> String {
             + &detailed(&place(&oval(2.0, 0.0, 5.0, 8.0)), puppet.accent)
     };
     let bun = |x: f64, y: f64| {
-        let ring = if view == View::Back { disc(x, y, 19.5) } else { disc(0.82 * x, 0.82 * y, 17.0) };
-        outlined(&ring, puppet.accent)
-            + &outlined(&disc(x, y, 16.0), color)
-            + &line(&moved("M-9 -3Q-7 -9 0 -10", x, y), lit(color), 2.6)
+        outlined(&disc(x, y, 16.0), color) + &line(&moved("M-9 -3Q-7 -9 0 -10", x, y), lit(color), 2.6)
     };
     match (puppet.hair, view) {
         (Hair::Curly, _) => merged(&curls(view, puppet.hat), color),

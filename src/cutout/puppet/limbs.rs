@@ -123,7 +123,7 @@ fn hand(name: &str, at: DVec2, thumb: f64, skin: Color, is_redrawn: bool) -> Str
     });
     let [(resting, drawing), others @ ..] = &drawings;
     if !is_redrawn {
-        return borrowed(name, at, drawing);
+        return borrowed(name, at, 1.0, drawing);
     }
     let others: String = others.iter().map(|(key, drawing)| hidden_layer(key, drawing)).collect();
     part(name, at, &(layer(resting, DVec2::ZERO, drawing) + &others))

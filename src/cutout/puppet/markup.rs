@@ -122,9 +122,10 @@ pub fn part(name: &str, at: DVec2, contents: &str) -> String {
     layer(name, at, &format!(r##"{contents}<circle inkscape:label="pivot" r="1" fill="#ff2e88" stroke="none"/>"##))
 }
 
-/// A part that keeps its art from the front view. `likeness` only shows the artist where it is.
-pub fn borrowed(name: &str, at: DVec2, likeness: &str) -> String {
-    part(name, at, &layer("_guide", DVec2::ZERO, likeness))
+/// A part that keeps its art from the front view. `likeness` only shows the artist where it is,
+/// narrowed to `width` as the view's pose will narrow it.
+pub fn borrowed(name: &str, at: DVec2, width: f64, likeness: &str) -> String {
+    part(name, at, &layer("_guide", DVec2::ZERO, &format!(r#"<g transform="scale({width} 1)">{likeness}</g>"#)))
 }
 
 /// Gives each label again as an id, for the programs that name layers by that.

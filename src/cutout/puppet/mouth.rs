@@ -62,7 +62,7 @@ pub fn width_in(view: View) -> f64 {
 /// The part `mouth`. Its resting shape is on the face, and the rest are laid out from `chart`.
 pub fn draw(view: View, at: DVec2, chart: DVec2) -> String {
     if view != View::Front {
-        return borrowed("mouth", at, &shape(Viseme::X, &FORMS[0], ""));
+        return borrowed("mouth", at, width_in(view), &shape(Viseme::X, &FORMS[0], ""));
     }
     let mut drawings = String::new();
     for (form, row) in FORMS.iter().zip(0..) {
@@ -93,7 +93,7 @@ pub fn chart_labels(skin: Color) -> String {
         .iter()
         .zip(0..)
         .map(|(form, row)| text(CELL * DVec2::new(-1.4, f64::from(row) + 0.1), &format!("{VISEME}{}", form.suffix)));
-    flat(&card, skin) + &columns.chain(rows).collect::<String>()
+    flat(&card, skin) + &shape(Viseme::X, &FORMS[0], "") + &columns.chain(rows).collect::<String>()
 }
 
 /// `clip` is an id for the outline of the lips.

@@ -57,7 +57,12 @@ pub fn draw(puppet: &Puppet, shape: &Shape) -> String {
         0.8 * belly
     );
     let (under, over) = torso.clothes();
-    let edge = outline(if puppet.clothes == Clothes::Overalls { &sides } else { &body });
+    // Overalls run on into the legs, so their hem is drawn only outside those.
+    let seat = SIDES.map(|side| {
+        let thigh = shape.hip_joint(side).x + side.1 * shape.leg;
+        format!("M{} {HEM}L{thigh} {}", side.1 * hip, HEM + 5.0 * (1.0 - (thigh / hip) * (thigh / hip)))
+    });
+    let edge = outline(&if puppet.clothes == Clothes::Overalls { sides + &seat.concat() } else { body.clone() });
     [outlined(&neck, flushed(puppet.skin)), shoulders, flat(&body, cloth), under, flat(&shade, SHADOW), edge, over]
         .concat()
 }

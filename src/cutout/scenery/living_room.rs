@@ -38,7 +38,6 @@ fn room(brush: &mut Brush) {
         brush.fill(&oval(0.0, 190.0, 640.0 - 2.6 * shrink, 104.0 - shrink), color);
     }
     brush.at(-470.0, -620.0, 1.0, window);
-    brush.at(1200.0, 0.0, 1.0, door);
     brush.at(130.0, -570.0, 1.0, |brush| {
         frame(brush, [0.0, 0.0, 250.0, 176.0], Color::hex(0xcfe7ee));
         brush.disc(180.0, 58.0, 20.0, MUSTARD);
@@ -90,6 +89,7 @@ fn door(brush: &mut Brush) {
 }
 
 fn furniture(brush: &mut Brush) {
+    brush.at(1200.0, 0.0, 1.0, door);
     brush.at(310.0, 56.0, 1.0, sofa);
     brush.at(-880.0, 36.0, 1.0, bookcase);
     brush.at(720.0, 44.0, 1.0, |brush| {

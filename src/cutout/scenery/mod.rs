@@ -39,7 +39,8 @@ pub struct Scenery {
     planes: &'static [Plane],
 }
 
-/// A name, a depth, and how to paint one repeat.
+/// A name, a depth, and how to paint one repeat. Each repeat is painted over the one to its left, so
+/// what overhangs its edge needs a plane in front of whatever runs right across.
 type Plane = (&'static str, f64, fn(&mut Brush));
 
 /// What a scene may change about a [`Scenery`].
@@ -69,19 +70,19 @@ impl Scenery {
             (DVec2::new(0.0, ground_y.unwrap_or(HORIZON * scale)), DAffine2::from_scale(DVec2::splat(scale)));
         let mut brush = Brush::new(self.is_night, colors.ground.unwrap_or(self.ground));
         let panel = |fill, top| Drawing {
-            art: Arc::new(Art::panel(DVec2::new(2.0 * VAST, VAST), fill)),
+            art: Arc::new(Art::panel(DVec2::splat(2.0 * VAST), fill)),
             placement: scaled * DAffine2::from_translation(DVec2::new(-VAST, top)),
         };
         let [overhead, low] = colors.sky.map_or(self.sky, |sky| [sky; 2]);
         let fade =
-            GradientShape::Linear { centre: DVec2::new(VAST, VAST - 480.0), slope: DVec2::new(0.0, 1.0 / 760.0) };
+            GradientShape::Linear { centre: DVec2::new(VAST, VAST - 472.0), slope: DVec2::new(0.0, 1.0 / 760.0) };
         let mut rig = Rig::default();
         // The sky runs on under the ground, so that no background shows between their smoothed edges.
         let sky = rig.add(
             "sky",
             None,
             at,
-            vec![panel(Fill::Gradient(Gradient::new(fade, &[(0.0, overhead), (1.0, low)])), 8.0 - VAST)],
+            vec![panel(Fill::Gradient(Gradient::new(fade, &[(0.0, overhead), (1.0, low)])), -VAST)],
         );
         rig.parts[sky].parallax.x = 0.0;
 

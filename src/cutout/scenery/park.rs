@@ -9,6 +9,7 @@ pub const PLANES: &[Plane] = &[
     ("hills", 0.25, hills),
     ("woods", 0.55, woods),
     ("path", 1.0, path),
+    ("fence", 1.0, fence),
     ("trees", 1.0, trees),
 ];
 
@@ -57,9 +58,12 @@ fn path(brush: &mut Brush) {
     }
 }
 
-fn trees(brush: &mut Brush) {
+fn fence(brush: &mut Brush) {
     [-74.0, -32.0].into_iter().for_each(|y| brush.strip(y, 10.0, Color::hex(0xe4e2d4)));
     brush.fill(&spread(60).map(|(_, x)| format!("M{} 6v-96l10 -14l10 14v96z", x - 10.0)).collect::<String>(), WHITE);
+}
+
+fn trees(brush: &mut Brush) {
     for (x, size, blossom) in [
         (-960.0, 1.0, 0xffd9e2),
         (-560.0, -0.85, 0xfff3b0),

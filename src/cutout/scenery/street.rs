@@ -4,8 +4,13 @@ use super::Plane;
 use super::brush::*;
 use crate::color::Color;
 
-pub const PLANES: &[Plane] =
-    &[("heavens", 0.1, heavens), ("skyline", 0.45, skyline), ("road", 1.0, road), ("houses", 1.0, houses)];
+pub const PLANES: &[Plane] = &[
+    ("heavens", 0.1, heavens),
+    ("skyline", 0.45, skyline),
+    ("road", 1.0, road),
+    ("houses", 1.0, houses),
+    ("trees", 1.0, trees),
+];
 
 const GLASS: Color = Color::hex(0xb5dcee);
 const SLATE: Color = Color::hex(0x7d7fa3);
@@ -57,6 +62,9 @@ fn houses(brush: &mut Brush) {
             .map(Color::hex);
         brush.at(x, 0.0, 1.0, |brush| house(brush, index, wall, trim));
     }
+}
+
+fn trees(brush: &mut Brush) {
     brush.at(-720.0, 34.0, 0.86, |brush| brush.tree(LEAF));
     brush.at(1200.0, 34.0, -0.8, |brush| brush.tree(Color::hex(0x86bd5c)));
     [-240.0, 720.0].into_iter().for_each(|x| brush.at(x, 40.0, 0.92, Brush::street_lamp));

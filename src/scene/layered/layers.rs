@@ -19,7 +19,7 @@ use crate::motion::property::Property;
 pub const PAGE: usize = 0;
 /// Clones of clones multiply, so these are counted as they are drawn.
 const MOST_LAYERS: usize = 10_000;
-const MOST_ELEMENTS: usize = 1_000_000;
+const MOST_ELEMENTS: usize = 250_000;
 
 const GROUPS: [&str; 4] = ["g", "a", "svg", "switch"];
 const SHAPES: [&str; 10] = ["path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image", "use"];
@@ -174,7 +174,7 @@ impl<'a> Walk<'_, 'a> {
                 .place_of(element)
                 .error(message, "ungroup or simplify it, and unlink clones of clones"));
         }
-        let outer = self.steps.clone();
+        let (outer, first_piece) = (self.steps.clone(), self.found.pieces.len());
         self.steps.push(Step { element, revealed: false });
         match meaning(element, self.source) {
             Meaning::Guide => {}
@@ -190,7 +190,28 @@ impl<'a> Walk<'_, 'a> {
             Meaning::Part(_) | Meaning::Plain => self.contents(element, layer)?,
         }
         self.steps = outer;
+        self.warn_of_shared_effect(element, first_piece);
         Ok(())
+    }
+
+    /// Each part is drawn alone, so a group's effect cannot act on several as one.
+    fn warn_of_shared_effect(&self, group: Node, first_piece: usize) {
+        let written = |name: &str| {
+            let styled =
+                group.attribute("style").unwrap_or_default().split(';').filter_map(|rule| rule.split_once(':'));
+            styled.rev().find(|(own, _)| own.trim() == name).map(|(_, value)| value.trim()).or(group.attribute(name))
+        };
+        let is_faded =
+            written("opacity").and_then(|value| value.parse::<f64>().ok()).is_some_and(|opacity| opacity < 1.0);
+        let effect =
+            is_faded.then_some("opacity").or(written("filter").filter(|&filter| filter != "none").map(|_| "filter"));
+        let Some(effect) = effect else { return };
+        let mut parts = self.found.pieces[first_piece..].iter().map(|piece| self.found.layers[piece.layer].part);
+        if parts.next().is_some_and(|first| parts.any(|part| part != first)) {
+            let message = format!("this group's {effect} is applied to each of its parts separately");
+            let help = "put it on the shapes instead; a scene's `alpha` fades parts as one";
+            self.report.add(self.source.place_of(group).warning(message, help));
+        }
     }
 
     fn has_pivot(&self, element: Node) -> bool {
@@ -279,6 +300,12 @@ impl<'a> Walk<'_, 'a> {
             original.children().try_for_each(|child| self.visit(child, layer))?;
             self.mirrored = was_mirrored;
             return Ok(());
+        }
+        if self.source.is_page_sized(element) && self.source.art(&[(&self.steps, DVec2::ZERO)]).is_some() {
+            let help = "if it is the page's background, remove it, or start its name with `_`";
+            self.report.add(
+                self.source.place_of(element).warning("this rectangle fills the page, and moves with the rig", help),
+            );
         }
         match self.found.pieces.last_mut() {
             Some(Piece { layer: last, content: Content::Elements(elements) }) if *last == layer => {

@@ -4,8 +4,10 @@ mod assemble;
 mod layers;
 mod motion;
 mod names;
+mod pivots;
 pub mod puppet;
 mod settings;
+mod slots;
 mod swaps;
 
 use std::path::Path;
@@ -14,6 +16,7 @@ use glam::DAffine2;
 
 pub use settings::VERSION_KEY;
 
+use super::assets::identity;
 use super::context::Context;
 use super::has_extension;
 use super::planes::pair;
@@ -23,8 +26,8 @@ use crate::cutout::rig::Rig;
 use crate::diagnostic::{Place, Report};
 use crate::input::{Dialect, Fields, Node, parse_document, read_document, read_text, resolve};
 use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
-use assemble::Assembly;
 use layers::Layers;
+use slots::Slots;
 
 /// The rig at `path`, which is its SVG or its YAML.
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
@@ -43,6 +46,10 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
             if is_svg { Some(path.to_owned()) } else { settings::art_beside(path) }.map(|art| (art, named_at.clone()))
         }
     };
+    if let Some((_, place)) = art.as_ref().filter(|(art, _)| is_svg && identity(art) != identity(path)) {
+        let message = format!("this YAML lies beside `{}`, but is for another drawing", path.display());
+        return context.report.ok(Err(place.error(message, "rename one of the two files, or remove `art`")));
+    }
     let svg = match art {
         Some((art, place)) => Some((context.report.ok(read_text(&art, &place))?, Place::start_of(&art))),
         None => None,
@@ -82,7 +89,7 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         height = fields.optional("height", Node::positive);
     }
     let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty();
-    let mut rig = Assembly::new(&mut found, source.as_ref()).rig(origin, height);
+    let mut rig = Slots::new(&mut found, source.as_ref()).rig(origin, height);
     motion::add_defaults(&mut rig);
     if let Some(fields) = &fields {
         motion::read(&mut rig, fields, context);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
-use super::layers::{Content, Layers, PAGE, Piece, fault_in};
+use super::layers::{Content, Layers, PAGE, PartName, Piece, fault_in};
 use super::names::{Choice, tidy};
 use super::swaps::rest_of;
 use crate::art::Art;
 use crate::cutout::rig::Drawing;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::input::{Fields, Keys, Named, Node, read_document, resolve};
 use crate::limits;
 use crate::scene::context::Context;
@@ -41,7 +41,7 @@ pub const KEYS: Keys = Keys::of(
 /// The YAML file that has the name of `svg`, unless that is a scene.
 pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
     let path = ["yaml", "yml"].map(|extension| svg.with_extension(extension)).into_iter().find(|path| path.exists())?;
-    let document = read_document(&path, &crate::diagnostic::Place::start_of(svg), context.report)?;
+    let document = read_document(&path, &Place::start_of(svg), context.report)?;
     document.get("pegbar").is_none().then_some(document)
 }
 
@@ -52,6 +52,11 @@ pub fn art_beside(yaml: &Path) -> Option<PathBuf> {
 
 pub fn check_version(document: &Node) -> Result<(), Diagnostic> {
     let start = format!("a rig's YAML starts with `{VERSION_KEY}: {VERSION}`");
+    if document.get("pegbar").is_some() {
+        return Err(document
+            .place
+            .error("this file is a scene, not a rig", "name a rig's SVG or YAML; `pegbar check` reads scenes"));
+    }
     let Some(version) = document.get(VERSION_KEY) else {
         return Err(document.place.error(format!("the file has no `{VERSION_KEY}` version"), start));
     };
@@ -126,8 +131,7 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
         .collect();
     for (part, parent, named) in adoptions {
         let mut lineage = std::iter::successors(Some(parent), |&part| found.parts[part].parent);
-        let is_twin =
-            |other: &super::layers::PartName| other.parent == Some(parent) && other.name == found.parts[part].name;
+        let is_twin = |other: &PartName| other.parent == Some(parent) && other.name == found.parts[part].name;
         let fault = if lineage.clone().any(|above| above == part) {
             Some(("these parents form a circle".into(), "make every chain end in a part with no parent"))
         } else if lineage.nth(limits::NESTING).is_some() {

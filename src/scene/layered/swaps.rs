@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::layers::{Content, Layers, PAGE};
+use super::layers::{Content, Layers, Piece};
 use super::names::Choice;
 use crate::art::SvgSource;
 use crate::cutout::face::{EYELID, OPEN, VISEME};
@@ -89,17 +89,19 @@ impl Swaps {
         found.layers[layer].marker.or(resting.and_then(|swap| swap.marker))
     }
 
-    /// A view with no marker that is drawn clear of the rest view belongs on the same spot.
+    /// A view of the whole figure that has no marker, and is drawn clear of the rest view, belongs on
+    /// the same spot.
     fn gap_to_rest_view<'a>(&self, found: &Layers<'a>, layer: usize, source: Option<&SvgSource<'a>>) -> Option<DVec2> {
         let own =
             found.layers[layer].choice.filter(|&own| found.choices[own].set == VIEW && self.rest_of(own) != own)?;
         let siblings = &found.layers[found.layers[layer].parent].swaps;
         let rest = *siblings.iter().find(|&&swap| found.layers[swap].choice == Some(self.rest_of(own)))?;
+        let is_in_a_view = |piece: &Piece| found.lineage(piece.layer).any(|above| siblings.contains(&above));
+        if !found.pieces.iter().all(is_in_a_view) {
+            return None;
+        }
         let measure = |holder: usize| {
-            let inside = found
-                .pieces
-                .iter()
-                .filter(|piece| holder == PAGE || found.lineage(piece.layer).any(|above| above == holder));
+            let inside = found.pieces.iter().filter(|piece| found.lineage(piece.layer).any(|above| above == holder));
             around(inside.filter_map(|piece| match &piece.content {
                 Content::Elements(elements) => {
                     source?.measure(&elements.iter().map(|steps| (&steps[..], DVec2::ZERO)).collect::<Vec<_>>())
@@ -108,7 +110,8 @@ impl Swaps {
             }))
         };
         let (own, rest) = (measure(layer)?, measure(rest)?);
-        own.intersection(rest).is_empty().then(|| along(rest, 1.0) - along(own, 1.0))
+        let overlap = own.intersection(rest);
+        overlap.min.cmpgt(overlap.max).any().then(|| along(rest, 1.0) - along(own, 1.0))
     }
 }
 

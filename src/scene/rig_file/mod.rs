@@ -23,28 +23,20 @@ pub fn is_yaml(path: &Path) -> bool {
     has_extension(path, "yaml") || has_extension(path, "yml")
 }
 
-/// Whether the document at `path` has one of `keys` at its top, and is no scene.
+/// Whether the document at `path` has any of `keys` at its top.
 fn has_key(path: &Path, keys: &[&str]) -> bool {
     let start = Place::start_of(path);
-    // Most scenes can be told without being parsed twice.
-    let text = read_text(path, &start).ok().filter(|text| {
-        keys.iter().any(|key| {
-            text.starts_with(key)
-                || text.contains(&format!("\n{key}"))
-                || text.contains(&format!("\"{key}\""))
-                || text.contains(&format!("{{{key}"))
-        })
-    });
+    // Most files can be told without being parsed twice.
+    let text = read_text(path, &start).ok().filter(|text| keys.iter().any(|key| text.contains(key)));
     let document = text.and_then(|text| parse_document(&text, &start, &Report::default()));
-    document
-        .is_some_and(|document| document.get("pegbar").is_none() && keys.iter().any(|key| document.get(key).is_some()))
+    document.is_some_and(|document| keys.iter().any(|key| document.get(key).is_some()))
 }
 
 /// Whether `path` is a rig and not a scene.
 pub fn is_rig(path: &Path) -> bool {
-    has_extension(path, "svg")
-        || has_key(path, &[layered::VERSION_KEY, "bones", "skins"])
-        || path.ends_with("character.json")
+    let is_described =
+        || has_key(path, &[layered::VERSION_KEY, "parts", "skins"]) && !has_key(path, &["pegbar", "shots"]);
+    has_extension(path, "svg") || path.ends_with("character.json") || is_described()
 }
 
 /// The rig at `path`, as the entity `id` shows it.
@@ -53,7 +45,7 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     if let Some(known) = context.assets.rigs.get(&key) {
         return known;
     }
-    if has_extension(path, "svg") || is_yaml(path) || has_key(path, &[layered::VERSION_KEY]) {
+    if has_extension(path, "svg") || is_yaml(path) || has_key(path, &[layered::VERSION_KEY, "pegbar"]) {
         context.assets.rigs.get_or_load(key, || layered::load(path, named_at, context))
     } else if has_extension(path, "json") || !path.exists() {
         an::character(path, named_at, id, context)

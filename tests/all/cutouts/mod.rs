@@ -1,4 +1,9 @@
-//! The puppet, faces, and how flat art is drawn.
+//! Faces, and how flat art is drawn.
+
+mod layered;
+mod puppet;
+mod rig_settings;
+mod scenery;
 
 use std::collections::BTreeSet;
 
@@ -7,21 +12,9 @@ use pegbar::{Film, OpenOptions};
 use crate::support::{Inspect, Project, assert_holds, assert_near, one_shot, pixel, shot};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 128, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
 const WHITE: [u8; 4] = [255; 4];
-
-#[test]
-fn the_puppets_skeleton_and_height_are_as_promised() {
-    let film = Project::new().film("{pegbar: 1, size: [400, 800], shots: [{id: s, duration: 1, entities: [{id: a, kind: character, puppet: {hair: short}}]}]}");
-    let paths: Vec<String> = pegbar::stage_poses(&film, "s").unwrap().into_iter().map(|(path, _)| path).collect();
-    for path in
-        ["head/mouth", "arm_l/forearm_l/hand_l", "arm_r/forearm_r/hand_r", "leg_l/shin_l/foot_l", "leg_r/shin_r/foot_r"]
-    {
-        assert!(paths.contains(&format!("a/torso/{path}")), "{path}");
-    }
-    let image = film.frame(0).unwrap();
-    let inked: Vec<i32> = (-400..400).filter(|&y| (-200..200).any(|x| pixel(&image, x, y) != WHITE)).collect();
-    assert_near([inked[0], inked[inked.len() - 1]], [-300, 0], 4.0);
-}
 
 #[test]
 fn unplaced_characters_spread_out_and_the_cast_fills_in_keys() {
