@@ -1,5 +1,7 @@
 //! Every node's values and drawing at one frame.
 
+mod joints;
+
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Actor, Stage};
@@ -72,10 +74,19 @@ impl Stage {
                 pose.values[node.0][property] = shown.value;
             }
         }
+        self.actors.iter().flatten().for_each(|actor| self.bend_joints(actor, frame, &mut pose));
         let camera = pose.values[NodeId::CAMERA.0];
         for (node, values) in self.nodes.iter().zip(&mut pose.values) {
             values[Property::X] += (1.0 - node.parallax.x) * camera[Property::PivotX];
             values[Property::Y] += (1.0 - node.parallax.y) * camera[Property::PivotY];
+        }
+        for Actor { root, rig, .. } in self.actors.iter().flatten() {
+            for (part, period) in rig.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.period?))) {
+                let to_rig = pose.values[root.0].transform().inverse();
+                let middle = to_rig.transform_point2([camera[Property::PivotX], camera[Property::PivotY]].into()).x;
+                let x = &mut pose.values[root.part(part).0][Property::X];
+                *x += if middle.is_finite() { ((middle - *x) / period).round() * period } else { 0.0 };
+            }
         }
         pose
     }
@@ -98,11 +109,12 @@ impl Stage {
     /// Applies the actor's views and face, chooses its drawings, and returns its paint order.
     fn pose_actor<'a>(&self, actor: &'a Actor, pose: &mut Pose) -> &'a [usize] {
         let Actor { root, rig, .. } = actor;
-        let mut paint_order = &rig.paint_order;
+        let (mut paint_order, mut banks) = (&rig.paint_order, Vec::new());
         for (set, shown) in self.swaps(*root, pose.time).filter_map(|(set, shown)| Some((set?, shown))) {
             let key = &rig.sets[set].keys[shown.value as usize];
             key.pose.iter().for_each(|(part, shift)| shift.apply(&mut pose.values[root.part(*part).0]));
             paint_order = key.paint_order.as_ref().unwrap_or(paint_order);
+            banks.extend_from_slice(&key.banks);
         }
         let face = actor.face.as_ref().map(|face| face.pose(rig, pose.time)).unwrap_or_default();
         face.shifts.iter().for_each(|(part, shift)| shift.apply(&mut pose.values[root.part(*part).0]));
@@ -126,6 +138,7 @@ impl Stage {
                 (None, None) => 0,
             };
         }
+        banks.into_iter().for_each(|(part, offset)| pose.drawings[root.part(part).0] += offset);
         paint_order
     }
 
@@ -160,11 +173,14 @@ impl Stage {
             let from_face = pose.face_keys.iter().filter(|(part, ..)| *part == node).map(|&(_, set, key)| (set, key));
             for (set, key) in authored.chain(from_face) {
                 let Some(set) = self.actor_of(node).map(|actor| &actor.rig.sets[set]) else { continue };
-                let form = set.name.strip_prefix(VISEME).and_then(|rest| rest.strip_prefix('@'));
-                let name = form.map_or(set.name.as_str(), |_| VISEME);
+                let (name, form) = match set.name.split_once('@') {
+                    Some((VISEME, form)) => (VISEME, Some(("mouth_form", form))),
+                    Some((EYELID, form)) => (EYELID, Some(("lid_form", form))),
+                    _ => (set.name.as_str(), None),
+                };
                 values.retain(|(listed, _)| listed != name);
                 values.push((name.into(), PoseValue::Key(set.keys[key].name.clone())));
-                values.extend(form.map(|form| ("mouth_form".into(), PoseValue::Key(form.into()))));
+                values.extend(form.map(|(label, form)| (label.into(), PoseValue::Key(form.into()))));
             }
             NodePose { path, values }
         };
