@@ -91,6 +91,13 @@ impl<'a> SvgSource<'a> {
         let (body, links) = self.markup(elements, None, None);
         let mut tree = self.tree(&body, links.clone(), DVec2::ZERO)?;
         let ink = painted(tree.root())?;
+        if let Some(first) =
+            elements.first().and_then(|(steps, _)| steps.last()).filter(|_| starts_blended(tree.root()))
+        {
+            let message = "a blend mode mixes only with its own part, and this has none of that beneath it";
+            let help = "leave it unnamed, just above the art that it shades; or use plain opacity";
+            self.report.add(self.place_of(first.element).warning(message, help));
+        }
         let corner = ink.min.min(DVec2::ZERO).floor();
         if corner != DVec2::ZERO {
             tree = self.tree(&body, links, -corner)?;
@@ -221,6 +228,11 @@ fn painted(group: &usvg::Group) -> Option<Rect> {
     }
     let layer = rect_of(group.abs_layer_bounding_box()?.to_rect());
     Some(if group.filters().is_empty() { layer.intersection(ink) } else { layer }).filter(|ink| !ink.is_empty())
+}
+
+fn starts_blended(group: &usvg::Group) -> bool {
+    let is_blended = group.blend_mode() != usvg::BlendMode::Normal;
+    is_blended || matches!(group.children().first(), Some(usvg::Node::Group(first)) if starts_blended(first))
 }
 
 fn first_path(group: &usvg::Group) -> Option<&usvg::Path> {

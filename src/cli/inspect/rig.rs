@@ -24,7 +24,7 @@ pub fn describe(rig: &RigInfo, out: &mut dyn Write) -> io::Result<()> {
     if let Some([min, max]) = rig.bounds {
         writeln!(out, "size: {:.0} wide, {:.0} tall, in pixels\n", max[0] - min[0], max[1] - min[1])?;
     }
-    writeln!(out, "{}, with their pivots from the origin", counted(rig.parts.len(), "part"))?;
+    writeln!(out, "{}, with pivots from the origin", counted(rig.parts.len(), "part"))?;
     let indented = |path: &str| "  ".repeat(path.split('/').count()) + path.rsplit('/').next().unwrap_or_default();
     let width = rig.parts.iter().map(|part| indented(&part.path).chars().count()).max().unwrap_or(0);
     for part in &rig.parts {

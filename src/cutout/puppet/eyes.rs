@@ -65,7 +65,7 @@ pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
         ("eyelid@thinking=OPEN", pupil(0.85, 2.8, -3.6)),
     ];
     let brow = across("M-8.5 -1.2Q1.5 -5 9.5 2Q1.5 -1.5 -8.5 1.2Z", outwards);
-    let brow_color = puppet.hair_color.mix(INK, 0.55);
+    let brow_color = puppet.hair_color.mix(INK, 0.68);
     let brow = flat(&brow, brow_color) + &line(&brow, brow_color, 1.6);
 
     let add = |name: &str, at, drawings: &[(&str, String)]| {

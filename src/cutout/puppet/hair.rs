@@ -119,7 +119,8 @@ pub fn draw(puppet: &Puppet, view: View) -> (String, String, String) {
                 View::ThreeQuarter => "M-21 -22Q-27 -10 -29 8M43 -22Q47 -14 49 -5",
                 _ => "M7 -22Q2 -10 0 9L-5 3M-16 16Q-20 28 -33 30",
             };
-            flat(&cap, color) + &outline(&(start + &fringe + temples))
+            let nape = if view == View::Side { flat(&disc(-40.0, 17.0, 15.0), color) } else { String::new() };
+            flat(&cap, color) + &nape + &outline(&(start + &fringe + temples))
         }
         _ => outlined(&cap, color),
     };

@@ -31,6 +31,8 @@ impl Shape {
             Build::Stick => [82.0, 17.0, 17.0, 18.0, 49.0, 38.0, 6.5, 5.5],
             Build::Robed => [88.0, 28.0, 30.0, 34.0, 46.0, 35.0, 10.0, 10.0],
         };
+        // From the side the hips are no deeper than the thighs can carry.
+        let hip = if view == View::Side { 0.82 * hip } else { hip };
         Self { view, torso, shoulder, belly, hip, leg_bone, arm_bone, leg, arm }
     }
 

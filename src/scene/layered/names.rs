@@ -6,11 +6,13 @@ use crate::art::SvgSource;
 use crate::cutout::face::{EYELID, VISEME};
 use crate::cutout::rig::{VIEW, family_of};
 
-/// What drawing programs call a layer that nobody has named, before its number.
-const UNNAMED: &str = "a artboard arrow calque camada capa circle clip_group clip_path_group compound_path ebene \
-    ellipse exclude frame g group gruppe groupe grupo image intersect laag lager layer line livello mask_group oval \
-    page path polygon polyline rect rectangle shape star subtract svg switch text union use vector warstwa xmlid \
+/// What drawing programs call a layer that nobody has named, with a number or without.
+const UNNAMED: &str = "calque camada capa clip_group clip_path_group compound_path ebene exclude g group groupe grupo \
+    gruppe intersect laag lager layer livello mask_group path rectangle subtract svg union vector warstwa xmlid \
     слой 图层 レイヤー 레이어";
+/// These need the number, since an artist might choose the bare word.
+const UNNAMED_IF_NUMBERED: &str =
+    "a arrow artboard circle ellipse frame image line oval page polygon polyline rect shape star switch text use";
 
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
@@ -63,13 +65,14 @@ pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
 
 fn interpret(written: &str) -> Meaning {
     let name = tidy(written);
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-    let stem = stem.trim_end_matches("_copy");
+    let is_numbering = |c: char| c.is_ascii_digit() || c == '_';
+    let stem = name.trim_end_matches(is_numbering).trim_end_matches("_copy").trim_end_matches(is_numbering);
+    let is_among = |words: &str| words.split(' ').any(|word| word == stem);
     match stem {
         _ if written.trim_start().starts_with('_') => Meaning::Guide,
         "pivot" => Meaning::Pivot,
         "origin" => Meaning::Origin,
-        _ if stem.is_empty() || UNNAMED.split(' ').any(|unnamed| unnamed == stem) => Meaning::Plain,
+        _ if stem.is_empty() || is_among(UNNAMED) || (stem != name && is_among(UNNAMED_IF_NUMBERED)) => Meaning::Plain,
         _ => Choice::parse(written).map_or(Meaning::Part(name), Meaning::Swap),
     }
 }
@@ -141,6 +144,7 @@ mod tests {
         for written in ["g1234", "Layer 1", "Ebene_1", "path12-3", "Group 7", "Vector_12", "Layer 1 copy 2", "7"] {
             assert_eq!(interpret(written), Meaning::Plain, "{written}");
         }
+        assert_eq!([interpret("Star 1"), interpret("Star")], [Meaning::Plain, Meaning::Part("star".into())]);
         assert_eq!([interpret("Pivot copy 2"), interpret("_sketch")], [Meaning::Pivot, Meaning::Guide]);
     }
 }

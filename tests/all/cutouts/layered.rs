@@ -259,6 +259,11 @@ fn what_would_surprise_the_artist_is_reported_at_its_line() {
         (group("head", &[red, &pivot(0, 0), &pivot(1, 1)]), 0, &["rig.svg:2:", "already has a marker"]),
         (group("head", &[red, &group("pivot", &[])]), 0, &["rig.svg:2:", "no shape"]),
         (group("eyelid=shut", &[red]), 0, &["rig.svg:2:1", "never chooses", "CLOSED"]),
+        (
+            format!(r#"<g id="head">{red}<g id="shade" style="mix-blend-mode:multiply">{red}</g></g>"#),
+            0,
+            &["rig.svg:2:", "blend mode"],
+        ),
         (red.into(), 0, &["no layer of this rig has a name"]),
         (hidden("head", &[red]), 0, &["shows nothing"]),
         (group("head", &[r#"<rect width="100" height="100" fill="white"/>"#]), 0, &["rig.svg:2:", "fills the page"]),
