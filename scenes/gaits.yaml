@@ -7,7 +7,7 @@ cast:
   legs: &walker {kind: character, scale: 0.8, at: [-560, 130], puppet: {seed: 1}}
   hem: {<<: *walker, at: [-420, 130], gait: hem, puppet: {build: robed}}
   rock: {<<: *walker, at: [-280, 130], gait: rock, puppet: {build: squat}}
-  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side}
+  profile: {<<: *walker, at: [-140, 130], gait: profile, view: side, puppet: {hair: long}}
   shuffle: {<<: *walker, at: [0, 130], gait: shuffle, puppet: {hair: bald, beard: full, hair_color: silver, clothes: sweater}}
   waddle: {<<: *walker, at: [140, 130], gait: waddle, puppet: {build: squat}}
   hop: {<<: *walker, at: [280, 130], gait: hop, puppet: {hair: pigtails}}
