@@ -22,6 +22,7 @@
 #![warn(missing_docs)]
 
 mod art;
+mod audio;
 mod color;
 mod cutout;
 mod diagnostic;
@@ -33,14 +34,17 @@ mod limits;
 pub mod motion;
 mod raster;
 mod rate;
+pub mod review;
 mod scene;
 mod settings;
 mod skeletal;
 mod stage;
+mod text;
+mod typefaces;
 
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind};
-pub use film::{Film, FrameSet, Image, OpenOptions, Output, Progress, RenderOptions, Rendered, ShotInfo, stage_poses};
+pub use film::*;
 pub use rate::FrameRate;
 pub use skeletal::public::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh, Ragdoll, RagdollOptions, Role};
 pub use stage::{NodePose, PoseValue};

@@ -29,3 +29,5 @@ pub const VERTICES: usize = 20_000_000;
 pub const FALL_SECONDS: f64 = 120.0;
 /// Ragdolls of one figure in one shot.
 pub const FALLS: usize = 100;
+/// Bytes in one text.
+pub const TEXT_BYTES: usize = 100_000;

@@ -1,29 +1,11 @@
-//! The fonts for text inside SVG art. They are bundled, so that a frame never depends on what a
-//! machine has installed.
+//! The fonts for text inside SVG art.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, FontStyle};
 
-/// Sans, serif and monospace; each regular, bold, slanted, and bold slanted.
-const FACES: [fn() -> &'static [u8]; 12] = {
-    use dejavu::{sans, sans_mono as mono, serif};
-    [
-        sans::regular,
-        sans::bold,
-        sans::oblique,
-        sans::bold_oblique,
-        serif::regular,
-        serif::bold,
-        serif::italic,
-        serif::bold_italic,
-        mono::regular,
-        mono::bold,
-        mono::oblique,
-        mono::bold_oblique,
-    ]
-};
+use crate::typefaces::{FACES, face};
 
 /// The face with the widest coverage.
 const FALLBACK: FontKey = FontKey(0);
@@ -59,7 +41,7 @@ impl FontResolver for BundledFonts {
             self.note(format!("the font {wanted} is drawn in DejaVu Sans"));
         }
         let (bold, slanted) = (font.weight() >= 600, font.style() != FontStyle::Normal);
-        Some(FontKey(4 * family.unwrap_or(0) as u64 + 2 * u64::from(slanted) + u64::from(bold)))
+        Some(FontKey(face(family.unwrap_or(0), bold, slanted) as u64))
     }
 
     fn select_fallback(&self, character: char, _: &Font, used: &[FontKey]) -> Option<FontKey> {

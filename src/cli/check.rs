@@ -16,6 +16,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<(), Error> {
         let film = self.scene.open(None)?;
+        film.check_sounds()?;
         let ([width, height], rate) = (film.size(), film.frame_rate());
         print(|out| {
             writeln!(

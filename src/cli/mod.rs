@@ -1,15 +1,13 @@
 //! Flags, terminals and exit codes. Results go to stdout, and everything else to stderr.
 
 mod check;
-mod inspect;
+mod deliver;
 mod interrupt;
 mod pose;
 mod presets;
-mod progress;
 mod puppet;
-mod render;
+mod review;
 mod scene;
-mod still;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -20,7 +18,7 @@ use pegbar::{Error, ErrorKind};
 
 use interrupt::Interrupt;
 
-const EXIT_CODES: &str = "Exit codes: 0 done; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
+const EXIT_CODES: &str = "Exit codes: 0 done; 1 goldens differ; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
                           4 the machine failed (retrying may help); 130 or 143 interrupted.";
 
 /// Renders cut-out and 3D animation from a text scene to video.
@@ -36,11 +34,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Render(render::Render),
-    Still(still::Still),
+    #[command(flatten)]
+    Deliver(deliver::Command),
+    #[command(flatten)]
+    Review(review::Command),
     Check(check::Check),
     Pose(pose::Pose),
-    Inspect(inspect::Inspect),
     Presets(presets::Presets),
     Puppet(puppet::Puppet),
 }
@@ -54,17 +53,22 @@ pub fn run() -> ExitCode {
         Error::new(ErrorKind::Environment, format!("cannot start threads: {cause}; try fewer with --threads"))
     });
     let outcome = pool.and_then(|pool| {
-        pool.install(|| match command {
-            Command::Render(command) => command.run(&interrupt),
-            Command::Still(command) => command.run(),
-            Command::Check(command) => command.run(),
-            Command::Pose(command) => command.run(),
-            Command::Inspect(command) => command.run(),
-            Command::Presets(command) => command.run(),
-            Command::Puppet(command) => command.run(),
+        pool.install(|| {
+            match command {
+                Command::Review(command) => return command.run(&interrupt),
+                Command::Deliver(command) => command.run(&interrupt),
+                Command::Check(command) => command.run(),
+                Command::Pose(command) => command.run(),
+                Command::Presets(command) => command.run(),
+                Command::Puppet(command) => command.run(),
+            }
+            .map(|()| ExitCode::SUCCESS)
         })
     });
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let error = match outcome {
+        Ok(code) => return code,
+        Err(error) => error,
+    };
     error.diagnostics().iter().for_each(say);
     say(format_args!("error: {}", error.message()));
     ExitCode::from(match error.kind() {

@@ -9,7 +9,7 @@ use super::{counted, say};
 
 #[derive(Args)]
 pub struct SceneArgs {
-    /// A pegbar file (YAML or JSON), an `an` project's folder or scene.md, or a model file
+    /// A pegbar file (YAML or JSON), an `an` project's folder or scene.md, a model, or a rig
     #[arg(value_name = "SCENE")]
     pub path: PathBuf,
     /// Replace the scene's stepped timing: 12 is on twos at 24 fps, and 0 is smooth

@@ -5,7 +5,7 @@ use std::path::Path;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::pending::write_whole;
+use super::write_whole;
 use crate::error::Error;
 use crate::raster::Canvas;
 
@@ -17,8 +17,12 @@ pub struct Image {
 }
 
 impl Image {
-    pub(super) fn from_canvas(canvas: Canvas) -> Self {
-        Self { size: canvas.size, rgba: canvas.bytes }
+    pub(crate) fn from_canvas(canvas: Canvas) -> Self {
+        Self::from_rgba(canvas.size, canvas.bytes)
+    }
+
+    pub(crate) fn from_rgba(size: [u32; 2], rgba: Vec<u8>) -> Self {
+        Self { size, rgba }
     }
 
     /// Its width and height in pixels.

@@ -5,43 +5,34 @@ mod image;
 #[cfg(feature = "libav")]
 mod mp4;
 mod numbered;
+mod open;
 mod pending;
+mod playhead;
 mod render;
 mod segments;
+mod sound;
 mod y4m;
 
 use std::ops::Range;
-use std::path::Path;
 
 pub use self::image::Image;
 pub use frame_set::FrameSet;
+pub use open::OpenOptions;
+pub(crate) use pending::write_whole;
+pub(crate) use playhead::Playhead;
 pub use render::{Output, Progress, RenderOptions, Rendered};
 
-use crate::diagnostic::{Diagnostic, Report, Severity, choice_help};
-use crate::error::{Error, ErrorKind};
-use crate::limits;
+use crate::diagnostic::{Diagnostic, choice_help};
+use crate::error::Error;
 use crate::motion::Rest;
-use crate::raster::{DrawList, Painter, PixelFormat};
+use crate::raster::{Painter, PixelFormat};
 use crate::rate::FrameRate;
-use crate::scene::{self, Overrides, model::Scene};
-use crate::settings::settings;
+use crate::scene::model::Scene;
 use crate::stage::{NodePose, Stage};
-
-settings! {
-    /// Changes to make to a film as it is opened.
-    OpenOptions {
-        /// Multiplies the frame's size, keeping its framing. Each side is rounded to an even number.
-        scale: Option<f64> as f64 = None,
-        /// Replaces the scene's `step_hz`; 0 is smooth. Shots and entities that have their own keep it.
-        step_hz: Option<f64> as f64 = None,
-        /// When opening a model file, the clip to show.
-        clip: Option<String> as String = None,
-    }
-}
 
 /// A scene that has been read and checked, so that nothing in it can fail during a render.
 pub struct Film {
-    scene: Scene,
+    pub(crate) scene: Scene,
     shots: Vec<ShotInfo>,
     size: [u32; 2],
     warnings: Vec<Diagnostic>,
@@ -53,49 +44,11 @@ pub struct Film {
 pub struct ShotInfo {
     /// Its `id` in the scene.
     pub id: String,
-    /// Its frames, counted from the start of the film.
+    /// Its frames, counted from the start of the film. A dissolve's or a wipe's are in both of its shots.
     pub frames: Range<u32>,
 }
 
 impl Film {
-    /// Opens a pegbar file (YAML or JSON), an `an` project's folder, its `scene.md`, or a model file
-    /// to show by itself. An error holds every problem that was found.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_with(path, &OpenOptions::default())
-    }
-
-    /// As [`Film::open`], with changes.
-    pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        let report = Report::default();
-        if options.clip.is_some() && !scene::is_model(path.as_ref()) {
-            return Err(Error::usage(
-                "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
-            ));
-        }
-        let scene =
-            scene::read(path.as_ref(), &Overrides { step_hz: options.step_hz, clip: options.clip.as_deref() }, &report);
-        if let Some(scene) = &scene {
-            scene.shots.iter().for_each(|shot| drop(Stage::compile(scene, shot, &report)));
-        }
-        let diagnostics = report.into_sorted();
-        let Some(scene) = scene.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) else {
-            return Err(Error::from_diagnostics(diagnostics));
-        };
-        let fastest = scene.rate.fps().ceil();
-        if options.step_hz.is_some_and(|hz| !(0.0..=fastest).contains(&hz)) {
-            return Err(Error::usage(format!(
-                "the step rate must be from 0 (smooth) to the film's {fastest} frames a second"
-            )));
-        }
-        let mut end = 0;
-        let shots = scene.shots.iter().map(|shot| {
-            end += shot.frames;
-            ShotInfo { id: shot.id.name.clone(), frames: end - shot.frames..end }
-        });
-        let size = options.scale.map_or(Ok(scene.size), |scale| scaled(scene.size, scale))?;
-        Ok(Self { shots: shots.collect(), size, scene, warnings: diagnostics })
-    }
-
     /// What may not be as the author meant.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
@@ -164,8 +117,9 @@ impl Film {
         }
     }
 
-    fn shot_at(&self, frame: u32) -> usize {
-        self.shots.partition_point(|shot| shot.frames.end <= frame)
+    /// Where two shots overlap, the later.
+    pub(crate) fn shot_at(&self, frame: u32) -> usize {
+        self.shots.partition_point(|shot| shot.frames.start <= frame) - 1
     }
 }
 
@@ -184,49 +138,6 @@ impl Film {
 /// ```
 pub fn stage_poses(film: &Film, id: &str) -> Result<Vec<(String, Rest)>, Error> {
     Ok(Stage::rest_poses(&film.scene, &film.scene.shots[film.shot_index(id)?]))
-}
-
-fn scaled(size: [u32; 2], scale: f64) -> Result<[u32; 2], Error> {
-    if !(scale > 0.0 && scale.is_finite()) {
-        return Err(Error::usage("the scale must be above 0; 0.5 gives half the width and height"));
-    }
-    let size = size.map(|side| (f64::from(side) * scale / 2.0).round().max(1.0) * 2.0);
-    if size.iter().any(|&side| side > limits::SIDE.into()) {
-        let message = format!(
-            "a scale of {scale} takes the size past the limit of {} pixels a side; use a smaller one",
-            limits::SIDE
-        );
-        return Err(Error::new(ErrorKind::Scene, message));
-    }
-    Ok(size.map(|side| side as u32))
-}
-
-/// Moves about a film, keeping only the shot that it is in compiled.
-struct Playhead<'a> {
-    film: &'a Film,
-    current: Option<(usize, Stage)>,
-}
-
-impl<'a> Playhead<'a> {
-    fn new(film: &'a Film) -> Self {
-        Self { film, current: None }
-    }
-
-    /// The stage that shows the film's `frame`, and that frame's index within it.
-    fn seek(&mut self, frame: u32) -> (&Stage, u32) {
-        let (scene, shot) = (&self.film.scene, self.film.shot_at(frame));
-        self.current.take_if(|(compiled, _)| *compiled != shot);
-        // The film was checked when it was opened, so the report has nothing new to say.
-        let (_, stage) =
-            self.current.get_or_insert_with(|| (shot, Stage::compile(scene, &scene.shots[shot], &Report::default())));
-        (stage, frame - self.film.shots[shot].frames.start)
-    }
-
-    fn draw_list(&mut self, frame: u32) -> DrawList {
-        let size = self.film.size;
-        let (stage, frame) = self.seek(frame);
-        stage.draw_list(frame, size)
-    }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::pending::PendingFile;
 use super::{Film, FrameSet, y4m};
 use crate::diagnostic::choice_help;
 use crate::error::{Error, ErrorKind};
+use crate::scene::transition::TransitionKind;
 use crate::settings::settings;
 
 const ENCODER_PRESETS: [&str; 10] =
@@ -100,6 +101,18 @@ impl Job<'_> {
             let message = format!("{format} cannot hold the transparent background of shot `{}`", shot.id.name);
             shot.id.place.error(message, "give it an opaque `background`, or render PNG frames")
         }));
+        let transitions = self.frames.iter().filter_map(|&frame| Some((frame, film.transition_at(frame)?.0)));
+        errors.extend(
+            transitions
+                .filter(|(_, kind)| matches!(kind, TransitionKind::Fade(color) if !color.is_opaque()))
+                .take(1)
+                .map(|(frame, _)| {
+                    film.scene.shots[film.shot_at(frame)].id.place.error(
+                        format!("{format} cannot hold this shot's fade to a transparent colour"),
+                        "fade to an opaque `color`, or render PNG frames",
+                    )
+                }),
+        );
         if errors.is_empty() { Ok(()) } else { Err(Error::from_diagnostics(errors)) }
     }
 }
@@ -109,6 +122,7 @@ impl Film {
     pub fn render(&self, output: Output, options: &RenderOptions, progress: &dyn Progress) -> Result<Rendered, Error> {
         check_encoder_settings(options)?;
         let frames = self.select(&options.frames, options.shot.as_deref())?;
+        self.check_sounds()?;
         let job = Job { film: self, frames: &frames, progress };
         match output {
             Output::Y4m(stream) => {

@@ -39,13 +39,11 @@ impl Worker<'_> {
     }
 }
 
-/// A segment is a few seconds of one shot. The cuts depend on the film alone, never on the machine.
+/// A segment is a few seconds of one shot, or of a transition. The cuts depend on the film alone, never on the machine.
 fn cut<'a>(job: &Job<'a>) -> Vec<&'a [u32]> {
     let longest = job.film.frame_rate().frames_in(SEGMENT_SECONDS).ceil() as usize;
-    job.frames
-        .chunk_by(|&a, &b| job.film.shot_at(a) == job.film.shot_at(b))
-        .flat_map(|shot| shot.chunks(longest))
-        .collect()
+    let part = |frame| (job.film.shot_at(frame), job.film.transition_at(frame).is_some());
+    job.frames.chunk_by(|&a, &b| part(a) == part(b)).flat_map(|shot| shot.chunks(longest)).collect()
 }
 
 /// Runs `work` on the frames of each segment, and returns the results in the film's order.

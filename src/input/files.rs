@@ -1,7 +1,8 @@
 //! The one door through which scenes and assets are read.
 
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Place, closest};
@@ -13,8 +14,29 @@ pub fn resolve(beside: &Path, written: &str) -> PathBuf {
     beside.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }
 
+thread_local! {
+    static ASKED_FOR: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, and gives every file that it asked for on this thread, whether or not that was there.
+pub fn files_read_by<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    let outer = ASKED_FOR.replace(Some(Vec::new()));
+    let result = work();
+    let asked_for = ASKED_FOR.take().unwrap_or_default();
+    ASKED_FOR.set(outer.map(|outer| [outer, asked_for.clone()].concat()));
+    (result, asked_for)
+}
+
 /// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
 pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    open_file(path, named_at)?.read_to_end(&mut bytes).map_err(|cause| unreadable(path, named_at, &cause))?;
+    Ok(bytes)
+}
+
+/// As `read_bytes`, for a file that is read a piece at a time.
+pub fn open_file(path: &Path, named_at: &Place) -> Result<File, Diagnostic> {
+    ASKED_FOR.with_borrow_mut(|asked_for| asked_for.iter_mut().for_each(|paths| paths.push(path.into())));
     let unreadable = |cause| unreadable(path, named_at, &cause);
     let metadata = fs::metadata(path).map_err(unreadable)?;
     // Reading a pipe or a device could block or never end.
@@ -25,7 +47,7 @@ pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> 
         let message = format!("`{}` is over the limit of {} GiB", path.display(), limits::FILE_BYTES >> 30);
         return Err(named_at.error(message, "use a smaller file"));
     }
-    fs::read(path).map_err(unreadable)
+    File::open(path).map_err(unreadable)
 }
 
 pub fn read_text(path: &Path, named_at: &Place) -> Result<String, Diagnostic> {

@@ -7,5 +7,5 @@ mod yaml;
 
 pub use document::{Named, Node};
 pub use fields::{Dialect, Fields, Keys, Reader};
-pub use files::{decode_text, read_bytes, read_text, resolve};
+pub use files::{decode_text, files_read_by, open_file, read_bytes, read_text, resolve};
 pub use yaml::{parse_document, read_document};

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::blend::{lay, lay_faded};
 use super::canvas::Band;
-use super::list::{Item, Sheet};
+use super::list::{Item, Picture, Sheet};
+use super::mix::Mix;
 use super::sprite::Sprite;
 use crate::color::Pixel;
 use crate::geometry::PixelRect;
@@ -13,20 +14,47 @@ use crate::geometry::PixelRect;
 /// An item, and its picture rasterised.
 pub type Layer<'a> = (&'a Item, &'a Sprite);
 
-/// Paints the columns `span` of one band.
+/// A draw list with its sprites.
+pub struct Stack<'a> {
+    pub background: Pixel,
+    pub layers: Vec<Layer<'a>>,
+}
+
+impl Stack<'_> {
+    #[inline(always)]
+    fn within(&self, area: PixelRect) -> Self {
+        Self {
+            layers: self.layers.iter().filter(|(item, _)| !item.area.intersection(area).is_empty()).copied().collect(),
+            ..*self
+        }
+    }
+}
+
+/// Paints the columns `span` of one band, in a frame of `size`.
 #[inline(always)]
-pub fn paint_span(band: &mut Band, span: Range<usize>, background: Pixel, layers: &[Layer], scratch: &mut Scratch) {
+pub fn paint_span(
+    band: &mut Band,
+    span: Range<usize>,
+    size: [u32; 2],
+    own: &Stack,
+    mix: Option<&(&Mix, Stack)>,
+    scratch: &mut Scratch,
+) {
     let rows = band.rows();
     let area =
         PixelRect { left: span.start as i32, right: span.end as i32, top: rows.start as i32, bottom: rows.end as i32 };
-    let nearby: Vec<Layer> =
-        layers.iter().filter(|(item, _)| !item.area.intersection(area).is_empty()).copied().collect();
-    let Scratch { pair, sheets } = scratch;
+    let (own, mix) = (own.within(area), mix.map(|(mix, other)| (mix, other.within(area))));
+    let Scratch { pair, other, sheets } = scratch;
     pair.resize(2 * span.len(), [0; 4]);
     for top in rows.clone().step_by(2) {
         let pair = &mut pair[..span.len() * (rows.end - top).min(2)];
         for (y, row) in (top..).zip(pair.chunks_exact_mut(span.len())) {
-            paint_row(row, span.start, y, background, &nearby, sheets);
+            paint_row(row, span.start, y, own.background, &own.layers, sheets);
+            if let Some((mix, stack)) = &mix {
+                other.resize(span.len(), [0; 4]);
+                paint_row(other, span.start, y, stack.background, &stack.layers, sheets);
+                mix.apply(row, other, [span.start, y], size);
+            }
         }
         band.store(top, span.clone(), pair);
     }
@@ -36,6 +64,7 @@ pub fn paint_span(band: &mut Band, span: Range<usize>, background: Pixel, layers
 #[derive(Default)]
 pub struct Scratch {
     pair: Vec<Pixel>,
+    other: Vec<Pixel>,
     sheets: Vec<Vec<Pixel>>,
 }
 
@@ -103,6 +132,10 @@ fn paint_row(
     });
     let mut open: &[Sheet] = &[];
     for layer in &layers[first..] {
+        if let Picture::Grain(grain) = &layer.0.picture {
+            close_sheets(row, sheets, std::mem::take(&mut open), 0);
+            grain.darken(layer.1, row, left, y);
+        }
         let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
         let wanted = &layer.0.sheets[..];
         let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();

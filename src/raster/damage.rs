@@ -22,7 +22,8 @@ impl Damage {
     pub fn between(before: Option<&DrawList>, after: &DrawList, size: [u32; 2]) -> Self {
         let [width, height] = size.map(|side| side as usize);
         let columns = width.div_ceil(CELL_WIDTH);
-        let before = before.filter(|before| before.background == after.background);
+        let before = before
+            .filter(|before| before.background == after.background && before.mix.is_none() && after.mix.is_none());
         let mut damage = Self { width, columns, cells: vec![before.is_none(); columns * height.div_ceil(BAND_HEIGHT)] };
         let Some(before) = before else { return damage };
         let (mut old, mut new) = (before.items.iter().peekable(), after.items.iter().peekable());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 
 use super::mesh::MeshScene;
+use super::{Grain, Mix, Silhouette, Tilted};
 use crate::art::{Art, Content};
 use crate::color::Pixel;
 use crate::geometry::{PixelRect, Rect};
@@ -15,6 +16,13 @@ pub struct DrawList {
     pub background: Pixel,
     /// Back to front.
     pub items: Vec<Item>,
+    pub mix: Option<Box<Mix>>,
+}
+
+impl DrawList {
+    pub fn plain(background: Pixel) -> Self {
+        Self { background, items: Vec::new(), mix: None }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -40,6 +48,10 @@ pub struct Sheet {
 #[derive(Clone)]
 pub enum Picture {
     Flat(Stamp),
+    Tilted(Box<Tilted>),
+    Silhouette(Box<Silhouette>),
+    /// It fills the frame, and lies on no sheet.
+    Grain(Grain),
     Meshes(Arc<MeshScene>),
 }
 
@@ -47,6 +59,9 @@ impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Flat(a), Self::Flat(b)) => a.key() == b.key(),
+            (Self::Tilted(a), Self::Tilted(b)) => Arc::ptr_eq(a.art(), b.art()) && a.numbers() == b.numbers(),
+            (Self::Silhouette(a), Self::Silhouette(b)) => a == b,
+            (Self::Grain(a), Self::Grain(b)) => a == b,
             // A picture must equal itself even if a file has put a NaN in it.
             (Self::Meshes(a), Self::Meshes(b)) => Arc::ptr_eq(a, b) || a == b,
             _ => false,
@@ -58,9 +73,12 @@ impl Eq for Picture {}
 
 impl Hash for Picture {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // A frame has at most one mesh scene, which needs nothing to tell it apart.
-        if let Self::Flat(stamp) = self {
-            stamp.key().hash(state);
+        match self {
+            Self::Flat(stamp) => stamp.key().hash(state),
+            Self::Tilted(tilted) => tilted.numbers().hash(state),
+            Self::Silhouette(silhouette) => silhouette.hash(state),
+            // A frame has too few of these to need telling apart.
+            Self::Grain(_) | Self::Meshes(_) => {}
         }
     }
 }
@@ -69,6 +87,9 @@ impl Picture {
     pub(super) fn pixel_count(&self) -> usize {
         match self {
             Self::Flat(stamp) => stamp.size[0] * stamp.size[1],
+            Self::Tilted(tilted) => tilted.size[0] * tilted.size[1],
+            Self::Silhouette(silhouette) => silhouette.size[0] * silhouette.size[1],
+            Self::Grain(_) => 0,
             Self::Meshes(scene) => scene.size[0] * scene.size[1],
         }
     }

@@ -6,7 +6,7 @@ use fearless_simd::{Level as Instructions, dispatch};
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, PixelFormat};
-use super::composite::{Layer, Scratch, paint_span};
+use super::composite::{Scratch, Stack, paint_span};
 use super::damage::Damage;
 use super::list::{DrawList, Picture};
 use super::sprite::Sprite;
@@ -59,13 +59,14 @@ impl Painter {
         }
         self.update_sprites(&list);
         let damage = Damage::between(self.shown.as_ref(), &list, self.canvas.size);
-        let layers: Vec<Layer> = list.items.iter().map(|item| (item, &self.sprites[&item.picture])).collect();
-        let instructions = self.instructions;
+        let own = stack(&list, &self.sprites);
+        let mix = list.mix.as_deref().map(|mix| (mix, stack(&mix.other, &self.sprites)));
+        let (instructions, size) = (self.instructions, self.canvas.size);
         self.canvas.bands().into_par_iter().enumerate().for_each_init(
             Scratch::default,
             |scratch, (index, mut band)| {
                 for span in damage.spans(index) {
-                    dispatch!(instructions, _ => paint_span(&mut band, span, list.background, &layers, scratch));
+                    dispatch!(instructions, _ => paint_span(&mut band, span, size, &own, mix.as_ref(), scratch));
                 }
             },
         );
@@ -74,7 +75,8 @@ impl Painter {
     }
 
     fn update_sprites(&mut self, list: &DrawList) {
-        let wanted: HashSet<&Picture> = list.items.iter().map(|item| &item.picture).collect();
+        let items = list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items));
+        let wanted: HashSet<&Picture> = items.map(|item| &item.picture).collect();
         // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
         // largest old buffer, and so on down.
         let unwanted = self.sprites.extract_if(|picture, _| !wanted.contains(picture));
@@ -85,13 +87,34 @@ impl Painter {
         missing.sort_by_key(|picture| picture.pixel_count());
         let jobs: Vec<_> =
             missing.into_iter().rev().map(|picture| (picture, spare.pop().unwrap_or_default())).collect();
-        let instructions = self.instructions;
-        let drawn: Vec<_> = (jobs.into_par_iter().with_max_len(1))
-            .map(|(picture, buffer)| match picture {
-                Picture::Flat(stamp) => (picture.clone(), flat::rasterise(stamp, buffer, instructions)),
-                Picture::Meshes(scene) => (picture.clone(), mesh::rasterise(scene, buffer, instructions)),
-            })
-            .collect();
-        self.sprites.extend(drawn);
+        // A silhouette is made from another picture's sprite, so those come second.
+        let (derived, direct): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|(picture, _)| matches!(picture, Picture::Silhouette(_)));
+        for jobs in [direct, derived] {
+            let drawn = jobs
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|(picture, buffer)| (picture.clone(), self.rasterise(picture, buffer)));
+            self.sprites.extend(drawn.collect::<Vec<_>>());
+        }
+    }
+
+    fn rasterise(&self, picture: &Picture, buffer: Vec<Pixel>) -> Sprite {
+        match picture {
+            Picture::Flat(stamp) => flat::rasterise(stamp, buffer, self.instructions),
+            Picture::Tilted(tilted) => tilted.rasterise(buffer, self.instructions),
+            Picture::Silhouette(shape) => {
+                dispatch!(self.instructions, _ => shape.rasterise(&self.sprites[&shape.of], buffer))
+            }
+            Picture::Grain(grain) => grain.rasterise(self.canvas.size[0] as usize),
+            Picture::Meshes(scene) => mesh::rasterise(scene, buffer, self.instructions),
+        }
+    }
+}
+
+fn stack<'a>(list: &'a DrawList, sprites: &'a HashMap<Picture, Sprite>) -> Stack<'a> {
+    Stack {
+        background: list.background,
+        layers: list.items.iter().map(|item| (item, &sprites[&item.picture])).collect(),
     }
 }

@@ -31,6 +31,16 @@ impl Sprite {
         Self { width, pixels, rows: Vec::with_capacity(height) }
     }
 
+    /// Every pixel, row after row, with nothing stale.
+    pub fn into_plain(mut self) -> Vec<Pixel> {
+        for (Row { inked, opaque, flat }, pixels) in self.rows.iter().zip(self.pixels.chunks_exact_mut(self.width)) {
+            pixels[..inked.start].fill([0; 4]);
+            pixels[inked.end..].fill([0; 4]);
+            flat.inspect(|&color| pixels[opaque.clone()].fill(color));
+        }
+        self.pixels
+    }
+
     pub fn row_pixels(&self, y: usize) -> &[Pixel] {
         &self.pixels[y * self.width..][..self.width]
     }

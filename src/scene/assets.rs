@@ -7,16 +7,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::art::Art;
+use crate::audio::Sound;
 use crate::cutout::puppet::Puppet;
 use crate::cutout::rig::Rig;
 use crate::cutout::scenery::Colors;
 use crate::diagnostic::{Place, Report};
-use crate::skeletal::Asset;
+use crate::skeletal::{Character, Mannequin};
+use crate::text::Font;
 
 #[derive(Default)]
 pub struct Assets {
     art: Loaded<PathBuf, Art>,
-    pub models: Loaded<PathBuf, Asset>,
+    pub models: Loaded<PathBuf, Character>,
+    /// Files that hold only animation, with their bones made visible.
+    pub skeletons: Loaded<PathBuf, Character>,
+    pub mannequins: Loaded<Mannequin, Character>,
+    pub fonts: Loaded<PathBuf, Font>,
+    pub sounds: Loaded<PathBuf, Sound>,
     pub rigs: Loaded<RigKey, Rig>,
 }
 

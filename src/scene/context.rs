@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::assets::Assets;
-use super::model::{Entity, ROOT, Shot};
-use super::solid::{CAMERA_3D, Characters};
+use super::model::{Body, Entity, ROOT, Shot};
+use super::solid::CAMERA_3D;
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::{Dialect, Fields, Keys, Named, Node, Reader};
 use crate::limits;
@@ -23,7 +23,6 @@ pub struct Context<'a> {
     pub size: [u32; 2],
     pub default_easing: Easing,
     pub assets: &'a Assets,
-    pub characters: &'a Characters,
     /// Raised when a time is read in frames.
     pub counts_frames: &'a Cell<bool>,
 }
@@ -60,6 +59,11 @@ impl<'a> Context<'a> {
         } else {
             Ok(seconds)
         }
+    }
+
+    /// A moment of the shot.
+    pub fn instant(&self, node: &Node) -> Result<f64, Diagnostic> {
+        self.time(node)
     }
 
     /// A time above 0.
@@ -102,25 +106,6 @@ impl<'a> Context<'a> {
         (self.rate.frames_in(duration).round_ties_even() as u32).max(1)
     }
 
-    /// Accepts a plain cut, and refuses any other way of entering a shot.
-    pub fn transition(&self, node: &Node) {
-        let keys = Keys::of("a transition", &["kind", "duration", "color", "direction"]).unlisted(&["time_jump"]);
-        let Some(fields) = self.fields(node, keys) else { return };
-        let kinds = ["cut", "fade", "dissolve", "wipe"].map(|kind| (kind, kind));
-        let kind = fields.optional("kind", |node| node.choice("transition", &kinds)).unwrap_or("cut");
-        let duration = fields.optional("duration", |node| self.time(node)).unwrap_or(0.5);
-        if kind != "cut" && self.rate.frames_in(duration).round_ties_even() > 0.0 {
-            self.report.add(node.place.unsupported(format!("the `{kind}` transition")));
-        }
-    }
-
-    pub fn sounds(&self, fields: &Fields) {
-        if let Some(sounds) = fields.get("sounds").filter(|sounds| !sounds.is_empty()) {
-            let help = "the film will be silent; add its sound afterwards";
-            self.report.add(sounds.place.warning("this version of pegbar mixes no sounds", help));
-        }
-    }
-
     /// Reports entities whose ids cannot serve as targets.
     pub fn check_entity_ids(&self, entities: &[Entity]) {
         for Entity { id, .. } in entities {
@@ -128,7 +113,8 @@ impl<'a> Context<'a> {
                 self.report.add(id.place.error(format!("the id `{}` is reserved", id.name), "choose another id"));
             }
         }
-        self.check_names("entity", entities.iter().map(|entity| &entity.id));
+        let written = entities.iter().filter(|entity| !matches!(&entity.body, Body::Solid(solid) if solid.is_card));
+        self.check_names("entity", written.map(|entity| &entity.id));
     }
 
     pub fn check_shots(&self, shots: &[Shot], listed_at: &Place) {

@@ -37,7 +37,17 @@ pub fn read(nodes: &[Node], context: &Context) -> Vec<Line> {
             };
             let duration = silent_duration(&text);
             previous_end = start + duration;
-            Line { speaker, text, emotion, start, duration }
+            Line {
+                speaker,
+                text,
+                emotion,
+                start,
+                duration,
+                audio: None,
+                gain_db: 0.0,
+                is_on_screen: true,
+                is_carried: false,
+            }
         });
     lines.collect()
 }

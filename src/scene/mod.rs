@@ -11,12 +11,16 @@ mod camera;
 mod context;
 mod dialogue;
 mod layered;
+mod lettering;
 pub mod model;
 mod native;
 mod planes;
 mod preset_arguments;
 pub mod rig_file;
 pub mod solid;
+mod sounds;
+pub mod style;
+pub mod transition;
 
 use std::path::Path;
 

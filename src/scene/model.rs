@@ -6,6 +6,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::solid::{Camera3d, Lamp, Solid};
+use super::style::Surface;
+use super::transition::Transition;
+use crate::audio::{Cue, Sound};
 use crate::color::Color;
 use crate::cutout::expression::Look;
 use crate::cutout::rig::Rig;
@@ -14,6 +17,7 @@ use crate::input::Named;
 use crate::motion::presets::{Gait, Preset};
 use crate::motion::property::Property;
 use crate::motion::{Easing, Rest};
+use crate::raster::Grain;
 use crate::rate::FrameRate;
 use crate::skeletal::Limpness;
 
@@ -27,6 +31,10 @@ pub struct Scene {
     /// Where the size is given, or would be.
     pub size_place: Place,
     pub shots: Vec<Shot>,
+    /// The fade with which it ends.
+    pub closing: Option<Transition>,
+    /// In the film's time.
+    pub sounds: Vec<Cue>,
 }
 
 pub struct Shot {
@@ -34,17 +42,68 @@ pub struct Shot {
     pub duration: f64,
     pub frames: u32,
     pub background: Color,
-    /// In time order.
-    pub camera: Vec<CameraKey>,
+    pub grain: Option<Grain>,
+    /// How it is entered; by a cut, when absent.
+    pub transition: Option<Transition>,
+    pub camera: Camera,
     pub entities: Vec<Entity>,
     /// Back to front.
     pub layers: Vec<Layer>,
     pub actions: Vec<Direction>,
     pub dialogue: Vec<Line>,
+    pub sounds: Vec<Cue>,
     /// Stepped timing for actions on the camera. Each entity has its own.
     pub step_hz: Option<f64>,
     /// Some of its times were written in frames, so sums of times should land on frames exactly.
     pub counts_frames: bool,
+}
+
+impl Shot {
+    /// With nothing in it, on white.
+    pub fn empty(id: Named, duration: f64, frames: u32) -> Self {
+        let (grain, transition, camera, entities, layers, actions, dialogue, sounds, step_hz, counts_frames) =
+            Default::default();
+        Self {
+            id,
+            duration,
+            frames,
+            background: Color::WHITE,
+            grain,
+            transition,
+            camera,
+            entities,
+            layers,
+            actions,
+            dialogue,
+            sounds,
+            step_hz,
+            counts_frames,
+        }
+    }
+
+    /// The entity that stands this one in the 3D layer, if any does.
+    pub fn card_of(&self, entity: usize) -> Option<usize> {
+        matches!(&self.entities.get(entity + 1)?.body, Body::Solid(solid) if solid.is_card).then_some(entity + 1)
+    }
+}
+
+#[derive(Default)]
+pub struct Camera {
+    /// In time order.
+    pub keys: Vec<CameraKey>,
+    pub shakes: Vec<Shake>,
+}
+
+pub struct Shake {
+    pub start: f64,
+    pub end: f64,
+    /// The most that it moves, in scene pixels, and turns.
+    pub amplitude: f64,
+    pub rotation: f64,
+    /// Cycles a second.
+    pub frequency: f64,
+    pub decays: bool,
+    pub seed: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +133,9 @@ pub struct Entity {
     pub parallax: DVec2,
     /// Whether a character blinks and glances unbidden.
     pub blinks: bool,
+    /// It is painted over everything, and the camera does not move it.
+    pub is_overlay: bool,
+    pub surface: Surface,
 }
 
 pub enum Body {
@@ -101,6 +163,26 @@ pub struct Direction {
     /// Seconds after the cursor.
     pub start: f64,
     pub kind: DirectionKind,
+}
+
+impl Direction {
+    /// `list` and everything inside it, each before what it holds.
+    pub fn all(list: &[Self]) -> Vec<&Self> {
+        let (mut all, mut waiting): (Vec<&Self>, Vec<&Self>) = (Vec::new(), list.iter().rev().collect());
+        while let Some(direction) = waiting.pop() {
+            all.push(direction);
+            waiting.extend(direction.children().iter().rev());
+        }
+        all
+    }
+
+    pub fn children(&self) -> &[Self] {
+        match &self.kind {
+            DirectionKind::Sequence(children) | DirectionKind::Parallel(children) => children,
+            DirectionKind::Loop(_, child) => std::slice::from_ref(child),
+            _ => &[],
+        }
+    }
 }
 
 pub enum DirectionKind {
@@ -220,13 +302,30 @@ pub struct Expression {
     pub blend: f64,
 }
 
+#[derive(Clone)]
 pub struct Line {
     pub speaker: Named,
     pub text: String,
     /// A look and its strength.
     pub emotion: Option<(Look, f64)>,
+    /// Below 0 for one that is carried.
     pub start: f64,
     pub duration: f64,
+    pub audio: Option<Arc<Sound>>,
+    pub gain_db: f64,
+    /// Its speaker is in the shot.
+    pub is_on_screen: bool,
+    /// It began in the shot before, which is where it is heard from.
+    pub is_carried: bool,
+}
+
+impl Scene {
+    /// Seconds in a film of these shots.
+    pub fn length_of(shots: &[Shot], rate: FrameRate) -> f64 {
+        let added =
+            |shot: &Shot| f64::from(shot.frames) - f64::from(shot.transition.as_ref().map_or(0, Transition::overlap));
+        rate.seconds(shots.iter().map(added).sum())
+    }
 }
 
 impl Body {
@@ -248,6 +347,8 @@ impl Entity {
             step_hz,
             parallax: DVec2::ONE,
             blinks: true,
+            is_overlay: false,
+            surface: Surface::default(),
         }
     }
 

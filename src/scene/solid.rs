@@ -1,16 +1,14 @@
 //! The 3D entities of a scene.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::assets::Loaded;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
 use crate::raster::mesh::Toon;
 use crate::skeletal::humanoid::{Act, Gaze};
-use crate::skeletal::{Asset, Character, Mannequin};
+use crate::skeletal::{Asset, Character};
 
 /// The target that stands for the 3D camera.
 pub const CAMERA_3D: &str = "camera3d";
@@ -32,6 +30,8 @@ pub struct Solid {
     /// It stands on an unseen floor that shows its shadow.
     pub shadow_floor: bool,
     pub is_box: bool,
+    /// It shows the flat entity before it in the list.
+    pub is_card: bool,
     /// Feet stand on it, and ragdolls fall against it.
     pub is_collider: bool,
     pub ik: Ik,
@@ -65,6 +65,7 @@ impl Solid {
             toon: None,
             shadow_floor: false,
             is_box: false,
+            is_card: false,
             is_collider: false,
             ik: Ik::default(),
         }
@@ -134,13 +135,4 @@ pub struct Camera3d {
     pub orthographic: bool,
     /// It keeps its place relative to this entity.
     pub follow: Option<Named>,
-}
-
-/// The characters of a film, each made once.
-#[derive(Default)]
-pub struct Characters {
-    pub files: Loaded<PathBuf, Character>,
-    /// Files that hold only animation, with their bones made visible.
-    pub skeletons: Loaded<PathBuf, Character>,
-    pub mannequins: Loaded<Mannequin, Character>,
 }

@@ -1,10 +1,10 @@
 //! Models that pegbar makes itself.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::model::Node;
 use super::posture::Trs;
-use super::{Asset, Bounds, Material, Mesh, Posture};
+use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Posture};
 
 /// Corners are numbered by their bits: 1 for +x, 2 for +y and 4 for +z.
 const BOX_FACES: [[u32; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -18,6 +18,26 @@ impl Asset {
         asset.meshes.push(Mesh { name: "box".into(), positions, triangles, ..Mesh::default() });
         asset.materials.push(material);
         asset.is_cuboid = true;
+        asset.finish()
+    }
+
+    /// A rectangle between two corners, facing +z and seen from both sides.
+    pub fn card([min, max]: [Vec2; 2], picture: Option<Map>) -> Result<Self, String> {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let mut asset = Self::new(vec![Node { name: "card".into(), parent: None, rest: Trs::IDENTITY }]);
+        asset.meshes.push(Mesh {
+            positions: corners.map(|corner| (min + (max - min) * corner).extend(0.0)).into(),
+            uvs: [corners.map(|corner| corner.with_y(1.0 - corner.y)).into(), Vec::new()],
+            triangles: vec![[0, 1, 2], [0, 2, 3]],
+            ..Mesh::default()
+        });
+        asset.materials.push(Material {
+            color_map: picture,
+            alpha: Alpha::Blend,
+            double_sided: true,
+            roughness: 1.0,
+            ..Material::plain(Vec3::ONE)
+        });
         asset.finish()
     }
 

@@ -1,9 +1,10 @@
 //! What a property's name and a written value mean on one node.
 
 use super::director::Director;
+use super::placing::STEEPEST;
 use super::solids;
 use super::timeline::Track;
-use super::tree::NodeId;
+use super::tree::{NodeId, lineage};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::input::{Named, Node};
@@ -66,8 +67,17 @@ impl Director<'_> {
             return Err(place.error(format!("parallax already moves `{name}` of `{}`", own.path), help));
         }
         if Property::TILT.contains(&property) {
-            let message = format!("this version of pegbar draws no tilted planes, so `{}` stays flat", own.path);
-            self.report.add(place.warning(message, "it still moves; remove the tilt to silence this"));
+            let is_tilted = |other: NodeId| {
+                other != node && Property::TILT.iter().any(|&tilt| self.timeline.has(other, Track::Property(tilt)))
+            };
+            if node == NodeId::CAMERA
+                || lineage(&self.tree.nodes, node).chain(self.tree.descendants(node)).any(is_tilted)
+            {
+                return Err(place.error(
+                    format!("`{}` cannot tilt, since planes cannot be inside one another", own.path),
+                    "tilt one entity or one part",
+                ));
+            }
         }
         Ok(())
     }
@@ -113,6 +123,8 @@ impl Director<'_> {
     pub fn warn_if_out_of_range(&self, track: Track, value: f64, name: &Named) {
         let (range, words) = match track {
             Track::Property(Property::Alpha) => (0.0..=1.0, "from 0 to 1"),
+            Track::Property(Property::RotationX) => (-STEEPEST..=STEEPEST, "of less than 90deg either way"),
+            Track::Property(Property::Perspective) => (0.001..=f64::MAX, "above 0"),
             Track::Property(Property::Fov) => (1.0..=170.0, "from 1 to 170"),
             Track::Property(Property::Intensity | Property::ViewHeight) => (0.0..=f64::MAX, "of 0 or more"),
             _ => return,

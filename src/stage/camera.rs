@@ -2,9 +2,10 @@
 
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::NodeId;
-use crate::motion::curve::Tween;
+use crate::motion::curve::{Path, Tween};
 use crate::motion::property::{Property, PropertySet};
-use crate::scene::model::CameraKey;
+use crate::rate::FrameRate;
+use crate::scene::model::{CameraKey, Shake};
 
 type Field = fn(&CameraKey) -> f64;
 
@@ -40,4 +41,35 @@ pub fn drive(keys: &[CameraKey], timeline: &mut TimelineBuilder) -> PropertySet 
         }
     }
     driven
+}
+
+/// Writes the sum of the shakes at each frame.
+pub fn shake(shakes: &[Shake], rate: FrameRate, frames: u32, timeline: &mut TimelineBuilder) {
+    for (axis, property) in Property::JOLT.into_iter().enumerate().filter(|_| !shakes.is_empty()) {
+        let times = (0..=frames).map(|frame| rate.seconds(frame.into()));
+        let keys = times.map(|time| [time, shakes.iter().map(|shake| jolt(shake, axis, time)).sum()]).collect();
+        timeline.path(NodeId::CAMERA, Track::Property(property), Path { keys, step_hz: None }, (0, 0));
+    }
+}
+
+/// Two waves whose periods never line up, which is smooth, and looks like chance.
+fn jolt(shake: &Shake, axis: usize, time: f64) -> f64 {
+    const GOLDEN: f64 = 1.618_033_988_749_895;
+    let (elapsed, left) = (time - shake.start, shake.end - time);
+    // A jolt dies away. A steady shake eases in and out over a cycle.
+    let envelope = if shake.decays {
+        left / (shake.end - shake.start)
+    } else {
+        (left * shake.frequency).min(1.0) * if shake.start > 0.0 { (elapsed * shake.frequency).min(1.0) } else { 1.0 }
+    };
+    let (own, cycles) =
+        (f64::from(shake.seed) * 3.0 + axis as f64 + 1.0, elapsed * shake.frequency * [1.0, 0.83, 0.71][axis]);
+    let wave = |speed: f64| libm::sin(std::f64::consts::TAU * (cycles * speed + own * own * GOLDEN * speed));
+    if elapsed < 0.0 || left <= 0.0 {
+        0.0
+    } else {
+        [shake.amplitude, shake.amplitude, shake.rotation][axis]
+            * envelope
+            * (0.7 * wave(1.0) + 0.3 * wave(1.0 / GOLDEN))
+    }
 }

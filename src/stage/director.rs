@@ -21,6 +21,14 @@ use crate::motion::property::PropertySet;
 use crate::motion::{Easing, INSTANT, curve};
 use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Scene, Set, Shot, Tween};
 
+/// One of the author's actions that changes something, with the times that it turned out to have.
+pub struct Performed<'a> {
+    pub direction: &'a Direction,
+    pub start: f64,
+    /// When a sequence may carry on.
+    pub end: f64,
+}
+
 pub struct Director<'a> {
     pub scene: &'a Scene,
     pub shot: &'a Shot,
@@ -34,6 +42,7 @@ pub struct Director<'a> {
     pub speeches: Vec<Vec<Speech>>,
     pub acting: Vec<Acting>,
     pub entrances: Vec<Entrance>,
+    pub performed: Vec<Performed<'a>>,
 }
 
 impl<'a> Director<'a> {
@@ -45,27 +54,32 @@ impl<'a> Director<'a> {
             _ => Acting::default(),
         };
         let mut timeline = TimelineBuilder::new(shot.counts_frames.then_some(scene.rate));
+        camera::shake(&shot.camera.shakes, scene.rate, shot.frames, &mut timeline);
         Self {
             scene,
             shot,
             report,
             landings,
             tree: Tree::new(shot, scene.size),
-            camera_drives: camera::drive(&shot.camera, &mut timeline),
+            camera_drives: camera::drive(&shot.camera.keys, &mut timeline),
             timeline,
             expressions: shot.entities.iter().map(|_| Vec::new()).collect(),
             speeches: shot.entities.iter().map(|_| Vec::new()).collect(),
             acting: shot.entities.iter().map(acting).collect(),
             entrances: Vec::new(),
+            performed: Vec::new(),
         }
     }
 
     pub fn direct(&mut self) {
         let shot = self.shot;
         let opening_views: Vec<Direction> = shot.entities.iter().filter_map(opening_view).collect();
-        let pulses: Vec<Direction> = shot.dialogue.iter().filter_map(|line| self.speak(line)).collect();
+        let pulses: Vec<Direction> =
+            shot.dialogue.iter().filter(|line| line.is_on_screen).filter_map(|line| self.speak(line)).collect();
         let directions = opening_views.iter().chain(&shot.actions).chain(&pulses);
         let Some(mut schedule) = self.report.ok(Schedule::new(directions)) else { return };
+        let mut written = Direction::all(&shot.actions);
+        written.sort_by_key(|&own| std::ptr::from_ref(own));
         while let Some(cue) = schedule.next(|time| self.timeline.snap(time)) {
             let end = self.carry_out(&cue);
             if self.timeline.leaves > limits::ACTIONS {
@@ -77,6 +91,15 @@ impl<'a> Director<'a> {
                 let is_clip = matches!(&cue.direction.kind, DirectionKind::Play(play) if play.preset.is_none() && self.is_3d(&play.target));
                 self.warn_if_cut_off("action", cue.start, if is_clip { cue.start } else { end }, &cue.direction.place);
             }
+            let written = written
+                .binary_search_by_key(&std::ptr::from_ref(cue.direction), |&own| std::ptr::from_ref(own))
+                .ok()
+                .map(|index| written[index]);
+            self.performed.extend(written.map(|direction| Performed {
+                direction,
+                start: cue.start,
+                end: end.unwrap_or(cue.start),
+            }));
             schedule.finish(&cue, end.unwrap_or(cue.start));
         }
     }

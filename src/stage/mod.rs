@@ -9,8 +9,10 @@ mod camera;
 mod checks;
 mod director;
 mod draw;
+mod placing;
 mod play;
 mod pose;
+pub mod review;
 mod schedule;
 mod solids;
 mod speech;
@@ -28,8 +30,10 @@ use crate::cutout::rig::Rig;
 use crate::diagnostic::{Report, Severity};
 use crate::motion::Rest;
 use crate::motion::property::PropertySet;
+use crate::raster::Grain;
 use crate::rate::FrameRate;
 use crate::scene::model::{Body, Layer, Scene, Shot};
+use crate::scene::style::Surface;
 use director::Director;
 use solids::{Landings, Solids};
 use timeline::{Timeline, Track};
@@ -46,9 +50,19 @@ pub struct Stage {
     posed: Vec<PropertySet>,
     /// One for each entity that has a rig.
     actors: Vec<Option<Actor>>,
+    /// One for each entity.
+    looks: Vec<Look>,
     layers: Vec<Layer>,
+    grain: Option<Grain>,
     timeline: Timeline,
     solids: Option<Solids>,
+}
+
+/// Where and how an entity is painted.
+struct Look {
+    is_overlay: bool,
+    is_on_card: bool,
+    surface: Surface,
 }
 
 /// A rig on the stage.
@@ -91,6 +105,11 @@ impl Stage {
             let face = is_character.then(|| Face::new(&rig, &entity.id.name, entity.blinks, expressions, speeches));
             Some(Actor { root: tree.root_of(index), rig, face, view_changes: Vec::new() })
         });
+        let looks = shot.entities.iter().enumerate().map(|(index, entity)| Look {
+            is_overlay: entity.is_overlay,
+            is_on_card: shot.card_of(index).is_some(),
+            surface: entity.surface,
+        });
         let mut stage = Self {
             size: scene.size,
             rate: scene.rate,
@@ -99,7 +118,9 @@ impl Stage {
             solids: Solids::new(shot, &tree, acting, report),
             posed: vec![PropertySet::default(); tree.nodes.len()],
             nodes: tree.nodes,
+            looks: looks.collect(),
             layers: shot.layers.clone(),
+            grain: shot.grain,
             timeline: timeline.finish(),
         };
         stage.find_posed_properties(shot.duration);

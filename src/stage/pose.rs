@@ -28,6 +28,8 @@ pub enum PoseValue {
     Number(f64),
     /// The key that a swap set shows, or the clip that a model plays.
     Key(String),
+    /// A direction in world space.
+    Vector([f64; 3]),
     /// The least and greatest corners of the box around a model, in world space.
     Bounds([[f64; 3]; 2]),
     /// Named points of a model, in world space.

@@ -77,6 +77,10 @@ impl TimelineBuilder {
         self.clip(node, track, Clip { start, end, curve: Curve::Path(path) }, order);
     }
 
+    pub fn has(&self, node: NodeId, track: Track) -> bool {
+        self.channels.contains_key(&(node, track))
+    }
+
     pub fn cut_paths(&mut self, node: NodeId, track: Track, time: f64) {
         self.channels.get_mut(&(node, track)).into_iter().for_each(|channel| channel.cut_paths(time));
     }

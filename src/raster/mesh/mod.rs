@@ -8,6 +8,7 @@
 //! round alike in every instruction set. Functions that take vectors are `inline(always)` and use
 //! no closures on them, or they would be compiled for the baseline instruction set.
 
+mod card;
 mod coverage;
 mod fragments;
 mod lanes;
@@ -23,6 +24,7 @@ mod triangles;
 use fearless_simd::{Level as Instructions, dispatch};
 use rayon::prelude::*;
 
+pub use card::Card;
 pub use scene::{Figure, Light, LightKind, MeshScene, Toon, View};
 
 use super::sprite::{Row, Sprite};
@@ -32,7 +34,7 @@ use lighting::Lighting;
 use triangles::Triangles;
 
 pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
-    let [width, height] = scene.size;
+    let ([width, height], scene) = (scene.size, &*scene.with_cards_painted());
     let extras = surface::Extras::new(scene);
     let surfaces = surface::gather(scene, &extras);
     let (shadows, triangles) = rayon::join(

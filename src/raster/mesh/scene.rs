@@ -1,13 +1,15 @@
 //! Everything that decides the pixels of a shot's 3D layer.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 
+use super::Card;
 use crate::geometry::{PixelRect, Rect};
 use crate::skeletal::{Asset, Bounds, Mesh, Placement};
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct MeshScene {
     /// Of the sprite, in pixels.
     pub size: [usize; 2],
@@ -35,6 +37,7 @@ pub struct View {
     pub(super) mirrored: bool,
 }
 
+#[derive(Clone)]
 pub struct Figure {
     pub asset: Arc<Asset>,
     pub placement: Placement,
@@ -44,6 +47,7 @@ pub struct Figure {
     pub casts_shadow: bool,
     /// The height of an unseen floor that shows only the shadows that fall on it.
     pub shadow_floor: Option<f32>,
+    pub card: Option<Arc<Card>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +87,10 @@ pub enum LightKind {
 impl PartialEq for Figure {
     fn eq(&self, other: &Self) -> bool {
         let looks = |figure: &Self| (Arc::as_ptr(&figure.asset), figure.toon, figure.casts_shadow, figure.shadow_floor);
-        looks(self) == looks(other) && self.placement == other.placement && self.hidden == other.hidden
+        looks(self) == looks(other)
+            && self.placement == other.placement
+            && self.hidden == other.hidden
+            && self.card == other.card
     }
 }
 
@@ -151,6 +158,16 @@ impl View {
 }
 
 impl MeshScene {
+    pub(super) fn with_cards_painted(&self) -> Cow<'_, Self> {
+        let mut scene = Cow::Borrowed(self);
+        for (index, asset) in
+            self.figures.iter().enumerate().filter_map(|(index, figure)| Some((index, figure.card.as_ref()?.asset()?)))
+        {
+            scene.to_mut().figures[index].asset = Arc::new(asset);
+        }
+        scene
+    }
+
     /// Shrinks it from the whole frame to the pixels that it may touch, if there are any.
     pub fn cropped(mut self) -> Option<(PixelRect, Self)> {
         let frame = PixelRect::from_size(self.size.map(|side| side as u32));

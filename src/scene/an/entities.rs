@@ -12,8 +12,10 @@ use crate::diagnostic::choice_help;
 use crate::input::{Fields, Keys, Named, Node, read_document};
 use crate::scene::assets::Loaded;
 use crate::scene::context::Context;
+use crate::scene::lettering::{self, Text};
 use crate::scene::model::{Body, Entity, Layer, default_character_x};
 use crate::scene::planes;
+use crate::scene::style::{self, Style, Surface};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -45,6 +47,7 @@ struct Environment {
 /// A project's `assets` folder.
 pub struct Store {
     folder: PathBuf,
+    pub style: Style,
     environments: Loaded<PathBuf, Environment>,
 }
 
@@ -57,9 +60,18 @@ pub fn read_list(nodes: &[Node], step_hz: Option<f64>, store: &Store, context: &
         let Some(fields) = context.fields(node, keys.unsupported(&["library", "joints"])) else { continue };
         let kind = context.report.ok(kind_of(node));
         let Some(id) = fields.required("id", Node::named) else { continue };
-        let (body, planes_behind) =
-            kind.and_then(|kind| store.body(kind, &fields, &id, context)).unwrap_or((Body::Unreadable, None));
-        let mut entity = Entity::new(id, body, step_hz);
+        let (mut entity, planes_behind) = match (kind == Some(Kind::Prop))
+            .then(|| store.text_descriptor(&fields, context))
+            .flatten()
+        {
+            Some(descriptor) => (text(&descriptor, Entity::new(id, Body::Unreadable, step_hz), &fields, context), None),
+            None => {
+                let (body, planes_behind) =
+                    kind.and_then(|kind| store.body(kind, &fields, &id, context)).unwrap_or((Body::Unreadable, None));
+                let surface = if kind == Some(Kind::Environment) { Surface::default() } else { store.style.surface };
+                (Entity { surface, ..Entity::new(id, body, step_hz) }, planes_behind)
+            }
+        };
         if kind == Some(Kind::Character) {
             entity.rest.x = default_character_x(characters_seen, character_count);
             characters_seen += 1;
@@ -78,6 +90,43 @@ pub fn read_list(nodes: &[Node], step_hz: Option<f64>, store: &Store, context: &
     (entities, layers)
 }
 
+/// Fills in `entity`, whose own keys are `written`.
+fn text(descriptor: &Node, entity: Entity, written: &Fields, context: &Context) -> Entity {
+    let keys = Keys::of(
+        "a text",
+        &[
+            "text",
+            "texts",
+            "rest",
+            "layer",
+            "anchor",
+            "unit",
+            "size",
+            "font",
+            "color",
+            "stroke_width",
+            "stroke_color",
+            "align",
+            "leading",
+            "tracking",
+            "max_width",
+        ],
+    );
+    let keys = keys
+        .unlisted(&["kind", "schema_version", "name", "description", "source", "metadata", "solid"])
+        .unsupported(&["counter", "features"]);
+    let Some(Text { body, is_overlay, at }) =
+        context.fields(descriptor, keys).and_then(|fields| lettering::read(&fields, context))
+    else {
+        return entity;
+    };
+    if let Some(node) = written.get("stage").and_then(|stage| stage.get("at")).filter(|_| at.is_some()) {
+        context.report.add(node.place.error("a text cannot have both an `anchor` and `stage.at`", "keep one of them"));
+    }
+    let at = at.unwrap_or_default();
+    Entity { body, is_overlay, rest: entity.rest.clone().x(at.x).y(at.y), ..entity }
+}
+
 fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Context) {
     let (at, scale) = (stage.optional("at", Node::numbers), stage.optional("scale", Node::positive).unwrap_or(1.0));
     if !is_environment {
@@ -91,8 +140,26 @@ fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Co
 }
 
 impl Store {
-    pub fn beside(scene_file: &Path) -> Self {
-        Self { folder: scene_file.with_file_name("assets"), environments: Loaded::default() }
+    pub fn beside(scene_file: &Path, style_pack: Option<Named>, context: &Context) -> Self {
+        let folder = scene_file.with_file_name("assets");
+        let pack = style_pack.and_then(|pack| {
+            read_document(&folder.join("styles").join(format!("{}.json", pack.name)), &pack.place, context.report)
+        });
+        Self {
+            style: pack.map(|pack| style::read_pack(&pack, context)).unwrap_or_default(),
+            folder,
+            environments: Loaded::default(),
+        }
+    }
+
+    /// The prop's description with the entity's overrides, if it is a text.
+    fn text_descriptor(&self, fields: &Fields, context: &Context) -> Option<Node> {
+        let (reference, (folder, file)) = (fields.get("ref")?.named().ok()?, Kind::Prop.store());
+        let path = Some(self.folder.join(folder).join(&reference.name).join(file)).filter(|path| path.exists())?;
+        let document = read_document(&path, &reference.place, context.report)?;
+        let own = fields.get("overrides").filter(|overrides| overrides.is_map());
+        (document.get("kind")?.text() == Ok("TextDescriptor"))
+            .then(|| own.map_or(document.clone(), |own| own.with_defaults(&document)))
     }
 
     /// The body, and for an environment how many of its planes lie behind the characters.

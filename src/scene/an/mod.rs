@@ -15,7 +15,7 @@ pub use rig::{character, prop};
 use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
 use super::model::{Scene, Shot};
-use super::{actions, camera, dialogue};
+use super::{actions, camera, dialogue, sounds, transition};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::{Dialect, Keys, Node, Reader, read_text};
@@ -23,12 +23,15 @@ use crate::motion::Easing;
 use crate::rate::FrameRate;
 use markdown::ShotSection;
 
-const META: Keys = Keys::of("the meta block", &["fps", "resolution", "step_hz", "default_easing", "default_renderer"])
-    .unlisted(&["title", "author", "notes", "duration", "default_style", "sounds", "closing_transition"])
-    .unsupported(&["style_pack", "captions", "voice_loudness"]);
+const META: Keys = Keys::of(
+    "the meta block",
+    &["fps", "resolution", "step_hz", "default_easing", "default_renderer", "style_pack", "closing_transition"],
+)
+.unlisted(&["title", "author", "notes", "duration", "default_style", "sounds"])
+.unsupported(&["captions", "voice_loudness"]);
 
-const SHOT: Keys = Keys::of("the shot block", &["duration", "camera", "step_hz"])
-    .unlisted(&["transition", "sounds"])
+const SHOT: Keys = Keys::of("the shot block", &["duration", "camera", "step_hz", "transition"])
+    .unlisted(&["sounds"])
     .unsupported(&["options", "viewpoint", "joints", "solve", "policy"]);
 
 const DEFAULT_SHOT_DURATION: f64 = 5.0;
@@ -50,25 +53,26 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
         size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
         default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
-        characters: &Default::default(),
+
         counts_frames: &Cell::new(false),
     };
-    context.sounds(&meta);
-    meta.get("closing_transition").inspect(|node| context.transition(node));
+    let closing = meta.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
     let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
     let step_hz = step_hz.or(context.stepping(&meta, None));
     if script.shots.is_empty() {
         report.add(start.error("the project has no shots", "open each one with a heading such as `## Shot first`"));
     }
-    let store = entities::Store::beside(path);
+    let store = entities::Store::beside(path, meta.optional("style_pack", Node::named), &context);
     let shots = script.shots.iter().filter_map(|section| {
         section.renderer.as_ref().or(default_renderer).map_or(Some(()), |node| report.ok(check_renderer(node)))?;
         shot(section, step_hz, &store, &context)
     });
     let shots: Vec<Shot> = shots.collect();
     context.check_shots(&shots, &start);
+    transition::check(&shots, closing.as_ref(), &context);
+    let sounds = sounds::read(meta.list("sounds"), Scene::length_of(&shots, context.rate), &context);
     let size_place = meta.get("resolution").unwrap_or(&script.meta).place.clone();
-    Some(Scene { rate: context.rate, size: context.size, size_place, shots })
+    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, sounds })
 }
 
 fn check_renderer(node: &Node) -> Result<(), Diagnostic> {
@@ -85,32 +89,32 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
     context.counts_frames.set(false);
     let duration = fields.optional("duration", |node| context.duration(node)).unwrap_or(DEFAULT_SHOT_DURATION);
     let step_hz = context.stepping(&fields, step_hz);
-    context.sounds(&fields);
-    fields.get("transition").inspect(|node| context.transition(node));
     let list = |node| context.report.ok(Node::list(node)).unwrap_or_default();
     let (entities, layers) = entities::read_list(list(&section.entities), step_hz, store, context);
     let mut dialogue = dialogue::read(&section.dialogue, context);
     // `an` lets a narrator speak, so a stranger is no error here.
-    dialogue.retain(|line| {
+    for line in &mut dialogue {
         let ids = || entities.iter().map(|entity| &entity.id.name);
-        let on_stage = ids().any(|id| *id == line.speaker.name);
-        if !on_stage {
+        line.is_on_screen = ids().any(|id| *id == line.speaker.name);
+        if !line.is_on_screen {
             let mut warning = line.speaker.place.unknown("speaker", &line.speaker.name, ids()).into_warning();
             warning.message += ", so no mouth moves for this line";
             context.report.add(warning);
         }
-        on_stage
-    });
+    }
     Some(Shot {
         id: section.id.clone(),
         duration,
         frames: context.frames_in(duration),
         background: Color::WHITE,
+        grain: store.style.grain,
+        transition: fields.get("transition").and_then(|node| transition::read(node, context)),
         camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
         entities,
         layers,
         actions: actions::read_list(list(&section.actions), context),
         dialogue,
+        sounds: sounds::read(fields.list("sounds"), duration, context),
         step_hz,
         counts_frames: context.counts_frames.get(),
     })

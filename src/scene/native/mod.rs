@@ -1,6 +1,7 @@
 //! Reads pegbar's own scene files.
 
 mod camera3d;
+mod cards;
 mod cutouts;
 mod entity;
 mod models;
@@ -13,34 +14,61 @@ use std::path::Path;
 use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
 use super::model::{Body, Direction, Entity, Layer, Scene, Shot};
-use super::{actions, camera, dialogue};
+use super::style::{self, Style};
+use super::{actions, camera, dialogue, sounds, transition};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::{Dialect, Fields, Keys, Named, Node, Reader, read_document};
 use crate::limits;
 use crate::motion::Easing;
 use crate::rate::FrameRate;
+use entity::Inherited;
 
 const FORMAT_VERSION: u32 = 1;
 
 const SCENE: Keys = Keys::of(
     "a scene",
-    &["pegbar", "title", "fps", "size", "step_hz", "background", "default_easing", "cast", "shots"],
+    &[
+        "pegbar",
+        "title",
+        "fps",
+        "size",
+        "step_hz",
+        "background",
+        "style",
+        "default_easing",
+        "cast",
+        "shots",
+        "closing_transition",
+    ],
 )
-.unlisted(&["$schema", "sounds", "closing_transition"])
+.unlisted(&["$schema", "sounds"])
 .unsupported(&["sets", "gestures", "include"]);
 
 const SHOT: Keys = Keys::of(
     "a shot",
-    &["id", "duration", "step_hz", "background", "camera", "camera3d", "entities", "actions", "dialogue"],
+    &[
+        "id",
+        "duration",
+        "step_hz",
+        "background",
+        "style",
+        "transition",
+        "camera",
+        "camera3d",
+        "entities",
+        "actions",
+        "dialogue",
+    ],
 )
-.unlisted(&["sounds", "transition"])
+.unlisted(&["sounds"])
 .unsupported(&["set", "continue", "include"]);
 
 /// What shots inherit from the top of the file.
 struct Defaults<'a> {
     step_hz: Option<f64>,
     background: Color,
+    style: Style,
     cast: &'a [(Named, Node)],
 }
 
@@ -57,17 +85,17 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
             .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32)),
         default_easing: fields.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
-        characters: &Default::default(),
+
         counts_frames: &Cell::new(false),
     };
     let defaults = Defaults {
         step_hz: step_hz.or(context.stepping(&fields, None)),
         background: fields.optional("background", Node::color).unwrap_or(Color::WHITE),
+        style: fields.get("style").map(|node| style::read(node, Style::default(), false, &context)).unwrap_or_default(),
         cast: fields.entries("cast"),
     };
     entity::check_cast(defaults.cast, &context);
-    context.sounds(&fields);
-    fields.get("closing_transition").inspect(|node| context.transition(node));
+    let closing = fields.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
     let listed = fields.required("shots", |node| match node.list()? {
         [] => Err(node.expected("at least one shot", "add one, such as `- {id: first, duration: 2}`")),
         shots => Ok(shots),
@@ -75,8 +103,10 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
     let shots: Vec<Shot> =
         listed.iter().zip(1..).filter_map(|(node, number)| shot(node, number, &defaults, &context)).collect();
     context.check_shots(&shots, fields.place());
+    transition::check(&shots, closing.as_ref(), &context);
+    let sounds = sounds::read(fields.list("sounds"), Scene::length_of(&shots, context.rate), &context);
     let size_place = fields.get("size").unwrap_or(&document).place.clone();
-    Some(Scene { rate: context.rate, size: context.size, size_place, shots })
+    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, sounds })
 }
 
 /// Nothing else can be trusted in a file of another format, so this is reported alone.
@@ -106,13 +136,17 @@ fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> O
         true => Err(node.place.unsupported("an automatic `duration`")),
         false => context.duration(node),
     });
-    let frames = duration.map_or(1, |duration| context.frames_in(duration));
+    let frames = duration.map_or(limits::FRAMES / 1000, |duration| context.frames_in(duration));
     // With no length to go by, nothing should be blamed for running past it.
     let duration = duration.unwrap_or(limits::SECONDS);
     let step_hz = context.stepping(&fields, defaults.step_hz);
-    context.sounds(&fields);
-    fields.get("transition").inspect(|node| context.transition(node));
-    let mut entities = entity::read_list(fields.list("entities"), defaults.cast, step_hz, context);
+    let style = fields.get("style").map_or(defaults.style, |node| style::read(node, defaults.style, false, context));
+    let mut entities = entity::read_list(
+        fields.list("entities"),
+        defaults.cast,
+        Inherited { step_hz, surface: style.surface },
+        context,
+    );
     let mut actions = add_camera3d(&mut entities, &fields, duration, context);
     actions.extend(actions::read_list(fields.list("actions"), context));
     let mut dialogue = dialogue::read(fields.list("dialogue"), context);
@@ -126,11 +160,14 @@ fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> O
         duration,
         frames,
         background: fields.optional("background", Node::color).unwrap_or(defaults.background),
+        grain: style.grain,
+        transition: fields.get("transition").and_then(|node| transition::read(node, context)),
         camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
         layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
         entities,
         actions,
         dialogue,
+        sounds: sounds::read(fields.list("sounds"), duration, context),
         step_hz,
         counts_frames: context.counts_frames.get(),
     })

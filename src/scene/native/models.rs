@@ -68,6 +68,7 @@ pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
         toon,
         shadow_floor,
         is_box: false,
+        is_card: false,
     }))
 }
 
@@ -78,7 +79,7 @@ fn character(fields: &Fields, context: &Context) -> Option<Arc<Character>> {
     } else {
         let mannequin = fields.get("mannequin").and_then(|node| mannequin(node, context)).unwrap_or_default();
         context
-            .characters
+            .assets
             .mannequins
             .get_or_load(mannequin, || Some(Character::new(Arc::new(mannequin.asset().ok()?), &[])))?
     };
@@ -164,8 +165,8 @@ fn ik(node: &Node, character: &Character, context: &Context) -> Option<Ik> {
 
 /// The model at `path`, loaded once.
 fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
-    let asset = context.assets.models.get_or_load(identity(path), || skeletal::load(path, named_at, context.report))?;
-    context.characters.files.get_or_load(identity(path), || Some(Character::new(asset, &[])))
+    let load = || Some(Character::new(Arc::new(skeletal::load(path, named_at, context.report)?), &[]));
+    context.assets.models.get_or_load(identity(path), load)
 }
 
 /// As `load`, for a model that is to be seen. One that holds only animation is given visible bones.
@@ -174,7 +175,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
     if !character.asset.meshes.is_empty() {
         return Some(character);
     }
-    context.characters.skeletons.get_or_load(identity(path), || {
+    context.assets.skeletons.get_or_load(identity(path), || {
         let (message, help) = (
             format!("`{}` holds only animation", path.display()),
             "export it with its mesh, or name it in a model's `clips`",

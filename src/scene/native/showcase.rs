@@ -18,17 +18,9 @@ use crate::scene::solid::{Solid, find_clip};
 /// One pass of a clip, framed and lit by the defaults, with a shadow on a plain background.
 pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
     let (place, rate, size) = (Place::start_of(path), FrameRate::whole(24), DEFAULT_SIZE);
-    let (assets, characters, counts_frames) = (&Assets::default(), &Default::default(), &Cell::new(false));
-    let context = Context {
-        report,
-        dialect: Dialect::Pegbar,
-        rate,
-        size,
-        default_easing: Easing::Linear,
-        assets,
-        characters,
-        counts_frames,
-    };
+    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
+    let context =
+        Context { report, dialect: Dialect::Pegbar, rate, size, default_easing: Easing::Linear, assets, counts_frames };
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
     let character = models::shown(path, &place, &context)?;
     let opening_clip =
@@ -41,17 +33,11 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
         step_hz,
     );
     let shot = Shot {
-        id: named("model"),
-        duration,
-        frames: context.frames_in(duration),
         background: Color::hex(0xdfe5ec),
-        camera: Vec::new(),
         entities: vec![model, camera3d::unwritten(&place)],
         layers: vec![Layer { entity: 0, part: None }],
-        actions: Vec::new(),
-        dialogue: Vec::new(),
         step_hz,
-        counts_frames: false,
+        ..Shot::empty(named("model"), duration, context.frames_in(duration))
     };
-    Some(Scene { rate, size, size_place: place, shots: vec![shot] })
+    Some(Scene { rate, size, size_place: place, shots: vec![shot], closing: None, sounds: Vec::new() })
 }

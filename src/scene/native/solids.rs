@@ -58,14 +58,21 @@ fn linear(color: Color) -> Vec3 {
 
 /// The values that the keys of a model, box or light give its node.
 pub fn settings(fields: &Fields) -> Settings {
+    placing(fields)
+        .into_iter()
+        .chain(fields.optional("scale", Node::positive).map(|scale| (Property::Scale, scale)))
+        .collect()
+}
+
+/// Its position and its three angles.
+pub fn placing(fields: &Fields) -> Settings {
     let position = fields
         .optional("position", Node::numbers::<3>)
         .into_iter()
         .flat_map(|at| Property::POSITION.into_iter().zip(at));
     let angles = [Property::Yaw, Property::Pitch, Property::Roll]
         .map(|angle| Some((angle, fields.optional(angle.name(), Node::degrees)?)));
-    let scale = fields.optional("scale", Node::positive).map(|scale| (Property::Scale, scale));
-    position.chain(angles.into_iter().flatten()).chain(scale).collect()
+    position.chain(angles.into_iter().flatten()).collect()
 }
 
 pub fn toon(fields: &Fields, context: &Context) -> Option<Toon> {

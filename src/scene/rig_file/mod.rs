@@ -77,17 +77,10 @@ pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
     let (place, rate) = (Place::start_of(path), FrameRate::whole(24));
     let id = Named { name: "sheet".into(), place: place.clone() };
     let shot = Shot {
-        id: id.clone(),
-        duration: rate.seconds(1.0),
-        frames: 1,
         background: sheet::PAPER,
-        camera: Vec::new(),
-        entities: vec![Entity::new(id, Body::Scenery(Arc::new(drawn)), None)],
+        entities: vec![Entity::new(id.clone(), Body::Scenery(Arc::new(drawn)), None)],
         layers: vec![Layer { entity: 0, part: None }],
-        actions: Vec::new(),
-        dialogue: Vec::new(),
-        step_hz: None,
-        counts_frames: false,
+        ..Shot::empty(id, rate.seconds(1.0), 1)
     };
-    Some(Scene { rate, size, size_place: place, shots: vec![shot] })
+    Some(Scene { rate, size, size_place: place, shots: vec![shot], closing: None, sounds: Vec::new() })
 }

@@ -67,7 +67,7 @@ impl Solids {
                 .normalize_or(Vec3::Z);
             described.extend([
                 ("roles".into(), PoseValue::Points(roles.collect())),
-                ("gaze".into(), PoseValue::Points(vec![(String::new(), precise(gaze))])),
+                ("gaze".into(), PoseValue::Vector(precise(gaze))),
             ]);
         }
         let morphs = asset.morphs.iter().zip(&placement.morphs);

@@ -8,27 +8,30 @@ mod lights;
 mod performer;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{DAffine2, Vec3};
+use glam::{Affine3A, DAffine2, Vec3};
 
 use super::Stage;
 use super::timeline::Track;
 use super::tree::{NodeId, Tree};
 use crate::diagnostic::Report;
-use crate::geometry::PixelRect;
+use crate::geometry::{PixelRect, Rect};
 use crate::motion::property::{Property, Values};
 use crate::raster::Picture;
-use crate::raster::mesh::{Figure, MeshScene, Toon};
+use crate::raster::mesh::{Card, Figure, MeshScene, Toon};
 use crate::scene::model::{Body, Shot};
 use crate::scene::solid::{Camera3d, Lamp};
-use crate::skeletal::Bounds;
+use crate::skeletal::{Asset, Bounds, Placement};
 use acting::Acting;
 use camera::{Eye, Framing};
 use performer::Performer;
 
 /// The position and yaw at which each `stop_ragdoll` stands its figure, by the action's place in the shot's list.
 pub type Landings = BTreeMap<u32, (Vec3, f64)>;
+
+/// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.
+pub type PaintCard<'a> = &'a dyn Fn(usize, f64) -> Option<(Rect, Card)>;
 
 pub struct Solids {
     /// The layer is painted in this entity's turn.
@@ -76,6 +79,23 @@ impl Solids {
     }
 }
 
+/// `figure`, showing its entity's picture. `pixel` is the size in the world of one of the frame's there.
+fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card)>) -> Option<Figure> {
+    static BLANK: LazyLock<Arc<Asset>> =
+        LazyLock::new(|| Arc::new(Asset::card(Card::CORNERS, None).expect("a square is sound")));
+    let to_world = figure.placement.nodes[0];
+    // In half octaves, so that the picture is not redrawn for every small move of the camera.
+    let octaves = libm::log2((to_world.matrix3.y_axis.length() / pixel.max(1e-9)).into());
+    let (area, card) = paint(libm::exp2((2.0 * octaves).ceil() / 2.0))?;
+    let (corner, size) =
+        (Vec3::new(area.min.x as f32, -area.max.y as f32, 0.0), (area.max - area.min).as_vec2().extend(1.0));
+    let placement = Placement {
+        nodes: vec![to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size)],
+        morphs: Vec::new(),
+    };
+    Some(Figure { asset: BLANK.clone(), placement, card: Some(Arc::new(card)), ..figure })
+}
+
 /// The degrees, from -180 to 180, that take the angle `from` to `to`.
 fn shortest_turn(from: f64, to: f64) -> f64 {
     (to - from + 180.0).rem_euclid(360.0) - 180.0
@@ -115,13 +135,14 @@ impl Solids {
         time: f64,
         to_frame: DAffine2,
         size: [u32; 2],
+        paint_card: PaintCard,
     ) -> Option<(PixelRect, Picture)> {
         let (framing, eye) = (self.framing(stage), self.eye(stage, time));
         let zoom = to_frame.matrix2.determinant().abs().sqrt() as f32;
         let floors = self.floors(stage, time, Some(&eye));
         // A real floor shows the shadow already.
         let needs_unseen_floor = !floors.contains(&true);
-        let figures = self.cast(stage).zip(floors).map(|(playing, is_floor)| {
+        let figures = self.cast(stage).zip(floors).filter_map(|(playing, is_floor)| {
             let solid = &playing.own.solid;
             // On the stage the ground is wherever it stands. Elsewhere the floor stays put when it jumps.
             let floor = || match solid.on_stage {
@@ -132,7 +153,8 @@ impl Solids {
                 }
                 false => playing.rest_bounds(0.0, None).min.y,
             };
-            Figure {
+            let figure = Figure {
+                card: None,
                 asset: solid.asset().clone(),
                 placement: playing.place(&playing.posture(time), time, Some(&eye)),
                 hidden: solid.hidden.clone(),
@@ -141,7 +163,13 @@ impl Solids {
                 // Rounded, so that figures on one ground share one floor and their shadows do not double.
                 shadow_floor: (solid.shadow_floor && needs_unseen_floor)
                     .then(|| (floor() / framing.pixel).round() * framing.pixel + 0.0),
-            }
+            };
+            let Some(entity) = stage.nodes[playing.own.node.0].entity.filter(|_| solid.is_card) else {
+                return Some(figure);
+            };
+            let pixel = eye.view(framing).pixel_size_at(playing.rest_bounds(time, None).centre()) / zoom;
+            // A card comes straight after the entity that it shows.
+            on_card(figure, pixel, &|density| paint_card(entity - 1, density))
         });
         // Texels keep one size, or shadows would shimmer, until the camera is four times as far away.
         let (focus, pixel) = self.focus(stage, time, &eye, framing);

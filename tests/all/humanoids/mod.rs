@@ -58,8 +58,8 @@ impl Track {
     }
 
     fn gaze(&self, frame: usize) -> Vec3 {
-        let Some(PoseValue::Points(gaze)) = self.0[frame].get("gaze") else { panic!("it has no gaze") };
-        gaze[0].1.map(|part| part as f32).into()
+        let Some(PoseValue::Vector(gaze)) = self.0[frame].get("gaze") else { panic!("it has no gaze") };
+        gaze.map(|part| part as f32).into()
     }
 
     fn number(&self, frame: usize, property: &str) -> f32 {

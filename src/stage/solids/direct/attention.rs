@@ -55,6 +55,8 @@ impl<'a> Director<'a> {
             None => (self.tree.find(&path.name, &path.place)?, None),
         };
         let Some(node) = node else { return Ok(None) };
+        let card = self.tree.nodes[node.0].entity.and_then(|entity| self.shot.card_of(entity));
+        let node = card.map_or(node, |card| self.tree.root_of(card));
         let is_on_stage = match self.entity(node).map(|entity| &entity.body) {
             Some(Body::Camera(_)) => return Ok(Some(Subject::Camera)),
             Some(Body::Solid(solid)) => solid.on_stage,

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::interrupt::Interrupt;
+use crate::cli::interrupt::Interrupt;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Mode {

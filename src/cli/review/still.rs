@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use pegbar::{Error, ErrorKind, FrameRate};
 
-use super::print;
-use super::scene::SceneArgs;
+use crate::cli::print;
+use crate::cli::scene::SceneArgs;
 
 /// Draw one frame as a PNG
 #[derive(Args)]

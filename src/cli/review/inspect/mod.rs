@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::Args;
 use pegbar::{Error, ErrorKind, Model, RigInfo};
 
-use super::{print, say};
+use crate::cli::{print, say};
 
 /// List a model's clips, bones and meshes, or a rig's parts and swap sets
 #[derive(Args)]

@@ -9,10 +9,10 @@ use clap::Args;
 use pegbar::{Error, ErrorKind, FrameSet, Output, RenderOptions, Rendered};
 use serde_json::json;
 
-use super::interrupt::Interrupt;
 use super::progress::{Bar, Mode};
-use super::scene::SceneArgs;
-use super::{counted, say};
+use crate::cli::interrupt::Interrupt;
+use crate::cli::scene::SceneArgs;
+use crate::cli::{counted, say};
 
 /// Render the film
 #[derive(Args)]

@@ -1,0 +1,198 @@
+//! A film's sounds on its one clock, and their sum.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::resample::Stream;
+use super::{SAMPLE_RATE, Sound, Stereo};
+use crate::diagnostic::Diagnostic;
+use crate::input::open_file;
+
+/// Raised whenever the same cues come to mix differently.
+const MIX_VERSION: u32 = 1;
+
+/// One playing of a sound. Times are seconds.
+#[derive(Clone)]
+pub struct Cue {
+    pub sound: Arc<Sound>,
+    pub start: f64,
+    pub duration: f64,
+    /// How far into the sound it begins.
+    pub offset: f64,
+    pub gain_db: f64,
+    /// From -1 for left to 1 for right.
+    pub pan: f64,
+    pub looping: bool,
+    /// In, and out.
+    pub fades: [f64; 2],
+    pub duck: Duck,
+}
+
+/// How a cue gives way to speech.
+#[derive(Clone, Copy, Default)]
+pub struct Duck {
+    pub db: f64,
+    /// It is down by the time that a line starts, and back up this long after it ends.
+    pub attack: f64,
+    pub release: f64,
+}
+
+pub struct Soundtrack {
+    /// In order of start, in the film's time.
+    cues: Vec<Cue>,
+    /// When anyone is speaking, in order and apart.
+    speech: Vec<[f64; 2]>,
+}
+
+fn sample_at(seconds: f64) -> u64 {
+    (seconds * f64::from(SAMPLE_RATE)).round() as u64
+}
+
+fn amplitude(db: f64) -> f64 {
+    libm::pow(10.0, db / 20.0)
+}
+
+impl Cue {
+    /// Once, as it is.
+    pub fn plain(sound: Arc<Sound>, start: f64) -> Self {
+        Self {
+            duration: sound.duration(),
+            sound,
+            start,
+            offset: 0.0,
+            gain_db: 0.0,
+            pan: 0.0,
+            looping: false,
+            fades: [0.0; 2],
+            duck: Duck::default(),
+        }
+    }
+
+    fn samples(&self) -> Range<u64> {
+        sample_at(self.start)..sample_at(self.start) + sample_at(self.duration)
+    }
+}
+
+impl Soundtrack {
+    /// `None` is a silent film.
+    pub fn new(mut cues: Vec<Cue>, mut speech: Vec<[f64; 2]>) -> Option<Self> {
+        cues.sort_by(|a, b| a.start.total_cmp(&b.start));
+        speech.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        speech.dedup_by(|next, kept| {
+            let overlaps = next[0] <= kept[1];
+            kept[1] = if overlaps { kept[1].max(next[1]) } else { kept[1] };
+            overlaps
+        });
+        (!cues.is_empty()).then_some(Self { cues, speech })
+    }
+
+    /// Decodes every sound, and returns what is wrong with any of them.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        let mut faults: Vec<Diagnostic> = self.cues.par_iter().filter_map(|cue| cue.sound.loudness().err()).collect();
+        faults.dedup();
+        faults
+    }
+
+    /// Equal for two soundtracks only if they mix alike. It reads every file.
+    pub fn digest(&self) -> Result<blake3::Hash, Diagnostic> {
+        let (mut hasher, mut files) = (blake3::Hasher::new(), HashMap::new());
+        hasher.update(&MIX_VERSION.to_le_bytes());
+        for Cue { sound, start, duration, offset, gain_db, pan, looping, fades, duck } in &self.cues {
+            if !files.contains_key(&sound.path) {
+                let mut own = blake3::Hasher::new();
+                let read = own.update_reader(open_file(&sound.path, &sound.named_at)?);
+                read.map_err(|cause| {
+                    sound.named_at.error(format!("cannot read `{}`: {cause}", sound.path.display()), "check its disk")
+                })?;
+                files.insert(&sound.path, own.finalize());
+            }
+            let numbers = [
+                *start,
+                *duration,
+                *offset,
+                *gain_db,
+                *pan,
+                f64::from(*looping),
+                fades[0],
+                fades[1],
+                duck.db,
+                duck.attack,
+                duck.release,
+            ];
+            hasher.update(files[&sound.path].as_bytes()).update(numbers.map(f64::to_le_bytes).as_flattened());
+        }
+        for span in self.speech.iter().filter(|_| self.cues.iter().any(|cue| cue.duck.db != 0.0)) {
+            hasher.update(span.map(f64::to_le_bytes).as_flattened());
+        }
+        Ok(hasher.finalize())
+    }
+
+    pub fn mixer(&self) -> Mixer<'_> {
+        Mixer { track: self, waiting: 0, playing: Vec::new(), scratch: Vec::new() }
+    }
+
+    /// How far down a ducking cue is at `time`, from 0 to 1.
+    fn ducking(&self, Duck { attack, release, .. }: Duck, time: f64) -> f64 {
+        let next = self.speech.partition_point(|&[_, end]| end <= time);
+        let coming = self
+            .speech
+            .get(next)
+            .map_or(0.0, |&[start, _]| if time >= start { 1.0 } else { 1.0 - (start - time) / attack });
+        let going = self.speech[..next].last().map_or(0.0, |&[_, end]| 1.0 - (time - end) / release);
+        coming.max(going).max(0.0)
+    }
+}
+
+/// Plays a soundtrack forwards. Only the sounds that are playing are open.
+pub struct Mixer<'a> {
+    track: &'a Soundtrack,
+    /// The first cue that has not started.
+    waiting: usize,
+    playing: Vec<(&'a Cue, Stream<'a>)>,
+    scratch: Vec<Stereo>,
+}
+
+impl Mixer<'_> {
+    /// Fills `out` from the film's sample `first`, which must not go back between calls. A sample is
+    /// the same however the film is cut into calls.
+    pub fn read(&mut self, first: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
+        let (track, end) = (self.track, first + out.len() as u64);
+        self.playing.retain(|(cue, _)| cue.samples().end > first);
+        while let Some(cue) = track.cues.get(self.waiting).filter(|cue| cue.samples().start < end) {
+            self.waiting += 1;
+            if cue.samples().end > first {
+                self.playing.push((cue, Stream::new(&cue.sound, cue.looping)?));
+            }
+        }
+        out.fill([0.0; 2]);
+        for (cue, stream) in &mut self.playing {
+            let own = cue.samples();
+            let heard = own.start.max(first)..own.end.min(end);
+            self.scratch.resize(heard.end.saturating_sub(heard.start) as usize, [0.0; 2]);
+            stream.read(heard.start - own.start + sample_at(cue.offset), &mut self.scratch)?;
+            let (sides, ducked) = (
+                [1.0 - cue.pan, 1.0 + cue.pan].map(|side| side.min(1.0) * amplitude(cue.gain_db)),
+                amplitude(cue.duck.db),
+            );
+            let seconds = |samples: u64| samples as f64 / f64::from(SAMPLE_RATE);
+            let faded =
+                |samples: u64, length: f64| if length > 0.0 { (seconds(samples) / length).min(1.0) } else { 1.0 };
+            for ((sum, sample), number) in
+                out.iter_mut().skip((heard.start - first) as usize).zip(&self.scratch).zip(heard)
+            {
+                let duck = if cue.duck.db == 0.0 {
+                    1.0
+                } else {
+                    1.0 + (ducked - 1.0) * track.ducking(cue.duck, seconds(number))
+                };
+                let gain = duck * faded(number - own.start, cue.fades[0]) * faded(own.end - 1 - number, cue.fades[1]);
+                *sum = [0, 1].map(|side| sum[side] + sample[side] * (gain * sides[side]) as f32);
+            }
+        }
+        out.as_flattened_mut().iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));
+        Ok(())
+    }
+}

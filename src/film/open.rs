@@ -1,0 +1,78 @@
+//! Reads and checks a film.
+
+use std::path::Path;
+
+use super::{Film, ShotInfo};
+use crate::diagnostic::{Report, Severity};
+use crate::error::{Error, ErrorKind};
+use crate::limits;
+use crate::scene::{self, Overrides};
+use crate::settings::settings;
+use crate::stage::Stage;
+
+settings! {
+    /// Changes to make to a film as it is opened.
+    OpenOptions {
+        /// Multiplies the frame's size, keeping its framing. Each side is rounded to an even number.
+        scale: Option<f64> as f64 = None,
+        /// Replaces the scene's `step_hz`; 0 is smooth. Shots and entities that have their own keep it.
+        step_hz: Option<f64> as f64 = None,
+        /// When opening a model file, the clip to show.
+        clip: Option<String> as String = None,
+    }
+}
+
+impl Film {
+    /// Opens a pegbar file (YAML or JSON), an `an` project's folder, its `scene.md`, or a model or
+    /// a rig to show by itself. An error holds every problem that was found.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(path, &OpenOptions::default())
+    }
+
+    /// As [`Film::open`], with changes.
+    pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
+        let report = Report::default();
+        if options.clip.is_some() && !scene::is_model(path.as_ref()) {
+            return Err(Error::usage(
+                "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
+            ));
+        }
+        let scene =
+            scene::read(path.as_ref(), &Overrides { step_hz: options.step_hz, clip: options.clip.as_deref() }, &report);
+        if let Some(scene) = &scene {
+            scene.shots.iter().for_each(|shot| drop(Stage::compile(scene, shot, &report)));
+        }
+        let diagnostics = report.into_sorted();
+        let Some(scene) = scene.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) else {
+            return Err(Error::from_diagnostics(diagnostics));
+        };
+        let fastest = scene.rate.fps().ceil();
+        if options.step_hz.is_some_and(|hz| !(0.0..=fastest).contains(&hz)) {
+            return Err(Error::usage(format!(
+                "the step rate must be from 0 (smooth) to the film's {fastest} frames a second"
+            )));
+        }
+        let mut end = 0;
+        let shots = scene.shots.iter().map(|shot| {
+            end = end - shot.transition.as_ref().map_or(0, |transition| transition.overlap()) + shot.frames;
+            ShotInfo { id: shot.id.name.clone(), frames: end - shot.frames..end }
+        });
+        let size = options.scale.map_or(Ok(scene.size), |scale| scaled(scene.size, scale))?;
+        Ok(Self { shots: shots.collect(), size, scene, warnings: diagnostics })
+    }
+}
+
+fn scaled(size: [u32; 2], scale: f64) -> Result<[u32; 2], Error> {
+    if !(scale > 0.0 && scale.is_finite()) {
+        return Err(Error::usage("the scale must be above 0; 0.5 gives half the width and height"));
+    }
+    let size = size.map(|side| (f64::from(side) * scale / 2.0).round().max(1.0) * 2.0);
+    if size.iter().any(|&side| side > limits::SIDE.into()) {
+        let message = format!(
+            "a scale of {scale} takes the size past the limit of {} pixels a side; use a smaller one",
+            limits::SIDE
+        );
+        return Err(Error::new(ErrorKind::Scene, message));
+    }
+    Ok(size.map(|side| side as u32))
+}

@@ -1,0 +1,80 @@
+//! Moves about a film, and gives what any frame of it shows, transitions included.
+
+use super::Film;
+use crate::diagnostic::Report;
+use crate::raster::{DrawList, Mix};
+use crate::scene::transition::{Transition, TransitionKind};
+use crate::stage::Stage;
+
+/// It keeps only the shots that it is in compiled.
+pub struct Playhead<'a> {
+    film: &'a Film,
+    compiled: Vec<(usize, Stage)>,
+}
+
+impl<'a> Playhead<'a> {
+    pub fn new(film: &'a Film) -> Self {
+        Self { film, compiled: Vec::new() }
+    }
+
+    /// The stage that shows the film's `frame`, and that frame's index within it. Where two shots
+    /// overlap, it is the later.
+    pub fn seek(&mut self, frame: u32) -> (&Stage, u32) {
+        self.seek_in(self.film.shot_at(frame), frame)
+    }
+
+    fn seek_in(&mut self, shot: usize, frame: u32) -> (&Stage, u32) {
+        let film = self.film;
+        self.compiled.retain(|(shot, _)| film.shots[*shot].frames.contains(&frame));
+        let index = self.compiled.iter().position(|(own, _)| *own == shot).unwrap_or_else(|| {
+            // The film was checked when it was opened, so the report has nothing new to say.
+            self.compiled.push((shot, Stage::compile(&film.scene, &film.scene.shots[shot], &Report::default())));
+            self.compiled.len() - 1
+        });
+        (&self.compiled[index].1, frame - film.shots[shot].frames.start)
+    }
+
+    fn shot_list(&mut self, shot: usize, frame: u32) -> DrawList {
+        let size = self.film.size;
+        let (stage, frame) = self.seek_in(shot, frame);
+        stage.draw_list(frame, size)
+    }
+
+    pub fn draw_list(&mut self, frame: u32) -> DrawList {
+        let shot = self.film.shot_at(frame);
+        let Some((kind, share)) = self.film.transition_at(frame) else { return self.shot_list(shot, frame) };
+        let (other, sweep) = match kind {
+            TransitionKind::Fade(color) => (DrawList::plain(color.premultiplied()), None),
+            TransitionKind::Dissolve => (self.shot_list(shot - 1, frame), None),
+            TransitionKind::Wipe(sweep) => (self.shot_list(shot - 1, frame), Some(sweep)),
+        };
+        DrawList { mix: Some(Box::new(Mix { other, share, sweep })), ..self.shot_list(shot, frame) }
+    }
+}
+
+impl Film {
+    /// The transition that `frame` is in, and the fraction of the picture that is its own shot's.
+    pub(super) fn transition_at(&self, frame: u32) -> Option<(TransitionKind, [u32; 2])> {
+        let (index, shots) = (self.shot_at(frame), &self.scene.shots);
+        let (since, left) = (frame - self.shots[index].frames.start, self.shots[index].frames.end - frame);
+        if let Some(entering @ &Transition { kind, .. }) = shots[index].transition.as_ref() {
+            let frames = entering.shares(index == 0)[1];
+            if since < frames {
+                return Some((kind, if entering.overlap() > 0 { [since + 1, frames + 1] } else { [since, frames] }));
+            }
+        }
+        match shots.get(index + 1) {
+            Some(next) => {
+                let (kind, frames) =
+                    next.transition.as_ref().map(|leaving| (leaving.kind, leaving.shares(false)[0]))?;
+                (left <= frames).then_some((kind, [left, frames + 1]))
+            }
+            None => self
+                .scene
+                .closing
+                .as_ref()
+                .filter(|closing| left <= closing.frames)
+                .map(|closing| (closing.kind, [left - 1, closing.frames])),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Two pictures in one frame, for a transition.
+
+use super::list::DrawList;
+use crate::color::Pixel;
+
+/// The way that a wipe's edge travels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sweep {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+/// The picture that a list is replacing, and how much of the list shows.
+#[derive(Clone, PartialEq)]
+pub struct Mix {
+    pub other: DrawList,
+    /// A numerator and a denominator.
+    pub share: [u32; 2],
+    /// The share is of the frame's area, and not of each pixel.
+    pub sweep: Option<Sweep>,
+}
+
+impl Mix {
+    /// Mixes `other` into `own`, which is the stretch of row `y` that starts at `left`, in a frame of `size`.
+    #[inline(always)]
+    pub(super) fn apply(&self, own: &mut [Pixel], other: &[Pixel], [left, y]: [usize; 2], size: [u32; 2]) {
+        let [numerator, denominator] = self.share;
+        let Some(sweep) = self.sweep else {
+            let (ours, theirs, whole) = (numerator as f32, (denominator - numerator) as f32, denominator as f32);
+            for (own, &other) in own.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
+                // Adding 2²³ rounds to a whole number, with halves going to the even one.
+                *own = ((f32::from(*own) * ours + f32::from(other) * theirs) / whole + 8_388_608.0).to_bits() as u8;
+            }
+            return;
+        };
+        let [width, height] = size.map(|side| side as usize);
+        let covered = |side: usize| (side as u64 * u64::from(numerator) / u64::from(denominator)) as usize;
+        let uncovered = match sweep {
+            Sweep::Left => 0..width - covered(width),
+            Sweep::Right => covered(width)..width,
+            Sweep::Up => 0..if y < height - covered(height) { width } else { 0 },
+            Sweep::Down => 0..if y >= covered(height) { width } else { 0 },
+        };
+        let [start, end] = [uncovered.start, uncovered.end].map(|x| x.saturating_sub(left).min(own.len()));
+        own[start..end].copy_from_slice(&other[start..end]);
+    }
+}

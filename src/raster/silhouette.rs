@@ -1,0 +1,160 @@
+//! A picture's shape in one colour, grown and moved: an outline, or a paper shadow.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat2, DVec2};
+
+use super::blend::faded;
+use super::list::Picture;
+use super::sprite::{Row, Sprite};
+use crate::color::Pixel;
+use crate::geometry::{PixelRect, Rect};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Silhouette {
+    /// It is in the same list, so it is rasterised only once.
+    pub(super) of: Picture,
+    /// Where that picture's corner is in this one.
+    corner: [i32; 2],
+    /// Left, top, right and bottom: whether the frame's edge cuts that picture off there.
+    is_cut: [bool; 4],
+    /// The places where a copy of it is laid, in 256ths of a pixel.
+    copies: Vec<[i32; 2]>,
+    color: Pixel,
+    pub(super) size: [usize; 2],
+}
+
+impl Silhouette {
+    /// Behind `picture`, which fills `area` of a frame of `size`. `spread` takes a unit circle to the
+    /// outline's reach in pixels.
+    pub fn behind(
+        picture: &Picture,
+        area: PixelRect,
+        spread: DMat2,
+        offset: DVec2,
+        color: Pixel,
+        size: [u32; 2],
+    ) -> Option<(PixelRect, Self)> {
+        let reach = spread.x_axis.length().max(spread.y_axis.length());
+        // Enough copies that the edge looks round, and inner rings so that thin lines are filled out.
+        let (around, rings) =
+            (if reach > 3.5 { 16 } else { 8 } * (1 + u32::from(reach > 14.0)), (reach / 6.0).ceil().min(4.0) as u32);
+        let ring = (1..=rings).flat_map(|ring| {
+            (0..around).map(move |step| (f64::from(ring) / f64::from(rings), TAU * f64::from(step) / f64::from(around)))
+        });
+        let places = ring
+            .map(|(radius, angle)| offset + spread * DVec2::new(libm::cos(angle), libm::sin(angle)) * radius)
+            .chain([offset]);
+        let places: Vec<DVec2> = places.filter(|place| place.abs().max_element() < 1e5).collect();
+        let (least, most) = (places.iter().copied().reduce(DVec2::min)?, places.iter().copied().reduce(DVec2::max)?);
+        let [min, max] =
+            [[area.left, area.top], [area.right, area.bottom]].map(|corner| DVec2::from(corner.map(f64::from)));
+        let frame = PixelRect::from_size(size);
+        let is_cut = [area.left == 0, area.top == 0, area.right == frame.right, area.bottom == frame.bottom];
+        // Past the frame's edge it is taken to carry on, so its shadow starts at the edge too.
+        let (least, most) = (
+            DVec2::select([is_cut[0], is_cut[1]].into(), least.min(DVec2::ZERO), least),
+            DVec2::select([is_cut[2], is_cut[3]].into(), most.max(DVec2::ZERO), most),
+        );
+        let own = PixelRect::around(Rect { min: min + least, max: max + most }, 0.0).intersection(frame);
+        let copies = places.iter().map(|place| (place * 256.0).round().as_ivec2().to_array()).collect();
+        let corner = [area.left - own.left, area.top - own.top];
+        (!own.is_empty()).then(|| {
+            (own, Self { of: picture.clone(), corner, is_cut, copies, color, size: [own.width(), own.height()] })
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn rasterise(&self, source: &Sprite, buffer: Vec<Pixel>) -> Sprite {
+        let [width, height] = self.size;
+        // The source's alpha, over this picture and as far around it as any copy reads.
+        let extent = |axis: usize| {
+            let shifts = || self.copies.iter().map(|copy| copy[axis] >> 8);
+            (shifts().max().unwrap_or(0) + 1, shifts().min().unwrap_or(0))
+        };
+        let ((left, least_x), (top, least_y)) = (extent(0), extent(1));
+        let (stride, rows) = (width + (left - least_x) as usize, height + (top - least_y) as usize);
+        let mut alphas = vec![0u8; stride * rows];
+        let mut inked = vec![0..0; rows];
+        for (row, (alphas, inked)) in (0..).zip(alphas.chunks_exact_mut(stride).zip(&mut inked)) {
+            *inked = self.read_row(source, row - top - self.corner[1], left + self.corner[0], alphas);
+        }
+        let (mut sprite, mut cover) = (Sprite::in_buffer(buffer, self.size), vec![0u8; width]);
+        for y in 0..height {
+            cover.fill(0);
+            let mut touched = width..0;
+            for &[dx, dy] in &self.copies {
+                let (column, row) = ((left - (dx >> 8) - 1) as usize, y + (top - (dy >> 8) - 1) as usize);
+                let Some(span) = [&inked[row], &inked[row + 1]]
+                    .into_iter()
+                    .filter(|span| !span.is_empty())
+                    .cloned()
+                    .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+                else {
+                    continue;
+                };
+                let span = span.start.saturating_sub(column + 1).min(width)..span.end.saturating_sub(column).min(width);
+                let [above, below] =
+                    [row, row + 1].map(|row| &alphas[row * stride + column + span.start..][..span.len() + 1]);
+                lay_copy(&mut cover[span.clone()], above, below, [dx, dy].map(|shift| (shift & 255) as u16));
+                touched = touched.start.min(span.start)..touched.end.max(span.end);
+            }
+            let (pixels, touched) = (sprite.row_pixels_mut(y), touched.start.min(touched.end)..touched.end);
+            for (pixel, &cover) in pixels[touched.clone()].iter_mut().zip(&cover[touched.clone()]) {
+                *pixel = faded(u32::from_le_bytes(self.color), cover.into()).to_le_bytes();
+            }
+            let row = Row::survey(pixels, touched);
+            sprite.rows.push(row);
+        }
+        sprite
+    }
+
+    /// Writes row `y` of the source with its first pixel at `start`, and returns the part that was written.
+    #[inline(always)]
+    fn read_row(&self, source: &Sprite, y: i32, start: i32, alphas: &mut [u8]) -> std::ops::Range<usize> {
+        let last = source.rows.len() as i32 - 1;
+        let y = if (y < 0 && self.is_cut[1]) || (y > last && self.is_cut[3]) { y.clamp(0, last) } else { y };
+        let Some(row) = source.rows.get(y as usize).filter(|row| !row.inked.is_empty()) else { return 0..0 };
+        let place = |x: usize| (x as i32 + start).clamp(0, alphas.len() as i32) as usize;
+        let (mut span, opaque) =
+            (place(row.inked.start)..place(row.inked.end), place(row.opaque.start)..place(row.opaque.end));
+        if span.is_empty() {
+            return 0..0;
+        }
+        for (alpha, pixel) in
+            alphas[span.clone()].iter_mut().zip(&source.row_pixels(y as usize)[(span.start as i32 - start) as usize..])
+        {
+            *alpha = pixel[3];
+        }
+        alphas[opaque].fill(255);
+        let ends = [alphas[span.start], alphas[span.end - 1]];
+        if self.is_cut[0] && row.inked.start == 0 {
+            alphas[..span.start].fill(ends[0]);
+            span.start = 0;
+        }
+        if self.is_cut[2] && row.inked.end == source.width {
+            alphas[span.end..].fill(ends[1]);
+            span.end = alphas.len();
+        }
+        span
+    }
+}
+
+/// Raises `cover` to a copy that lies `right` and `down` 256ths of a pixel past the two rows' second pixels.
+#[inline(always)]
+fn lay_copy(cover: &mut [u8], above: &[u8], below: &[u8], [right, down]: [u16; 2]) {
+    let between = |a: u8, b: u8, share: u16| {
+        (u16::from(a).wrapping_mul(share).wrapping_add(u16::from(b).wrapping_mul(256 - share)).wrapping_add(128) >> 8)
+            as u8
+    };
+    let count = cover.len();
+    let (above, above_next, below, below_next) =
+        (&above[..count], &above[1..=count], &below[..count], &below[1..=count]);
+    for x in 0..count {
+        cover[x] = cover[x].max(between(
+            between(above[x], above_next[x], right),
+            between(below[x], below_next[x], right),
+            down,
+        ));
+    }
+}

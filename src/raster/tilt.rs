@@ -1,0 +1,197 @@
+//! Flat art on a plane that leans away, as a crawl does.
+//!
+//! The art is cut into strips, in each of which the scale changes little. A strip is drawn from its
+//! vectors at twice the size that it appears, and then sampled into place.
+
+use std::sync::Arc;
+
+use fearless_simd::Level as Instructions;
+use glam::{DAffine2, DVec2};
+
+use super::blend::{faded, mixed};
+use super::flat;
+use super::list::Stamp;
+use super::sprite::{Row, Sprite};
+use crate::art::Art;
+use crate::color::Pixel;
+use crate::geometry::{PixelRect, Rect};
+
+/// The least and greatest magnification that is drawn.
+const SCALES: [f64; 2] = [0.01, 8.0];
+const STRIP_RATIO: f64 = 1.25;
+const OVERSAMPLING: f64 = 2.0;
+
+/// A point `(u, v)` on it is measured from its pivot.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    pub angle: f64,
+    /// From the eye to the pivot.
+    pub distance: f64,
+    /// How far up the plane it starts to fade and is gone. It does not fade if the second is 0.
+    pub fade: [f64; 2],
+    /// From the projected point to the frame's pixels.
+    pub to_frame: DAffine2,
+}
+
+#[derive(Clone)]
+pub struct Tilted {
+    art: Arc<Art>,
+    to_plane: DAffine2,
+    /// Its `to_frame` leads to this picture's pixels.
+    plane: Plane,
+    /// The part of the plane that is drawn.
+    shown: Rect,
+    tint: [u8; 3],
+    pub(super) size: [usize; 2],
+}
+
+impl Plane {
+    fn scale(&self, v: f64) -> f64 {
+        self.distance / (self.distance - v * libm::sin(self.angle))
+    }
+
+    /// The `v` at which it has this scale, if it leans at all.
+    fn row_of_scale(&self, scale: f64) -> Option<f64> {
+        Some(self.distance * (1.0 - 1.0 / scale) / libm::sin(self.angle)).filter(|v| v.abs() < 1e12)
+    }
+
+    /// The box in the frame around a box on the plane.
+    fn project(&self, area: Rect) -> Rect {
+        let corners = [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)];
+        let corners = corners.map(|point| {
+            self.to_frame.transform_point2(point * self.scale(point.y) * DVec2::new(1.0, libm::cos(self.angle)))
+        });
+        Rect {
+            min: corners.into_iter().fold(DVec2::MAX, DVec2::min),
+            max: corners.into_iter().fold(DVec2::MIN, DVec2::max),
+        }
+    }
+
+    /// From 0 to 255.
+    fn opacity(&self, v: f64) -> u32 {
+        let [start, end] = [self.fade[0].min(self.fade[1] - 0.001), self.fade[1]];
+        let gone = if end > 0.0 { ((-v - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
+        (255.5 - 255.0 * gone * gone * (3.0 - 2.0 * gone)) as u32
+    }
+}
+
+impl Tilted {
+    /// `art` on `plane` in a frame of `size`, unless none of it shows.
+    pub fn place(
+        art: &Arc<Art>,
+        to_plane: DAffine2,
+        mut plane: Plane,
+        tint: [u8; 3],
+        size: [u32; 2],
+    ) -> Option<(PixelRect, Self)> {
+        let is_sound = |transform: DAffine2| transform.is_finite() && transform.matrix2.determinant().abs() > 1e-12;
+        if art.bounds().is_empty() || !is_sound(to_plane) || !is_sound(plane.to_frame) {
+            return None;
+        }
+        let mut shown = art.bounds().transformed(&to_plane);
+        if let [Some(far), Some(near)] = SCALES.map(|scale| plane.row_of_scale(scale)) {
+            (shown.min.y, shown.max.y) = (shown.min.y.max(far.min(near)), shown.max.y.min(far.max(near)));
+        }
+        if plane.fade[1] > 0.0 {
+            shown.min.y = shown.min.y.max(-plane.fade[1]);
+        }
+        let area =
+            PixelRect::around(Some(shown).filter(|shown| !shown.is_empty()).map(|shown| plane.project(shown))?, 1.0)
+                .intersection(PixelRect::from_size(size));
+        plane.to_frame.translation -= DVec2::new(area.left.into(), area.top.into());
+        (!area.is_empty()).then(|| {
+            (area, Self { art: art.clone(), to_plane, plane, shown, tint, size: [area.width(), area.height()] })
+        })
+    }
+
+    pub(super) fn art(&self) -> &Arc<Art> {
+        &self.art
+    }
+
+    /// Everything but its art that decides its pixels.
+    pub(super) fn numbers(&self) -> impl Eq + std::hash::Hash + use<> {
+        let Plane { angle, distance, fade, to_frame } = self.plane;
+        let transforms = [self.to_plane, to_frame].map(|transform| transform.to_cols_array().map(f64::to_bits));
+        (transforms, [angle, distance, fade[0], fade[1]].map(f64::to_bits), self.tint, self.size)
+    }
+
+    pub(super) fn rasterise(&self, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+        let (plane, [width, height]) = (&self.plane, self.size);
+        let mut sprite = Sprite::in_buffer(buffer, self.size);
+        sprite.pixels[..width * height].fill([0; 4]);
+        // A pixel's worth more, so that an edge which lies on the boundary is still smooth.
+        let margin =
+            |v: f64| (1.0 / (plane.scale(v) * plane.to_frame.matrix2.y_axis.length())).min(0.01 * plane.distance);
+        let (mut top, end) = (self.shown.min.y - margin(self.shown.min.y), self.shown.max.y + margin(self.shown.max.y));
+        let ratio = if plane.angle > 0.0 { STRIP_RATIO } else { 1.0 / STRIP_RATIO };
+        while top < end {
+            let bottom = plane
+                .row_of_scale(plane.scale(top) * ratio)
+                .filter(|&bottom| bottom > top)
+                .map_or(end, |bottom| bottom.min(end));
+            self.draw_strip([top, bottom], &mut sprite, instructions);
+            top = bottom;
+        }
+        sprite.rows = (0..height).map(|y| Row::survey(sprite.row_pixels(y), 0..width)).collect();
+        sprite
+    }
+
+    fn draw_strip(&self, [top, bottom]: [f64; 2], sprite: &mut Sprite, instructions: Instructions) -> Option<()> {
+        /// Texels along a side of a strip's picture.
+        const LARGEST: f64 = 8192.0;
+        let (plane, size) = (&self.plane, self.size.map(|side| side as u32));
+        let (to_projected, (sin, cos)) = (plane.to_frame.inverse(), libm::sincos(plane.angle));
+        // Only the part of the strip that can be in the picture is drawn.
+        let seen = Rect::from_size(size.map(f64::from).into()).transformed(&to_projected);
+        let [first, second] = [top, bottom].map(|v| plane.scale(v));
+        let row_at = |y: f64| {
+            Some(plane.distance * cos + y * sin).filter(|&depth| depth > 0.0).map(|depth| y * plane.distance / depth)
+        };
+        let strip = Rect {
+            min: DVec2::new(
+                (seen.min.x / first).min(seen.min.x / second).max(self.shown.min.x),
+                row_at(seen.min.y).map_or(top, |v| v.max(top)),
+            ),
+            max: DVec2::new(
+                (seen.max.x / first).max(seen.max.x / second).min(self.shown.max.x),
+                row_at(seen.max.y).map_or(bottom, |v| v.min(bottom)),
+            ),
+        };
+        let area = PixelRect::around(plane.project(Some(strip).filter(|strip| !strip.is_empty())?), 1.0)
+            .intersection(PixelRect::from_size(size));
+        let (scale, zoom) = (
+            (first * second).sqrt(),
+            DVec2::new(plane.to_frame.matrix2.x_axis.length(), plane.to_frame.matrix2.y_axis.length()),
+        );
+        let density =
+            (DVec2::new(scale, scale * scale * cos) * zoom * OVERSAMPLING).min(LARGEST / (strip.max - strip.min));
+        let to_texels = DAffine2::from_translation(2.0 - strip.min * density) * DAffine2::from_scale(density);
+        let texels = ((strip.max - strip.min) * density + 5.0).as_uvec2().to_array();
+        let (drawn, stamp) =
+            Stamp::place(&self.art, to_texels * self.to_plane, self.tint, texels).filter(|_| !area.is_empty())?;
+        let source = flat::rasterise(&stamp, Vec::new(), instructions).into_plain();
+        let texel =
+            |x: i32, y: i32| match (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {
+                true => u32::from_le_bytes(source[y as usize * drawn.width() + x as usize]),
+                false => 0,
+            };
+        let corner = DVec2::new(drawn.left.into(), drawn.top.into()) + 0.5;
+        for y in area.top..area.bottom {
+            for (x, pixel) in
+                (area.left..).zip(&mut sprite.row_pixels_mut(y as usize)[area.left as usize..area.right as usize])
+            {
+                let projected = to_projected.transform_point2(DVec2::new(x.into(), y.into()) + 0.5);
+                let shrink = plane.distance / (plane.distance * cos + projected.y * sin);
+                let point = projected * shrink * DVec2::new(cos, 1.0);
+                if shrink > 0.0 && (top..bottom).contains(&point.y) {
+                    let [across, down] = ((to_texels.transform_point2(point) - corner) * 256.0).as_ivec2().to_array();
+                    let row = |y: i32| mixed(texel(across >> 8, y), texel((across >> 8) + 1, y), across as u32 & 255);
+                    *pixel =
+                        faded(mixed(row(down >> 8), row((down >> 8) + 1), down as u32 & 255), plane.opacity(point.y))
+                            .to_le_bytes();
+                }
+            }
+        }
+        Some(())
+    }
+}

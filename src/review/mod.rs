@@ -1,0 +1,1 @@
+//! Looking at a film: golden frames, sheets and guides.

@@ -1,0 +1,1 @@
+//! What a stage tells the tools that review a film.
