@@ -3,6 +3,8 @@
 mod frame_set;
 mod image;
 #[cfg(feature = "libav")]
+mod mix;
+#[cfg(feature = "libav")]
 mod mp4;
 mod numbered;
 mod open;

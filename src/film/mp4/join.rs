@@ -7,6 +7,7 @@ use ffmpeg_next::{Dictionary, Packet, format, packet};
 
 use super::encoder::time_base;
 use super::spool::{Spool, Stored};
+use crate::audio::SAMPLE_RATE;
 use crate::error::Error;
 use crate::film::render::Job;
 
@@ -23,6 +24,7 @@ pub fn write(
     spool: &Spool,
     segments: &[Stored],
     description: Parameters,
+    sound: Option<(Parameters, Vec<Packet>)>,
     path: &Path,
     destination: &Path,
 ) -> Result<usize, Error> {
@@ -33,6 +35,13 @@ pub fn write(
     stream.set_parameters(description);
     stream.set_time_base(frame_length);
     stream.set_avg_frame_rate(frame_length.invert());
+    let (sound_description, sound) = sound.unzip();
+    if let Some(description) = sound_description {
+        let mut stream = output.add_stream(Id::None).map_err(failed)?;
+        stream.set_parameters(description);
+        stream.set_time_base((1, SAMPLE_RATE as i32));
+    }
+    let mut sound = sound.into_iter().flatten().peekable();
     let mut settings = Dictionary::new();
     settings.set("movflags", "+faststart+write_colr");
     // The default of 1000 cannot hold the length of an NTSC film exactly, and players then drop its last frame.
@@ -58,6 +67,11 @@ pub fn write(
             packet.rescale_ts(frame_length, tick);
             packet.write(&mut output).map_err(failed)?;
             written += 1;
+            let (is_last, reached) = (written == job.frames.len() as i64, job.film.sample_of(written as u32) as i64);
+            while let Some(mut packet) = sound.next_if(|packet| is_last || packet.pts() < Some(reached)) {
+                packet.set_stream(1);
+                packet.write(&mut output).map_err(failed)?;
+            }
         }
     }
     output.write_trailer().map_err(failed)?;

@@ -1,5 +1,8 @@
 //! The files and streams that a render writes.
 
+#[cfg(feature = "libav")]
+mod sound;
+
 use pegbar::{Film, OpenOptions, Output, RenderOptions};
 
 use crate::support::{Project, assert_holds, one_shot, own};
@@ -8,6 +11,19 @@ fn walker() -> Project {
     let project = Project::new();
     project.write("s.yaml", one_shot("entities: [{id: a, kind: character, scale: 0.3}], actions: [{kind: play, target: a, animation: walk, args: {distance: 50}}]"));
     project
+}
+
+#[cfg(feature = "libav")]
+fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
+    let mut command = std::process::Command::new(program);
+    let output = command
+        .args(["-v", "error"])
+        .args(arguments.split(' '))
+        .current_dir(project.path(""))
+        .output()
+        .expect("ffmpeg is installed");
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 fn stray_files(project: &Project) -> usize {
@@ -98,18 +114,6 @@ fn mp4_without_libav_says_what_to_do() {
 mod mp4 {
     use super::*;
     use crate::support::assert_near;
-
-    fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
-        let mut command = std::process::Command::new(program);
-        let output = command
-            .args(["-v", "error"])
-            .args(arguments.split(' '))
-            .current_dir(project.path(""))
-            .output()
-            .expect("ffmpeg is installed");
-        assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
-        output.stdout
-    }
 
     #[test]
     fn segments_of_any_length_join_with_every_frame_in_order() {

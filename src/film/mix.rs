@@ -1,0 +1,44 @@
+//! The sound under a render's frames, on the output's clock.
+
+use std::ops::Range;
+
+use super::Film;
+use crate::audio::{Soundtrack, Stereo};
+use crate::error::Error;
+
+pub struct Mix {
+    track: Soundtrack,
+    /// The film's samples, in the order that they are heard.
+    spans: Vec<Range<u64>>,
+}
+
+impl Mix {
+    /// `None` is a silent film.
+    pub fn under(film: &Film, frames: &[u32]) -> Option<Self> {
+        let mut shown = 0;
+        // A run's length is taken from its place in the output, so that no rounding adds up from run to run.
+        let spans = frames.chunk_by(|a, b| a + 1 == *b).map(|run| {
+            let (first, opens) = (film.sample_of(run[0]), film.sample_of(shown));
+            shown += run.len() as u32;
+            first..first + film.sample_of(shown) - opens
+        });
+        Some(Self { track: film.soundtrack()?, spans: spans.collect() })
+    }
+
+    /// Hands over every sample, in blocks of `length` but for the last.
+    pub fn play(&self, length: usize, mut take: impl FnMut(&[Stereo]) -> Result<(), Error>) -> Result<(), Error> {
+        let (mut mixer, mut block, mut filled) = (self.track.mixer(), vec![[0.0; 2]; length], 0);
+        for mut span in self.spans.iter().cloned() {
+            while !span.is_empty() {
+                let count = (span.end - span.start).min((length - filled) as u64);
+                let part = &mut block[filled..][..count as usize];
+                mixer.read(span.start, part).map_err(|fault| Error::from_diagnostics(vec![fault]))?;
+                (span.start, filled) = (span.start + count, (filled + count as usize) % length);
+                if filled == 0 {
+                    take(&block)?;
+                }
+            }
+        }
+        if filled > 0 { take(&block[..filled]) } else { Ok(()) }
+    }
+}
