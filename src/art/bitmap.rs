@@ -6,6 +6,7 @@ use glam::DVec2;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 
+use super::{Digest, digestible};
 use crate::color::{Color, Pixel};
 use crate::geometry::Rect;
 use crate::limits;
@@ -13,7 +14,11 @@ use crate::limits;
 /// An image and its mipmaps, each half the size of the one before, down to one pixel.
 pub struct Bitmap {
     pub levels: Vec<Level>,
+    /// Of the image that the levels were made from.
+    source: Digest,
 }
+
+digestible!(Bitmap { source } ignoring { levels });
 
 /// Rows of pixels from the top.
 pub struct Level<T = Pixel> {
@@ -44,7 +49,8 @@ impl Bitmap {
         let average = |four: [Pixel; 4]| {
             std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
         };
-        Self { levels: full.with_mipmaps(average) }
+        let source = blake3::Hasher::new().update(&image.width().to_le_bytes()).update(image.as_raw()).finalize();
+        Self { levels: full.with_mipmaps(average), source }
     }
 
     /// The box around the pixels that are not transparent, and one more for their filtered edge.

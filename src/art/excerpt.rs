@@ -11,7 +11,7 @@ use resvg::usvg::roxmltree::{Document, Node, TextPos};
 use resvg::usvg::{self, Tree};
 
 use super::Art;
-use super::svg::{convert, from_tree, linked_ids, parse_xml, warn_of_undrawn};
+use super::svg::{Vector, convert, from_vector, linked_ids, parse_xml, warn_of_undrawn};
 use crate::diagnostic::{Place, Report};
 use crate::geometry::Rect;
 
@@ -89,10 +89,10 @@ impl<'a> SvgSource<'a> {
     /// What lies off the page is kept. It is `None` when they paint nothing.
     pub fn art(&self, elements: &[Excerpt<'_, 'a>]) -> Option<(Art, DVec2)> {
         let (body, links) = self.markup(elements, None, None);
-        let mut tree = self.tree(&body, links.clone(), DVec2::ZERO)?;
-        let ink = painted(tree.root())?;
+        let mut vector = self.vector(&body, links.clone(), DVec2::ZERO)?;
+        let ink = painted(vector.tree.root())?;
         if let Some(first) =
-            elements.first().and_then(|(steps, _)| steps.last()).filter(|_| starts_blended(tree.root()))
+            elements.first().and_then(|(steps, _)| steps.last()).filter(|_| starts_blended(vector.tree.root()))
         {
             let message = "a blend mode mixes only with its own part, and this has none of that beneath it";
             let help = "leave it unnamed, just above the art that it shades; or use plain opacity";
@@ -100,10 +100,10 @@ impl<'a> SvgSource<'a> {
         }
         let corner = ink.min.min(DVec2::ZERO).floor();
         if corner != DVec2::ZERO {
-            tree = self.tree(&body, links, -corner)?;
+            vector = self.vector(&body, links, -corner)?;
         }
         let ink = Rect { min: ink.min - corner, max: ink.max - corner };
-        Some((Art { size: ink.max + 1.0, ink, ..from_tree(tree) }, corner))
+        Some((Art { size: ink.max + 1.0, ink, ..from_vector(vector) }, corner))
     }
 
     /// The box on the page around the shapes of these elements, painted or not.
@@ -176,6 +176,10 @@ impl<'a> SvgSource<'a> {
 
     /// A document of `body`, moved by `shift` across the page.
     fn tree(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Tree> {
+        self.vector(body, links, shift).map(|vector| vector.tree)
+    }
+
+    fn vector(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Vector> {
         let (root, mut writer) =
             (self.root(), Writer { text: format!(r#"<svg xmlns="{SVG}" xmlns:xlink="{XLINK}""#), links });
         // As for any SVG, a lone side gives way to the `viewBox`.

@@ -1,6 +1,7 @@
 //! Flat pictures, loaded once and drawn at any size.
 
 mod bitmap;
+mod digest;
 mod excerpt;
 mod fonts;
 mod panel;
@@ -11,6 +12,8 @@ use std::path::Path;
 use glam::DVec2;
 
 pub use bitmap::{Bitmap, Level, decode_image};
+pub(crate) use digest::digestible;
+pub use digest::{Digest, Digester, Digestible};
 pub use panel::{Fill, Gradient, GradientShape};
 
 pub use excerpt::{Step, SvgSource, escaped, link_of};
@@ -72,5 +75,18 @@ impl Art {
     /// The part of its box that it may paint.
     pub fn bounds(&self) -> Rect {
         self.ink.intersection(Rect::from_size(self.size))
+    }
+}
+
+digestible!(Art { size, ink, content });
+
+impl Digestible for Content {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Vector(vector) => digester.add(&0u8).add(vector),
+            Self::Bitmap(bitmap) => digester.add(&1u8).add(bitmap),
+            Self::Panel(Fill::Solid(color)) => digester.add(&2u8).add(color),
+            Self::Panel(Fill::Gradient(gradient)) => digester.add(&3u8).add(gradient),
+        };
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::{Digest, Digester, Digestible, digestible};
 use crate::color::{Color, Pixel};
 
 pub enum Fill {
@@ -13,7 +14,11 @@ pub struct Gradient {
     pub shape: GradientShape,
     /// The colours at evenly spaced positions from 0 to 1.
     pub ramp: Box<[Pixel; Gradient::STEPS]>,
+    /// Of the stops that the ramp was made from.
+    source: Digest,
 }
+
+digestible!(Gradient { shape, source } ignoring { ramp });
 
 /// How a point of the panel gives a position on the ramp.
 #[derive(Clone, Copy)]
@@ -38,6 +43,15 @@ impl Gradient {
             let share = if end > start { (position - start) / (end - start) } else { 0.0 };
             from.mix(to, share).premultiplied()
         }));
-        Self { shape, ramp }
+        Self { shape, ramp, source: stops.to_vec().digest() }
+    }
+}
+
+impl Digestible for GradientShape {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Linear { centre, slope } => digester.add("linear").add(centre).add(slope),
+            Self::Radial { centre, radii } => digester.add("radial").add(centre).add(radii),
+        };
     }
 }

@@ -11,7 +11,7 @@ use resvg::usvg::roxmltree::{Document, ParsingOptions, TextPos};
 use resvg::usvg::{Group, ImageHrefResolver, Node, Options, Paint, Resolvers, Tree};
 
 use super::fonts::BundledFonts;
-use super::{Art, Content};
+use super::{Art, Content, Digest, Digester, digestible};
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::geometry::Rect;
 use crate::input::{decode_text, read_bytes, resolve};
@@ -26,7 +26,11 @@ pub struct Vector {
     /// The longest side, in the art's space, of any pattern's tile. A whole tile is rasterised
     /// however little of it shows.
     pub largest_tile: f32,
+    /// Of the markup and the images that the tree was made from.
+    source: Digest,
 }
+
+digestible!(Vector { source } ignoring { tree, largest_tile });
 
 pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
     let start = Place::start_of(path);
@@ -39,14 +43,14 @@ pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
         None => document,
     };
 
-    convert(&document, &start, report).map(from_tree)
+    convert(&document, &start, report).map(from_vector)
 }
 
 /// Resolves a document into paths. Problems are reported at `start`.
-pub(super) fn convert(document: &Document, start: &Place, report: &Report) -> Option<Tree> {
-    let (fonts, image_errors) = (BundledFonts::default(), Mutex::new(Vec::new()));
+pub(super) fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector> {
+    let (fonts, image_errors, images) = (BundledFonts::default(), Mutex::default(), Mutex::default());
     let options = Options { font_family: "DejaVu Sans".into(), ..Options::default() };
-    let resolvers = Resolvers { image_href: image_resolver(start, &image_errors), font: &fonts };
+    let resolvers = Resolvers { image_href: image_resolver(start, &image_errors, &images), font: &fonts };
     let tree = Tree::from_xmltree(document, &options, &resolvers);
     drop(resolvers);
     image_errors.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().for_each(|error| report.add(error));
@@ -55,11 +59,19 @@ pub(super) fn convert(document: &Document, start: &Place, report: &Report) -> Op
     }
     let help = "check that the root is <svg>, with a `width` and `height` or a `viewBox`";
     let tree = report.ok(tree.map_err(|cause| start.error(format!("cannot read this SVG: {cause}"), help)))?;
-    if largest_tile(tree.root()) > limits::SIDE as f32 {
+    let vector = Vector::new(tree, document.input_text(), images.into_inner().unwrap_or_else(PoisonError::into_inner));
+    if vector.largest_tile > limits::SIDE as f32 {
         let message = format!("a pattern's tile is past the limit of {} pixels a side", limits::SIDE);
         return report.ok(Err(start.error(message, "make the tile smaller")));
     }
-    Some(tree)
+    Some(vector)
+}
+
+impl Vector {
+    fn new(tree: Tree, markup: &str, images: Vec<Digest>) -> Self {
+        let source = Digester::default().add(markup).add(&images).finish();
+        Self { largest_tile: largest_tile(tree.root()), tree, source }
+    }
 }
 
 impl Art {
@@ -83,21 +95,19 @@ impl Art {
         let options = Options { font_family: "DejaVu Sans".into(), ..Options::default() };
         let fonts = BundledFonts::default();
         let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
-        from_tree(Tree::from_str(&text, &options, &resolvers).expect("generated SVG is valid"))
+        let tree = Tree::from_str(&text, &options, &resolvers).expect("generated SVG is valid");
+        from_vector(Vector::new(tree, &text, Vec::new()))
     }
 }
 
-pub(super) fn from_tree(tree: Tree) -> Art {
+pub(super) fn from_vector(vector: Vector) -> Art {
+    let tree = &vector.tree;
     let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
     let ink = tree.root().layer_bounding_box().map_or(Rect::from_size(DVec2::ZERO), |ink| Rect {
         min: point(ink.left(), ink.top()),
         max: point(ink.right(), ink.bottom()),
     });
-    Art {
-        size: point(tree.size().width(), tree.size().height()),
-        ink,
-        content: Content::Vector(Box::new(Vector { largest_tile: largest_tile(tree.root()), tree })),
-    }
+    Art { size: point(tree.size().width(), tree.size().height()), ink, content: Content::Vector(Box::new(vector)) }
 }
 
 fn largest_tile(group: &Group) -> f32 {
@@ -178,10 +188,15 @@ pub(super) fn linked_ids(text: &str) -> impl Iterator<Item = &str> {
     text.split("url(").skip(1).filter_map(move |rest| rest.split(')').next()?.trim_matches(quotes).strip_prefix('#'))
 }
 
-/// Reads linked images through the usual door, and records each one that fails.
-fn image_resolver<'a>(start: &'a Place, errors: &'a Mutex<Vec<Diagnostic>>) -> ImageHrefResolver<'a> {
+/// Reads linked images through the usual door, and records each one's digest, and each one that fails.
+fn image_resolver<'a>(
+    start: &'a Place,
+    errors: &'a Mutex<Vec<Diagnostic>>,
+    images: &'a Mutex<Vec<Digest>>,
+) -> ImageHrefResolver<'a> {
     let fail = move |error| errors.lock().unwrap_or_else(PoisonError::into_inner).push(error);
     let decode = move |name: &str, data: Arc<Vec<u8>>, options: &Options, resolvers: &Resolvers| {
+        images.lock().unwrap_or_else(PoisonError::into_inner).push(blake3::hash(&data));
         // usvg finds the format from the bytes when it is told that they are plain text.
         let image = ImageHrefResolver::default_data_resolver()("text/plain", data, options, resolvers);
         if image.is_none() {

@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
+
+/// How long tidying up may take. A slow encoder can spend longer than this on one frame.
+const GRACE: Duration = Duration::from_millis(700);
+const POLL: Duration = Duration::from_millis(50);
 
 /// A signal ends the process at once, unless a render has asked for time to tidy up.
 pub struct Interrupt {
@@ -26,9 +31,21 @@ impl Interrupt {
         interrupt
     }
 
-    /// From now on the first signal only raises `has_come`.
+    /// From now on the first signal raises `has_come`, and ends the process only if that goes unheeded.
+    /// Finished work is safe either way, and the next render removes what was left unfinished.
     pub fn defer(&self) {
-        self.exits_at_once.store(false, Ordering::SeqCst);
+        let code = self.code.clone();
+        let watch = move || {
+            while code.load(Ordering::Relaxed) == 0 {
+                std::thread::sleep(POLL);
+            }
+            std::thread::sleep(GRACE);
+            // Not `process::exit`, which would tear down libraries that other threads are still in.
+            signal_hook::low_level::exit(code.load(Ordering::Relaxed) as i32);
+        };
+        if std::thread::Builder::new().spawn(watch).is_ok() {
+            self.exits_at_once.store(false, Ordering::SeqCst);
+        }
     }
 
     pub fn has_come(&self) -> bool {

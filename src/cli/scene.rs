@@ -1,9 +1,9 @@
 //! The arguments of every command that opens a scene.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use pegbar::{Error, ErrorKind, Film, OpenOptions};
+use pegbar::{Diagnostic, Error, ErrorKind, Film, OpenOptions};
 
 use super::{counted, say};
 
@@ -12,24 +12,42 @@ pub struct SceneArgs {
     /// A pegbar file (YAML or JSON), an `an` project's folder or scene.md, a model, or a rig
     #[arg(value_name = "SCENE")]
     pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// How to read a scene.
+#[derive(Args)]
+pub struct Reading {
     /// Replace the scene's stepped timing: 12 is on twos at 24 fps, and 0 is smooth
     #[arg(long, value_name = "N")]
-    step_hz: Option<f64>,
+    pub step_hz: Option<f64>,
     /// When SCENE is a model file, the clip to show
     #[arg(long, value_name = "NAME")]
-    clip: Option<String>,
+    pub clip: Option<String>,
     /// Fail on warnings
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
 }
 
 impl SceneArgs {
     /// Opens the film and prints its warnings.
     pub fn open(&self, scale: Option<f64>) -> Result<Film, Error> {
+        self.reading.open(&self.path, scale, |warning| say(warning))
+    }
+
+    /// What to call the scene's output.
+    pub fn name(&self) -> String {
+        name_of(&self.path)
+    }
+}
+
+impl Reading {
+    pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl Fn(&Diagnostic)) -> Result<Film, Error> {
         let mut options = OpenOptions::default();
         (options.scale, options.step_hz, options.clip) = (scale, self.step_hz, self.clip.clone());
-        let film = Film::open_with(&self.path, &options)?;
-        film.warnings().iter().for_each(say);
+        let film = Film::open_with(scene, &options)?;
+        film.warnings().iter().for_each(warn);
         match film.warnings().len() {
             count @ 1.. if self.strict => Err(Error::new(
                 ErrorKind::Scene,
@@ -38,15 +56,15 @@ impl SceneArgs {
             _ => Ok(film),
         }
     }
+}
 
-    /// What to call the scene's output: the file's name, or the folder's for an `an` project.
-    pub fn name(&self) -> String {
-        let path = self.path.canonicalize().unwrap_or(self.path.clone());
-        let name = match path.file_name() {
-            Some(name) if name == "scene.md" => path.parent().and_then(|folder| folder.file_name()),
-            name if path.is_dir() => name,
-            _ => self.path.file_stem(),
-        };
-        name.map_or("film".into(), |name| name.to_string_lossy().into_owned())
-    }
+/// The file's name, or the folder's for an `an` project.
+pub fn name_of(scene: &Path) -> String {
+    let path = scene.canonicalize().unwrap_or(scene.into());
+    let name = match path.file_name() {
+        Some(name) if name == "scene.md" => path.parent().and_then(|folder| folder.file_name()),
+        name if path.is_dir() => name,
+        _ => scene.file_stem(),
+    };
+    name.map_or("film".into(), |name| name.to_string_lossy().into_owned())
 }

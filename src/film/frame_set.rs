@@ -1,5 +1,6 @@
 //! A choice of frames.
 
+use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -54,6 +55,17 @@ impl FromStr for FrameSet {
     }
 }
 
+/// As it parses.
+impl fmt::Display for FrameSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let runs = self.runs.iter().map(|Run { first, last, step }| {
+            let last = last.map(|last| last.to_string()).unwrap_or_default();
+            if *step == 1 { format!("{first}-{last}") } else { format!("{first}-{last}:{step}") }
+        });
+        f.write_str(&runs.collect::<Vec<_>>().join(","))
+    }
+}
+
 impl FrameSet {
     /// These frames of `span`, counting from its start, which messages call `name`.
     pub(super) fn within(&self, span: Range<u32>, name: &str) -> Result<Vec<u32>, Error> {
@@ -82,6 +94,7 @@ mod tests {
     fn runs_are_inclusive_stepped_sorted_and_relative_to_their_span() {
         let set: FrameSet = "8-, 0-2,2,3-7:2".parse().unwrap();
         assert_eq!(set.within(100..110, "it").unwrap(), [100, 101, 102, 103, 105, 107, 108, 109]);
+        assert_eq!(set.to_string().parse::<FrameSet>().unwrap(), set);
         assert!(set.within(0..8, "it").unwrap_err().message().contains("choose from 0 to 7"));
     }
 

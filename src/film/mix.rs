@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::Film;
+#[cfg(feature = "libav")]
+use crate::art::{Digest, Digester};
 use crate::audio::{Soundtrack, Stereo};
 use crate::error::Error;
 
@@ -25,6 +27,19 @@ impl Mix {
         Some(Self { track: film.soundtrack()?, spans: spans.collect() })
     }
 
+    /// In samples.
+    pub fn length(&self) -> u64 {
+        self.spans.iter().map(|span| span.end - span.start).sum()
+    }
+
+    /// Equal for two mixes only if they sound alike. It reads every file.
+    #[cfg(feature = "libav")]
+    pub fn digest(&self) -> Result<Digest, Error> {
+        let track = self.track.digest().map_err(|fault| Error::from_diagnostics(vec![fault]))?;
+        let spans: Vec<[u64; 2]> = self.spans.iter().map(|span| [span.start, span.end]).collect();
+        Ok(Digester::default().add(&track).add(&spans).finish())
+    }
+
     /// Hands over every sample, in blocks of `length` but for the last.
     pub fn play(&self, length: usize, mut take: impl FnMut(&[Stereo]) -> Result<(), Error>) -> Result<(), Error> {
         let (mut mixer, mut block, mut filled) = (self.track.mixer(), vec![[0.0; 2]; length], 0);
@@ -41,4 +56,9 @@ impl Mix {
         }
         if filled > 0 { take(&block[..filled]) } else { Ok(()) }
     }
+}
+
+/// Left and right as 16-bit samples.
+pub fn pcm(sample: &Stereo) -> [i16; 2] {
+    sample.map(|side| (side * 32768.0).round() as i16)
 }

@@ -1,28 +1,32 @@
 //! A checked film: its frames, its poses, and the files that it renders to.
 
+mod cache;
+mod format;
 mod frame_set;
 mod image;
-#[cfg(feature = "libav")]
+mod job;
+mod memory;
 mod mix;
-#[cfg(feature = "libav")]
-mod mp4;
-mod numbered;
 mod open;
+mod options;
 mod pending;
+mod pipeline;
 mod playhead;
 mod render;
 mod segments;
 mod sound;
-mod y4m;
+mod writers;
 
 use std::ops::Range;
 
 pub use self::image::Image;
+pub use cache::{Cache, CacheUsage};
 pub use frame_set::FrameSet;
 pub use open::OpenOptions;
+pub use options::{Codec, Quality, RenderOptions, Shard};
 pub(crate) use pending::write_whole;
 pub(crate) use playhead::Playhead;
-pub use render::{Output, Progress, RenderOptions, Rendered};
+pub use render::{Output, Progress, Rendered};
 
 use crate::diagnostic::{Diagnostic, choice_help};
 use crate::error::Error;

@@ -3,10 +3,15 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::error::Error;
+
+/// Begin and end the name of whatever is unfinished.
+pub const PREFIX: &str = ".pegbar-";
+pub const SUFFIX: &str = ".part";
 
 /// A hidden file beside its destination. It is removed if it is dropped before `publish`.
 pub struct PendingFile {
@@ -21,25 +26,27 @@ pub fn folder_for(destination: &Path) -> Result<&Path, Error> {
     Ok(folder)
 }
 
+/// The file that a link leads to. Renaming over the link would replace it and leave its file stale.
+pub fn resolved(destination: &Path) -> PathBuf {
+    if destination.is_symlink() { destination.canonicalize().unwrap_or(destination.into()) } else { destination.into() }
+}
+
 impl PendingFile {
     pub fn beside(destination: &Path) -> Result<Self, Error> {
-        // Renaming over a link would replace the link and leave its file stale.
-        let destination = if destination.is_symlink() {
-            destination.canonicalize().unwrap_or(destination.into())
-        } else {
-            destination.into()
-        };
+        let destination = resolved(destination);
         if destination.exists() && !destination.is_file() {
             return Err(Error::usage(format!("{} is not a regular file; choose another name", destination.display())));
         }
         let mut builder = tempfile::Builder::new();
-        builder.prefix(".pegbar-").suffix(".part");
+        builder.prefix(PREFIX).suffix(SUFFIX);
         // Temporary files are private by default, and a film should be as readable as any new file.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let temporary = builder
             .tempfile_in(folder_for(&destination)?)
             .map_err(|cause| Error::writing(&destination, cause.kind()))?;
+        // Tells `sweep` that it is in use. Where there are no locks, `sweep` removes nothing.
+        let _ = temporary.as_file().lock();
         Ok(Self { temporary, destination })
     }
 
@@ -64,4 +71,33 @@ pub fn write_whole(destination: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut pending = PendingFile::beside(destination)?;
     pending.file().write_all(bytes).map_err(|cause| Error::writing(destination, cause))?;
     pending.publish()
+}
+
+/// In an unfinished folder, the file that its process keeps locked.
+pub const CLAIM: &str = "claim";
+
+/// Removes the unfinished files and folders in `folder` whose processes have died.
+pub fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (name, path) = (entry.file_name(), entry.path());
+        if !name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+            continue;
+        }
+        // What cannot be removed now does no harm, and is tried again by the next render.
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() && is_abandoned(&path.join(CLAIM)) => drop(fs::remove_dir_all(&path)),
+            Ok(kind) if kind.is_file() && is_abandoned(&path) => drop(fs::remove_file(&path)),
+            _ => {}
+        }
+    }
+}
+
+/// A file is locked before anything is written to it, so a new and empty one may be about to be.
+fn is_abandoned(path: &Path) -> bool {
+    let is_old = |file: &fs::Metadata| {
+        file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(60)))
+    };
+    File::open(path).is_ok_and(|file| {
+        file.metadata().is_ok_and(|file| file.len() > 0 || is_old(&file)) && file.try_lock_shared().is_ok()
+    })
 }

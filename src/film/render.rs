@@ -3,40 +3,23 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::numbered::{self, Pattern};
-use super::pending::PendingFile;
-use super::{Film, FrameSet, y4m};
-use crate::diagnostic::choice_help;
+use super::format::{self, Format};
+use super::job::Job;
+use super::pending::{self, PendingFile};
+use super::pipeline::{self, Segmented};
+use super::writers::{self, Apng, Gif, Numbered, Wav, y4m};
+use super::{Film, RenderOptions};
 use crate::error::{Error, ErrorKind};
-use crate::scene::transition::TransitionKind;
-use crate::settings::settings;
-
-const ENCODER_PRESETS: [&str; 10] =
-    ["ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo"];
 
 /// Where a film goes.
 #[non_exhaustive]
 pub enum Output<'a> {
-    /// A file whose extension picks the format: `.mp4`, `.y4m`, or `.png` with `####` or `%04d`
-    /// where the frame's number goes. Missing folders are made, and an earlier file is untouched
-    /// until the new one is whole.
+    /// A file whose extension picks the format: `.mp4`, `.mov`, `.webm`, `.mkv`, `.gif`, `.apng`,
+    /// `.wav`, `.y4m`, or `.png` with `####` or `%04d` where the frame's number goes. Missing folders
+    /// are made, and an earlier file is untouched until the new one is whole.
     File(&'a Path),
     /// Uncompressed 4:2:0 video in the YUV4MPEG2 format.
     Y4m(&'a mut (dyn Write + Send)),
-}
-
-settings! {
-    /// Which frames to render, and how to encode them.
-    RenderOptions {
-        /// The frames; counted from the start of `shot` when there is one.
-        frames: FrameSet = FrameSet::default(),
-        /// The id of the only shot to render.
-        shot: Option<String> as String = None,
-        /// x264's constant rate factor, from 1 to 51. Lower is better and larger.
-        crf: f64 = 18.0,
-        /// x264's preset, from `ultrafast` to `placebo`. Slower is smaller.
-        encoder_preset: String as &str = "veryfast".into(),
-    }
 }
 
 /// Follows a render, from any of its threads. `()` ignores it.
@@ -46,8 +29,18 @@ pub trait Progress: Sync {
         let _ = frames;
     }
 
-    /// One more frame is done.
+    /// This many of them were found in the cache. It is called at most once, straight after `start`.
+    fn frames_reused(&self, frames: u32) {
+        let _ = frames;
+    }
+
+    /// One more of the rest is done.
     fn frame_done(&self) {}
+
+    /// A sentence that the user should see, such as that the format leaves out the film's sound.
+    fn notice(&self, message: &str) {
+        let _ = message;
+    }
 
     /// Asked before each frame. Returning `true` ends the render with [`ErrorKind::Interrupted`].
     fn should_stop(&self) -> bool {
@@ -61,126 +54,84 @@ impl Progress for () {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rendered {
-    /// How many frames it wrote.
+    /// How many frames it wrote, or a shard's share of them.
     pub frames: u32,
+    /// How many of those were already in the cache.
+    pub frames_reused: u32,
 }
 
-/// A render that has passed its checks.
-pub struct Job<'a> {
-    pub film: &'a Film,
-    /// In order.
-    pub frames: &'a [u32],
-    pub progress: &'a dyn Progress,
-}
-
-impl Job<'_> {
-    pub fn start(&self) {
-        self.progress.start(self.frames.len() as u32);
-    }
-
-    pub fn check_not_stopped(&self) -> Result<(), Error> {
-        match self.progress.should_stop() {
-            true => Err(Error::new(ErrorKind::Interrupted, "the render was interrupted")),
-            false => Ok(()),
-        }
-    }
-
-    /// 4:2:0 video has one colour for each 2 × 2 block, and no alpha.
-    fn check_fits_420(&self, format: &str) -> Result<(), Error> {
-        let (film, [width, height]) = (self.film, self.film.size);
-        let mut errors = Vec::new();
-        if width % 2 == 1 || height % 2 == 1 {
-            let even =
-                format!("use {} x {}, or render PNG frames", width.next_multiple_of(2), height.next_multiple_of(2));
-            errors.push(
-                film.scene.size_place.error(format!("{format} cannot hold the odd size {width} x {height}"), even),
-            );
-        }
-        let shots = self.frames.iter().map(|&frame| &film.scene.shots[film.shot_at(frame)]);
-        errors.extend(shots.filter(|shot| !shot.background.is_opaque()).take(1).map(|shot| {
-            let message = format!("{format} cannot hold the transparent background of shot `{}`", shot.id.name);
-            shot.id.place.error(message, "give it an opaque `background`, or render PNG frames")
-        }));
-        let transitions = self.frames.iter().filter_map(|&frame| Some((frame, film.transition_at(frame)?.0)));
-        errors.extend(
-            transitions
-                .filter(|(_, kind)| matches!(kind, TransitionKind::Fade(color) if !color.is_opaque()))
-                .take(1)
-                .map(|(frame, _)| {
-                    film.scene.shots[film.shot_at(frame)].id.place.error(
-                        format!("{format} cannot hold this shot's fade to a transparent colour"),
-                        "fade to an opaque `color`, or render PNG frames",
-                    )
-                }),
-        );
-        if errors.is_empty() { Ok(()) } else { Err(Error::from_diagnostics(errors)) }
-    }
+/// The means of writing one file.
+enum Writer {
+    Segmented(Box<dyn Segmented>),
+    Wav(Wav),
+    Y4m,
 }
 
 impl Film {
-    /// Renders the film. The result is the same on any number of threads.
+    /// Renders the film. The result is the same on any number of threads, and with any cache or none.
     pub fn render(&self, output: Output, options: &RenderOptions, progress: &dyn Progress) -> Result<Rendered, Error> {
-        check_encoder_settings(options)?;
-        let frames = self.select(&options.frames, options.shot.as_deref())?;
-        self.check_sounds()?;
-        let job = Job { film: self, frames: &frames, progress };
+        let job = Job::new(self, options, progress)?;
         match output {
             Output::Y4m(stream) => {
-                job.check_fits_420("Y4M")?;
+                check_format(&job, Format::Y4m)?;
+                self.check_sounds()?;
                 y4m::render(&job, stream, |cause| {
-                    Error::new(
-                        ErrorKind::Environment,
-                        format!("cannot write the video stream: {cause}; check whatever reads it"),
-                    )
+                    let message = format!("cannot write the video stream: {cause}; check whatever reads it");
+                    Error::new(ErrorKind::Environment, message)
                 })?;
             }
-            Output::File(path) => render_file(&job, path, options)?,
+            Output::File(path) => match prepare(&job, path)? {
+                Writer::Segmented(format) => return pipeline::render(&job, &*format, path),
+                Writer::Wav(wav) => wav.write(&job, path)?,
+                Writer::Y4m => {
+                    let mut pending = PendingFile::beside(path)?;
+                    y4m::render(&job, pending.file(), |cause| Error::writing(path, cause))?;
+                    pending.publish()?;
+                }
+            },
         }
-        Ok(Rendered { frames: frames.len() as u32 })
+        Ok(Rendered { frames: job.frames.len() as u32, frames_reused: 0 })
+    }
+
+    /// Finds whatever would stop a render to the file `path` before its first frame. It draws nothing,
+    /// but it makes any missing folders.
+    pub fn check_render(&self, path: &Path, options: &RenderOptions) -> Result<(), Error> {
+        let writer = prepare(&Job::new(self, options, &())?, path)?;
+        if let (Writer::Segmented(_), Some(cache)) = (writer, &options.cache) {
+            cache.claim(&[])?;
+        }
+        self.check_sounds()
     }
 }
 
-fn check_encoder_settings(options: &RenderOptions) -> Result<(), Error> {
-    let preset = options.encoder_preset.as_str();
-    if !ENCODER_PRESETS.contains(&preset) {
-        return Err(Error::usage(format!(
-            "unknown encoder preset `{preset}`; {}",
-            choice_help(preset, ENCODER_PRESETS)
-        )));
-    }
-    // 0 would switch x264 to a lossless profile that few players open.
-    if !(1.0..=51.0).contains(&options.crf) {
-        return Err(Error::usage("the CRF must be from 1 (best) to 51 (smallest); 18 to 23 is usual"));
-    }
+fn check_format(job: &Job, format: Format) -> Result<(), Error> {
+    format.check_options(job.options)?;
+    format.check_holds(job)?;
+    format.losses(job).iter().for_each(|loss| job.progress.notice(loss));
     Ok(())
 }
 
-fn render_file(job: &Job, path: &Path, options: &RenderOptions) -> Result<(), Error> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("mp4") => {
-            job.check_fits_420("MP4")?;
-            render_mp4(job, path, options)
+/// A missing encoder and an unwritable folder are found here, and not after a night's drawing.
+fn prepare(job: &Job, path: &Path) -> Result<Writer, Error> {
+    let has_alpha = format::has_alpha(job);
+    let format = Format::of(path, job.options.codec, has_alpha)?;
+    check_format(job, format)?;
+    let writer = match format {
+        Format::Video(codec) => Writer::Segmented(writers::video(job, codec, has_alpha, path)?),
+        Format::Gif => Writer::Segmented(Box::new(Gif { has_alpha })),
+        Format::Apng => Writer::Segmented(Box::new(Apng)),
+        Format::Png => Writer::Segmented(Box::new(Numbered::new(job, path)?)),
+        Format::Wav => Writer::Wav(Wav::new(job)?),
+        Format::Y4m => Writer::Y4m,
+    };
+    // A shard's machine may have no way to the output's folder, and needs none.
+    if job.options.shard.is_none() {
+        PendingFile::beside(path)?;
+        pending::sweep(pending::folder_for(path)?);
+        // Video leaves this until it knows that its sound is not in the cache.
+        if !matches!(format, Format::Video(_)) {
+            job.film.check_sounds()?;
         }
-        Some("y4m") => {
-            job.check_fits_420("Y4M")?;
-            let mut pending = PendingFile::beside(path)?;
-            y4m::render(job, pending.file(), |cause| Error::writing(path, cause))?;
-            pending.publish()
-        }
-        Some("png") => numbered::render(job, &Pattern::new(path, job.frames.len())?),
-        _ => Err(Error::usage(format!(
-            "cannot tell a format from `{}`; the choices are: NAME.mp4, NAME.y4m, FOLDER/####.png",
-            path.display()
-        ))),
     }
-}
-
-#[cfg(feature = "libav")]
-use super::mp4::render as render_mp4;
-
-#[cfg(not(feature = "libav"))]
-fn render_mp4(_: &Job, _: &Path, _: &RenderOptions) -> Result<(), Error> {
-    let message = "this pegbar was built without the `libav` feature, so it has no MP4 encoder; \
-                   render Y4M and pipe it to ffmpeg, or build with the default features";
-    Err(Error::new(ErrorKind::Environment, message))
+    Ok(writer)
 }

@@ -1,10 +1,11 @@
-//! Cuts a render into segments, and works through them on every thread.
+//! Cuts a render into segments: the unit of parallel work, caching, resuming and farming.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::collections::BinaryHeap;
 
-use super::Playhead;
-use super::render::Job;
+use super::job::Job;
+use super::{Playhead, Shard};
+use crate::art::{Digest, Digester};
 use crate::error::Error;
 use crate::raster::{Canvas, Painter, PixelFormat};
 
@@ -12,24 +13,72 @@ use crate::raster::{Canvas, Painter, PixelFormat};
 /// ones leave threads idle at the end.
 const SEGMENT_SECONDS: f64 = 3.0;
 
-/// One thread's means of drawing.
-pub struct Worker<'a> {
-    job: &'a Job<'a>,
-    playhead: Playhead<'a>,
-    painter: Painter,
-    /// Another thread has failed.
-    abandoned: &'a AtomicBool,
+/// A segment is a few seconds of one shot, or of a transition. The cuts depend on the film alone, never on the machine.
+pub fn cut<'a>(job: &'a Job) -> Vec<&'a [u32]> {
+    let longest = job.film.frame_rate().frames_in(SEGMENT_SECONDS).ceil() as usize;
+    let part = |frame| (job.film.shot_at(frame), job.film.transition_at(frame).is_some());
+    job.frames.chunk_by(|&a, &b| part(a) == part(b)).flat_map(|shot| shot.chunks(longest)).collect()
 }
 
-impl Worker<'_> {
-    /// Draws `frames` in turn, handing each to `take` with whether it differs from the last one
-    /// handed over in this call.
+/// Deals the segments out, longest first, each to the shard that has the fewest frames. Neighbours go
+/// to different shards, so a costly stretch of the film is spread over all of them.
+pub fn share<'a>(segments: &[&'a [u32]], Shard { index, count }: Shard) -> Vec<&'a [u32]> {
+    let mut segments = segments.to_vec();
+    segments.sort_by_key(|frames| Reverse(frames.len()));
+    let mut loads: BinaryHeap<_> = (0..count).take(segments.len()).map(|shard| Reverse((0, shard))).collect();
+    segments.retain(|frames| {
+        loads.peek_mut().is_some_and(|mut lightest| {
+            let Reverse((load, shard)) = &mut *lightest;
+            *load += frames.len();
+            *shard == index
+        })
+    });
+    segments.sort_by_key(|frames| frames[0]);
+    segments
+}
+
+/// For each segment, a digest of `settings` and of what its frames show, but not of where it lies in the film.
+pub fn keys(job: &Job, segments: &[&[u32]], settings: Digest) -> Result<Vec<Digest>, Error> {
+    // Neighbours stay together so that a shot is compiled once, but not so many that one long shot holds up the rest.
+    let shots = segments.chunk_by(|a, b| job.film.shot_at(a[0]) == job.film.shot_at(b[0]));
+    let runs: Vec<_> = shots.flat_map(|shot| shot.chunks(8)).collect();
+    let key = |playhead: &mut Playhead, frames: &[u32]| {
+        let mut digester = Digester::default();
+        for &frame in frames {
+            job.check_not_stopped()?;
+            digester.add(&playhead.draw_list(frame));
+        }
+        Ok(digester.add(&settings).finish())
+    };
+    let keys = job.share_out(
+        &runs,
+        usize::MAX,
+        || Playhead::new(job.film),
+        |playhead, run| run.iter().map(|frames| key(playhead, frames)).collect::<Result<Vec<_>, _>>(),
+    );
+    Ok(keys?.concat())
+}
+
+/// One thread's means of drawing.
+pub struct Worker<'a> {
+    pub job: &'a Job<'a>,
+    playhead: Playhead<'a>,
+    painter: Painter,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(job: &'a Job, format: PixelFormat) -> Self {
+        Self { job, playhead: Playhead::new(job.film), painter: Painter::new(job.film.size, format) }
+    }
+
+    /// Draws `frames` in turn, handing each to `take` with whether it may differ from the last one
+    /// handed over in this call. That is a hint, on which no byte of the output may depend.
     pub fn draw(
         &mut self,
         frames: &[u32],
         mut take: impl FnMut(u32, &Canvas, bool) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        for &frame in frames.iter().take_while(|_| !self.abandoned.load(Ordering::Relaxed)) {
+        for &frame in frames {
             self.job.check_not_stopped()?;
             let changed = self.painter.paint(self.playhead.draw_list(frame));
             take(frame, self.painter.canvas(), changed || frame == frames[0])?;
@@ -39,44 +88,21 @@ impl Worker<'_> {
     }
 }
 
-/// A segment is a few seconds of one shot, or of a transition. The cuts depend on the film alone, never on the machine.
-fn cut<'a>(job: &Job<'a>) -> Vec<&'a [u32]> {
-    let longest = job.film.frame_rate().frames_in(SEGMENT_SECONDS).ceil() as usize;
-    let part = |frame| (job.film.shot_at(frame), job.film.transition_at(frame).is_some());
-    job.frames.chunk_by(|&a, &b| part(a) == part(b)).flat_map(|shot| shot.chunks(longest)).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Runs `work` on the frames of each segment, and returns the results in the film's order.
-pub fn run<T: Send>(
-    job: &Job,
-    format: PixelFormat,
-    work: impl Fn(&mut Worker, &[u32]) -> Result<T, Error> + Sync,
-) -> Result<Vec<T>, Error> {
-    let mut queue: Vec<(usize, &[u32])> = cut(job).into_iter().enumerate().collect();
-    // The short ones come last, so that the threads finish together.
-    queue.sort_by_key(|(_, frames)| Reverse(frames.len()));
-    let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
-    job.start();
-    // A broadcast gives each thread one loop that no other can steal. As ordinary tasks, a thread
-    // waiting for help with a frame could start a second segment, and a second encoder with it.
-    // Threads that run out of segments go on to help with the others' frames.
-    let outcomes = rayon::broadcast(|_| {
-        let (mut worker, mut done) = (None, Vec::new());
-        while let Some(&(index, frames)) =
-            queue.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !abandoned.load(Ordering::Relaxed))
-        {
-            let worker = worker.get_or_insert_with(|| Worker {
-                job,
-                playhead: Playhead::new(job.film),
-                painter: Painter::new(job.film.size, format),
-                abandoned: &abandoned,
-            });
-            done.push((index, work(worker, frames).inspect_err(|_| abandoned.store(true, Ordering::Relaxed))?));
+    #[test]
+    fn shards_take_every_segment_once_and_differ_by_at_most_one_segment() {
+        let frames: Vec<u32> = (0..4000).collect();
+        let segments: Vec<&[u32]> = frames.chunks(107).flat_map(|shot| shot.chunks(72)).collect();
+        for count in [1, 2, 7, 200] {
+            let shares: Vec<_> = (0..count).map(|index| share(&segments, Shard { index, count }).concat()).collect();
+            let loads = || shares.iter().map(Vec::len);
+            assert!(loads().max().unwrap() - loads().min().unwrap() <= 72);
+            let mut all = shares.concat();
+            all.sort_unstable();
+            assert_eq!(all, frames);
         }
-        Ok(done)
-    });
-    let mut done: Vec<(usize, T)> =
-        outcomes.into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect();
-    done.sort_by_key(|&(index, _)| index);
-    Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::blend::faded;
 use super::sprite::Sprite;
+use crate::art::digestible;
 use crate::color::Pixel;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -10,6 +11,8 @@ pub struct Grain {
     seed: u64,
     tile: u32,
 }
+
+digestible!(Grain { greys, seed, tile });
 
 impl Grain {
     pub fn new(amount: f64, seed: u64, tile: u32) -> Self {

@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2};
 
 use super::mesh::MeshScene;
 use super::{Grain, Mix, Silhouette, Tilted};
-use crate::art::{Art, Content};
+use crate::art::{Art, Content, Digester, Digestible, digestible};
 use crate::color::Pixel;
 use crate::geometry::{PixelRect, Rect};
 
@@ -131,3 +131,32 @@ impl Stamp {
         (Arc::as_ptr(&self.art), self.transform.to_cols_array().map(f64::to_bits), self.size, self.tint)
     }
 }
+
+impl Digestible for DrawList {
+    /// Turns are left out, since they shift when something that is not drawn is added to a shot.
+    fn feed(&self, digester: &mut Digester) {
+        let Self { background, items, mix } = self;
+        digester.add(background).add(mix).add(&items.len());
+        let mut open: &[Sheet] = &[];
+        for Item { order: _, area, picture, sheets } in items {
+            let kept = open.iter().zip(sheets).take_while(|(open, own)| open == own).count();
+            digester.add(area).add(picture).add(&kept).add(sheets);
+            open = sheets;
+        }
+    }
+}
+
+impl Digestible for Picture {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Flat(stamp) => digester.add(&0u8).add(stamp),
+            Self::Tilted(tilted) => digester.add(&1u8).add(tilted),
+            Self::Silhouette(silhouette) => digester.add(&2u8).add(silhouette),
+            Self::Grain(grain) => digester.add(&3u8).add(grain),
+            Self::Meshes(scene) => digester.add(&4u8).add(scene),
+        };
+    }
+}
+
+digestible!(Sheet { alpha } ignoring { first });
+digestible!(Stamp { art, transform, size, tint });

@@ -1,6 +1,7 @@
 //! Two pictures in one frame, for a transition.
 
 use super::list::DrawList;
+use crate::art::{Digester, Digestible, digestible};
 use crate::color::Pixel;
 
 /// The way that a wipe's edge travels.
@@ -20,6 +21,14 @@ pub struct Mix {
     pub share: [u32; 2],
     /// The share is of the frame's area, and not of each pixel.
     pub sweep: Option<Sweep>,
+}
+
+digestible!(Mix { other, share, sweep });
+
+impl Digestible for Sweep {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&(*self as u8));
+    }
 }
 
 impl Mix {

@@ -27,3 +27,5 @@ pub use mix::{Mix, Sweep};
 pub use painter::Painter;
 pub use silhouette::Silhouette;
 pub use tilt::{Plane, Tilted};
+#[cfg(feature = "libav")]
+pub use yuv::{chroma_of, luma_of};

@@ -7,6 +7,7 @@ use glam::{DMat2, DVec2};
 use super::blend::faded;
 use super::list::Picture;
 use super::sprite::{Row, Sprite};
+use crate::art::digestible;
 use crate::color::Pixel;
 use crate::geometry::{PixelRect, Rect};
 
@@ -23,6 +24,8 @@ pub struct Silhouette {
     color: Pixel,
     pub(super) size: [usize; 2],
 }
+
+digestible!(Silhouette { of, corner, is_cut, copies, color, size });
 
 impl Silhouette {
     /// Behind `picture`, which fills `area` of a frame of `size`. `spread` takes a unit circle to the

@@ -12,7 +12,7 @@ use super::blend::{faded, mixed};
 use super::flat;
 use super::list::Stamp;
 use super::sprite::{Row, Sprite};
-use crate::art::Art;
+use crate::art::{Art, digestible};
 use crate::color::Pixel;
 use crate::geometry::{PixelRect, Rect};
 
@@ -44,6 +44,9 @@ pub struct Tilted {
     tint: [u8; 3],
     pub(super) size: [usize; 2],
 }
+
+digestible!(Plane { angle, distance, fade, to_frame });
+digestible!(Tilted { art, to_plane, plane, shown, tint, size });
 
 impl Plane {
     fn scale(&self, v: f64) -> f64 {

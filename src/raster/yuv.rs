@@ -38,6 +38,23 @@ pub fn chroma_row(upper: &[Pixel], lower: &[Pixel], blue: &mut [u8], red: &mut [
     }
 }
 
+/// One pixel's luma in `depth` bits.
+#[cfg(feature = "libav")]
+#[inline(always)]
+pub fn luma_of([r, g, b, _]: Pixel, depth: u32) -> u16 {
+    let dropped = 23 - depth;
+    ((weighted(LUMA, [r, g, b].map(u32::from)) + (16 << 15) + (1 << (dropped - 1))) >> dropped) as u16
+}
+
+/// The blue and red differences in `depth` bits, from the sums of four pixels' red, green and blue.
+#[cfg(feature = "libav")]
+#[inline(always)]
+pub fn chroma_of(sums: [u32; 3], depth: u32) -> [u16; 2] {
+    let dropped = 25 - depth;
+    [BLUE_DIFFERENCE, RED_DIFFERENCE]
+        .map(|weights| ((weighted(weights, sums) + (128 << 17) + (1 << (dropped - 1))) >> dropped) as u16)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@ mod bounds;
 mod character;
 mod clip;
 mod collider;
+mod digest;
 mod fbx;
 mod gltf;
 pub mod humanoid;

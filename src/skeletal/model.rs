@@ -1,11 +1,14 @@
 //! The one form that every model file becomes.
 
+use std::sync::OnceLock;
+
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::clip::{Clip, Target};
 use super::humanoid::Mapping;
 use super::posture::{Posture, Trs};
 use super::{Bounds, Material, shells, travel};
+use crate::art::Digest;
 
 pub struct Asset {
     /// Parents come before their children.
@@ -23,6 +26,8 @@ pub struct Asset {
     pub declared_roles: Mapping,
     /// It is a solid box that fills its bounds.
     pub is_cuboid: bool,
+    /// Worked out when a cached render first shows it.
+    pub(super) looks: OnceLock<Digest>,
 }
 
 pub struct Node {
@@ -178,6 +183,7 @@ impl Asset {
             rest_bounds: Bounds::EMPTY,
             declared_roles,
             is_cuboid,
+            looks: OnceLock::new(),
         }
     }
 

@@ -1,85 +1,169 @@
 //! `pegbar render`
 
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use pegbar::{Error, ErrorKind, FrameSet, Output, RenderOptions, Rendered};
-use serde_json::json;
+use pegbar::{Error, ErrorKind, Output, RenderOptions, Rendered, Shard};
 
-use super::progress::{Bar, Mode};
+use super::film_args::FilmArgs;
+use super::progress::{Meter, Mode};
+use super::report::{self, Outcome};
+use super::usage;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::scene::SceneArgs;
-use crate::cli::{counted, say};
+use crate::cli::say;
+use crate::cli::scene::Reading;
 
-/// Render the film
+/// Render films, reusing whatever earlier renders finished
 #[derive(Args)]
 pub struct Render {
+    /// Pegbar files (YAML or JSON), `an` projects' folders or scene.md files, models, or rigs
+    #[arg(value_name = "SCENE", required = true)]
+    scenes: Vec<PathBuf>,
     #[command(flatten)]
-    scene: SceneArgs,
-    /// NAME.mp4, NAME.y4m, FOLDER/####.png, or - for Y4M on stdout [default: the scene's name with .mp4]
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// Only these frames, such as 0-99,120,200-300:2 (from 0, inclusive)
-    #[arg(long, value_name = "RANGES")]
-    frames: Option<FrameSet>,
-    /// Only this shot; --frames then counts from its start
-    #[arg(long, value_name = "ID")]
-    shot: Option<String>,
-    /// Multiply the size, keeping the framing
-    #[arg(long, value_name = "F")]
-    scale: Option<f64>,
-    /// H.264 quality, from 1 (best) to 51 (smallest)
-    #[arg(long, value_name = "N", default_value_t = RenderOptions::default().crf)]
-    crf: f64,
-    /// x264's preset, from ultrafast to placebo; slower is smaller
-    #[arg(long, value_name = "NAME", default_value_t = RenderOptions::default().encoder_preset)]
-    encoder_preset: String,
-    /// Reuse nothing from earlier renders (this version never does)
-    #[arg(long)]
+    film: FilmArgs,
+    #[command(flatten)]
+    reading: Reading,
+    /// Neither read nor fill the cache; the film is the same
+    #[arg(long, conflicts_with = "shard")]
     no_cache: bool,
+    /// Only fill the cache with share I of N, counted from 0, and write no film
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// How to show progress
     #[arg(long, value_enum, default_value_t = Mode::Auto)]
     progress: Mode,
-    /// Write a JSON summary of the render here
+    /// Write a JSON summary here, whether or not the render succeeds
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 }
 
+fn is_stdout(output: &Path) -> bool {
+    output == Path::new("-")
+}
+
 impl Render {
     pub fn run(self, interrupt: &Interrupt) -> Result<(), Error> {
-        let started = Instant::now();
-        let film = self.scene.open(self.scale)?;
-        let mut options = RenderOptions::default().crf(self.crf).encoder_preset(&self.encoder_preset);
-        (options.frames, options.shot) = (self.frames.clone().unwrap_or_default(), self.shot.clone());
-        let destination = self.destination();
-        let bar = Bar::new(self.progress, interrupt);
-        let rendered = if destination == Path::new("-") {
-            film.render(Output::Y4m(&mut video_stdout()?), &options, &bar)?
-        } else {
+        let (started, outputs) = (Instant::now(), self.outputs()?);
+        let mut options = self.film.options();
+        options.shard = self.shard;
+        if !is_stdout(&outputs[0]) {
+            options.cache = (!self.no_cache).then(|| self.film.cache.cache()).transpose()?;
             interrupt.defer();
-            film.render(Output::File(&destination), &options, &bar)?
-        };
-        drop(bar);
-        let seconds = started.elapsed().as_secs_f64();
-        if self.progress == Mode::Auto {
-            let (frames, speed) = (counted(rendered.frames as usize, "frame"), f64::from(rendered.frames) / seconds);
-            let place = if destination == Path::new("-") { Path::new("stdout") } else { &destination };
-            say(format_args!("{}: {frames} in {seconds:.1} s, {speed:.0} a second", place.display()));
         }
-        self.report.map_or(Ok(()), |path| write_report(&path, &rendered, seconds))
+        let report = self.report.as_deref().map(|path| report::create(path).map(|file| (path, file))).transpose()?;
+        let run = Run { args: &self, options, interrupt, is_batch: outputs.len() > 1 };
+        let films = || self.scenes.iter().zip(&outputs);
+        let checks: Vec<_> = films().map(|(scene, output)| run.check(scene, output)).collect();
+        let outcomes = films().zip(checks).enumerate().map(|(index, ((scene, output), check))| {
+            let started = Instant::now();
+            let result =
+                check.and_then(|()| run.render(index, scene, output).inspect_err(|error| run.tell(scene, error)));
+            let outcome =
+                Outcome { scene, output, shard: self.shard, result, seconds: started.elapsed().as_secs_f64() };
+            self.progress.film_ended(&outcome);
+            outcome
+        });
+        let outcomes: Vec<Outcome> = outcomes.collect();
+        let seconds = started.elapsed().as_secs_f64();
+        let reported = report.map_or(Ok(()), |(path, file)| report::write(path, file, &outcomes, seconds));
+        run.sum_up(&outcomes, seconds).and(reported)
     }
 
-    fn destination(&self) -> PathBuf {
-        let default_name = format!("{}.mp4", self.scene.name());
-        match &self.output {
-            Some(folder) if folder.is_dir() || folder.to_string_lossy().ends_with(std::path::is_separator) => {
-                folder.join(default_name)
+    /// One for each scene.
+    fn outputs(&self) -> Result<Vec<PathBuf>, Error> {
+        match self.film.named_output() {
+            Some(file) if self.scenes.len() > 1 => {
+                return Err(usage(format!(
+                    "`{}` cannot hold several films; name a folder, as in -o out/",
+                    file.display()
+                )));
             }
-            Some(file) => file.clone(),
-            None => default_name.into(),
+            Some(file) if is_stdout(file) && self.progress == Mode::Openjd => {
+                return Err(usage("`-o -` and `--progress openjd` both need stdout; write the film to a file"));
+            }
+            _ => {}
+        }
+        let outputs = self.scenes.iter().map(|scene| self.film.destination(scene)).collect::<Result<Vec<_>, _>>()?;
+        for (index, output) in outputs.iter().enumerate() {
+            if let Some(earlier) = outputs[..index].iter().position(|other| other == output) {
+                let [first, second, output] =
+                    [&self.scenes[earlier], &self.scenes[index], output].map(|path| path.display());
+                return Err(usage(format!("{first} and {second} would both be written to {output}; rename one")));
+            }
+        }
+        Ok(outputs)
+    }
+}
+
+struct Run<'a> {
+    args: &'a Render,
+    options: RenderOptions,
+    interrupt: &'a Interrupt,
+    is_batch: bool,
+}
+
+impl Run<'_> {
+    fn open(&self, scene: &Path, warns: bool) -> Result<pegbar::Film, Error> {
+        if self.interrupt.has_come() {
+            return Err(Error::new(ErrorKind::Interrupted, "the render was interrupted"));
+        }
+        self.args.reading.open(scene, self.args.film.scale, |warning| {
+            if warns {
+                self.args.progress.diagnostic(warning);
+            }
+        })
+    }
+
+    /// A batch's mistakes are all shown while someone is still there to see them. Each film is then
+    /// opened again in its turn, so that only one is in memory.
+    fn check(&self, scene: &Path, output: &Path) -> Result<(), Error> {
+        if !self.is_batch {
+            return Ok(());
+        }
+        let checked = self.open(scene, true).and_then(|film| film.check_render(output, &self.options));
+        checked.inspect_err(|error| self.tell(scene, error))
+    }
+
+    fn render(&self, index: usize, scene: &Path, output: &Path) -> Result<Rendered, Error> {
+        let film = self.open(scene, !self.is_batch)?;
+        let meter = Meter::new(self.args.progress, scene, [index, self.args.scenes.len()], self.interrupt);
+        if is_stdout(output) {
+            film.render(Output::Y4m(&mut video_stdout()?), &self.options, &meter)
+        } else {
+            film.render(Output::File(output), &self.options, &meter)
+        }
+    }
+
+    /// Shows a failure as it happens. A lone film's summary line is left to be the command's own.
+    fn tell(&self, scene: &Path, error: &Error) {
+        error.diagnostics().iter().for_each(|found| self.args.progress.diagnostic(found));
+        if self.is_batch && self.args.progress != Mode::Json && error.kind() != ErrorKind::Interrupted {
+            say(format_args!("{}: error: {}", scene.display(), error.message()));
+        }
+    }
+
+    fn sum_up(&self, outcomes: &[Outcome], seconds: f64) -> Result<(), Error> {
+        let failed = || outcomes.iter().filter(|outcome| outcome.result.is_err());
+        let (films, failures) = (outcomes.len(), failed().count());
+        if self.is_batch && self.args.progress == Mode::Auto {
+            say(format_args!("{} of {films} films done in {seconds:.1} s", films - failures));
+            failed().for_each(|outcome| say(format_args!("  {outcome}")));
+        }
+        // If retrying could help any film, the exit code says so.
+        let gravity = |error: &&Error| match error.kind() {
+            ErrorKind::Usage => 0,
+            ErrorKind::Scene => 1,
+            ErrorKind::Interrupted => 3,
+            _ => 2,
+        };
+        match failed().filter_map(|outcome| outcome.result.as_ref().err()).max_by_key(gravity) {
+            None => Ok(()),
+            Some(error) if self.is_batch => {
+                Err(Error::new(error.kind(), format!("{failures} of {films} films were not rendered")))
+            }
+            Some(error) => Err(Error::new(error.kind(), error.message())),
         }
     }
 }
@@ -87,24 +171,12 @@ impl Render {
 /// Stdout without its line buffering, which would search every frame for line ends.
 fn video_stdout() -> Result<impl Write + Send, Error> {
     if io::stdout().is_terminal() {
-        return Err(Error::new(ErrorKind::Usage, "`-o -` writes video, not text; pipe it to a program such as ffmpeg"));
+        return Err(usage("`-o -` writes video, not text; pipe it to a program such as ffmpeg"));
     }
     #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(fs::File::from).map_err(|cause| {
+    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from).map_err(|cause| {
         Error::new(ErrorKind::Environment, format!("cannot write to stdout: {cause}; check where it leads"))
     });
     #[cfg(not(unix))]
     Ok(io::stdout())
-}
-
-fn write_report(path: &Path, rendered: &Rendered, seconds: f64) -> Result<(), Error> {
-    let report = json!({"frames": rendered.frames, "frames_reused": 0, "seconds": seconds});
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| fs::write(path, format!("{report:#}\n"))).map_err(|cause| {
-        let message = format!(
-            "the film is done, but its report {} cannot be written: {cause}; check that folder",
-            path.display()
-        );
-        Error::new(ErrorKind::Environment, message)
-    })
 }

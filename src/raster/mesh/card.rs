@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 
+use crate::art::digestible;
 use crate::raster::{DrawList, Painter, PixelFormat};
 use crate::skeletal::{Asset, Map, Texture, Wrap};
 
@@ -14,6 +15,8 @@ pub struct Card {
     pub list: DrawList,
     pub size: [u32; 2],
 }
+
+digestible!(Card { list, size });
 
 impl Card {
     pub const CORNERS: [Vec2; 2] = [Vec2::ZERO, Vec2::ONE];

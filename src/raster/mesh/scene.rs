@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 
 use super::Card;
+use crate::art::{Digester, Digestible, digestible};
 use crate::geometry::{PixelRect, Rect};
 use crate::skeletal::{Asset, Bounds, Mesh, Placement};
 
@@ -82,6 +83,22 @@ pub enum LightKind {
         direction: Vec3,
         cone: [f32; 2],
     },
+}
+
+digestible!(MeshScene { size, view, figures, lights, ambient, focus, shadow_texel });
+digestible!(View { to_clip, eye, pixel_size, mirrored });
+digestible!(Figure { asset, placement, hidden, toon, casts_shadow, shadow_floor, card });
+digestible!(Toon { bands, outline, ink });
+digestible!(Light { kind, color, casts_shadow });
+
+impl Digestible for LightKind {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Sun { direction } => digester.add("sun").add(direction),
+            Self::Point { position } => digester.add("point").add(position),
+            Self::Spot { position, direction, cone } => digester.add("spot").add(position).add(direction).add(cone),
+        };
+    }
 }
 
 impl PartialEq for Figure {

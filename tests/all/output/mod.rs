@@ -1,11 +1,37 @@
 //! The files and streams that a render writes.
 
-#[cfg(feature = "libav")]
+mod batches;
+mod cache;
+mod pictures;
 mod sound;
+#[cfg(feature = "libav")]
+mod video;
 
 use pegbar::{Film, OpenOptions, Output, RenderOptions};
 
 use crate::support::{Project, assert_holds, one_shot, own};
+
+/// A cached format that this build can write.
+const FILM: &str = if cfg!(feature = "libav") { "mp4" } else { "apng" };
+
+/// Runs the command, and returns its report.
+#[track_caller]
+fn report(project: &Project, arguments: &str, exit_code: i32) -> serde_json::Value {
+    project.run(&format!("{arguments} --report report.json"), exit_code);
+    serde_json::from_slice(&project.read("report.json")).unwrap()
+}
+
+/// A half-transparent red square at the left and a solid yellow disc at the right, on nothing.
+fn cut_outs() -> Project {
+    let project = Project::new();
+    let shapes =
+        r#"<rect width="32" height="64" fill="red" opacity="0.502"/><circle cx="91" cy="33" r="15.3" fill="yellow"/>"#;
+    project
+        .write("a.svg", format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="64">{shapes}</svg>"#));
+    let shot = "{duration: 3f, entities: [{id: a, kind: prop, file: a.svg}]}";
+    project.write("s.yaml", format!("{{pegbar: 1, size: [128, 64], background: transparent, shots: [{shot}]}}"));
+    project
+}
 
 fn walker() -> Project {
     let project = Project::new();
@@ -13,7 +39,7 @@ fn walker() -> Project {
     project
 }
 
-#[cfg(feature = "libav")]
+/// The output of ffmpeg or ffprobe, which must have no complaint.
 fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
     let mut command = std::process::Command::new(program);
     let output = command
@@ -108,44 +134,4 @@ fn a_signal_stops_the_render_and_leaves_the_old_file() {
 #[cfg(not(feature = "libav"))]
 fn mp4_without_libav_says_what_to_do() {
     assert_holds(&walker().stderr("render s.yaml", 4), &["`libav` feature"]);
-}
-
-#[cfg(feature = "libav")]
-mod mp4 {
-    use super::*;
-    use crate::support::assert_near;
-
-    #[test]
-    fn segments_of_any_length_join_with_every_frame_in_order() {
-        let project = Project::new();
-        let shots = [(1, "#008800"), (2, "white"), (100, "black"), (1, "white")];
-        let listed = shots.map(|(frames, color)| format!("{{duration: {frames}f, background: '{color}'}}")).join(",");
-        project.write("s.yaml", format!("{{pegbar: 1, fps: 29.97, size: [32, 32], shots: [{listed}]}}"));
-        project.run("render s.yaml", 0);
-        let stream = String::from_utf8(tool(&project, "ffprobe", "-count_frames -show_streams s.mp4")).unwrap();
-        let tags =
-            ["color_space=bt709", "color_primaries=bt709", "color_transfer=bt709", "color_range=tv", "start_time=0.0"];
-        assert_holds(
-            &stream,
-            &[&tags[..], &["nb_read_frames=104\n", "r_frame_rate=30000/1001", "avg_frame_rate=30000/1001"]].concat(),
-        );
-        let decoded = tool(&project, "ffmpeg", "-i s.mp4 -f rawvideo -");
-        let frames: Vec<&[u8]> = decoded.chunks(32 * 32 * 3 / 2).collect();
-        assert_near([frames[0][0], frames[0][1024], frames[0][1535]], [99, 82, 74], 1.0);
-        assert_near([1, 2, 3, 102, 103].map(|frame| frames[frame][0]), [235, 235, 16, 16, 235], 1.0);
-        let (file, find) = (project.read("s.mp4"), |file: &[u8], name: &[u8]| {
-            file.windows(4).position(|window| window == name).unwrap()
-        });
-        assert!(find(&file, b"moov") < find(&file, b"mdat"));
-    }
-
-    #[test]
-    fn the_file_is_the_same_on_any_number_of_threads() {
-        let project = walker();
-        for threads in [1, 4] {
-            project.run(&format!("render s.yaml -o {threads}.mp4 --threads {threads}"), 0);
-        }
-        assert!(project.read("1.mp4") == project.read("4.mp4"));
-        assert_eq!(stray_files(&project), 0);
-    }
 }

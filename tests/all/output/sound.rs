@@ -1,7 +1,9 @@
 //! Sound in the output, read back with ffmpeg.
 
 use super::tool;
-use crate::support::Project;
+use crate::support::{Project, assert_holds};
+
+const FORMATS: &[&str] = if cfg!(feature = "libav") { &["wav", "mp4", "mov", "webm", "mkv"] } else { &["wav"] };
 
 /// A tenth of a second of a tone that starts at its peak, at 44.1 kHz so that it must be resampled.
 pub fn beep(hertz: f64) -> Vec<u8> {
@@ -57,15 +59,52 @@ fn assert_beeps_at(project: &Project, file: &str, frames: &[u32], length: u32) {
 fn sound_keeps_within_five_milliseconds_of_picture_over_forty_shots() {
     let project = forty_shots();
     let starts: Vec<u32> = (0..=40).map(|shot| (0..shot).map(frames_of).sum()).collect();
-    project.run("render s.yaml", 0);
-    assert_beeps_at(&project, "s.mp4", &starts[..40], starts[40]);
+    for format in FORMATS {
+        project.run(&format!("render s.yaml --format {format}"), 0);
+        assert_beeps_at(&project, &format!("s.{format}"), &starts[..40], starts[40]);
+    }
 }
 
 #[test]
 fn chosen_frames_and_shots_take_their_own_sound() {
     let project = forty_shots();
-    project.run("render s.yaml --frames 4-12,25-36 -o frames.mp4", 0);
-    assert_beeps_at(&project, "frames.mp4", &[3, 11], 21);
-    project.run("render s.yaml --shot s38 -o shot.mp4", 0);
-    assert_beeps_at(&project, "shot.mp4", &[0], 13);
+    for format in FORMATS.iter().take(2) {
+        project.run(&format!("render s.yaml --frames 4-12,25-36 -o frames.{format}"), 0);
+        assert_beeps_at(&project, &format!("frames.{format}"), &[3, 11], 21);
+        project.run(&format!("render s.yaml --shot s38 -o shot.{format}"), 0);
+        assert_beeps_at(&project, &format!("shot.{format}"), &[0], 13);
+    }
+}
+
+#[test]
+fn sound_is_neither_dropped_nor_invented_without_a_word() {
+    let project = forty_shots();
+    for output in ["s.gif", "s.apng", "s.y4m", "-", "##.png"] {
+        let said = project.stderr(&format!("render s.yaml --frames 0-1 -o {output} --progress none"), 0);
+        assert!(said.contains("cannot hold the film's sound") && said.lines().count() == 1, "{said}");
+    }
+    assert_holds(&super::walker().stderr("render s.yaml -o s.wav", 3), &["no sound"]);
+}
+
+#[test]
+#[cfg(feature = "libav")]
+fn new_music_draws_nothing_and_old_music_is_not_encoded_again() {
+    let project = forty_shots();
+    project.run("render s.yaml", 0);
+    let (before, entries) = (project.read("s.mp4"), super::cache::entries(&project));
+    project.write("beep.wav", beep(500.0));
+    let report = super::report(&project, "render s.yaml", 0);
+    project.run("render s.yaml --no-cache -o cold.mp4", 0);
+    assert_eq!(report["frames_reused"], report["frames"]);
+    assert!(project.read("s.mp4") != before && project.read("s.mp4") == project.read("cold.mp4"));
+    // An entry that is made again is a new file, which a second name for the old one does not follow.
+    let linked = |index: usize| project.path(&format!("link{index}"));
+    entries.iter().enumerate().for_each(|(index, entry)| std::fs::hard_link(entry, linked(index)).unwrap());
+    project.write("beep.wav", beep(1000.0));
+    project.run("render s.yaml", 0);
+    assert!(project.read("s.mp4") == before);
+    for (index, entry) in entries.iter().enumerate() {
+        std::fs::write(linked(index), "").unwrap();
+        assert_eq!(entry.metadata().unwrap().len(), 0);
+    }
 }

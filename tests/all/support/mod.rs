@@ -58,10 +58,11 @@ impl Project {
         Film::open(self.write("scene.yaml", scene)).unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// The command, ready to run in this folder. `arguments` are split at spaces.
+    /// The command, ready to run in this folder. `arguments` are split at spaces. Its cache is the folder `cache`.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pegbar"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
+        command.env("PEGBAR_CACHE_DIR", self.path("cache")).env_remove("PEGBAR_CACHE_LIMIT");
         command
     }
 

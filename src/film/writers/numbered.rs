@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::image::encode_png;
-use super::pending::{PendingFile, write_whole};
-use super::render::Job;
-use super::segments;
+use crate::art::{Digest, Digestible};
 use crate::error::Error;
+use crate::film::cache::{EntryWriter, Packet};
+use crate::film::image::encode_png;
+use crate::film::job::Job;
+use crate::film::pipeline::{Parts, Segmented};
+use crate::film::segments::Worker;
+use crate::film::write_whole;
 use crate::raster::PixelFormat;
 
 /// A path with a place in its file name for the frame's number.
-pub struct Pattern {
+struct Pattern {
     path: PathBuf,
     /// The name before the number, the number's least width, and the name after it.
     numbering: Option<(String, usize, String)>,
@@ -18,7 +21,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// A name with no place for a number can hold only one frame.
-    pub fn new(path: &Path, frames: usize) -> Result<Self, Error> {
+    fn new(path: &Path, frames: usize) -> Result<Self, Error> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let hashes = name.rfind('#').map(|last| {
             let before = name[..=last].trim_end_matches('#');
@@ -48,20 +51,58 @@ impl Pattern {
     }
 }
 
-/// Files are numbered by their frame's index in the whole film.
-pub fn render(job: &Job, pattern: &Pattern) -> Result<(), Error> {
-    // Finds an unwritable folder before anything is drawn.
-    PendingFile::beside(&pattern.path_of(job.frames[0]))?;
-    let written = segments::run(job, PixelFormat::Rgba, |worker, frames| {
-        let mut png = Vec::new();
+/// Files are numbered by their frame's index in the whole film. A packet is a whole file, or is empty
+/// when the one before it serves again.
+pub struct Numbered(Pattern);
+
+impl Numbered {
+    pub fn new(job: &Job, path: &Path) -> Result<Self, Error> {
+        Pattern::new(path, job.frames.len()).map(Self)
+    }
+}
+
+impl Segmented for Numbered {
+    fn pixel_format(&self) -> PixelFormat {
+        PixelFormat::Rgba
+    }
+
+    fn settings(&self) -> Result<Digest, Error> {
+        Ok("png".digest())
+    }
+
+    /// Files appear as they are drawn, so that they can be looked at during a long render.
+    fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
+        let (options, mut png) = (worker.job.options, Packet::default());
         worker.draw(frames, |frame, canvas, changed| {
             if changed {
-                png = encode_png(canvas.size, &canvas.bytes);
+                png.bytes = encode_png(canvas.size, &canvas.bytes);
             }
-            write_whole(&pattern.path_of(frame), &png)
+            if options.shard.is_none() {
+                write_whole(&self.0.path_of(frame), &png.bytes)?;
+            }
+            if changed && options.cache.is_some() { entry.push(&png) } else { entry.push(&Packet::default()) }
         })
-    });
-    written.map(drop)
+    }
+
+    /// Writes the files that are missing, or that differ from the cache's.
+    fn join(&self, job: &Job, parts: &Parts, _: &Path) -> Result<(), Error> {
+        let cached = if job.options.cache.is_some() { &parts.segments[..] } else { &[] };
+        let restored = job.share_out(cached, usize::MAX, Vec::new, |png, (frames, entry)| {
+            let (mut reader, mut frames) = (entry.read()?, frames.iter());
+            while let Some((packet, &frame)) = reader.next()?.zip(frames.next()) {
+                job.check_not_stopped()?;
+                if !packet.bytes.is_empty() {
+                    *png = packet.bytes;
+                }
+                let path = self.0.path_of(frame);
+                if !(path.is_file() && std::fs::read(&path).is_ok_and(|found| found == *png)) {
+                    write_whole(&path, png)?;
+                }
+            }
+            Ok(())
+        });
+        restored.map(drop)
+    }
 }
 
 #[cfg(test)]

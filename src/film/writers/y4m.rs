@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::Playhead;
-use super::render::Job;
 use crate::error::Error;
+use crate::film::Playhead;
+use crate::film::job::Job;
 use crate::raster::{Painter, PixelFormat};
 
 /// A stream must be in order, so instead of a segment each, a few lanes take a few frames each. Any
@@ -17,7 +17,7 @@ const RUN: usize = 4;
 pub fn render(job: &Job, stream: &mut (dyn Write + Send), failed: impl Fn(io::Error) -> Error) -> Result<(), Error> {
     let ([width, height], rate) = (job.film.size, job.film.frame_rate());
     let (numerator, denominator) = (rate.numerator(), rate.denominator());
-    job.start();
+    job.progress.start(job.frames.len() as u32);
     writeln!(stream, "YUV4MPEG2 W{width} H{height} F{numerator}:{denominator} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED")
         .map_err(&failed)?;
     let mut lanes: Vec<Lane> = (0..rayon::current_num_threads().min(LANES)).map(|_| Lane::new(job)).collect();

@@ -1,0 +1,212 @@
+//! The file that holds one segment or soundtrack: its packets, then a checksum of them and its key.
+//!
+//! Entries are not flushed to disk. One that a power cut has torn fails its checksum, and is made again.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Take, Write};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use crate::art::Digest;
+use crate::error::{Error, ErrorKind};
+
+const CHECKSUM_BYTES: u64 = 32;
+
+/// One encoded frame, or a short run of sound.
+#[derive(Clone, Default)]
+pub struct Packet {
+    /// In frames from the start of its segment, or in samples.
+    pub shown_at: i64,
+    pub duration: i64,
+    pub is_key: bool,
+    pub bytes: Vec<u8>,
+    /// What the encoder sent beside the bytes, each with a number for its kind.
+    pub extras: Vec<(i64, Vec<u8>)>,
+}
+
+impl Packet {
+    /// For formats whose packets are simply in order.
+    pub fn plain(bytes: Vec<u8>) -> Self {
+        Self { bytes, ..Self::default() }
+    }
+}
+
+/// A whole entry on disk.
+#[derive(Clone)]
+pub struct Entry {
+    path: PathBuf,
+    key: Digest,
+    order: Order,
+}
+
+/// How far packets stray from their order of showing.
+#[derive(Clone, Copy, Default)]
+struct Order {
+    packets: usize,
+    reordering: i64,
+}
+
+impl Order {
+    fn note(&mut self, packet: &Packet) {
+        self.reordering = self.reordering.max((self.packets as i64).saturating_sub(packet.shown_at));
+        self.packets += 1;
+    }
+}
+
+impl Entry {
+    /// Reads it through, and marks it as used.
+    pub(super) fn verified(path: PathBuf, key: Digest) -> Option<Self> {
+        let mut entry = Self { path, key, order: Order::default() };
+        let mut reader = entry.read().ok()?;
+        while let Some(packet) = reader.next().ok()? {
+            entry.order.note(&packet);
+        }
+        // Another user's entry cannot be marked, and is only pruned the sooner for it.
+        let _ = reader.source.get_ref().get_ref().set_modified(SystemTime::now());
+        Some(entry)
+    }
+
+    /// The most frames by which one of its pictures is shown before its place in decoding order.
+    #[cfg(feature = "libav")]
+    pub fn reordering(&self) -> i64 {
+        self.order.reordering
+    }
+
+    pub fn read(&self) -> Result<EntryReader, Error> {
+        let open = || {
+            let file = File::open(&self.path)?;
+            let length = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
+            Ok(BufReader::with_capacity(1 << 16, file).take(length))
+        };
+        let source = open().map_err(|cause| self.unreadable(cause))?;
+        Ok(EntryReader { entry: self.clone(), source, checksum: blake3::Hasher::new_keyed(self.key.as_bytes()) })
+    }
+
+    fn unreadable(&self, cause: io::Error) -> Error {
+        let message = format!("cannot read back {}: {cause}; render again, which redoes it", self.path.display());
+        Error::new(ErrorKind::Environment, message)
+    }
+}
+
+pub struct EntryReader {
+    entry: Entry,
+    /// Up to the checksum.
+    source: Take<BufReader<File>>,
+    checksum: blake3::Hasher,
+}
+
+impl EntryReader {
+    /// Damage may show only at the end, so nothing that it gave is to be trusted until it gives `None`.
+    /// It must not be asked again after that.
+    pub fn next(&mut self) -> Result<Option<Packet>, Error> {
+        self.packet().map_err(|cause| self.entry.unreadable(cause))
+    }
+
+    fn packet(&mut self) -> io::Result<Option<Packet>> {
+        if self.source.limit() == 0 {
+            let mut stored = [0; CHECKSUM_BYTES as usize];
+            self.source.get_mut().read_exact(&mut stored)?;
+            return if self.checksum.finalize() == stored { Ok(None) } else { Err(damaged()) };
+        }
+        let (shown_at, duration, is_key, bytes) = (self.number()?, self.number()?, self.number()? != 0, self.run()?);
+        let extras = (0..self.number()?).map(|_| Ok((self.number()?, self.run()?))).collect::<io::Result<_>>()?;
+        Ok(Some(Packet { shown_at, duration, is_key, bytes, extras }))
+    }
+
+    fn number(&mut self) -> io::Result<i64> {
+        let mut bytes = [0; 8];
+        self.source.read_exact(&mut bytes)?;
+        self.checksum.update(&bytes);
+        Ok(i64::from_le_bytes(bytes))
+    }
+
+    fn run(&mut self) -> io::Result<Vec<u8>> {
+        let length = u64::try_from(self.number()?).ok().filter(|&length| length <= self.source.limit());
+        let mut bytes = vec![0; length.ok_or_else(damaged)? as usize];
+        self.source.read_exact(&mut bytes)?;
+        self.checksum.update(&bytes);
+        Ok(bytes)
+    }
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("it is damaged")
+}
+
+pub struct EntryWriter {
+    unfinished: PathBuf,
+    entry: Entry,
+    file: BufWriter<File>,
+    checksum: blake3::Hasher,
+}
+
+impl EntryWriter {
+    pub(super) fn new(unfinished: PathBuf, path: PathBuf, key: Digest) -> Result<Self, Error> {
+        let file = File::create(&unfinished).map_err(|cause| Error::writing(&path, cause))?;
+        Ok(Self {
+            unfinished,
+            entry: Entry { path, key, order: Order::default() },
+            file: BufWriter::with_capacity(1 << 16, file),
+            checksum: blake3::Hasher::new_keyed(key.as_bytes()),
+        })
+    }
+
+    pub fn packets(&self) -> usize {
+        self.entry.order.packets
+    }
+
+    pub fn push(&mut self, packet: &Packet) -> Result<(), Error> {
+        self.entry.order.note(packet);
+        self.write(packet).map_err(|cause| Error::writing(&self.entry.path, cause))
+    }
+
+    fn write(&mut self, Packet { shown_at, duration, is_key, bytes, extras }: &Packet) -> io::Result<()> {
+        self.put(&[*shown_at, *duration, i64::from(*is_key), bytes.len() as i64], bytes)?;
+        self.put(&[extras.len() as i64], &[])?;
+        extras.iter().try_for_each(|(kind, bytes)| self.put(&[*kind, bytes.len() as i64], bytes))
+    }
+
+    fn put(&mut self, numbers: &[i64], bytes: &[u8]) -> io::Result<()> {
+        let numbers: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        self.checksum.update(&numbers).update(bytes);
+        self.file.write_all(&numbers).and_then(|()| self.file.write_all(bytes))
+    }
+
+    /// Another process may have finished the same entry meanwhile, with the same bytes.
+    pub fn finish(self) -> Result<Entry, Error> {
+        let Self { unfinished, entry, mut file, checksum } = self;
+        let closed = file.write_all(checksum.finalize().as_bytes()).and_then(|()| file.flush());
+        drop(file);
+        closed
+            .and_then(|()| fs::rename(unfinished, &entry.path))
+            .map_err(|cause| Error::writing(&entry.path, cause))?;
+        Ok(entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_changed_byte_any_cut_and_any_other_key_is_noticed() {
+        let (folder, key) = (tempfile::tempdir().unwrap(), blake3::hash(b"key"));
+        let path = folder.path().join("entry");
+        let mut writer = EntryWriter::new(folder.path().join("new"), path.clone(), key).unwrap();
+        writer.push(&Packet { extras: vec![(1, vec![4, 5])], ..Packet::plain(vec![1, 2, 3]) }).unwrap();
+        writer.push(&Packet::default()).unwrap();
+        writer.finish().unwrap();
+        let first = Entry::verified(path.clone(), key).unwrap().read().unwrap().next().unwrap().unwrap();
+        assert_eq!((first.bytes, first.extras), (vec![1, 2, 3], vec![(1, vec![4, 5])]));
+        assert!(Entry::verified(path.clone(), blake3::hash(b"other")).is_none());
+        let whole = fs::read(&path).unwrap();
+        for at in 0..whole.len() {
+            let mut changed = whole.clone();
+            changed[at] ^= 0x40;
+            for bytes in [&changed, &whole[..at]] {
+                fs::write(&path, bytes).unwrap();
+                assert!(Entry::verified(path.clone(), key).is_none(), "at {at}");
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Finished segments and sound, kept between renders.
+//!
+//! ```text
+//! gate                          locked shared while a claim is made, and exclusively while pruning
+//! segments/KEY                  an entry, renamed into place when it is whole
+//! jobs/.pegbar-*.part/claim     the keys that one render needs, locked for as long as it lives
+//! jobs/.pegbar-*.part/KEY       the entries that it is writing
+//! ```
+
+mod entry;
+mod store;
+
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind::NotFound, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+pub(super) use entry::{Entry, EntryWriter, Packet};
+pub(super) use store::Store;
+
+use super::pending::{CLAIM, sweep};
+use crate::art::Digest;
+use crate::error::{Error, ErrorKind};
+
+/// A folder of finished work, which any number of renders, films and machines may share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cache {
+    folder: PathBuf,
+    limit: u64,
+}
+
+/// What a [`Cache`] holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheUsage {
+    /// Segments of picture, and soundtracks.
+    pub entries: usize,
+    /// Their total size.
+    pub bytes: u64,
+    /// The renders that are using it now.
+    pub jobs: usize,
+}
+
+struct Stored {
+    key: Digest,
+    path: PathBuf,
+    bytes: u64,
+    used_at: SystemTime,
+}
+
+impl Cache {
+    /// The cache in `folder`, which is made when it is first needed. A render that writes its film then
+    /// prunes the cache to `limit` bytes, sparing its own entries.
+    pub fn new(folder: impl Into<PathBuf>, limit: u64) -> Self {
+        Self { folder: folder.into(), limit }
+    }
+
+    /// Where it is.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// In bytes.
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
+    /// What it holds now.
+    pub fn usage(&self) -> Result<CacheUsage, Error> {
+        let measure = || Ok(usage_of(&self.stored()?, self.claims()?.len()));
+        measure().map_err(|cause| self.failed("read", cause))
+    }
+
+    /// Removes the entries that have gone unused for longest until the rest fit the limit, and returns
+    /// what is left. An entry that a running render needs is never removed.
+    pub fn prune(&self) -> Result<CacheUsage, Error> {
+        let prune = || {
+            if !self.folder.join("segments").exists() {
+                return Ok(usage_of(&[], 0));
+            }
+            let gate = self.gate()?;
+            gate.lock()?;
+            sweep(&self.folder.join("jobs"));
+            let (claims, mut stored) = (self.claims()?, self.stored()?);
+            let claimed: HashSet<&[u8; 32]> = claims.iter().flat_map(|keys| keys.as_chunks().0).collect();
+            stored.sort_by_key(|entry| entry.used_at);
+            let (mut total, mut kept) = (usage_of(&stored, 0).bytes, Vec::new());
+            for entry in stored {
+                if total > self.limit && !claimed.contains(entry.key.as_bytes()) {
+                    unless_gone(fs::remove_file(&entry.path))?;
+                    total -= entry.bytes;
+                } else {
+                    kept.push(entry);
+                }
+            }
+            Ok(usage_of(&kept, claims.len()))
+        };
+        prune().map_err(|cause| self.failed("prune", cause))
+    }
+
+    /// Opens it for a render. Entries with these keys are not pruned until the store is dropped.
+    pub(super) fn claim(&self, keys: &[Digest]) -> Result<Store, Error> {
+        let claim = || {
+            let [segments, jobs] = ["segments", "jobs"].map(|name| self.folder.join(name));
+            fs::create_dir_all(&segments).and_then(|()| fs::create_dir_all(&jobs))?;
+            let gate = self.gate()?;
+            // Where there are no locks nothing is pruned, so a render can do without.
+            let _ = gate.lock_shared();
+            sweep(&jobs);
+            Store::shared(&jobs, segments, keys)
+        };
+        claim().map_err(|cause| self.failed("write", cause))
+    }
+
+    fn gate(&self) -> io::Result<File> {
+        File::options().read(true).write(true).create(true).truncate(false).open(self.folder.join("gate"))
+    }
+
+    fn listing(&self, name: &str) -> io::Result<Vec<fs::DirEntry>> {
+        unless_gone(fs::read_dir(self.folder.join(name)))?.into_iter().flatten().collect()
+    }
+
+    /// A file that is not named as an entry is someone else's, and is neither counted nor removed.
+    fn stored(&self) -> io::Result<Vec<Stored>> {
+        let stored = |entry: fs::DirEntry| {
+            let (key, file) = (Digest::from_hex(entry.file_name().as_encoded_bytes()).ok()?, entry.metadata().ok()?);
+            Some(Stored { key, path: entry.path(), bytes: file.len(), used_at: file.modified().ok()? })
+        };
+        Ok(self.listing("segments")?.into_iter().filter_map(stored).collect())
+    }
+
+    /// The keys of each running render, end to end.
+    fn claims(&self) -> io::Result<Vec<Vec<u8>>> {
+        let mut claims = Vec::new();
+        for job in self.listing("jobs")?.iter().map(fs::DirEntry::path).filter(|job| job.is_dir()) {
+            let Some(mut claim) = unless_gone(File::open(job.join(CLAIM)))? else { continue };
+            match claim.try_lock_shared() {
+                Ok(()) => {}
+                Err(TryLockError::Error(cause)) => return Err(cause),
+                Err(TryLockError::WouldBlock) => {
+                    let mut keys = Vec::new();
+                    claim.read_to_end(&mut keys)?;
+                    claims.push(keys);
+                }
+            }
+        }
+        Ok(claims)
+    }
+
+    fn failed(&self, verb: &str, cause: io::Error) -> Error {
+        let (folder, help) = (self.folder.display(), "check its permissions and free space, or choose another folder");
+        Error::new(ErrorKind::Environment, format!("cannot {verb} the cache {folder}: {cause}; {help}"))
+    }
+}
+
+fn usage_of(stored: &[Stored], jobs: usize) -> CacheUsage {
+    CacheUsage { entries: stored.len(), bytes: stored.iter().map(|entry| entry.bytes).sum(), jobs }
+}
+
+fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(cause) if cause.kind() == NotFound => Ok(None),
+        result => result.map(Some),
+    }
+}

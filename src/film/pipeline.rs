@@ -1,0 +1,172 @@
+//! Encodes whichever segments the store lacks, and has them joined.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::cache::{Entry, EntryWriter, Packet, Store};
+use super::job::Job;
+use super::pending::folder_for;
+use super::segments::{self, Worker};
+use super::{Rendered, memory};
+use crate::art::{Digest, Digester, Digestible};
+use crate::error::{Error, ErrorKind};
+use crate::raster::PixelFormat;
+
+/// A hash of the library's sources, from `build.rs`.
+const RENDERER_VERSION: &str = env!("PEGBAR_RENDERER_VERSION");
+
+/// A kind of output that is encoded a segment at a time.
+pub trait Segmented: Sync {
+    fn pixel_format(&self) -> PixelFormat;
+
+    /// Whatever decides a segment's bytes, besides its pixels, their size and rate, and the renderer.
+    fn settings(&self) -> Result<Digest, Error>;
+
+    /// Roughly the memory that encoding one segment takes, for each pixel of a frame.
+    fn bytes_per_pixel(&self) -> u64 {
+        24
+    }
+
+    /// Writes one packet for each frame.
+    fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error>;
+
+    fn sound(&self) -> Option<&dyn SoundSource> {
+        None
+    }
+
+    fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error>;
+}
+
+/// A film's sound, which is encoded in one piece.
+pub trait SoundSource: Sync {
+    /// Whatever decides its bytes, besides the renderer.
+    fn settings(&self) -> Result<Digest, Error>;
+
+    fn encode(&self, job: &Job, entry: &mut EntryWriter) -> Result<(), Error>;
+}
+
+/// Everything that a film is joined from.
+pub struct Parts<'a> {
+    /// In order, each with its frames.
+    pub segments: Vec<(&'a [u32], Entry)>,
+    #[cfg_attr(not(feature = "libav"), expect(dead_code, reason = "only libav's formats hold sound"))]
+    pub sound: Option<Entry>,
+}
+
+impl Parts<'_> {
+    /// Hands over each frame's packet in order, and returns how many there were.
+    pub fn each_packet(&self, job: &Job, mut take: impl FnMut(Packet) -> Result<(), Error>) -> Result<usize, Error> {
+        let mut count = 0;
+        for (_, entry) in &self.segments {
+            let (mut reader, first) = (entry.read()?, count as i64);
+            while let Some(packet) = reader.next()? {
+                job.check_not_stopped()?;
+                take(Packet { shown_at: packet.shown_at.saturating_add(first), ..packet })?;
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
+}
+
+enum Task<'a> {
+    Sound(&'a dyn SoundSource),
+    /// `twins` counts the frames of other segments that show the same.
+    Segment {
+        frames: &'a [u32],
+        twins: u32,
+    },
+}
+
+pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<Rendered, Error> {
+    let (options, mut segments) = (job.options, segments::cut(job));
+    if let Some(shard) = options.shard {
+        segments = segments::share(&segments, shard);
+    }
+    // The last shard is never dealt more than another.
+    let sound = format.sound().filter(|_| options.shard.is_none_or(|shard| shard.index + 1 == shard.count));
+    let sound_key = sound.map(|sound| sound.settings()).transpose()?;
+    let sound_key = sound_key.map(|settings| Digester::default().add(RENDERER_VERSION).add(&settings).finish());
+    let keys = keys(job, format, &segments)?;
+
+    let mut tasks: Vec<(Digest, Task)> = sound_key.into_iter().zip(sound.map(Task::Sound)).collect();
+    tasks.extend(distinct(&keys, &segments));
+    let wanted: Vec<Digest> = tasks.iter().map(|&(key, _)| key).collect();
+    let store = match &options.cache {
+        Some(cache) => cache.claim(&wanted)?,
+        None => Store::private(folder_for(destination)?).map_err(|cause| Error::writing(destination, cause))?,
+    };
+    let found = job.share_out(&wanted, usize::MAX, || (), |(), key| Ok(store.find(key).map(|entry| (*key, entry))))?;
+    let mut entries: HashMap<Digest, Entry> = found.into_iter().flatten().collect();
+    tasks.retain(|(key, _)| !entries.contains_key(key));
+    // Sound that is in the cache was mixed from these same files, so they need no decoding.
+    if sound_key.is_some_and(|key| !entries.contains_key(&key)) {
+        job.film.check_sounds()?;
+    }
+
+    let lengths = || segments.iter().map(|frames| frames.len() as u32);
+    let reused = lengths().zip(&keys).filter(|(_, key)| entries.contains_key(key)).map(|(length, _)| length).sum();
+    let rendered = Rendered { frames: lengths().sum(), frames_reused: reused };
+    job.progress.start(rendered.frames);
+    job.progress.frames_reused(reused);
+    entries.extend(encode(job, format, &store, &tasks)?);
+
+    // A shard must not prune, since the shards that have finished hold no claim on their work.
+    if options.shard.is_none() {
+        let segments = segments.into_iter().zip(keys.iter().map(|key| entries[key].clone())).collect();
+        format.join(job, &Parts { segments, sound: sound_key.map(|key| entries[&key].clone()) }, destination)?;
+        if let Some(Err(error)) = options.cache.as_ref().map(|cache| cache.prune()) {
+            job.progress.notice(&format!("the film is done, but {}", error.message()));
+        }
+    }
+    Ok(rendered)
+}
+
+fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Digest>, Error> {
+    if job.options.cache.is_none() {
+        return Ok((0..segments.len()).map(|index| index.digest()).collect());
+    }
+    let rate = job.film.frame_rate();
+    let mut settings = Digester::default();
+    settings.add(RENDERER_VERSION).add(&job.film.size).add(&[rate.numerator(), rate.denominator()]);
+    segments::keys(job, segments, settings.add(&format.settings()?).finish())
+}
+
+/// A task for each different segment. The short ones come last, so that the threads finish together.
+fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> impl Iterator<Item = (Digest, Task<'a>)> + use<'a> {
+    let mut firsts = HashMap::new();
+    for (&key, &frames) in keys.iter().zip(segments) {
+        firsts.entry(key).and_modify(|(_, twins)| *twins += frames.len() as u32).or_insert((frames, 0));
+    }
+    let mut firsts: Vec<_> = firsts.into_iter().collect();
+    firsts.sort_by_key(|&(_, (frames, _))| (Reverse(frames.len()), frames[0]));
+    firsts.into_iter().map(|(key, (frames, twins))| (key, Task::Segment { frames, twins }))
+}
+
+fn encode(
+    job: &Job,
+    format: &dyn Segmented,
+    store: &Store,
+    tasks: &[(Digest, Task)],
+) -> Result<Vec<(Digest, Entry)>, Error> {
+    let pixels = u64::from(job.film.size[0]) * u64::from(job.film.size[1]);
+    let encoders = memory::encoders_within(job.options.memory, pixels * format.bytes_per_pixel());
+    let worker = || Worker::new(job, format.pixel_format());
+    job.share_out(tasks, encoders, worker, |worker, (key, task)| {
+        let mut entry = store.create(key)?;
+        match *task {
+            Task::Sound(sound) => sound.encode(job, &mut entry)?,
+            Task::Segment { frames, twins } => {
+                format.encode(worker, frames, &mut entry)?;
+                if entry.packets() != frames.len() {
+                    let (found, wanted) = (entry.packets(), frames.len());
+                    let message = format!("the encoder gave {found} frames for {wanted}; check the FFmpeg libraries");
+                    return Err(Error::new(ErrorKind::Environment, message));
+                }
+                (0..twins).for_each(|_| job.progress.frame_done());
+            }
+        }
+        Ok((*key, entry.finish()?))
+    })
+}

@@ -1,0 +1,102 @@
+//! A looping animated PNG. A packet is a patch, and its pixels as a PNG compresses them.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Writer, chunk};
+
+use super::changes::Patch;
+use crate::art::{Digest, Digestible};
+use crate::error::Error;
+use crate::film::cache::{EntryWriter, Packet};
+use crate::film::job::Job;
+use crate::film::pending::PendingFile;
+use crate::film::pipeline::{Parts, Segmented};
+use crate::film::segments::Worker;
+use crate::raster::{Canvas, PixelFormat};
+use crate::rate::FrameRate;
+
+pub struct Apng;
+
+fn start<W: Write>(file: W, [width, height]: [u32; 2]) -> Result<Writer<W>, EncodingError> {
+    let mut encoder = Encoder::new(file, width, height);
+    encoder.set_color(ColorType::Rgba);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_compression(Compression::Balanced);
+    encoder.write_header()
+}
+
+fn compress(patch: Patch, canvas: &Canvas) -> Packet {
+    let (pixels, mut png): (Vec<_>, _) = (patch.pixels(&canvas.bytes, canvas.size[0]).collect(), Vec::new());
+    start(&mut png, [patch.0[2], patch.0[3]].map(u32::from))
+        .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
+        .expect("a whole patch encodes into memory");
+    // After the signature come chunks: a length, a name, that many bytes, and a checksum.
+    let (mut packet, mut rest) = (patch.to_bytes(), &png[8..]);
+    while let Some((&length, named)) = rest.split_first_chunk() {
+        let (name, data) = (&named[..4], &named[4..][..u32::from_be_bytes(length) as usize]);
+        if name == b"IDAT" {
+            packet.extend(data);
+        }
+        rest = &named[data.len() + 8..];
+    }
+    Packet::plain(packet)
+}
+
+/// How long `frame` is shown, as a fraction of a second with 16-bit terms.
+fn delay(rate: FrameRate, frame: u32) -> [u16; 2] {
+    if let (Ok(numerator), Ok(denominator)) = (rate.denominator().try_into(), rate.numerator().try_into()) {
+        return [numerator, denominator];
+    }
+    let ticks = |frame: u32| (1000.0 * rate.seconds(frame.into())).round();
+    [(ticks(frame + 1) - ticks(frame)) as u16, 1000]
+}
+
+/// The first frame is also the still picture. Every later one takes two numbers of the sequence.
+fn write_frame(png: &mut Writer<impl Write>, frame: u32, rate: FrameRate, packet: &[u8]) -> Result<(), EncodingError> {
+    const KEPT_AND_REPLACING: [u8; 2] = [0, 0];
+    let (Patch([left, top, width, height]), data) = Patch::split_from(packet)?;
+    let place = [(2 * frame).saturating_sub(1), width.into(), height.into(), left.into(), top.into()];
+    let (place, delay) = (place.map(u32::to_be_bytes), delay(rate, frame).map(u16::to_be_bytes));
+    png.write_chunk(chunk::fcTL, &[place.as_flattened(), delay.as_flattened(), &KEPT_AND_REPLACING].concat())?;
+    match frame {
+        0 => png.write_chunk(chunk::IDAT, data),
+        _ => png.write_chunk(chunk::fdAT, &[&(2 * frame).to_be_bytes(), data].concat()),
+    }
+}
+
+impl Segmented for Apng {
+    fn pixel_format(&self) -> PixelFormat {
+        PixelFormat::Rgba
+    }
+
+    fn settings(&self) -> Result<Digest, Error> {
+        Ok("apng".digest())
+    }
+
+    fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
+        let mut before = Vec::new();
+        worker.draw(frames, |_, canvas, changed| {
+            let packet = compress(Patch::between(&before, canvas), canvas);
+            if changed {
+                before.clone_from(&canvas.bytes);
+            }
+            entry.push(&packet)
+        })
+    }
+
+    fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
+        let failed = |cause: EncodingError| Error::writing(destination, cause);
+        let (mut pending, mut frame) = (PendingFile::beside(destination)?, 0);
+        let mut png = start(BufWriter::new(pending.file()), job.film.size).map_err(failed)?;
+        let frames_and_endless_loop = [job.frames.len() as u32, 0].map(u32::to_be_bytes);
+        png.write_chunk(chunk::acTL, frames_and_endless_loop.as_flattened()).map_err(failed)?;
+        let count = parts.each_packet(job, |packet| {
+            frame += 1;
+            write_frame(&mut png, frame - 1, job.film.frame_rate(), &packet.bytes).map_err(failed)
+        })?;
+        png.finish().map_err(failed)?;
+        job.check_count(count)?;
+        pending.publish()
+    }
+}

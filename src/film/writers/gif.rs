@@ -1,0 +1,94 @@
+//! A looping GIF. A packet is a patch, its palette's length less one, the palette, and the compressed indices.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
+
+use super::changes::Patch;
+use super::palette::{CLEAR, Rgb, quantise};
+use crate::art::{Digest, Digester};
+use crate::error::Error;
+use crate::film::cache::{EntryWriter, Packet};
+use crate::film::job::Job;
+use crate::film::pending::PendingFile;
+use crate::film::pipeline::{Parts, Segmented};
+use crate::film::segments::Worker;
+use crate::raster::{Canvas, PixelFormat};
+
+pub struct Gif {
+    /// A clear pixel then means nothing there, and so cannot also mean no change: every frame is whole.
+    pub has_alpha: bool,
+}
+
+/// The pixels that are solid and that differ from `before`, which may be empty.
+fn compress(before: &[u8], canvas: &Canvas) -> Packet {
+    let (patch, width) = (Patch::between(before, canvas), canvas.size[0]);
+    let mut old = patch.pixels(before, width);
+    let shown = |pixel @ [r, g, b, a]: [u8; 4]| (old.next() != Some(pixel) && a >= 128).then_some([r, g, b]);
+    let (palette, indices) = quantise(&patch.pixels(&canvas.bytes, width).map(shown).collect::<Vec<Option<Rgb>>>());
+    let mut frame = Frame { buffer: indices.into(), ..Frame::default() };
+    frame.make_lzw_pre_encoded();
+    Packet::plain([&patch.to_bytes(), &[(palette.len() - 1) as u8][..], palette.as_flattened(), &frame.buffer].concat())
+}
+
+impl Gif {
+    fn frame<'a>(&self, packet: &'a [u8], delay: u16) -> io::Result<Frame<'a>> {
+        let (Patch([left, top, width, height]), rest) = Patch::split_from(packet)?;
+        let split = rest.split_first().and_then(|(&last, rest)| rest.split_at_checked(3 * (usize::from(last) + 1)));
+        let (palette, indices) = split.ok_or(io::ErrorKind::InvalidData)?;
+        Ok(Frame {
+            delay,
+            dispose: if self.has_alpha { DisposalMethod::Background } else { DisposalMethod::Keep },
+            transparent: Some(CLEAR),
+            left,
+            top,
+            width,
+            height,
+            palette: Some(palette.into()),
+            buffer: Cow::Borrowed(indices),
+            ..Frame::default()
+        })
+    }
+}
+
+impl Segmented for Gif {
+    fn pixel_format(&self) -> PixelFormat {
+        PixelFormat::Rgba
+    }
+
+    fn settings(&self) -> Result<Digest, Error> {
+        Ok(Digester::default().add("gif").add(&self.has_alpha).finish())
+    }
+
+    fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
+        let (mut before, mut packet) = (Vec::new(), Packet::default());
+        worker.draw(frames, |_, canvas, changed| {
+            if changed || !self.has_alpha {
+                packet = compress(&before, canvas);
+            }
+            if changed && !self.has_alpha {
+                before.clone_from(&canvas.bytes);
+            }
+            entry.push(&packet)
+        })
+    }
+
+    fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
+        let failed = |cause: ::gif::EncodingError| Error::writing(destination, cause);
+        let (mut pending, [width, height]) = (PendingFile::beside(destination)?, job.film.size.map(|side| side as u16));
+        let mut gif = Encoder::new(BufWriter::new(pending.file()), width, height, &[]).map_err(failed)?;
+        gif.set_repeat(Repeat::Infinite).map_err(failed)?;
+        // Delays are whole hundredths of a second, so each is taken from the exact clock.
+        let (hundredths, mut shown) = (|frame: u32| (100.0 * job.film.frame_rate().seconds(frame.into())).round(), 0);
+        let count = parts.each_packet(job, |packet| {
+            shown += 1;
+            let frame = self.frame(&packet.bytes, (hundredths(shown) - hundredths(shown - 1)) as u16);
+            gif.write_lzw_pre_encoded_frame(&frame.map_err(|cause| failed(cause.into()))?).map_err(failed)
+        })?;
+        gif.into_inner().and_then(|mut file| Ok(file.flush()?)).map_err(failed)?;
+        job.check_count(count)?;
+        pending.publish()
+    }
+}

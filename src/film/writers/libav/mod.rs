@@ -1,0 +1,105 @@
+//! MP4, MOV, WebM and MKV, through libav.
+//!
+//! Each segment is a closed group of pictures from its own single-threaded encoder, and the
+//! segments are joined without encoding again. That keeps every core busy, and makes the file the
+//! same on any number of them.
+
+mod edge;
+mod encoder;
+mod join;
+mod pixels;
+mod recipe;
+mod sound;
+
+use std::path::Path;
+
+use ffmpeg_next::{codec, log};
+
+use crate::art::{Digest, Digester};
+use crate::error::{Error, ErrorKind};
+use crate::film::Codec;
+use crate::film::cache::EntryWriter;
+use crate::film::job::Job;
+use crate::film::mix::Mix;
+use crate::film::pending::resolved;
+use crate::film::pipeline::{Parts, Segmented, SoundSource};
+use crate::film::segments::Worker;
+use crate::raster::{Canvas, PixelFormat};
+use crate::rate::FrameRate;
+use encoder::Encoder;
+use recipe::Recipe;
+use sound::Sound;
+
+struct Video {
+    codec: Codec,
+    recipe: Recipe,
+    sound: Option<Sound>,
+}
+
+/// Finds a missing encoder, a size that it refuses, and a name that libav cannot take.
+pub fn video(job: &Job, codec: Codec, has_alpha: bool, destination: &Path) -> Result<Box<dyn Segmented>, Error> {
+    // The encoders print their statistics for every segment otherwise.
+    log::set_level(log::Level::Error);
+    let recipe = Recipe::new(codec, has_alpha, job.options);
+    Encoder::open(&recipe, job.film.size, job.film.frame_rate())?;
+    join::url_of(resolved(destination).parent().unwrap_or(destination))?;
+    let sound = Mix::under(job.film, &job.frames).map(|mix| Sound::new(mix, codec)).transpose()?;
+    Ok(Box::new(Video { codec, recipe, sound }))
+}
+
+fn find_encoder(name: &str) -> Result<codec::codec::Codec, Error> {
+    ffmpeg_next::encoder::find_by_name(name).ok_or_else(|| {
+        let help = "install a build that has it, or choose another format";
+        Error::new(ErrorKind::Environment, format!("the FFmpeg libraries have no {name} encoder; {help}"))
+    })
+}
+
+fn encoder_failed(name: &str, cause: ffmpeg_next::Error) -> Error {
+    let message = format!("the {name} encoder failed: {cause}; check the free memory and the FFmpeg libraries");
+    Error::new(ErrorKind::Environment, message)
+}
+
+impl Segmented for Video {
+    fn pixel_format(&self) -> PixelFormat {
+        pixels::drawn_as(self.recipe.pixels)
+    }
+
+    /// libav does not tell the version of the library behind an encoder, so that is known by what it
+    /// makes of a small test film. x264 also writes its version there.
+    fn settings(&self) -> Result<Digest, Error> {
+        let mut digester = Digester::default();
+        digester.add(&codec::version()).add(format!("{:?}", self.recipe).as_str());
+        let mut canvas = Canvas::new([64, 64], self.pixel_format());
+        let mut encoder = Encoder::open(&self.recipe, canvas.size, FrameRate::whole(24))?;
+        let mut take = |packet: &crate::film::cache::Packet| {
+            digester.add(&packet.bytes);
+            Ok(())
+        };
+        for frame in 0..4 {
+            canvas.bytes.iter_mut().zip(frame..).for_each(|(byte, at): (_, u32)| *byte = (at * at / 300) as u8);
+            encoder.push(&canvas, true, &mut take)?;
+        }
+        encoder.finish(&mut take)?;
+        Ok(digester.finish())
+    }
+
+    fn bytes_per_pixel(&self) -> u64 {
+        self.recipe.bytes_per_pixel
+    }
+
+    fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
+        let job = worker.job;
+        let mut encoder = Encoder::open(&self.recipe, job.film.size, job.film.frame_rate())?;
+        let mut take = |packet: &_| job.check_not_stopped().and_then(|()| entry.push(packet));
+        worker.draw(frames, |_, canvas, changed| encoder.push(canvas, changed, &mut take))?;
+        encoder.finish(&mut take)
+    }
+
+    fn sound(&self) -> Option<&dyn SoundSource> {
+        self.sound.as_ref().map(|sound| sound as _)
+    }
+
+    fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
+        join::write(job, self, parts, destination)
+    }
+}

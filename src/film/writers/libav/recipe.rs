@@ -1,0 +1,83 @@
+//! Each codec's encoder and its settings, at each quality.
+
+use ffmpeg_next::format::Pixel;
+
+use crate::film::{Codec, Quality, RenderOptions};
+
+/// One thread and `cpu-independent` make the output the same on every machine. `stitchable` gives
+/// every segment the same headers. Chroma is sited in the middle of its 2 × 2 block.
+const X264_PARAMS: &str = "threads=1:cpu-independent=1:stitchable=1:open-gop=0:chromaloc=1";
+/// Likewise. `info` would write the processor's features into the stream.
+const X265_PARAMS: &str = "pools=none:frame-threads=1:wpp=0:info=0:open-gop=0:chromaloc=1:log-level=none";
+/// Apple's players open HEVC only under this name.
+const HEVC_TAG: u32 = u32::from_le_bytes(*b"hvc1");
+
+#[derive(Debug)]
+pub struct Recipe {
+    pub encoder: &'static str,
+    pub pixels: Pixel,
+    pub options: Vec<(&'static str, String)>,
+    /// Each frame is encoded at once and with no memory of the others, so a held one is the same packet again.
+    pub is_intra: bool,
+    /// A generous estimate of one encoder's memory, with the frames being drawn for it.
+    pub bytes_per_pixel: u64,
+}
+
+impl Recipe {
+    pub fn new(codec: Codec, has_alpha: bool, options: &RenderOptions) -> Self {
+        let level = match options.quality {
+            Quality::Draft => 0,
+            Quality::Standard => 1,
+            Quality::Final => 2,
+        };
+        let crf = |usual: [f64; 3]| options.crf.unwrap_or(usual[level]);
+        let preset = |usual: [&'static str; 3]| options.encoder_preset.as_deref().unwrap_or(usual[level]);
+        let either = |opaque, with_alpha| if has_alpha { with_alpha } else { opaque };
+        let recipe = |encoder, pixels, bytes_per_pixel| Self {
+            encoder,
+            pixels,
+            options: vec![("threads", "1".into())],
+            is_intra: matches!(codec, Codec::ProRes | Codec::ProRes4444 | Codec::Ffv1),
+            bytes_per_pixel,
+        };
+        match codec {
+            Codec::H264 | Codec::H264Yuv444 => {
+                let preset = preset(["ultrafast", "veryfast", "slow"]);
+                // Slower presets look further ahead.
+                let memory = if preset.ends_with("fast") && preset != "fast" { 130 } else { 320 };
+                let (pixels, planes) = if codec == Codec::H264 { (Pixel::YUV420P, 1) } else { (Pixel::YUV444P, 2) };
+                recipe("libx264", pixels, memory * planes)
+                    .with("preset", preset)
+                    .with("crf", crf([26.0, 18.0, 14.0]))
+                    .with("x264-params", X264_PARAMS)
+            }
+            Codec::Hevc => recipe("libx265", Pixel::YUV420P, 400)
+                .with("preset", preset(["ultrafast", "veryfast", "medium"]))
+                .with("crf", crf([28.0, 20.0, 16.0]))
+                .with("x265-params", X265_PARAMS)
+                .with("codec_tag", HEVC_TAG),
+            Codec::Av1 => recipe("libaom-av1", Pixel::YUV420P, 600)
+                .with("usage", ["realtime", "realtime", "good"][level])
+                .with("cpu-used", [8, 7, 5][level])
+                .with("crf", crf([40.0, 26.0, 20.0]).round())
+                .with("b", 0),
+            Codec::Vp9 => recipe("libvpx-vp9", either(Pixel::YUV420P, Pixel::YUVA420P), 200 << u8::from(has_alpha))
+                .with("deadline", ["realtime", "good", "good"][level])
+                .with("cpu-used", [8, 5, 2][level])
+                .with("crf", crf([38.0, 24.0, 15.0]).round())
+                .with("b", 0),
+            Codec::ProRes => {
+                recipe("prores_ks", Pixel::YUV422P10LE, 60).with("profile", ["lt", "standard", "hq"][level])
+            }
+            Codec::ProRes4444 => {
+                recipe("prores_ks", either(Pixel::YUV444P10LE, Pixel::YUVA444P10LE), 60).with("profile", "4444")
+            }
+            Codec::Ffv1 => recipe("ffv1", either(Pixel::BGRZ, Pixel::BGRA), 100).with("level", 3).with("g", 1),
+        }
+    }
+
+    fn with(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.options.push((name, value.to_string()));
+        self
+    }
+}

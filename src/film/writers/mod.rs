@@ -1,0 +1,32 @@
+//! One module for each kind of output.
+
+mod apng;
+mod changes;
+mod gif;
+#[cfg(feature = "libav")]
+mod libav;
+mod numbered;
+mod palette;
+mod wav;
+pub mod y4m;
+
+pub use self::gif::Gif;
+pub use apng::Apng;
+#[cfg(feature = "libav")]
+pub use libav::video;
+pub use numbered::Numbered;
+pub use wav::Wav;
+
+#[cfg(not(feature = "libav"))]
+pub fn video(
+    _: &super::job::Job,
+    codec: super::Codec,
+    _: bool,
+    _: &std::path::Path,
+) -> Result<Box<dyn super::pipeline::Segmented>, crate::Error> {
+    let message = format!(
+        "this pegbar was built without the `libav` feature, so it has no {codec} encoder; \
+         render Y4M and pipe it to ffmpeg, or build with the default features"
+    );
+    Err(crate::Error::new(crate::ErrorKind::Environment, message))
+}
