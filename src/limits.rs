@@ -31,3 +31,7 @@ pub const FALL_SECONDS: f64 = 120.0;
 pub const FALLS: usize = 100;
 /// Bytes in one text.
 pub const TEXT_BYTES: usize = 100_000;
+/// Files that a scene includes.
+pub const INCLUDES: usize = 10_000;
+/// Times that a shot is rehearsed to settle its anchors, which is the longest chain of them.
+pub const ROUNDS: usize = 500;

@@ -8,9 +8,13 @@ mod presets;
 mod puppet;
 mod review;
 mod scene;
+mod subtitles;
+mod voice;
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -40,6 +44,8 @@ enum Command {
     Review(review::Command),
     Check(check::Check),
     Pose(pose::Pose),
+    Voice(voice::Voice),
+    Subtitles(subtitles::Subtitles),
     Presets(presets::Presets),
     Puppet(puppet::Puppet),
 }
@@ -59,6 +65,8 @@ pub fn run() -> ExitCode {
                 Command::Deliver(command) => command.run(&interrupt),
                 Command::Check(command) => command.run(),
                 Command::Pose(command) => command.run(),
+                Command::Voice(command) => command.run(),
+                Command::Subtitles(command) => command.run(),
                 Command::Presets(command) => command.run(),
                 Command::Puppet(command) => command.run(),
             }
@@ -96,6 +104,23 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Err
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a small file, making its folder. An earlier one is untouched until this is whole.
+fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let partial = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
+    let saved = path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(&partial, bytes))
+        .and_then(|()| fs::rename(&partial, path));
+    saved.map_err(|cause| {
+        let _ = fs::remove_file(&partial);
+        Error::new(
+            ErrorKind::Environment,
+            format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display()),
+        )
+    })
 }
 
 /// `1 shot`, `2 shots`.

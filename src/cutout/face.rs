@@ -1,6 +1,7 @@
 //! What a face does on its own: blinks, glances, expressions and speech.
 
 use std::f64::consts::PI;
+use std::sync::LazyLock;
 
 use glam::DVec2;
 
@@ -27,7 +28,16 @@ const LONGEST_GAZE: f64 = 0.95;
 pub struct Speech {
     pub start: f64,
     pub end: f64,
-    pub cues: Vec<Cue>,
+    /// Worked out when first wanted, since a recording must be decoded for them.
+    pub cues: LazyLock<Vec<Cue>, Box<dyn FnOnce() -> Vec<Cue> + Send>>,
+}
+
+impl Speech {
+    pub fn shape_at(&self, time: f64) -> Viseme {
+        self.cues[..self.cues.partition_point(|(at, _)| self.start + at <= time)]
+            .last()
+            .map_or(Viseme::X, |&(_, shape)| shape)
+    }
 }
 
 /// One character's face in one shot.
@@ -103,6 +113,10 @@ impl Face {
         Self { sides, mouths: redrawn_by(rig, VISEME).collect(), seed: id_hash(id), lively, expressions, speeches }
     }
 
+    pub fn hush(&mut self) {
+        self.speeches.clear();
+    }
+
     /// The properties of parts that expressions and gaze move at some point in the shot.
     pub fn moved(&self, rig: &Rig) -> impl Iterator<Item = (usize, Property)> {
         self.sides.iter().flat_map(|parts| {
@@ -163,10 +177,7 @@ impl Face {
         let is_drawn = |form: &str| form_of(rig, VISEME, form).is_some();
         let latest = self.speeches[..self.speeches.partition_point(|speech| speech.start <= time)].last();
         let (viseme, forms) = match latest.filter(|speech| time < speech.end) {
-            Some(Speech { start, cues, .. }) => {
-                let cue = cues[..cues.partition_point(|(at, _)| start + at <= time)].last();
-                (cue.map_or(Viseme::X, |&(_, viseme)| viseme), self.expressions.mouth_forms(*start, true, is_drawn))
-            }
+            Some(speech) => (speech.shape_at(time), self.expressions.mouth_forms(speech.start, true, is_drawn)),
             None => (Viseme::X, self.expressions.mouth_forms(time, false, is_drawn)),
         };
         let (set, key) = sets_for(rig, VISEME, forms).into_iter().flatten().find_map(|set| {

@@ -29,7 +29,7 @@ impl Viseme {
         ["X", "A", "B", "C", "D", "E", "F", "G", "H"][self as usize]
     }
 
-    fn of_letter(letter: char) -> Self {
+    pub(super) fn of_letter(letter: char) -> Self {
         match letter {
             'p' | 'b' | 'm' => Self::A,
             'i' | 'y' | 'd' | 't' | 's' | 'z' | 'n' | 'l' | 'r' => Self::B,
@@ -43,7 +43,7 @@ impl Viseme {
     }
 
     /// How much the eye misses this shape when it is left out.
-    fn weight(self) -> f64 {
+    pub(super) fn weight(self) -> f64 {
         match self {
             Self::A => 1.0,
             Self::F | Self::G => 0.9,

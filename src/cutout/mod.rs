@@ -3,6 +3,7 @@
 pub mod backdrop;
 pub mod expression;
 pub mod face;
+pub mod fitting;
 pub mod joints;
 pub mod lipsync;
 pub mod placeholder;

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::{Film, ShotInfo};
 use crate::diagnostic::{Report, Severity};
 use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::scene::{self, Overrides};
 use crate::settings::settings;
-use crate::stage::Stage;
+use crate::stage::{Rehearser, Stage};
 
 settings! {
     /// Changes to make to a film as it is opened.
@@ -19,6 +21,8 @@ settings! {
         step_hz: Option<f64> as f64 = None,
         /// When opening a model file, the clip to show.
         clip: Option<String> as String = None,
+        /// Burns subtitles into the picture of a pegbar file, whatever its `subtitles` says.
+        burn_subtitles: bool = false,
     }
 }
 
@@ -37,10 +41,29 @@ impl Film {
                 "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
             ));
         }
-        let scene =
-            scene::read(path.as_ref(), &Overrides { step_hz: options.step_hz, clip: options.clip.as_deref() }, &report);
+        let scene = scene::read(
+            path.as_ref(),
+            &Overrides {
+                step_hz: options.step_hz,
+                clip: options.clip.as_deref(),
+                burns_subtitles: options.burn_subtitles,
+            },
+            &Rehearser,
+            &report,
+        );
         if let Some(scene) = &scene {
-            scene.shots.iter().for_each(|shot| drop(Stage::compile(scene, shot, &report)));
+            let check = |shot| {
+                let own = Report::default();
+                Stage::compile(scene, shot, &own);
+                own.into_sorted()
+            };
+            scene
+                .shots
+                .par_iter()
+                .flat_map_iter(check)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|found| report.add(found));
         }
         let diagnostics = report.into_sorted();
         let Some(scene) = scene.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) else {

@@ -82,6 +82,27 @@ impl Node {
         Node { place: self.place.clone(), value: Value::Map(own.iter().chain(missing).cloned().collect()) }
     }
 
+    /// This map, less these keys.
+    pub fn without(&self, keys: &[&str]) -> Node {
+        let Value::Map(own) = &self.value else { return self.clone() };
+        Node {
+            place: self.place.clone(),
+            value: Value::Map(own.iter().filter(|(key, _)| !keys.contains(&key.name.as_str())).cloned().collect()),
+        }
+    }
+
+    /// A copy in which `replace` may stand in for any scalar, given the key that it lies under.
+    pub fn rewritten(&self, key: &str, replace: &dyn Fn(&str, &Node) -> Option<Node>) -> Node {
+        let value = match &self.value {
+            Value::List(items) => Value::List(items.iter().map(|item| item.rewritten(key, replace)).collect()),
+            Value::Map(entries) => Value::Map(
+                entries.iter().map(|(key, node)| (key.clone(), node.rewritten(&key.name, replace))).collect(),
+            ),
+            _ => return replace(key, self).unwrap_or_else(|| self.clone()),
+        };
+        Node { place: self.place.clone(), value }
+    }
+
     /// An error saying that this should have been `wanted`, such as "a number".
     pub fn expected(&self, wanted: &str, help: impl Into<String>) -> Diagnostic {
         const MOST_QUOTED: usize = 60;

@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        Some(Fields { node, what: keys.what, report: self.report, misspelt })
+        Some(Fields { node, is_blank: false, what: keys.what, report: self.report, misspelt })
     }
 }
 
@@ -79,6 +79,8 @@ impl<'a> Reader<'a> {
 /// reading carries on and finds the other problems too.
 pub struct Fields<'a> {
     node: &'a Node,
+    /// It stands for a value that has no keys to read.
+    is_blank: bool,
     what: &'a str,
     report: &'a Report,
     /// Keys that an unknown one was probably meant to be. Their absence is not a second error.
@@ -86,17 +88,22 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// No keys at all, at the place of `node`.
+    pub fn none(node: &'a Node, report: &'a Report) -> Self {
+        Self { node, is_blank: true, what: "this", report, misspelt: Vec::new() }
+    }
+
     pub fn place(&self) -> &'a Place {
         &self.node.place
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.node.get(key)
+        self.node.get(key).filter(|_| !self.is_blank)
     }
 
     /// Whether the key is there, even as null.
     pub fn has(&self, key: &str) -> bool {
-        self.node.get_nullable(key).is_some()
+        !self.is_blank && self.node.get_nullable(key).is_some()
     }
 
     pub fn optional<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, Diagnostic>) -> Option<T> {

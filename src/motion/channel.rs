@@ -81,6 +81,14 @@ impl Channel {
         Some(Shown { value: self.entries[entry].value_at(time), source })
     }
 
+    /// Whether what shows at `time` comes from one of a rig's own animations.
+    pub fn is_animation_at(&self, time: f64) -> bool {
+        let winner = self.spans[..self.spans.partition_point(|(start, _)| *start <= time)].last();
+        winner.is_some_and(|(_, winner)| {
+            matches!(self.entries[winner.entry], Entry::Clip(Clip { curve: Curve::Animation(_), .. }))
+        })
+    }
+
     /// The instant from which it never changes again.
     pub fn last_change(&self) -> f64 {
         self.spans.last().map_or(0.0, |&(time, _)| time)

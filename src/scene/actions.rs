@@ -1,8 +1,11 @@
 //! Reads action lists.
 
+use super::anchors::Moment;
 use super::context::{Context, easing};
+use super::gestures::Gestures;
 use super::model::{
-    Amount, ClipOptions, Direction, DirectionKind, Expression, LookAt, Play, Ragdoll, Set, StopRagdoll, Tween,
+    Amount, Attach, ClipOptions, Cueing, Direction, DirectionKind, Expression, LookAt, Play, Ragdoll, Set, StopRagdoll,
+    Tween,
 };
 use super::preset_arguments;
 use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
@@ -12,71 +15,48 @@ use crate::motion::presets::Preset;
 use crate::motion::property::Property;
 use crate::skeletal::{Limpness, Take};
 
-/// `id` and `name` only label an action.
-const LABELS: &[&str] = &["id", "name"];
-
 type ReadKind = fn(&Fields, &Context) -> Option<DirectionKind>;
 
-const KINDS: [(&str, (Keys, ReadKind)); 11] = [
-    (
-        "set",
-        (Keys::of("a set", &["kind", "target", "property", "value", "start"]).unlisted(&["id", "name", "at"]), set),
-    ),
+/// An action's own keys, between those that all have. `name` is only a label.
+macro_rules! keys {
+    ($what:literal: $($key:literal),* $(; $($unlisted:literal),*)?) => {
+        Keys::of($what, &["kind", $($key,)* "start", "id"]).unlisted(&["name", $($($unlisted),*)?])
+    };
+}
+
+const KINDS: [(&str, (Keys, ReadKind)); 13] = [
+    ("set", (keys!("a set": "target", "property", "value"; "at"), set)),
     (
         "tween",
         (
-            Keys::of("a tween", &["kind", "target", "property", "to", "by", "from", "duration", "easing", "start"])
-                .unlisted(&["id", "name", "to_value", "from_value"]),
+            keys!("a tween": "target", "property", "to", "by", "from", "duration", "until", "easing"; "to_value", "from_value"),
             tween,
         ),
     ),
     (
         "play",
         (
-            Keys::of(
-                "a play",
-                &[
-                    "kind",
-                    "target",
-                    "animation",
-                    "args",
-                    "clip",
-                    "duration",
-                    "speed",
-                    "loop",
-                    "fade",
-                    "offset",
-                    "in_place",
-                    "body",
-                    "start",
-                ],
-            )
-            .unlisted(LABELS),
+            keys!("a play": "target", "animation", "args", "clip", "duration", "until", "speed", "loop", "fade", "offset", "in_place", "body"),
             play,
         ),
     ),
     (
         "expression",
-        (
-            Keys::of("an expression", &["kind", "target", "preset", "axes", "intensity", "duration", "blend", "start"])
-                .unlisted(LABELS),
-            expression,
-        ),
+        (keys!("an expression": "target", "preset", "axes", "intensity", "duration", "until", "blend"), expression),
     ),
-    ("look_at", (Keys::of("a look_at", &["kind", "target", "toward", "within", "start"]).unlisted(LABELS), look_at)),
-    (
-        "ragdoll",
-        (Keys::of("a ragdoll", &["kind", "target", "impulse", "mass", "damping", "start"]).unlisted(LABELS), ragdoll),
-    ),
-    ("stop_ragdoll", (Keys::of("a stop_ragdoll", &["kind", "target", "fade", "start"]).unlisted(LABELS), stop_ragdoll)),
-    ("delay", (Keys::of("a delay", &["kind", "duration", "start"]).unlisted(LABELS), delay)),
-    ("sequence", (Keys::of("a sequence", &["kind", "children", "start"]).unlisted(LABELS), sequence)),
-    ("parallel", (Keys::of("a parallel", &["kind", "children", "start"]).unlisted(LABELS), parallel)),
-    ("loop", (Keys::of("a loop", &["kind", "child", "count", "start"]).unlisted(LABELS), repeat)),
+    ("attach", (keys!("an attach": "target", "to", "order", "at", "duration"), attach)),
+    ("detach", (keys!("a detach": "target"), detach)),
+    ("look_at", (keys!("a look_at": "target", "toward", "within"), look_at)),
+    ("ragdoll", (keys!("a ragdoll": "target", "impulse", "mass", "damping"), ragdoll)),
+    ("stop_ragdoll", (keys!("a stop_ragdoll": "target", "fade"), stop_ragdoll)),
+    ("delay", (keys!("a delay": "duration"), delay)),
+    ("sequence", (keys!("a sequence": "children"), sequence)),
+    ("parallel", (keys!("a parallel": "children"), parallel)),
+    ("loop", (keys!("a loop": "child", "count"), repeat)),
 ];
 
-const UNSUPPORTED_KINDS: [&str; 12] =
-    ["attach", "detach", "pin", "pull", "join", "unjoin", "grasp", "place", "release", "handover", "swap", "reframe"];
+const UNSUPPORTED_KINDS: [&str; 10] =
+    ["pin", "pull", "join", "unjoin", "grasp", "place", "release", "handover", "swap", "reframe"];
 
 const UNSUPPORTED_PROPERTIES: [&str; 5] = ["paint_after", "trim_start", "trim_end", "dash_offset", "boil"];
 
@@ -89,8 +69,19 @@ fn read(node: &Node, context: &Context) -> Option<Direction> {
     let fields = context.fields(node, keys)?;
     let is_set = node.get("kind").is_some_and(|kind| kind.text() == Ok("set"));
     let start_key = if is_set { fields.one_of(&["start", "at"]) } else { "start" };
-    let start = fields.optional(start_key, |node| context.time(node)).unwrap_or(0.0);
-    Some(Direction { place: node.place.clone(), start, kind: read_kind(&fields, context)? })
+    let Moment { seconds: start, anchor } = fields.optional(start_key, |node| context.moment(node)).unwrap_or_default();
+    let is_walk = node.get("animation").is_some_and(|name| name.text() == Ok("walk"));
+    let until = fields.get("until").or(fields.get("args").filter(|_| is_walk).and_then(|args| args.get("until")));
+    if let Some((until, _)) = until.zip(fields.get("duration")) {
+        context.report.add(until.place.error("an action cannot have both `duration` and `until`", "keep one of them"));
+    }
+    let cueing = Cueing {
+        id: fields.optional("id", Node::named).filter(|_| context.dialect == Dialect::Pegbar),
+        anchor,
+        until: until.and_then(|node| context.report.ok(context.moment(node))),
+        mirrors: false,
+    };
+    Some(Direction { place: node.place.clone(), start, kind: read_kind(&fields, context)?, cueing })
 }
 
 fn property(node: &Node) -> Result<Named, Diagnostic> {
@@ -142,6 +133,7 @@ fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
         value => Ok(value),
     });
     let duration = match context.dialect {
+        Dialect::Pegbar if fields.get("until").is_some() => None,
         Dialect::Pegbar => fields.required("duration", |node| context.duration(node)),
         Dialect::An => fields.optional("duration", |node| context.duration(node)).or(Some(1.0)),
     };
@@ -161,6 +153,12 @@ fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
 fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let name_key = fields.one_of(&["animation", "clip"]);
     let (target, animation) = (fields.required("target", Node::named), fields.required(name_key, Node::named));
+    let is_gesture = |gestures: &&Gestures| {
+        name_key == "animation" && animation.as_ref().is_some_and(|name| gestures.get(&name.name).is_some())
+    };
+    if let Some(gestures) = context.gestures.filter(is_gesture) {
+        return gestures.play(&animation?, &target?, fields, context);
+    }
     let time = |key| fields.optional(key, |node| context.time(node));
     let in_place = fields.optional("in_place", Node::boolean);
     let upper_body = fields
@@ -207,6 +205,30 @@ fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let duration = fields.optional("duration", |node| context.duration(node));
     let blend = fields.optional("blend", |node| context.time(node)).unwrap_or(DEFAULT_BLEND);
     Some(DirectionKind::Expression(Expression { target: target?, look, intensity, duration, blend }))
+}
+
+fn attach(fields: &Fields, context: &Context) -> Option<DirectionKind> {
+    let (target, to) = (fields.required("target", Node::named), fields.required("to", Node::named));
+    let in_front = fields.optional("order", |node| node.choice("order", &[("behind", false), ("front", true)]));
+    let (at, duration) =
+        (fields.optional("at", preset_arguments::point), fields.optional("duration", |node| context.time(node)));
+    if let Some(node) = fields.get("duration").filter(|_| fields.get("at").is_none()) {
+        context.report.add(
+            node.place.error("`duration` is how long it takes to slide to `at`", "add `at: [x, y]`, or remove it"),
+        );
+    }
+    Some(DirectionKind::Attach(Box::new(Attach {
+        target: target?,
+        to: to?,
+        in_front,
+        at,
+        duration: duration.unwrap_or(0.0),
+        grip: None,
+    })))
+}
+
+fn detach(fields: &Fields, _: &Context) -> Option<DirectionKind> {
+    fields.required("target", Node::named).map(DirectionKind::Detach)
 }
 
 fn look_at(fields: &Fields, _: &Context) -> Option<DirectionKind> {

@@ -6,12 +6,13 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::mouth_cues::MouthCues;
 use crate::art::Art;
 use crate::audio::Sound;
 use crate::cutout::puppet::Puppet;
 use crate::cutout::rig::Rig;
 use crate::cutout::scenery::Colors;
-use crate::diagnostic::{Place, Report};
+use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::skeletal::{Character, Mannequin};
 use crate::text::Font;
 
@@ -23,7 +24,9 @@ pub struct Assets {
     pub skeletons: Loaded<PathBuf, Character>,
     pub mannequins: Loaded<Mannequin, Character>,
     pub fonts: Loaded<PathBuf, Font>,
-    pub sounds: Loaded<PathBuf, Sound>,
+    /// A shot may be read several times over, so these keep their errors to give again.
+    pub sounds: Loaded<PathBuf, Result<Arc<Sound>, Diagnostic>>,
+    pub mouth_cues: Loaded<PathBuf, Result<Arc<MouthCues>, Diagnostic>>,
     pub rigs: Loaded<RigKey, Rig>,
 }
 

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use super::anchors::{self, Anchors};
 use super::assets::Assets;
+use super::gestures::Gestures;
 use super::model::{Body, Entity, ROOT, Shot};
 use super::solid::CAMERA_3D;
 use crate::diagnostic::{Diagnostic, Place, Report};
@@ -25,6 +27,9 @@ pub struct Context<'a> {
     pub assets: &'a Assets,
     /// Raised when a time is read in frames.
     pub counts_frames: &'a Cell<bool>,
+    /// Absent where no time may be anchored.
+    pub anchors: Option<&'a Anchors>,
+    pub gestures: Option<&'a Gestures>,
 }
 
 impl<'a> Context<'a> {
@@ -38,11 +43,9 @@ impl<'a> Context<'a> {
     /// Seconds, 0 or more, from `1.5`, `1.5s`, `200ms` or `36f`.
     pub fn time(&self, node: &Node) -> Result<f64, Diagnostic> {
         let help = "write seconds (1.5 or 1.5s) or frames (36f)";
-        let is_anchor = |text: &str| text.starts_with("end") || text.contains(".end") || text.contains(".start");
-        if node.text().is_ok_and(is_anchor) {
-            return Err(node
-                .place
-                .error("a time relative to another is not supported by this version of pegbar", help));
+        if node.text().is_ok_and(|text| anchors::split(text).is_some()) {
+            let help = "anchors go in the `start`, `until` and shot `duration` of a pegbar file, outside gestures";
+            return Err(node.place.error("this time cannot be given by an anchor", help));
         }
         let seconds = match node.quantity(&["ms", "s", "f"], "a time", help)? {
             (frames, Some("f")) => {
@@ -59,11 +62,6 @@ impl<'a> Context<'a> {
         } else {
             Ok(seconds)
         }
-    }
-
-    /// A moment of the shot.
-    pub fn instant(&self, node: &Node) -> Result<f64, Diagnostic> {
-        self.time(node)
     }
 
     /// A time above 0.
@@ -133,7 +131,7 @@ impl<'a> Context<'a> {
         self.check_unique(what, names);
     }
 
-    fn check_unique<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named>) {
+    pub fn check_unique<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named>) {
         let mut lines = HashMap::new();
         for Named { name, place } in names {
             if let Some(line) = lines.insert(name, place.line) {

@@ -1,16 +1,25 @@
 //! Reads dialogue, and gives each line its time.
 
+use std::sync::Arc;
+
+use super::anchors::Moment;
+use super::assets::identity;
 use super::context::Context;
 use super::model::Line;
+use super::voices::Voices;
+use super::{mouth_cues, sounds};
 use crate::cutout::expression::{LOOKS, Look};
 use crate::cutout::lipsync::silent_duration;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Keys, Named, Node};
+use crate::input::{Fields, Keys, Named, Node, resolve};
 
-const LINE_KEYS: [&str; 5] = ["speaker", "text", "emotion", "start", "pause"];
+const LINE_KEYS: [&str; 13] = [
+    "speaker", "text", "id", "emotion", "start", "pause", "audio", "cues", "duration", "gain_db", "subtitle", "run_on",
+    "gestures",
+];
 const SHAPE: &str = "write a line as `speaker [emotion] (at 1.5): text`; the brackets are optional";
 
-/// A line before its place in time is known.
+/// What every line says, however it is written.
 struct Spoken {
     speaker: Named,
     text: String,
@@ -18,59 +27,114 @@ struct Spoken {
     cue: Cue,
 }
 
-#[derive(Clone, Copy, PartialEq)]
 enum Cue {
     Next,
-    At(f64),
+    At(Moment),
     Pause(f64),
 }
 
-/// Each node is a line of script, or a map.
-pub fn read(nodes: &[Node], context: &Context) -> Vec<Line> {
-    let mut previous_end = 0.0;
-    let lines =
-        nodes.iter().filter_map(|node| read_line(node, context)).map(|Spoken { speaker, text, emotion, cue }| {
-            let start = match cue {
-                Cue::Next => previous_end,
-                Cue::At(time) => time,
-                Cue::Pause(pause) => previous_end + pause,
-            };
-            let duration = silent_duration(&text);
-            previous_end = start + duration;
-            Line {
-                speaker,
-                text,
-                emotion,
-                start,
-                duration,
-                audio: None,
-                gain_db: 0.0,
-                is_on_screen: true,
-                is_carried: false,
-            }
-        });
-    lines.collect()
+/// `lines`, which run on from the shot before, and then those of `nodes`: each a line of script, or a map.
+pub fn read(nodes: &[Node], mut lines: Vec<Line>, voices: Option<&Voices>, context: &Context) -> Vec<Line> {
+    for (spoken, fields) in nodes.iter().filter_map(|node| read_line(node, context)) {
+        let previous_end = lines.last().map_or(0.0, |line| line.start + line.duration);
+        let line = timed(spoken, &fields, previous_end, voices, context);
+        if let Some((id, anchors)) = line.id.as_ref().zip(context.anchors) {
+            anchors.spans.borrow_mut().insert(id.name.clone(), [line.start, line.start + line.duration]);
+        }
+        lines.push(line);
+    }
+    lines
 }
 
-fn read_line(node: &Node, context: &Context) -> Option<Spoken> {
+fn timed(spoken: Spoken, fields: &Fields, previous_end: f64, voices: Option<&Voices>, context: &Context) -> Line {
+    let Spoken { speaker, text, emotion, cue } = spoken;
+    let file = |key| fields.optional(key, Node::named).map(|file| (resolve(&file.place.file, &file.name), file.place));
+    let is_unvoiced =
+        fields.has("audio") || fields.has("cues") || fields.has("duration") || !text.contains(char::is_alphanumeric);
+    let scratch = voices.filter(|_| !is_unvoiced).map(|voices| voices.scratch(&speaker.name, &text));
+    let take = scratch.as_ref().filter(|_| voices.is_some_and(|voices| voices.has_takes)).and_then(|scratch| {
+        match scratch.path.exists() {
+            true => Some((scratch.path.clone(), speaker.place.clone())),
+            false => context.report.ok(Err(speaker.place.warning(
+                "this line has no scratch take, so it is silent",
+                "run `pegbar voice` again, or give it `audio: null`",
+            ))),
+        }
+    });
+    let audio = file("audio").or(take).and_then(|(path, place)| sounds::load(&path, &place, context));
+    let cues = file("cues").and_then(|(path, place)| {
+        let read = context
+            .assets
+            .mouth_cues
+            .get_or_load(identity(&path), || Some(mouth_cues::read(&path, &place).map(Arc::new)))?;
+        context.report.ok(Result::clone(&read))
+    });
+    fields.one_of(&["audio", "duration"]);
+    let given = fields.optional("duration", |node| context.duration(node));
+    let duration = audio.as_ref().map(|sound| sound.duration()).or(given).or(cues.as_ref().map(|cues| cues.duration));
+    if let Some((own, node)) = cues
+        .as_ref()
+        .zip(fields.get("cues"))
+        .filter(|(own, _)| duration.is_some_and(|duration| (own.duration - duration).abs() > 0.25))
+    {
+        let message = format!("these cues last {:.2} s, and the line {:.2} s", own.duration, duration.unwrap_or(0.0));
+        context.report.add(node.place.warning(message, "make them again from this take"));
+    }
+    let subtitle = fields.optional("subtitle", |node| match node.text()? {
+        "false" => Ok(None),
+        "true" => Ok(Some(text.clone())),
+        own => Ok(Some(own.into())),
+    });
+    let (start, anchor, follows) = match cue {
+        Cue::Next => (previous_end, None, true),
+        Cue::At(Moment { seconds, anchor }) => (seconds, anchor, false),
+        Cue::Pause(pause) => (previous_end + pause, None, true),
+    };
+    Line {
+        duration: duration.unwrap_or_else(|| silent_duration(&text)),
+        subtitle: subtitle.unwrap_or(Some(text.clone())).filter(|text| !text.trim().is_empty()),
+        gain_db: fields.optional("gain_db", |node| node.within(-120.0, 60.0)).unwrap_or(0.0),
+        id: fields.optional("id", Node::named),
+        runs_on: fields.optional("run_on", Node::boolean).unwrap_or(false),
+        gestures: fields.optional("gestures", Node::boolean).unwrap_or(true),
+        is_on_screen: true,
+        is_carried: false,
+        speaker,
+        text,
+        emotion,
+        start,
+        audio,
+        cues,
+        scratch,
+        anchor,
+        follows,
+    }
+}
+
+/// With the keys that only a map can give.
+fn read_line<'a>(node: &'a Node, context: &Context<'a>) -> Option<(Spoken, Fields<'a>)> {
     let report = context.report;
-    match node.entries() {
-        Err(_) => report.ok(script_line(report.ok(node.text())?, &node.place, context)),
+    let scripted = match node.entries() {
+        Err(_) => script_line(report.ok(node.text())?, &node.place, context),
         // Without quotes, YAML makes `ada: Hello` a map of one entry.
         Ok([(head, text)]) if !LINE_KEYS.contains(&head.name.as_str()) => {
-            report.ok(script_line(&format!("{}: {}", head.name, report.ok(text.text())?), &head.place, context))
+            script_line(&format!("{}: {}", head.name, report.ok(text.text())?), &head.place, context)
         }
         Ok(_) => {
-            let keys = Keys::of("a line", &LINE_KEYS).unlisted(&["at", "id"]).unsupported(&["audio", "cues"]);
-            let fields = context.fields(node, keys)?;
+            let fields = context.fields(node, Keys::of("a line", &LINE_KEYS).unlisted(&["at"]))?;
             let (speaker, text) = (fields.required("speaker", Node::named), fields.required("text", Node::text));
             let emotion = fields.optional("emotion", |node| emotion(node.text()?, &node.place));
             let key = fields.one_of(&["start", "at", "pause"]);
-            let cue =
-                fields.optional(key, |node| context.time(node)).map(if key == "pause" { Cue::Pause } else { Cue::At });
-            Some(Spoken { speaker: speaker?, text: text?.into(), emotion, cue: cue.unwrap_or(Cue::Next) })
+            let cue = fields.optional(key, |node| {
+                if key == "pause" { context.time(node).map(Cue::Pause) } else { context.moment(node).map(Cue::At) }
+            });
+            return Some((
+                Spoken { speaker: speaker?, text: text?.into(), emotion, cue: cue.unwrap_or(Cue::Next) },
+                fields,
+            ));
         }
-    }
+    };
+    Some((report.ok(scripted)?, Fields::none(node, report)))
 }
 
 /// `speaker [emotion 0.6] (pause 0.3) {direction} (voice name): text`, which begins at `place`.
@@ -96,15 +160,15 @@ fn script_line(line: &str, place: &Place, context: &Context) -> Result<Spoken, D
         let (inside, after) =
             rest[1..].split_once(close).ok_or_else(|| here.error(format!("`{close}` is missing"), SHAPE))?;
         let (word, value) = inside.trim().split_once(char::is_whitespace).unwrap_or((inside.trim(), ""));
-        let time = || context.time(&Node::scalar(value, here.clone()));
+        let value = Node::scalar(value, here.clone());
         match (close, word) {
             (']', _) if spoken.emotion.is_some() => return Err(here.error("this line has two emotions", "keep one")),
             (']', _) => spoken.emotion = Some(emotion(inside, &here)?),
-            (')', "at" | "pause") if spoken.cue != Cue::Next => {
+            (')', "at" | "pause") if !matches!(spoken.cue, Cue::Next) => {
                 return Err(here.error("this line has two times", "keep one"));
             }
-            (')', "at") => spoken.cue = Cue::At(time()?),
-            (')', "pause") => spoken.cue = Cue::Pause(time()?),
+            (')', "at") => spoken.cue = Cue::At(context.moment(&value)?),
+            (')', "pause") => spoken.cue = Cue::Pause(context.time(&value)?),
             // Directions and voices are for whoever speaks the line, and change no picture.
             (')', "voice") | ('}', _) => {}
             _ => return Err(here.unknown("instruction", word, ["at", "pause", "voice"])),

@@ -6,21 +6,26 @@
 
 mod actions;
 mod an;
+pub mod anchors;
 mod assets;
 mod camera;
 mod context;
 mod dialogue;
+mod gestures;
 mod layered;
 mod lettering;
 pub mod model;
+pub mod mouth_cues;
 mod native;
 mod planes;
 mod preset_arguments;
+pub mod rehearsal;
 pub mod rig_file;
 pub mod solid;
 mod sounds;
 pub mod style;
 pub mod transition;
+pub mod voices;
 
 use std::path::Path;
 
@@ -33,6 +38,7 @@ pub struct Overrides<'a> {
     pub step_hz: Option<f64>,
     /// For a model file.
     pub clip: Option<&'a str>,
+    pub burns_subtitles: bool,
 }
 
 pub fn is_model(path: &Path) -> bool {
@@ -41,7 +47,12 @@ pub fn is_model(path: &Path) -> bool {
 
 /// Reads a pegbar file, a model file, a rig, an `an` project's folder, or its `scene.md`.
 /// `None` means that there is not even enough to check further.
-pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
+pub fn read(
+    path: &Path,
+    overrides: &Overrides,
+    rehearsal: &dyn rehearsal::Rehearsal,
+    report: &Report,
+) -> Option<Scene> {
     let step_hz = overrides.step_hz;
     if path.is_dir() {
         an::read(&path.join("scene.md"), step_hz, report)
@@ -52,7 +63,7 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
     } else if rig_file::is_rig(path) {
         rig_file::model_sheet(path, report)
     } else {
-        native::read(path, step_hz, report)
+        native::read(path, overrides, rehearsal, report)
     }
 }
 

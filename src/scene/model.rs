@@ -3,11 +3,14 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{Affine3A, DAffine2, DVec2};
 
+use super::anchors::Moment;
+use super::mouth_cues::MouthCues;
 use super::solid::{Camera3d, Lamp, Solid};
 use super::style::Surface;
 use super::transition::Transition;
+use super::voices::Scratch;
 use crate::audio::{Cue, Sound};
 use crate::color::Color;
 use crate::cutout::expression::Look;
@@ -33,6 +36,8 @@ pub struct Scene {
     pub shots: Vec<Shot>,
     /// The fade with which it ends.
     pub closing: Option<Transition>,
+    /// The names of the author's own, which are already expanded.
+    pub gestures: Vec<String>,
     /// In the film's time.
     pub sounds: Vec<Cue>,
 }
@@ -158,14 +163,73 @@ pub struct Layer {
 }
 
 /// One entry of an action list.
+#[derive(Clone)]
 pub struct Direction {
     pub place: Place,
-    /// Seconds after the cursor.
+    /// Seconds after the cursor; or into the shot, if it has an anchor.
     pub start: f64,
     pub kind: DirectionKind,
+    pub cueing: Cueing,
+}
+
+#[derive(Clone, Default)]
+pub struct Cueing {
+    pub id: Option<Named>,
+    /// The one that its start was given by.
+    pub anchor: Option<Named>,
+    /// When it ends, in place of a duration.
+    pub until: Option<Moment>,
+    /// It is part of a gesture, and goes the other way on a figure that faces left.
+    pub mirrors: bool,
+}
+
+#[derive(Clone)]
+pub struct Attach {
+    pub target: Named,
+    pub to: Named,
+    /// Whether it is painted in front of its holder or behind. It keeps its turn, when absent.
+    pub in_front: Option<bool>,
+    /// The point in its holder's space that it slides to, and how long that takes.
+    pub at: Option<(Vec<f64>, Place)>,
+    pub duration: f64,
+    /// How it lay in its holder when an earlier shot ended.
+    pub grip: Option<Grip>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Grip {
+    Flat(DAffine2),
+    Solid(Affine3A),
 }
 
 impl Direction {
+    pub fn at(start: f64, kind: DirectionKind, place: &Place) -> Self {
+        Self { place: place.clone(), start, kind, cueing: Cueing::default() }
+    }
+
+    pub fn target(&self) -> Option<&Named> {
+        match &self.kind {
+            DirectionKind::Set(Set { target, .. })
+            | DirectionKind::Tween(Tween { target, .. })
+            | DirectionKind::Expression(Expression { target, .. })
+            | DirectionKind::LookAt(LookAt { target, .. })
+            | DirectionKind::Ragdoll(Ragdoll { target, .. })
+            | DirectionKind::StopRagdoll(StopRagdoll { target, .. })
+            | DirectionKind::Detach(target) => Some(target),
+            DirectionKind::Play(play) => Some(&play.target),
+            DirectionKind::Attach(attach) => Some(&attach.target),
+            _ => None,
+        }
+    }
+
+    pub fn children_mut(&mut self) -> &mut [Self] {
+        match &mut self.kind {
+            DirectionKind::Sequence(children) | DirectionKind::Parallel(children) => children,
+            DirectionKind::Loop(_, child) => std::slice::from_mut(child),
+            _ => &mut [],
+        }
+    }
+
     /// `list` and everything inside it, each before what it holds.
     pub fn all(list: &[Self]) -> Vec<&Self> {
         let (mut all, mut waiting): (Vec<&Self>, Vec<&Self>) = (Vec::new(), list.iter().rev().collect());
@@ -185,11 +249,14 @@ impl Direction {
     }
 }
 
+#[derive(Clone)]
 pub enum DirectionKind {
     Set(Set),
     Tween(Tween),
     Play(Box<Play>),
     Expression(Expression),
+    Attach(Box<Attach>),
+    Detach(Named),
     LookAt(LookAt),
     Ragdoll(Ragdoll),
     StopRagdoll(StopRagdoll),
@@ -212,12 +279,14 @@ pub enum Amount {
     Rest,
 }
 
+#[derive(Clone)]
 pub struct Set {
     pub target: Named,
     pub property: Named,
     pub value: Amount,
 }
 
+#[derive(Clone)]
 pub struct Tween {
     pub target: Named,
     pub property: Named,
@@ -232,6 +301,7 @@ pub struct Tween {
     pub holds_over_pose: bool,
 }
 
+#[derive(Clone)]
 pub struct Play {
     pub target: Named,
     pub animation: Named,
@@ -246,8 +316,16 @@ pub struct Play {
     pub extras: Extras,
 }
 
+impl Play {
+    /// Of a clip or a rig's animation, with nothing else said.
+    pub fn plain(target: Named, animation: Named) -> Self {
+        let (preset, arguments, duration, speed, looping, clip, extras) = Default::default();
+        Self { target, animation, preset, arguments, duration, speed, looping, clip, extras }
+    }
+}
+
 /// The arguments that presets have only in a scene, since they name things or places in it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extras {
     /// A walk's points, of two or three numbers each.
     pub to: Vec<(Vec<f64>, Place)>,
@@ -258,6 +336,7 @@ pub struct Extras {
     pub within: Option<f64>,
 }
 
+#[derive(Clone)]
 pub enum Toward {
     /// An entity, a part or a bone.
     Named(Named),
@@ -265,6 +344,7 @@ pub enum Toward {
     Point(Vec<f64>, Place),
 }
 
+#[derive(Clone)]
 pub struct LookAt {
     pub target: Named,
     /// Absent when it lets go.
@@ -272,11 +352,13 @@ pub struct LookAt {
     pub within: Option<f64>,
 }
 
+#[derive(Clone)]
 pub struct Ragdoll {
     pub target: Named,
     pub limpness: Limpness,
 }
 
+#[derive(Clone)]
 pub struct StopRagdoll {
     pub target: Named,
     pub fade: f64,
@@ -293,6 +375,7 @@ pub struct ClipOptions {
     pub upper_body: bool,
 }
 
+#[derive(Clone)]
 pub struct Expression {
     pub target: Named,
     pub look: Look,
@@ -313,6 +396,17 @@ pub struct Line {
     pub duration: f64,
     pub audio: Option<Arc<Sound>>,
     pub gain_db: f64,
+    pub cues: Option<Arc<MouthCues>>,
+    pub scratch: Option<Scratch>,
+    pub subtitle: Option<String>,
+    pub id: Option<Named>,
+    /// What its start hangs from: an anchor, or the end of the line before.
+    pub anchor: Option<Named>,
+    pub follows: bool,
+    /// It is meant to carry on after its shot.
+    pub runs_on: bool,
+    /// A humanoid model gestures as it speaks.
+    pub gestures: bool,
     /// Its speaker is in the shot.
     pub is_on_screen: bool,
     /// It began in the shot before, which is where it is heard from.

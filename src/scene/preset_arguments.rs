@@ -15,8 +15,7 @@ pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) -> 
     let names: Vec<&str> =
         arguments.iter().map(|argument| argument.name).chain(extra_names(name).iter().copied()).collect();
     let what = format!("the arguments of `{name}`");
-    let later: &[&str] = if name == "walk" { &["until"] } else { &[] };
-    let keys = Keys::of(&what, &names).unlisted(&READ_OFF_THE_TIMELINE).unsupported(later);
+    let keys = Keys::of(&what, &names).unlisted(&READ_OFF_THE_TIMELINE);
     // `an` refuses an unknown argument too, so there is nothing to be lenient about.
     let fields = Context { dialect: Dialect::Pegbar, ..*context }.fields(args, keys)?;
     for key in READ_OFF_THE_TIMELINE {
@@ -43,14 +42,14 @@ pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) -> 
 
 fn extra_names(preset: &str) -> &'static [&'static str] {
     match preset {
-        "walk" => &["to", "clip", "speed"],
+        "walk" => &["to", "until", "clip", "speed"],
         "face_toward" => &["toward", "within"],
         "point" => &["toward"],
         _ => &[],
     }
 }
 
-fn point(node: &Node) -> Result<(Vec<f64>, Place), Diagnostic> {
+pub fn point(node: &Node) -> Result<(Vec<f64>, Place), Diagnostic> {
     Ok((node.list()?.iter().map(Node::number).collect::<Result<_, _>>()?, node.place.clone()))
 }
 

@@ -10,7 +10,9 @@ use crate::diagnostic::Place;
 use crate::input::{Dialect, Keys, Node, resolve};
 
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Sound>> {
-    context.assets.sounds.get_or_load(identity(path), || context.report.ok(Sound::open(path, named_at)))
+    let opened =
+        context.assets.sounds.get_or_load(identity(path), || Some(Sound::open(path, named_at).map(Arc::new)))?;
+    context.report.ok(Result::clone(&opened))
 }
 
 /// The cues of a shot, or of the film, which lasts `length` seconds.

@@ -1,12 +1,15 @@
 //! Carries out a shot's actions in order, and writes its sets and tweens to the timeline.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::Landings;
 use super::aspect::Aspect;
 use super::camera;
 use super::checks::Entrance;
+use super::holding::Hold;
 use super::schedule::{Cue, Schedule, too_many_actions};
-use super::solids::Landings;
 use super::solids::acting::{Acting, ClipPlay};
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::{NodeId, Tree};
@@ -17,9 +20,11 @@ use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::input::Named;
 use crate::limits;
 use crate::motion::channel::ListOrder;
-use crate::motion::property::PropertySet;
+use crate::motion::presets::Preset;
+use crate::motion::property::{Property, PropertySet};
 use crate::motion::{Easing, INSTANT, curve};
 use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Scene, Set, Shot, Tween};
+use crate::scene::rehearsal::Span;
 
 /// One of the author's actions that changes something, with the times that it turned out to have.
 pub struct Performed<'a> {
@@ -43,6 +48,9 @@ pub struct Director<'a> {
     pub acting: Vec<Acting>,
     pub entrances: Vec<Entrance>,
     pub performed: Vec<Performed<'a>>,
+    /// For each of [`Direction::all`] of the shot's actions.
+    pub spans: Vec<Span>,
+    pub holds: Vec<Hold>,
 }
 
 impl<'a> Director<'a> {
@@ -68,6 +76,8 @@ impl<'a> Director<'a> {
             acting: shot.entities.iter().map(acting).collect(),
             entrances: Vec::new(),
             performed: Vec::new(),
+            spans: Vec::new(),
+            holds: Vec::new(),
         }
     }
 
@@ -76,52 +86,106 @@ impl<'a> Director<'a> {
         let opening_views: Vec<Direction> = shot.entities.iter().filter_map(opening_view).collect();
         let pulses: Vec<Direction> =
             shot.dialogue.iter().filter(|line| line.is_on_screen).filter_map(|line| self.speak(line)).collect();
+        let written = Direction::all(&shot.actions);
+        let numbers: HashMap<*const Direction, usize> =
+            written.iter().map(|&own| std::ptr::from_ref(own)).zip(0..).collect();
+        let number_of = |direction: &Direction| numbers.get(&std::ptr::from_ref(direction)).copied();
+        self.spans = vec![Span::default(); written.len()];
         let directions = opening_views.iter().chain(&shot.actions).chain(&pulses);
         let Some(mut schedule) = self.report.ok(Schedule::new(directions)) else { return };
-        let mut written = Direction::all(&shot.actions);
-        written.sort_by_key(|&own| std::ptr::from_ref(own));
         while let Some(cue) = schedule.next(|time| self.timeline.snap(time)) {
             let end = self.carry_out(&cue);
             if self.timeline.leaves > limits::ACTIONS {
                 return self.report.add(too_many_actions(cue.direction));
             }
             // A pulse is no action of the author's, and its line has been checked already.
-            if let Some(end) = end.filter(|_| !pulses.as_ptr_range().contains(&std::ptr::from_ref(cue.direction))) {
+            if let Some((number, end)) = number_of(cue.direction).zip(end) {
                 // A clip plays until the next one, so its end is only how long a sequence waits.
-                let is_clip = matches!(&cue.direction.kind, DirectionKind::Play(play) if play.preset.is_none() && self.is_3d(&play.target));
-                self.warn_if_cut_off("action", cue.start, if is_clip { cue.start } else { end }, &cue.direction.place);
+                let clip = if let DirectionKind::Play(play) = &cue.direction.kind {
+                    Some(play).filter(|play| play.preset.is_none() && self.is_3d(&play.target))
+                } else {
+                    None
+                };
+                self.warn_if_cut_off(
+                    "action",
+                    cue.start,
+                    if clip.is_some() { cue.start } else { end },
+                    &cue.direction.place,
+                );
+                let is_endless = clip.is_some_and(|play| {
+                    play.duration.is_none() && play.looping != Some(false) && cue.direction.cueing.until.is_none()
+                });
+                self.spans[number].busy_until = if is_endless { cue.start } else { end };
+                self.performed.push(Performed { direction: written[number], start: cue.start, end });
             }
-            let written = written
-                .binary_search_by_key(&std::ptr::from_ref(cue.direction), |&own| std::ptr::from_ref(own))
-                .ok()
-                .map(|index| written[index]);
-            self.performed.extend(written.map(|direction| Performed {
-                direction,
-                start: cue.start,
-                end: end.unwrap_or(cue.start),
-            }));
             schedule.finish(&cue, end.unwrap_or(cue.start));
         }
+        let mut is_first = vec![true; written.len()];
+        for (direction, [start, end]) in schedule.spans() {
+            let Some(number) = number_of(direction) else { continue };
+            let span = &mut self.spans[number];
+            span.start = if std::mem::take(&mut is_first[number]) { start } else { span.start };
+            span.end = end;
+            span.busy_until = if matches!(direction.kind, DirectionKind::Delay(_)) { end } else { span.busy_until };
+        }
+        self.talk();
     }
 
     /// When the action ends, or `None` if it could not be carried out.
     fn carry_out(&mut self, cue: &Cue) -> Option<f64> {
-        let result = match &cue.direction.kind {
-            DirectionKind::Set(set) => self.target(&set.target).map(|node| self.set(node, set, cue))?,
-            DirectionKind::Tween(tween) => self.target(&tween.target).map(|node| self.tween(node, tween, cue))?,
-            DirectionKind::Play(play) => match self.bone(&play.target) {
-                Some(found) => found.and_then(|(model, bone)| self.play_on_model(model, Some(bone), play, cue)),
-                None => self.target(&play.target).map(|node| self.play(node, play, cue))?,
-            },
-            DirectionKind::LookAt(look) => self.target(&look.target).map(|node| self.look_at(node, look, cue))?,
-            DirectionKind::Ragdoll(ragdoll) => {
-                self.target(&ragdoll.target).map(|node| self.go_limp(node, ragdoll, cue))?
-            }
-            DirectionKind::StopRagdoll(stop) => self.target(&stop.target).map(|node| self.recover(node, stop, cue))?,
-            DirectionKind::Expression(look) => self.target(&look.target).map(|node| self.express(node, look, cue))?,
+        let kind = self.report.ok(self.as_cued(cue))?;
+        if let DirectionKind::Play(play) = &*kind
+            && let Some(found) = self.bone(&play.target)
+        {
+            return self.report.ok(found.and_then(|(model, bone)| self.play_on_model(model, Some(bone), play, cue)));
+        }
+        let node = self.target(cue.direction.target()?)?;
+        self.report.ok(match &*kind {
+            DirectionKind::Set(set) => self.set(node, set, cue),
+            DirectionKind::Tween(tween) => self.tween(node, tween, cue),
+            DirectionKind::Play(play) => self.play(node, play, cue),
+            DirectionKind::Expression(look) => self.express(node, look, cue),
+            DirectionKind::Attach(attach) => self.attach(node, attach, cue),
+            DirectionKind::Detach(target) => self.detach(node, target, cue),
+            DirectionKind::LookAt(look) => self.look_at(node, look, cue),
+            DirectionKind::Ragdoll(ragdoll) => self.go_limp(node, ragdoll, cue),
+            DirectionKind::StopRagdoll(stop) => self.recover(node, stop, cue),
             _ => return None,
-        };
-        self.report.ok(result)
+        })
+    }
+
+    /// The action with the duration that its `until` comes to, and mirrored if it should be.
+    fn as_cued<'c>(&self, cue: &Cue<'c>) -> Result<Cow<'c, DirectionKind>, Diagnostic> {
+        let (direction, mut kind) = (cue.direction, Cow::Borrowed(&cue.direction.kind));
+        if let Some(duration) = direction.cueing.until.as_ref().map(|until| until.seconds - cue.start) {
+            match kind.to_mut() {
+                _ if duration <= INSTANT => {
+                    let message = format!("this starts at {:.3} s, which is not before its `until`", cue.start);
+                    return Err(direction.place.error(message, "start it sooner, or end it later"));
+                }
+                DirectionKind::Tween(tween) => tween.duration = duration,
+                DirectionKind::Play(play) => play.duration = Some(duration),
+                DirectionKind::Expression(expression) => expression.duration = Some(duration),
+                _ => {}
+            }
+        }
+        // Its parts are mirrored with it already, so only the figure's own moves are turned round.
+        let figure = direction
+            .target()
+            .filter(|_| direction.cueing.mirrors)
+            .and_then(|target| self.tree.find(&target.name, &target.place).ok()?);
+        if figure.is_some_and(|node| {
+            self.rig(node).is_some() && self.tree.nodes[node.0].part.is_none() && self.faces_left(node, cue.start)
+        }) {
+            mirror(kind.to_mut());
+        }
+        Ok(kind)
+    }
+
+    fn faces_left(&self, node: NodeId, time: f64) -> bool {
+        let track = Track::Property(Property::ScaleX);
+        self.timeline.last_reached(node, track, time).filter(|&scale| scale != 0.0).unwrap_or(self.rest(node, track))
+            < 0.0
     }
 
     pub fn warn_if_cut_off(&self, what: &str, start: f64, end: f64, place: &Place) {
@@ -237,11 +301,38 @@ impl<'a> Director<'a> {
     }
 }
 
+/// Swaps left and right in an action on a whole figure. A place to go to stays where it is.
+fn mirror(kind: &mut DirectionKind) {
+    let is_sided =
+        |property: &Named| ["rotation", "rotation_rad", "skew_x", "skew_y"].contains(&property.name.as_str());
+    let amounts = match kind {
+        DirectionKind::Set(set) if is_sided(&set.property) => vec![&mut set.value],
+        DirectionKind::Tween(tween) if is_sided(&tween.property) => {
+            tween.from.iter_mut().chain([&mut tween.to]).collect()
+        }
+        DirectionKind::Tween(tween) if tween.relative && tween.property.name == "x" => vec![&mut tween.to],
+        DirectionKind::Play(play) => {
+            match &mut play.preset {
+                Some(Preset::Walk(walk)) => walk.distance = walk.distance.map(|distance| -distance),
+                Some(Preset::Waddle(waddle)) => waddle.travel = -waddle.travel,
+                _ => {}
+            }
+            Vec::new()
+        }
+        _ => Vec::new(),
+    };
+    for amount in amounts {
+        if let Amount::Number(number) = amount {
+            *number = -*number;
+        }
+    }
+}
+
 /// The set that an entity's `view` stands for.
 fn opening_view(entity: &Entity) -> Option<Direction> {
     let view = entity.view.clone()?;
     let place = view.place.clone();
     let property = Named { name: VIEW.into(), place: place.clone() };
     let set = Set { target: entity.id.clone(), property, value: Amount::Word(view) };
-    Some(Direction { place, start: 0.0, kind: DirectionKind::Set(set) })
+    Some(Direction::at(0.0, DirectionKind::Set(set), &place))
 }

@@ -65,7 +65,9 @@ impl Stage {
             // The 3D layer moves with the flat camera alone, so it is painted as that node.
             flat.chain(self.solids.as_ref().filter(|solids| solids.first == layer.entity).map(|_| NodeId::CAMERA))
         });
-        layers.collect()
+        let mut order = layers.collect();
+        self.reorder_held(&mut order, self.rate.frames_in(pose.time).round() as u32);
+        order
     }
 
     /// What a part shows, unless it is hidden.
@@ -92,34 +94,37 @@ impl<'a> Painting<'a> {
 
     fn paint(&mut self, nodes: impl Iterator<Item = NodeId>) {
         let (stage, nodes): (_, Vec<NodeId>) = (self.stage, nodes.collect());
-        for run in nodes.chunk_by(|a, b| stage.nodes[a.0].entity == stage.nodes[b.0].entity) {
-            let surface = stage.nodes[run[0].0].entity.map(|entity| stage.looks[entity].surface).unwrap_or_default();
-            let pictures: Vec<Shown> = run.iter().map(|&node| self.picture(node)).collect();
-            if let Some(actor) = stage.actor_of(run[0]).filter(|_| surface.behind == Behind::Figure) {
-                self.back(actor.root, run, &pictures, surface);
-            }
-            for (&node, picture) in run.iter().zip(pictures) {
-                let is_top = stage.nodes[stage.nodes[node.0].parent.0].part.is_none();
-                if surface.behind == Behind::AllParts || (surface.behind == Behind::TopParts && is_top) {
-                    self.back(node, &[node], std::slice::from_ref(&picture), surface);
-                }
+        let mut pictures: Vec<Shown> = nodes.iter().map(|&node| self.picture(node)).collect();
+        let mut is_backed = vec![false; stage.looks.len()];
+        for (index, &node) in nodes.iter().enumerate() {
+            let Some((entity, actor)) = stage.nodes[node.0].entity.zip(stage.actor_of(node)) else {
                 self.open_sheets(node);
-                self.push(picture, None);
+                self.push(pictures[index].take(), None);
+                continue;
+            };
+            let (surface, is_top) = (stage.looks[entity].surface, stage.nodes[node.0].parent == actor.root);
+            let parts = nodes.iter().copied().zip(&pictures).skip(index);
+            match surface.behind {
+                _ if surface.outline.is_none() && surface.shadow.is_none() => {}
+                // Something that it holds may be painted among its parts.
+                Behind::Figure if !std::mem::replace(&mut is_backed[entity], true) => {
+                    self.back(
+                        actor.root,
+                        &parts.filter(|(part, _)| stage.nodes[part.0].entity == Some(entity)).collect::<Vec<_>>(),
+                        surface,
+                    );
+                }
+                Behind::AllParts => self.back(node, &[(node, &pictures[index])], surface),
+                Behind::TopParts if is_top => self.back(node, &[(node, &pictures[index])], surface),
+                _ => {}
             }
+            self.open_sheets(node);
+            self.push(pictures[index].take(), None);
         }
     }
 
     /// Lays the shadow and then the outline of `parts`, which are `owner` or lie under it.
-    fn back(
-        &mut self,
-        owner: NodeId,
-        parts: &[NodeId],
-        pictures: &[Shown],
-        Surface { outline, shadow, behind }: Surface,
-    ) {
-        if outline.is_none() && shadow.is_none() {
-            return;
-        }
+    fn back(&mut self, owner: NodeId, parts: &[(NodeId, &Shown)], Surface { outline, shadow, behind }: Surface) {
         self.open_sheets(owner);
         let placed = &self.placed[owner.0];
         let own = (self.to_pixels * placed.plane.map_or(DAffine2::IDENTITY, |plane| plane.to_frame) * placed.transform)
@@ -132,7 +137,7 @@ impl<'a> Painting<'a> {
         {
             // The parts' shapes are joined before they are faded, so that overlaps are no darker.
             let sheet = (alpha < 255 && parts.len() > 1).then_some(Sheet { first: self.order, alpha });
-            for (&part, picture) in parts.iter().zip(pictures) {
+            for &(part, picture) in parts {
                 let between = lineage(&self.stage.nodes, part)
                     .take_while(|&node| node != owner)
                     .map(|node| self.placed[node.0].alpha);

@@ -9,9 +9,11 @@ mod camera;
 mod checks;
 mod director;
 mod draw;
+mod holding;
 mod placing;
 mod play;
 mod pose;
+mod rehearsal;
 pub mod review;
 mod schedule;
 mod solids;
@@ -19,25 +21,32 @@ mod speech;
 mod timeline;
 mod tree;
 mod walker;
+mod wander;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use pose::{NodePose, PoseValue};
+pub use rehearsal::Rehearser;
 
 use crate::color::Color;
 use crate::cutout::face::Face;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::{Report, Severity};
 use crate::motion::Rest;
-use crate::motion::property::PropertySet;
+use crate::motion::property::{Property, PropertySet};
 use crate::raster::Grain;
 use crate::rate::FrameRate;
-use crate::scene::model::{Body, Layer, Scene, Shot};
+use crate::scene::model::{Body, Grip, Layer, Scene, Shot};
 use crate::scene::style::Surface;
 use director::Director;
-use solids::{Landings, Solids};
+use holding::Hold;
+use solids::Solids;
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId, Tree};
+
+/// Where each `stop_ragdoll`, `detach` and handover leaves its target, by the action's place in the shot's list.
+type Landings = BTreeMap<u32, Vec<(Property, f64)>>;
 
 /// A compiled shot. Nothing in it changes from frame to frame.
 pub struct Stage {
@@ -55,6 +64,8 @@ pub struct Stage {
     layers: Vec<Layer>,
     grain: Option<Grain>,
     timeline: Timeline,
+    /// In order of start.
+    holds: Vec<Hold>,
     solids: Option<Solids>,
 }
 
@@ -77,27 +88,49 @@ struct Actor {
 impl Stage {
     /// Whatever is wrong goes to `report` and is left out.
     pub fn compile(scene: &Scene, shot: &Shot, report: &Report) -> Self {
-        // A figure gets up where its ragdoll came to rest, and what it does next starts from there. So
-        // the shot is compiled again with each landing that the last attempt gave.
+        Self::land(scene, shot, report).0
+    }
+
+    /// A figure gets up where its ragdoll came to rest, a prop stays where it was let go, and what
+    /// either does next starts from there. So the shot is compiled again with each landing that the
+    /// last attempt gave.
+    fn land(scene: &Scene, shot: &Shot, report: &Report) -> (Self, Landings) {
         let mut landings = Landings::new();
         loop {
             let attempt = Report::default();
             let stage = Self::compile_with(scene, shot, &landings, &attempt);
             let found = attempt.into_sorted();
             let is_sound = found.iter().all(|found| found.severity == Severity::Warning);
-            let next = stage.solids.as_ref().filter(|_| is_sound).map(|solids| solids.next_landings(&stage, &landings));
-            let Some(next) = next.filter(|next| !next.is_empty()) else {
+            let Some((order, values)) = is_sound.then(|| stage.next_landing(&landings)).flatten() else {
                 found.into_iter().for_each(|diagnostic| report.add(diagnostic));
-                return stage;
+                return (stage, landings);
             };
-            landings.extend(next);
+            landings.insert(order, values);
         }
+    }
+
+    /// The earliest that is not `known`.
+    fn next_landing(&self, known: &Landings) -> Option<(u32, Vec<(Property, f64)>)> {
+        let releases = self.holds.iter().enumerate().filter_map(|(index, hold)| Some((hold.release?, index)));
+        let release = releases.filter(|((_, order), _)| !known.contains_key(order)).min();
+        let before = release.map_or(f64::MAX, |((frame, _), _)| self.rate.seconds(frame.into()));
+        let recovery = self.solids.as_ref().and_then(|solids| solids.next_landing(self, known, before));
+        recovery.or_else(|| release.map(|((frame, order), index)| (order, self.release(index, frame).0)))
+    }
+
+    /// The values that the hold `index` gives its thing at `frame`, and how that lies in its holder.
+    fn release(&self, index: usize, frame: u32) -> (Vec<(Property, f64)>, Grip) {
+        let solid = self
+            .solids
+            .as_ref()
+            .and_then(|solids| solids.held_values(self, &self.holds[index], self.rate.seconds(frame.into())));
+        solid.unwrap_or_else(|| self.held_values(index, frame))
     }
 
     fn compile_with(scene: &Scene, shot: &Shot, landings: &Landings, report: &Report) -> Self {
         let mut director = Director::new(scene, shot, landings, report);
         director.direct();
-        let Director { tree, timeline, expressions, speeches, entrances, acting, .. } = director;
+        let Director { tree, timeline, expressions, speeches, entrances, acting, holds, .. } = director;
         let faces = expressions.into_iter().zip(speeches);
         let actors = shot.entities.iter().zip(faces).enumerate().map(|(index, (entity, (expressions, speeches)))| {
             let rig = entity.rig()?.clone();
@@ -122,6 +155,7 @@ impl Stage {
             layers: shot.layers.clone(),
             grain: shot.grain,
             timeline: timeline.finish(),
+            holds,
         };
         stage.find_posed_properties(shot.duration);
         checks::warn_of_early_appearances(&stage, &entrances, report);

@@ -6,6 +6,7 @@ use super::director::Director;
 use super::schedule::Cue;
 use super::timeline::Track;
 use super::tree::NodeId;
+use super::wander::length_of;
 use crate::cutout::rig::{Animation, TrackTarget};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::motion::curve::{Clip, Curve, Playback, Tween};
@@ -20,7 +21,7 @@ pub fn place_of<'a>(play: &'a Play, argument: &str) -> &'a Place {
 }
 
 /// Arguments that a flat figure has no use for.
-const FOR_MODELS: [&str; 5] = ["to", "clip", "speed", "within", "toward"];
+const FOR_MODELS: [&str; 4] = ["clip", "speed", "within", "toward"];
 
 fn check_speed(play: &Play) -> Result<(), Diagnostic> {
     match play.speed {
@@ -88,6 +89,7 @@ impl Director<'_> {
             (None, Some(preset)) => self.play_preset(node, preset, play, cue),
             (None, None) => {
                 let names = own.iter().map(|animation| animation.name.as_str()).chain(Preset::NAMES.iter().copied());
+                let names = names.chain(self.scene.gestures.iter().map(String::as_str));
                 Err(play.animation.place.unknown("animation", &play.animation.name, names))
             }
         }
@@ -136,15 +138,21 @@ impl Director<'_> {
     fn play_preset(&mut self, node: NodeId, preset: &Preset, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
         let place = &play.animation.place;
         check_timing(play)?;
-        if let Some(argument) = play
-            .arguments
-            .iter()
-            .find(|given| FOR_MODELS.contains(&given.name.as_str()) && !matches!(preset, Preset::Turn(_)))
-        {
+        if let Some(argument) = play.arguments.iter().find(|given| FOR_MODELS.contains(&given.name.as_str())) {
             return Err(argument.place.error(format!("`{}` is only for models", argument.name), "remove it"));
         }
-        let action = self.expand(node, preset, play, cue.start)?.map_err(|error| refused(play, &error))?;
-        let (leaves, end) = timed(&action, play, cue.start)?;
+        let route = self.route(node, play, cue.start)?;
+        let routed = match (preset, &route) {
+            (Preset::Walk(args), Some(route)) => Some(Preset::Walk(Box::new(
+                args.clone().distance(length_of(route).copysign(route[route.len() - 1].x - route[0].x)),
+            ))),
+            _ => None,
+        };
+        let action = self
+            .expand(node, routed.as_ref().unwrap_or(preset), play, cue.start)?
+            .map_err(|error| refused(play, &error))?;
+        let (mut leaves, end) = timed(&action, play, cue.start)?;
+        route.inspect(|route| self.wander(node, route, &mut leaves, end, cue));
         for (leaf, number) in leaves.into_iter().zip(0..) {
             let (at, order) = (leaf.start, (cue.order, number));
             let Some(target) = self.tree.find(&leaf.target, place)? else { continue };

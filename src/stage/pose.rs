@@ -57,6 +57,11 @@ pub(super) struct Pose<'a> {
 
 impl Stage {
     pub(super) fn pose(&self, frame: u32) -> Pose<'_> {
+        self.pose_holding(frame, self.holds.len())
+    }
+
+    /// As it would be with only the first `holds` of its holds.
+    pub(super) fn pose_holding(&self, frame: u32, holds: usize) -> Pose<'_> {
         let mut pose = Pose {
             time: self.rate.seconds(frame.into()),
             values: self.nodes.iter().map(|node| node.rest).collect(),
@@ -77,6 +82,7 @@ impl Stage {
             }
         }
         self.actors.iter().flatten().for_each(|actor| self.bend_joints(actor, frame, &mut pose));
+        self.apply_holds(holds, frame, &mut pose);
         let camera = pose.values[NodeId::CAMERA.0];
         for (node, values) in self.nodes.iter().zip(&mut pose.values) {
             values[Property::X] += (1.0 - node.parallax.x) * camera[Property::PivotX];
@@ -94,7 +100,7 @@ impl Stage {
     }
 
     /// A finished move gives a posed property back to the view, unless it is one that holds.
-    fn beats_pose(&self, node: NodeId, property: Property, shown: &Shown, time: f64) -> bool {
+    pub(super) fn beats_pose(&self, node: NodeId, property: Property, shown: &Shown, time: f64) -> bool {
         let Source::Finished { end, holds_over_pose } = shown.source else { return true };
         let view_has_changed = |actor: &Actor| {
             let next = actor.view_changes.partition_point(|&change| change < end - INSTANT);

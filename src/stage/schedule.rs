@@ -21,6 +21,8 @@ struct Step<'a> {
     /// For a parallel: how many children have not finished, and the latest end so far.
     unfinished: usize,
     latest_end: f64,
+    /// When it starts and ends, once it has.
+    span: [f64; 2],
 }
 
 enum Event {
@@ -61,7 +63,7 @@ impl<'a> Schedule<'a> {
 
     fn unroll(&mut self, direction: &'a Direction, parent: Option<usize>) {
         let index = self.steps.len();
-        self.steps.push(Step { direction, parent, subtree_end: 0, unfinished: 0, latest_end: 0.0 });
+        self.steps.push(Step { direction, parent, subtree_end: 0, unfinished: 0, latest_end: 0.0, span: [0.0; 2] });
         match &direction.kind {
             DirectionKind::Sequence(children) | DirectionKind::Parallel(children) => {
                 children.iter().for_each(|child| self.unroll(child, Some(index)));
@@ -78,9 +80,19 @@ impl<'a> Schedule<'a> {
         while let Some(event) = self.events.pop() {
             match event {
                 Event::Begin { step, cursor } => {
-                    self.begin(step, cursor, snap(cursor + self.steps[step].direction.start))
+                    let direction = self.steps[step].direction;
+                    let start = snap(if direction.cueing.anchor.is_some() {
+                        direction.start
+                    } else {
+                        cursor + direction.start
+                    });
+                    self.steps[step].span = [start; 2];
+                    self.begin(step, cursor, start);
                 }
-                Event::Finish { step, cursor } => self.pass_on(step, cursor),
+                Event::Finish { step, cursor } => {
+                    self.steps[step].span[1] = self.steps[step].span[0].max(cursor);
+                    self.pass_on(step, cursor);
+                }
             }
         }
         let Reverse((start, step)) = self.due.pop()?;
@@ -92,6 +104,11 @@ impl<'a> Schedule<'a> {
         if !matches!(cue.direction.kind, DirectionKind::Set(_)) {
             self.events.push(Event::Finish { step: cue.order as usize, cursor: end });
         }
+    }
+
+    /// Every action, once for each time that it is played, with its start and end.
+    pub fn spans(&self) -> impl Iterator<Item = (&'a Direction, [f64; 2])> {
+        self.steps.iter().map(|step| (step.direction, step.span))
     }
 
     fn begin(&mut self, step: usize, cursor: f64, start: f64) {

@@ -1,11 +1,14 @@
 //! Gives expressions and lines of dialogue to faces.
 
+use std::sync::LazyLock;
+
 use super::director::Director;
 use super::schedule::Cue;
 use super::tree::NodeId;
+use crate::audio::Sound;
 use crate::cutout::expression::{DEFAULT_BLEND, Expression};
 use crate::cutout::face::{Speech, mouth_of};
-use crate::cutout::lipsync;
+use crate::cutout::{fitting, lipsync};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::motion::presets::{Preset, SpeechPulse};
@@ -44,14 +47,16 @@ impl Director<'_> {
         });
         let node = self.report.ok(found)??;
         let end = start + duration;
-        self.warn_if_cut_off("line", start, end, &speaker.place);
+        if !line.is_carried {
+            self.warn_if_cut_off("line", start, if line.runs_on { start } else { end }, &speaker.place);
+        }
         let Some(entity) = self.tree.nodes[node.0].entity.filter(|_| self.tree.nodes[node.0].part.is_none()) else {
             return self
                 .report
                 .ok(Err(speaker.place.error(format!("`{}` cannot speak", speaker.name), "use an entity's id")));
         };
         let is_character = matches!(self.shot.entities[entity].body, Body::Character(_));
-        if line.emotion.is_some() && !is_character {
+        if line.emotion.is_some() && !is_character && !line.is_carried {
             let message = format!("`{}` has no face to show this line's emotion", speaker.name);
             self.report.add(speaker.place.warning(message, "remove the emotion, or give the line to a character"));
         }
@@ -59,34 +64,56 @@ impl Director<'_> {
             let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
             self.expressions[entity].push(emotion);
         }
-        let Some(rig) = self.rig(node) else {
-            let message = format!("nothing shows that `{}` is speaking", speaker.name);
-            self.report
-                .add(speaker.place.warning(message, "only flat figures move with their lines; play a clip on a model"));
-            return None;
+        let speech = speech(line, self.scene.rate.fps());
+        let part = match (self.rig(node), self.model(node)) {
+            (Some(rig), _) if is_character && mouth_of(rig).is_some() => {
+                self.speeches[entity].push(speech);
+                return None;
+            }
+            (Some(rig), _) => {
+                if rig.part("head").is_some() {
+                    "head"
+                } else {
+                    ""
+                }
+            }
+            (_, Some(model)) if self.give_line(model, speech, line.gestures) => return None,
+            (_, Some(_)) => "",
+            _ => {
+                return self.report.ok(Err(speaker.place.warning(
+                    format!("nothing shows that `{}` is speaking", speaker.name),
+                    "give the line to a character or a model",
+                )));
+            }
         };
-        if is_character && mouth_of(rig).is_some() {
-            self.speeches[entity].push(Speech {
-                start,
-                end,
-                cues: lipsync::cues(text, duration, self.scene.rate.fps()),
-            });
-            return None;
-        }
-        let beats = Some(lipsync::syllables(text, duration)).filter(|beats| !beats.is_empty())?;
-        let pulse = SpeechPulse::default().beats(&beats).part(if rig.part("head").is_some() { "head" } else { "" });
+        // A line that began in the shot before has had some of its beats.
+        let beats = lipsync::syllables(text, duration)
+            .into_iter()
+            .map(|beat| beat + start.min(0.0))
+            .filter(|&beat| beat >= 0.0);
+        let beats = Some(beats.collect::<Vec<_>>()).filter(|beats| !beats.is_empty())?;
+        let pulse = Some(Preset::SpeechPulse(Box::new(SpeechPulse::default().beats(&beats).part(part))));
+        // No animation of the rig's own can have an empty name, so the preset is what plays.
         let play = Play {
-            target: speaker.clone(),
-            // No animation of the rig's own can have an empty name, so the preset is what plays.
-            animation: Named { name: String::new(), place: speaker.place.clone() },
-            preset: Some(Preset::SpeechPulse(Box::new(pulse))),
-            arguments: Vec::new(),
-            duration: None,
-            speed: None,
-            looping: None,
-            clip: Default::default(),
-            extras: Default::default(),
+            preset: pulse,
+            ..Play::plain(speaker.clone(), Named { name: String::new(), place: speaker.place.clone() })
         };
-        Some(Direction { place: speaker.place.clone(), start, kind: DirectionKind::Play(Box::new(play)) })
+        Some(Direction::at(start.max(0.0), DirectionKind::Play(Box::new(play)), &speaker.place))
     }
+}
+
+/// Its own cues if it has them; else its text, fitted to its sound if it has that.
+fn speech(line: &Line, fps: f64) -> Speech {
+    let Line { text, start, duration, audio, cues, .. } = line.clone();
+    let work_out = move || {
+        // A sound that cannot be decoded stops a render before its first frame.
+        let fitted = || {
+            audio.as_ref().map(|sound| fitting::cues(&text, sound.loudness().unwrap_or_default(), Sound::LOUDNESS_STEP))
+        };
+        match cues.map(|own| own.cues.clone()).or_else(fitted) {
+            Some(cues) => fitting::with_closures_seen(&cues, start, fps),
+            None => lipsync::cues(&text, duration, fps),
+        }
+    };
+    Speech { start, end: start + duration, cues: LazyLock::new(Box::new(work_out)) }
 }

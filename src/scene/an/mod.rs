@@ -55,6 +55,8 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
         assets: &Assets::default(),
 
         counts_frames: &Cell::new(false),
+        anchors: None,
+        gestures: None,
     };
     let closing = meta.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
     let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
@@ -72,7 +74,7 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
     transition::check(&shots, closing.as_ref(), &context);
     let sounds = sounds::read(meta.list("sounds"), Scene::length_of(&shots, context.rate), &context);
     let size_place = meta.get("resolution").unwrap_or(&script.meta).place.clone();
-    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, sounds })
+    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, gestures: Vec::new(), sounds })
 }
 
 fn check_renderer(node: &Node) -> Result<(), Diagnostic> {
@@ -91,7 +93,7 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
     let step_hz = context.stepping(&fields, step_hz);
     let list = |node| context.report.ok(Node::list(node)).unwrap_or_default();
     let (entities, layers) = entities::read_list(list(&section.entities), step_hz, store, context);
-    let mut dialogue = dialogue::read(&section.dialogue, context);
+    let mut dialogue = dialogue::read(&section.dialogue, Vec::new(), None, context);
     // `an` lets a narrator speak, so a stranger is no error here.
     for line in &mut dialogue {
         let ids = || entities.iter().map(|entity| &entity.id.name);
@@ -109,7 +111,7 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
         background: Color::WHITE,
         grain: store.style.grain,
         transition: fields.get("transition").and_then(|node| transition::read(node, context)),
-        camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
+        camera: fields.get("camera").map(|node| camera::read(node, duration, None, context)).unwrap_or_default(),
         entities,
         layers,
         actions: actions::read_list(list(&section.actions), context),

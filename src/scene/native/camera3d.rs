@@ -6,6 +6,7 @@ use crate::diagnostic::Place;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Easing;
 use crate::motion::property::Property;
+use crate::scene::anchors::{END, Moment};
 use crate::scene::context::{Context, easing};
 use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Tween};
 use crate::scene::solid::{CAMERA_3D, Camera3d};
@@ -31,13 +32,20 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
     let mut moves = Vec::new();
     let named_move = fields.optional("move", |node| node.choice("move", &[("orbit", Some(360.0)), ("hold", None)]));
     let orbit = opening.remove(&Property::Orbit).or(named_move.flatten());
-    moves.extend(
-        orbit.map(|angle| tween(&node.place, Property::Orbit, [0.0, shot_duration], [0.0, angle], Easing::Linear)),
-    );
+    moves.extend(orbit.map(|angle| {
+        let mut own = tween(&node.place, Property::Orbit, [0.0, shot_duration], [0.0, angle], Easing::Linear);
+        own.cueing.until = Some(Moment {
+            seconds: shot_duration,
+            anchor: Some(Named { name: END.into(), place: node.place.clone() }),
+        });
+        own
+    }));
     // The camera's own values are a key at 0. These are the values, time and easing of the latest key.
     let (mut held, mut since, mut leaving) = (opening.clone(), 0.0, context.default_easing);
+    let mut since_anchor = None;
     for (number, key) in fields.list("keys").iter().filter_map(|node| context.fields(node, KEY)).enumerate() {
-        let start = key.optional(key.one_of(&["start", "at"]), |node| context.time(node)).unwrap_or(0.0);
+        let start = key.optional(key.one_of(&["start", "at"]), |node| context.moment(node)).unwrap_or_default();
+        let (start, anchor) = (start.seconds, start.anchor);
         let refuse = |message: &str, help: &str| context.report.add(key.place().error(message, help));
         if start < since {
             refuse("this camera key is earlier than the one before it", "list keys in time order");
@@ -52,12 +60,18 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
                     refuse("this key contradicts the camera's own values", "give each once")
                 }
                 Some(from) => {
-                    moves.push(tween(key.place(), property, [since, start.max(since)], [from, value], leaving))
+                    let mut own = tween(key.place(), property, [since, start.max(since)], [from, value], leaving);
+                    // Told what they hang from, these do not lengthen a shot whose `duration` is `auto`.
+                    own.cueing.anchor = since_anchor.clone();
+                    own.cueing.until =
+                        (anchor.is_some() && start > since).then(|| Moment { seconds: start, anchor: anchor.clone() });
+                    moves.push(own);
                 }
                 // The first value that a property is given also holds before its key.
                 None => drop(opening.insert(property, value)),
             }
         }
+        since_anchor = anchor;
         (since, leaving) = (start, key.nullable("easing", easing).unwrap_or(context.default_easing));
     }
     let same = |(from, to): (&Property, &Property)| opening.contains_key(from) && opening.get(from) == opening.get(to);
@@ -120,5 +134,5 @@ fn tween(place: &Place, property: Property, [start, end]: [f64; 2], [from, to]: 
         easing,
         holds_over_pose: false,
     };
-    Direction { place: place.clone(), start, kind: DirectionKind::Tween(tween) }
+    Direction::at(start, DirectionKind::Tween(tween), place)
 }

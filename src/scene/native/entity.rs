@@ -68,9 +68,7 @@ const KINDS: [(&str, (Keys, ReadBody)); 7] = [
 /// Reads each member of the cast for its errors, since no shot need use it.
 pub fn check_cast(cast: &[(Named, Node)], context: &Context) {
     for (id, node) in cast {
-        if id.name == "include" {
-            context.report.add(id.place.unsupported("`include`"));
-        } else if let Some(own_id) = node.get("id") {
+        if let Some(own_id) = node.get("id") {
             context.report.add(own_id.place.error("a member of the cast takes its id from its key", "remove `id`"));
         } else {
             read(node, id.clone(), Inherited::default(), context);
@@ -88,7 +86,7 @@ pub fn read_list(nodes: &[Node], cast: &[(Named, Node)], inherited: Inherited, c
         };
         let Some(id) = context.report.ok(id.named()) else { continue };
         let node = match cast.iter().find(|(member, _)| member.name == id.name) {
-            Some((_, definition)) => node.with_defaults(definition),
+            Some((_, definition)) => node.with_defaults(&definition.without(&super::staging::rivals(node))),
             None if node.get("kind").is_none() && !cast.is_empty() => {
                 let help =
                     format!("add a `kind`, or {}", choice_help(&id.name, cast.iter().map(|(member, _)| &member.name)));

@@ -3,26 +3,38 @@
 mod camera3d;
 mod cards;
 mod cutouts;
+mod dependencies;
 mod entity;
+mod library;
 mod models;
+mod shot;
 pub mod showcase;
 mod solids;
+mod staging;
+mod subtitles;
+mod timing;
 
 use std::cell::Cell;
 use std::path::Path;
 
+pub use library::lookup;
+
+use super::anchors::Anchors;
 use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
-use super::model::{Body, Direction, Entity, Layer, Scene, Shot};
+use super::gestures::Gestures;
+use super::model::{Scene, Shot};
+use super::rehearsal::Rehearsal;
 use super::style::{self, Style};
-use super::{actions, camera, dialogue, sounds, transition};
+use super::voices::Voices;
+use super::{Overrides, sounds, transition};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::{Dialect, Fields, Keys, Named, Node, Reader, read_document};
-use crate::limits;
+use crate::input::{Dialect, Keys, Node, Reader, read_document};
 use crate::motion::Easing;
 use crate::rate::FrameRate;
-use entity::Inherited;
+use library::Includer;
+use shot::Shots;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -38,44 +50,26 @@ const SCENE: Keys = Keys::of(
         "style",
         "default_easing",
         "cast",
+        "sets",
+        "cameras",
+        "gestures",
+        "voices",
+        "subtitles",
         "shots",
+        "sounds",
         "closing_transition",
     ],
 )
-.unlisted(&["$schema", "sounds"])
-.unsupported(&["sets", "gestures", "include"]);
+.unlisted(&["$schema"]);
 
-const SHOT: Keys = Keys::of(
-    "a shot",
-    &[
-        "id",
-        "duration",
-        "step_hz",
-        "background",
-        "style",
-        "transition",
-        "camera",
-        "camera3d",
-        "entities",
-        "actions",
-        "dialogue",
-    ],
-)
-.unlisted(&["sounds"])
-.unsupported(&["set", "continue", "include"]);
-
-/// What shots inherit from the top of the file.
-struct Defaults<'a> {
-    step_hz: Option<f64>,
-    background: Color,
-    style: Style,
-    cast: &'a [(Named, Node)],
-}
-
-pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+pub fn read(path: &Path, overrides: &Overrides, rehearsal: &dyn Rehearsal, report: &Report) -> Option<Scene> {
     let document = read_document(path, &Place::start_of(path), report)?;
     report.ok(check_version(&document))?;
-    let fields = Reader { report, dialect: Dialect::Pegbar }.fields(&document, SCENE)?;
+    let (fields, mut includer) =
+        (Reader { report, dialect: Dialect::Pegbar }.fields(&document, SCENE)?, Includer::new(path, report));
+    let [cast, sets, cameras, gestures, voices] =
+        ["cast", "sets", "cameras", "gestures", "voices"].map(|name| includer.section(name, fields.get(name)));
+    let gestures = Gestures::new(gestures);
     let context = Context {
         report,
         dialect: Dialect::Pegbar,
@@ -85,28 +79,70 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
             .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32)),
         default_easing: fields.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
-
         counts_frames: &Cell::new(false),
+        anchors: None,
+        gestures: Some(&gestures),
     };
-    let defaults = Defaults {
-        step_hz: step_hz.or(context.stepping(&fields, None)),
+    entity::check_cast(&cast, &context);
+    gestures.check(&context);
+    sets.iter().for_each(|(_, set)| drop(context.fields(set, staging::SET)));
+    let size_place = fields.get("size").unwrap_or(&document).place.clone();
+    let closing = fields.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
+    let settings = Scene {
+        rate: context.rate,
+        size: context.size,
+        size_place,
+        shots: Vec::new(),
+        closing,
+        gestures: gestures.defined.iter().map(|(name, _)| name.name.clone()).collect(),
+        sounds: Vec::new(),
+    };
+    let mut shots = Shots {
+        step_hz: overrides.step_hz.or(context.stepping(&fields, None)),
         background: fields.optional("background", Node::color).unwrap_or(Color::WHITE),
         style: fields.get("style").map(|node| style::read(node, Style::default(), false, &context)).unwrap_or_default(),
-        cast: fields.entries("cast"),
+        voices: Voices::read(path, &voices, &context),
+        subtitles: subtitles::read(
+            fields.get("subtitles"),
+            overrides.burns_subtitles,
+            &context,
+            &Node::null(document.place.clone()),
+        ),
+        settings: &settings,
+        read: Vec::new(),
+        stagings: Vec::new(),
+        cast,
+        sets,
+        cameras,
+        rehearsal,
     };
-    entity::check_cast(defaults.cast, &context);
-    let closing = fields.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
-    let listed = fields.required("shots", |node| match node.list()? {
-        [] => Err(node.expected("at least one shot", "add one, such as `- {id: first, duration: 2}`")),
+    let listed = fields.required("shots", |node| match includer.shots(node.list()?) {
+        shots if shots.is_empty() => {
+            Err(node.expected("at least one shot", "add one, such as `- {id: first, duration: 2}`"))
+        }
         shots => Ok(shots),
     })?;
-    let shots: Vec<Shot> =
-        listed.iter().zip(1..).filter_map(|(node, number)| shot(node, number, &defaults, &context)).collect();
+    listed.iter().for_each(|node| shots.add(node, &context));
+    let shots = shots.read;
     context.check_shots(&shots, fields.place());
-    transition::check(&shots, closing.as_ref(), &context);
-    let sounds = sounds::read(fields.list("sounds"), Scene::length_of(&shots, context.rate), &context);
-    let size_place = fields.get("size").unwrap_or(&document).place.clone();
-    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, sounds })
+    transition::check(&shots, settings.closing.as_ref(), &context);
+    let anchors = shot_anchors(&shots, context.rate);
+    let sounds =
+        sounds::read(fields.list("sounds"), anchors.end.get(), &Context { anchors: Some(&anchors), ..context });
+    Some(Scene { shots, sounds, ..settings })
+}
+
+/// In the film's own time, the ids are those of its shots.
+fn shot_anchors(shots: &[Shot], rate: FrameRate) -> Anchors {
+    let anchors = Anchors::default();
+    for shot in shots {
+        anchors.end.set(anchors.end.get() + Scene::length_of(std::slice::from_ref(shot), rate));
+        anchors
+            .spans
+            .borrow_mut()
+            .insert(shot.id.name.clone(), [anchors.end.get() - rate.seconds(shot.frames.into()), anchors.end.get()]);
+    }
+    anchors
 }
 
 /// Nothing else can be trusted in a file of another format, so this is reported alone.
@@ -124,70 +160,4 @@ fn check_version(document: &Node) -> Result<(), Diagnostic> {
         )),
         _ => Err(version.expected("a format version", start)),
     }
-}
-
-fn shot(node: &Node, number: usize, defaults: &Defaults, context: &Context) -> Option<Shot> {
-    let fields = context.fields(node, SHOT)?;
-    context.counts_frames.set(false);
-    let id = fields
-        .optional("id", Node::named)
-        .unwrap_or_else(|| Named { name: format!("shot{number}"), place: node.place.clone() });
-    let duration = fields.required("duration", |node| match node.is_map() || node.text() == Ok("auto") {
-        true => Err(node.place.unsupported("an automatic `duration`")),
-        false => context.duration(node),
-    });
-    let frames = duration.map_or(limits::FRAMES / 1000, |duration| context.frames_in(duration));
-    // With no length to go by, nothing should be blamed for running past it.
-    let duration = duration.unwrap_or(limits::SECONDS);
-    let step_hz = context.stepping(&fields, defaults.step_hz);
-    let style = fields.get("style").map_or(defaults.style, |node| style::read(node, defaults.style, false, context));
-    let mut entities = entity::read_list(
-        fields.list("entities"),
-        defaults.cast,
-        Inherited { step_hz, surface: style.surface },
-        context,
-    );
-    let mut actions = add_camera3d(&mut entities, &fields, duration, context);
-    actions.extend(actions::read_list(fields.list("actions"), context));
-    let mut dialogue = dialogue::read(fields.list("dialogue"), context);
-    // A member of the cast who is not in the shot speaks from off screen.
-    dialogue.retain(|line| {
-        entities.iter().any(|entity| entity.id.name == line.speaker.name)
-            || !defaults.cast.iter().any(|(id, _)| id.name == line.speaker.name)
-    });
-    Some(Shot {
-        id,
-        duration,
-        frames,
-        background: fields.optional("background", Node::color).unwrap_or(defaults.background),
-        grain: style.grain,
-        transition: fields.get("transition").and_then(|node| transition::read(node, context)),
-        camera: fields.get("camera").map(|node| camera::read(node, duration, context)).unwrap_or_default(),
-        layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
-        entities,
-        actions,
-        dialogue,
-        sounds: sounds::read(fields.list("sounds"), duration, context),
-        step_hz,
-        counts_frames: context.counts_frames.get(),
-    })
-}
-
-/// Gives a shot that has 3D entities its camera, and returns the camera's own moves.
-fn add_camera3d(entities: &mut Vec<Entity>, shot: &Fields, duration: f64, context: &Context) -> Vec<Direction> {
-    let written = shot.get("camera3d").map(|node| camera3d::read(node, duration, context));
-    if !entities.iter().any(|entity| matches!(entity.body, Body::Solid(_) | Body::Unreadable)) {
-        let idle =
-            entities.iter().filter(|entity| entity.body.is_3d()).chain(written.as_ref().map(|(camera, _)| camera));
-        for Entity { id, .. } in idle {
-            let message = format!("`{}` has no effect, since the shot has no model or box", id.name);
-            context.report.add(id.place.warning(message, "remove it; flat art is not lit, and follows `camera`"));
-        }
-        if written.is_none() {
-            return Vec::new();
-        }
-    }
-    let (camera, moves) = written.unwrap_or_else(|| (camera3d::unwritten(shot.place()), Vec::new()));
-    entities.push(camera);
-    moves
 }

@@ -19,8 +19,17 @@ use crate::scene::solid::{Solid, find_clip};
 pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
     let (place, rate, size) = (Place::start_of(path), FrameRate::whole(24), DEFAULT_SIZE);
     let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
-    let context =
-        Context { report, dialect: Dialect::Pegbar, rate, size, default_easing: Easing::Linear, assets, counts_frames };
+    let context = Context {
+        report,
+        dialect: Dialect::Pegbar,
+        rate,
+        size,
+        default_easing: Easing::Linear,
+        assets,
+        counts_frames,
+        anchors: None,
+        gestures: None,
+    };
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
     let character = models::shown(path, &place, &context)?;
     let opening_clip =
@@ -39,5 +48,13 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
         step_hz,
         ..Shot::empty(named("model"), duration, context.frames_in(duration))
     };
-    Some(Scene { rate, size, size_place: place, shots: vec![shot], closing: None, sounds: Vec::new() })
+    Some(Scene {
+        rate,
+        size,
+        size_place: place,
+        shots: vec![shot],
+        closing: None,
+        gestures: Vec::new(),
+        sounds: Vec::new(),
+    })
 }

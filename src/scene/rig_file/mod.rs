@@ -59,7 +59,17 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
 fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
     let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
     let (dialect, rate, default_easing) = (Dialect::Pegbar, FrameRate::whole(24), Easing::Linear);
-    read(&Context { report, dialect, rate, size: DEFAULT_SIZE, default_easing, assets, counts_frames })
+    read(&Context {
+        report,
+        dialect,
+        rate,
+        size: DEFAULT_SIZE,
+        default_easing,
+        assets,
+        counts_frames,
+        anchors: None,
+        gestures: None,
+    })
 }
 
 fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
@@ -82,5 +92,13 @@ pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
         layers: vec![Layer { entity: 0, part: None }],
         ..Shot::empty(id, rate.seconds(1.0), 1)
     };
-    Some(Scene { rate, size, size_place: place, shots: vec![shot], closing: None, sounds: Vec::new() })
+    Some(Scene {
+        rate,
+        size,
+        size_place: place,
+        shots: vec![shot],
+        closing: None,
+        gestures: Vec::new(),
+        sounds: Vec::new(),
+    })
 }

@@ -158,6 +158,19 @@ impl Humanoid {
         self.bones[self.present(role) as usize].expect("a humanoid has hips")
     }
 
+    fn role_of(&self, node: usize) -> Option<Role> {
+        Role::ALL.iter().copied().find(|&role| self.node(role) == Some(node))
+    }
+
+    /// For a role's node: from the axes of its attitude to its own.
+    pub fn to_role_axes(&self, node: usize) -> Option<Quat> {
+        self.role_of(node).map(|role| self.bone(role).neutral.inverse())
+    }
+
+    pub fn flesh_of(&self, node: usize) -> Option<Bounds> {
+        self.role_of(node).map(|role| self.flesh[role as usize])
+    }
+
     /// From the figure's space to the model's.
     pub fn to_model(&self) -> Affine3A {
         Affine3A::from_rotation_translation(self.axes, self.origin)
@@ -165,7 +178,7 @@ impl Humanoid {
 
     /// The role of `node`, or of the nearest node above it that has one.
     fn owner(&self, asset: &Asset, node: usize) -> Option<Role> {
-        asset.lineage(node).find_map(|above| Role::ALL.iter().copied().find(|&role| self.node(role) == Some(above)))
+        asset.lineage(node).find_map(|above| self.role_of(above))
     }
 
     /// The highest node that carries `role` and no role outside its limb.

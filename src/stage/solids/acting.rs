@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+use super::mouth::Mouth;
+use crate::cutout::face::Speech;
 use crate::skeletal::{Fall, Limpness, Stride};
 use crate::stage::tree::NodeId;
 
@@ -21,6 +23,10 @@ pub struct Acting {
     /// For each arm, when it starts to point, and where.
     pub points: [Vec<(f64, Aim)>; 2],
     pub limps: Vec<Limp>,
+    pub speeches: Vec<Speech>,
+    pub mouth: Option<Mouth>,
+    /// When it gestures as it speaks, until those become plays of `upper`.
+    pub talks: Vec<[f64; 2]>,
 }
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
+use super::performer::Posing;
 use super::{Solids, point, values_at};
 use crate::motion::curve::last_step;
 use crate::motion::property::{Property, Values};
@@ -210,7 +211,7 @@ impl Solids {
             let everything = times().zip(&eyes).flat_map(|(time, eye)| {
                 self.cast(stage).flat_map(move |playing| {
                     playing
-                        .place(&playing.settled(time), time, Some(eye))
+                        .place(&playing.settled(time), time, Posing::Settled, Some(eye))
                         .nodes
                         .into_iter()
                         .map(|node| Vec3::from(node.translation))
@@ -242,7 +243,9 @@ impl Solids {
             let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
             framed.clone().flat_map(move |(_, playing)| {
                 let solid = &playing.own.solid;
-                let vertices = playing.place(&playing.settled(time), time, None).vertices(solid.asset(), &solid.hidden);
+                let vertices = playing
+                    .place(&playing.settled(time), time, Posing::Settled, None)
+                    .vertices(solid.asset(), &solid.hidden);
                 let every = vertices.len().div_ceil(MOST_VERTICES).max(1);
                 vertices.into_iter().step_by(every).map(move |vertex| vertex - carried)
             })

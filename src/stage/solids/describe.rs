@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::performer::Playing;
+use super::performer::{Playing, Posing};
 use super::{Solids, values_at};
 use crate::motion::property::{Property, Values};
 use crate::skeletal::Bounds;
@@ -35,10 +35,11 @@ impl Solids {
     }
 
     fn describe_solid(&self, stage: &Stage, playing: Playing, time: f64) -> Described {
-        let (solid, mut described) = (&playing.own.solid, numbers(&playing.shown_values(time), &Property::OF_SOLID));
+        let (solid, mut described) =
+            (&playing.own.solid, numbers(&playing.described_values(time), &Property::OF_SOLID));
         let (asset, posture, eye) =
             (solid.asset(), playing.posture(time), solid.on_stage.then(|| self.eye(stage, time)));
-        let placement = playing.place(&posture, time, eye.as_ref());
+        let placement = playing.place(&posture, time, Posing::Shown, eye.as_ref());
         for (key, (clip, clip_time)) in ["clip", "upper_clip"]
             .into_iter()
             .zip(playing.current_clips(time))
@@ -62,7 +63,7 @@ impl Solids {
                 Some((role.name().into(), precise(placement.nodes[body.rig.node(role)?].translation.into())))
             });
             let gaze = playing
-                .to_world(time, eye.as_ref())
+                .to_world(time, Posing::Shown, eye.as_ref())
                 .transform_vector3(body.rig.axes * body.gaze())
                 .normalize_or(Vec3::Z);
             described.extend([

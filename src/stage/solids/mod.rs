@@ -5,16 +5,17 @@ mod camera;
 mod describe;
 pub mod direct;
 mod lights;
+mod mouth;
 mod performer;
+mod subjects;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DAffine2, Vec3};
 
-use super::Stage;
 use super::timeline::Track;
 use super::tree::{NodeId, Tree};
+use super::{Landings, Stage};
 use crate::diagnostic::Report;
 use crate::geometry::{PixelRect, Rect};
 use crate::motion::property::{Property, Values};
@@ -25,10 +26,7 @@ use crate::scene::solid::{Camera3d, Lamp};
 use crate::skeletal::{Asset, Bounds, Placement};
 use acting::Acting;
 use camera::{Eye, Framing};
-use performer::Performer;
-
-/// The position and yaw at which each `stop_ragdoll` stands its figure, by the action's place in the shot's list.
-pub type Landings = BTreeMap<u32, (Vec3, f64)>;
+use performer::{Performer, Posing};
 
 /// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.
 pub type PaintCard<'a> = &'a dyn Fn(usize, f64) -> Option<(Rect, Card)>;
@@ -102,7 +100,7 @@ fn shortest_turn(from: f64, to: f64) -> f64 {
 }
 
 /// A 3D node's values, which no view or face ever poses.
-fn values_at(stage: &Stage, node: NodeId, time: f64) -> Values {
+pub fn values_at(stage: &Stage, node: NodeId, time: f64) -> Values {
     let mut values = stage.nodes[node.0].rest;
     for (_, track, channel) in stage.timeline.of(node) {
         if let (Track::Property(property), Some(shown)) = (track, channel.at(time)) {
@@ -156,7 +154,7 @@ impl Solids {
             let figure = Figure {
                 card: None,
                 asset: solid.asset().clone(),
-                placement: playing.place(&playing.posture(time), time, Some(&eye)),
+                placement: playing.place(&playing.posture(time), time, Posing::Shown, Some(&eye)),
                 hidden: solid.hidden.clone(),
                 toon: solid.toon.map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,
@@ -188,8 +186,14 @@ impl Solids {
         scene.cropped().map(|(area, scene)| (area, Picture::Meshes(Arc::new(scene))))
     }
 
-    /// The next landing of each figure that has one to come.
-    pub fn next_landings(&self, stage: &Stage, known: &Landings) -> Landings {
-        self.cast(stage).filter_map(|playing| playing.next_landing(|order| known.contains_key(&order))).collect()
+    /// The earliest recovery from a ragdoll that is not `known`, if it comes `before` that time.
+    pub fn next_landing(&self, stage: &Stage, known: &Landings, before: f64) -> Option<(u32, Vec<(Property, f64)>)> {
+        let pending = self
+            .cast(stage)
+            .filter_map(|playing| Some((playing, playing.next_recovery(|order| known.contains_key(&order))?)));
+        let (playing, (index, recovery)) = pending
+            .min_by(|a, b| a.1.1.start.total_cmp(&b.1.1.start))
+            .filter(|(_, (_, recovery))| recovery.start <= before)?;
+        Some((recovery.order, playing.landing(index, recovery).unwrap_or_default()))
     }
 }

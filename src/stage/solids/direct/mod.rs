@@ -6,6 +6,7 @@ mod clips;
 mod presets;
 mod ragdoll;
 mod route;
+mod speech;
 mod walk;
 
 pub use aspects::tracks;

@@ -4,12 +4,10 @@ use std::sync::OnceLock;
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::motion::property::Property;
 use crate::scene::model::{Ragdoll, StopRagdoll};
 use crate::stage::director::Director;
 use crate::stage::schedule::Cue;
 use crate::stage::solids::acting::{Limp, Recovery};
-use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 
 impl Director<'_> {
@@ -38,12 +36,7 @@ impl Director<'_> {
                 self.report.add(cue.direction.place.warning(message, "start it after a `ragdoll`, or remove it"));
             }
         }
-        let Some(&(at, yaw)) = self.landings.get(&cue.order) else { return Ok(cue.start) };
-        for (property, value) in
-            Property::POSITION.into_iter().zip(at.as_dvec3().to_array()).chain([(Property::Yaw, yaw)])
-        {
-            self.timeline.set(node, Track::Property(property), cue.start, value, (cue.order, 0));
-        }
+        self.land(node, cue);
         Ok(cue.start)
     }
 }

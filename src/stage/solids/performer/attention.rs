@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, Vec2, Vec3};
 
-use super::{Playing, transform};
+use super::{Playing, Posing, transform};
 use crate::motion::property::Property;
 use crate::skeletal::humanoid::{Body, Gaze, SIDES, bearing, outwards};
 use crate::stage::solids::acting::{Aim, Attention, Subject, latest};
@@ -77,7 +77,9 @@ impl Playing<'_> {
                 .map(|body| body.rig.to_model().transform_point3(body.eyes()))
         };
         let local = bone.map(|bone| other.settled(time).position(&character.asset, bone)).or_else(face);
-        other.to_world(time, None).transform_point3(local.unwrap_or(character.asset.rest_bounds.centre()))
+        other
+            .to_world(time, Posing::Settled, None)
+            .transform_point3(local.unwrap_or(character.asset.rest_bounds.centre()))
     }
 
     /// The subject that `list` has it attend to at `time`, if that is near enough.

@@ -86,7 +86,7 @@ impl<'a> Playing<'a> {
     }
 
     /// 1, but 0 while it is limp.
-    pub(super) fn wakefulness(self, time: f64) -> f32 {
+    pub fn wakefulness(self, time: f64) -> f32 {
         let time = self.held(time);
         let limp = latest(&self.own.acting.limps, time, |limp| limp.start);
         limp.map_or(1.0, |limp| {
@@ -107,18 +107,17 @@ impl<'a> Playing<'a> {
                 .with_y(0.0)
     }
 
-    /// The first recovery that is not yet `known`, and the position and yaw that stand it where its body lies.
-    pub fn next_landing(self, known: impl Fn(u32) -> bool) -> Option<(u32, (Vec3, f64))> {
-        let mut recoveries = self
-            .own
-            .acting
-            .limps
-            .iter()
-            .enumerate()
-            .filter_map(|(index, limp)| Some((index, limp.start, limp.recovery?)));
-        let (index, fell, Recovery { start, fade, order }) =
-            recoveries.find(|(.., recovery)| !known(recovery.order))?;
-        let (solid, to_world, mut values) =
+    /// The first recovery that is not yet `known`, with the index of its ragdoll.
+    pub fn next_recovery(self, known: impl Fn(u32) -> bool) -> Option<(usize, Recovery)> {
+        let mut recoveries =
+            self.own.acting.limps.iter().enumerate().filter_map(|(index, limp)| Some((index, limp.recovery?)));
+        recoveries.find(|(_, recovery)| !known(recovery.order))
+    }
+
+    /// The position and yaw that stand it where its body lies.
+    pub fn landing(self, index: usize, Recovery { start, fade, .. }: Recovery) -> Option<Vec<(Property, f64)>> {
+        let fell = self.own.acting.limps[index].start;
+        let (solid, to_world, values) =
             (&self.own.solid, self.figure_to_world(start), values_at(self.stage, self.own.node, start));
         let (standing, mut lying) =
             (solid.character.body(self.played(start))?, solid.character.body(self.played(start))?);
@@ -134,11 +133,9 @@ impl<'a> Playing<'a> {
             - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
         let floor = to_world.transform_point3(Vec3::Y * standing.posture.floor).y;
         let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
-        values[Property::Yaw] += f64::from(turn).to_degrees();
-        Some((
-            order,
-            (position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }, values[Property::Yaw]),
-        ))
+        let position = (position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
+        let yaw = (Property::Yaw, values[Property::Yaw] + f64::from(turn).to_degrees());
+        Some(Property::POSITION.into_iter().zip(position.to_array()).chain([yaw]).collect())
     }
 }
 

@@ -8,12 +8,15 @@
 
 mod attention;
 mod footwork;
+mod held;
 mod limp;
 mod playback;
 
 use std::sync::OnceLock;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+pub use held::Posing;
 
 use super::acting::{Acting, Pivot, latest};
 use super::camera::Eye;
@@ -154,7 +157,12 @@ impl Playing<'_> {
     }
 
     /// From the model's space to the world's, as it is drawn.
-    pub fn to_world(self, time: f64, eye: Option<&Eye>) -> Affine3A {
+    pub fn to_world(self, time: f64, posing: Posing, eye: Option<&Eye>) -> Affine3A {
+        self.hold_at(time)
+            .map_or_else(|| self.unheld(time, eye), |_| self.carried(time, posing) * self.unheld(time, eye))
+    }
+
+    fn unheld(self, time: f64, eye: Option<&Eye>) -> Affine3A {
         let values = self.shown_values(time);
         let to_world = self.swing(time) * transform(&self.own.solid, &values, eye);
         let squash = point(&values, [Property::ScaleX, Property::ScaleY, Property::ScaleX]);
@@ -183,7 +191,10 @@ impl Playing<'_> {
 
     fn colliders(self) -> impl Iterator<Item = Self> {
         let is_solid = move |other: &Self| {
-            other.own.solid.is_collider && other.own.node != self.own.node && !self.own.solid.on_stage
+            other.own.solid.is_collider
+                && !self.stage.holds.iter().any(|hold| hold.held == other.own.node)
+                && other.own.node != self.own.node
+                && !self.own.solid.on_stage
         };
         self.solids.cast(self.stage).filter(is_solid)
     }
@@ -212,10 +223,16 @@ impl Playing<'_> {
     }
 
     pub fn posture(self, time: f64) -> Posture {
-        self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time))
+        let (mut posture, acting) =
+            (self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time)), &self.own.acting);
+        if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
+        {
+            mouth.speak(speech, time, &mut posture.morphs);
+        }
+        posture
     }
 
-    pub fn place(self, posture: &Posture, time: f64, eye: Option<&Eye>) -> Placement {
-        self.own.solid.asset().place(posture, self.to_world(time, eye))
+    pub fn place(self, posture: &Posture, time: f64, posing: Posing, eye: Option<&Eye>) -> Placement {
+        self.own.solid.asset().place(posture, self.to_world(time, posing, eye))
     }
 }

@@ -93,6 +93,14 @@ impl<'a> Playing<'a> {
         )
     }
 
+    /// The play that is showing at `time`, and how far into its clip it is. A walk's is over with the shot.
+    pub fn lasting_clip(self, time: f64) -> Option<(&'a ClipPlay, f64)> {
+        let plays = &self.own.acting.plays;
+        let play =
+            plays[plays.partition_point(|play| play.start <= time) - 1..].iter().find(|play| play.pace.is_none())?;
+        Some((play, self.take(play, time.max(play.start), Vec3::ZERO).progress(&self.own.solid.character).1))
+    }
+
     pub(super) fn keeps_travel(self) -> bool {
         self.own.acting.plays.iter().any(|play| play.in_place == Some(false))
     }

@@ -1,0 +1,172 @@
+//! Mouth shapes for a recorded line: its text, fitted to where there is sound.
+
+use super::lipsync::{Cue, Viseme};
+
+/// Seconds of quiet that close the mouth. Anything shorter is a consonant.
+const SILENCE: f64 = 0.12;
+/// Seconds for which each shape is held, and by which it leads its sound.
+const HOLD: f64 = 1.0 / 12.0;
+const LEAD: f64 = 0.03;
+
+/// `loudness` has a value for each `step` seconds.
+pub fn cues(text: &str, loudness: &[f32], step: f64) -> Vec<Cue> {
+    let (spans, words) = (voiced(loudness, step), words(text));
+    let loud = loudness.iter().copied().fold(0.0, f32::max);
+    let mut cues = vec![(0.0, Viseme::X)];
+    for (&[start, end], share) in spans.iter().zip(shares(&words, &spans)) {
+        // A sound that no word falls on, such as a breath or a laugh, just opens the mouth.
+        let shapes: Vec<(Viseme, f64)> = if share.is_empty() {
+            vec![(Viseme::C, 1.0)]
+        } else {
+            words[share].iter().flat_map(|word| word.shapes.clone()).collect()
+        };
+        let (slots, total) =
+            (((end - start) / HOLD).round().max(1.0), shapes.iter().map(|&(_, length)| length).sum::<f64>());
+        for slot in (0..slots as u32).map(f64::from) {
+            let time = start + (end - start) * slot / slots;
+            let heard =
+                loudness.iter().skip((time / step) as usize).take((HOLD / step) as usize).copied().fold(0.0, f32::max);
+            let shape = match strongest(&shapes, [slot, slot + 1.0].map(|edge| total * edge / slots)) {
+                Viseme::D if heard < 0.35 * loud => Viseme::C,
+                shape => shape,
+            };
+            cues.push(((time - LEAD).max(0.0), shape));
+        }
+        cues.push((end, Viseme::X));
+    }
+    cues.dedup_by_key(|(_, shape)| *shape);
+    cues
+}
+
+/// The start and end of each stretch of sound.
+fn voiced(loudness: &[f32], step: f64) -> Vec<[f64; 2]> {
+    let mut sorted = loudness.to_vec();
+    sorted.sort_by(f32::total_cmp);
+    let (Some(&noise), Some(&loud)) = (sorted.get(sorted.len() / 20), sorted.last()) else { return Vec::new() };
+    let threshold = (2.5 * noise).clamp(0.04 * loud, 0.25 * loud).max(1e-4);
+    let mut spans: Vec<[f64; 2]> = Vec::new();
+    for time in
+        (0u32..).zip(loudness).filter(|&(_, &level)| level > threshold).map(|(index, _)| f64::from(index) * step)
+    {
+        match spans.last_mut().filter(|[_, end]| time - *end < SILENCE) {
+            Some([_, end]) => *end = time + step,
+            None => spans.push([time, time + step]),
+        }
+    }
+    spans
+}
+
+struct Word {
+    /// Each with how long it takes, compared with the others.
+    shapes: Vec<(Viseme, f64)>,
+    ends_a_phrase: bool,
+}
+
+fn words(text: &str) -> Vec<Word> {
+    let word = |written: &str| {
+        let letters = written.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect::<Vec<_>>();
+        let shape = |(index, &letter): (usize, &char)| match letter {
+            'l' => (Viseme::H, 0.8),
+            'a' | 'e' | 'i' | 'o' | 'u' => (
+                Viseme::of_letter(letter),
+                if letter == 'e' && index > 2 && index + 1 == letters.len() { 0.3 } else { 1.7 },
+            ),
+            'c' | 'g' | 'h' | 'j' | 'k' | 'q' | 'x' => (Viseme::B, 0.7),
+            _ if letter.is_ascii_alphabetic() => (Viseme::of_letter(letter), 0.9),
+            // Of digits and other scripts nothing is known, so the mouth just keeps moving.
+            _ => ([Viseme::C, Viseme::B, Viseme::D, Viseme::E][letter as usize % 4], 1.7),
+        };
+        Word {
+            shapes: letters.iter().enumerate().map(shape).collect(),
+            ends_a_phrase: !written.ends_with(char::is_alphanumeric),
+        }
+    };
+    text.split_inclusive(|c: char| c.is_whitespace() || "、。，！？".contains(c))
+        .map(|written| word(written.trim()))
+        .filter(|word| !word.shapes.is_empty())
+        .collect()
+}
+
+/// The words that fall in each span. A silence falls between two words, and for choice at punctuation.
+fn shares(words: &[Word], spans: &[[f64; 2]]) -> Vec<std::ops::Range<usize>> {
+    let sums = |lengths: Vec<f64>| -> Vec<f64> {
+        let total: f64 = lengths.iter().sum();
+        [0.0]
+            .into_iter()
+            .chain(
+                lengths
+                    .into_iter()
+                    .scan(0.0, |sum, length| Some(std::mem::replace(sum, *sum + length / total) + length / total)),
+            )
+            .collect()
+    };
+    let said = sums(words.iter().map(|word| word.shapes.iter().map(|&(_, length)| length).sum()).collect());
+    let (heard, mut first) = (sums(spans.iter().map(|[start, end]| end - start).collect()), 0);
+    let share = |index: usize| {
+        let miss = |&count: &usize| {
+            (said[count] - heard[index]).abs()
+                - if count > first && words[count - 1].ends_a_phrase { 0.12 } else { 0.0 }
+        };
+        let best = (first..=words.len()).min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or(first);
+        let end = if index == spans.len() { words.len() } else { best };
+        std::mem::replace(&mut first, end)..end
+    };
+    (1..=spans.len()).map(share).collect()
+}
+
+/// The shape that matters most between two points of `shapes`. A closure that is centred there always does.
+fn strongest(shapes: &[(Viseme, f64)], [from, to]: [f64; 2]) -> Viseme {
+    let mut end = 0.0;
+    let scored = shapes.iter().map(|&(shape, length)| {
+        end += length;
+        let is_closure = shape == Viseme::A && (from..to).contains(&(end - length / 2.0));
+        (shape, if is_closure { f64::MAX } else { (end.min(to) - (end - length).max(from)) * shape.weight() })
+    });
+    scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Viseme::X, |(shape, _)| shape)
+}
+
+/// `cues`, with each closure that would fall between two frames moved onto the nearer. `start` is the
+/// line's time in its shot.
+pub fn with_closures_seen(cues: &[Cue], start: f64, fps: f64) -> Vec<Cue> {
+    let mut seen = cues.to_vec();
+    for pair in cues.windows(2).filter(|pair| pair[0].1 == Viseme::A) {
+        let [from, to] = [pair[0].0, pair[1].0].map(|time| (start + time) * fps);
+        if from.ceil() >= to {
+            let nearest = ((from + to) / 2.0).round().max((start * fps).ceil());
+            let [from, to] = [-0.25, 0.25].map(|part| (nearest + part) / fps - start);
+            let resumed =
+                seen[..seen.partition_point(|&(time, _)| time <= to)].last().map_or(Viseme::X, |&(_, shape)| shape);
+            seen.splice(
+                seen.partition_point(|&(time, _)| time < from)..seen.partition_point(|&(time, _)| time <= to),
+                [(from, Viseme::A), (to, resumed)],
+            );
+        }
+    }
+    seen
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Viseme::*;
+    use super::*;
+
+    fn shape_at(cues: &[Cue], time: f64) -> Viseme {
+        cues.iter().rfind(|&&(start, _)| start <= time).unwrap().1
+    }
+
+    #[test]
+    fn words_fall_on_the_sound_and_the_mouth_rests_in_its_silences() {
+        let loudness: Vec<f32> = [(20, 0.001), (30, 0.5), (60, 0.001), (50, 0.5), (20, 0.001)]
+            .into_iter()
+            .flat_map(|(steps, level)| vec![level; steps])
+            .collect();
+        let cues = cues("Ooo, mama", &loudness, 0.01);
+        assert_eq!([0.1, 0.3, 0.8, 1.1, 1.22, 1.7].map(|time| shape_at(&cues, time)), [X, E, X, A, D, X]);
+    }
+
+    #[test]
+    fn a_closure_between_two_frames_shows_on_the_nearer() {
+        let cues = with_closures_seen(&[(0.0, D), (0.16, A), (0.18, C), (0.5, X)], 1.0, 10.0);
+        assert_eq!([0.1, 0.2, 0.3].map(|time| shape_at(&cues, time)), [D, A, C]);
+    }
+}

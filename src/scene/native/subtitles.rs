@@ -1,0 +1,76 @@
+//! Burns a shot's lines into its picture, as overlay text.
+
+use std::sync::Arc;
+
+use crate::color::Color;
+use crate::input::{Keys, Named, Node};
+use crate::motion::Rest;
+use crate::scene::context::Context;
+use crate::scene::lettering;
+use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Layer, Line, Set, Shot};
+use crate::text::{Lettering, Unit};
+
+const KEYS: Keys = Keys::of(
+    "`subtitles`",
+    &["burn", "size", "font", "bold", "italic", "color", "stroke_width", "stroke_color", "max_width", "leading"],
+);
+
+/// How subtitles look, if they are burnt in. `node` is a map, or just whether they are.
+pub fn read(node: Option<&Node>, is_forced: bool, context: &Context, absent: &Node) -> Option<Lettering> {
+    let fields = context.fields(node.filter(|node| node.is_map()).unwrap_or(absent), KEYS)?;
+    let asked = node.and_then(|node| {
+        if node.is_map() {
+            fields.optional("burn", Node::boolean).or(Some(true))
+        } else {
+            context.report.ok(node.boolean())
+        }
+    });
+    let (given, [width, height]) = (lettering::lettering(&fields, context), context.size.map(f64::from));
+    let size = fields.get("size").map_or((0.045 * height).round().max(1.0), |_| given.size);
+    let lettering = Lettering {
+        size,
+        color: fields.get("color").map_or(Color::WHITE, |_| given.color),
+        stroke: (fields.get("stroke_width").map_or(size / 12.0, |_| given.stroke.0), given.stroke.1),
+        max_width: given.max_width.or(Some(0.8 * width)),
+        unit: Unit::Block,
+        ..given
+    };
+    (is_forced || asked == Some(true)).then_some(lettering)
+}
+
+/// Lines that overlap are shown one above the other.
+pub fn burn(shot: &mut Shot, lettering: &Lettering, context: &Context) {
+    let lines: Vec<(&Line, &str)> =
+        shot.dialogue.iter().filter_map(|line| Some((line, line.subtitle.as_deref()?))).collect();
+    let mut changes: Vec<f64> =
+        lines.iter().flat_map(|(line, _)| [line.start.max(0.0), line.start + line.duration]).collect();
+    changes.sort_by(f64::total_cmp);
+    for (pair, number) in changes.windows(2).filter(|pair| pair[1] - pair[0] > 1e-6 && pair[0] < shot.duration).zip(1..)
+    {
+        let middle = (pair[0] + pair[1]) / 2.0;
+        let showing: Vec<_> =
+            lines.iter().filter(|(line, _)| (line.start..line.start + line.duration).contains(&middle)).collect();
+        let Some(place) = showing.first().map(|(line, _)| line.speaker.place.clone()) else { continue };
+        let text = Node::scalar(&showing.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n"), place.clone());
+        let Some((rig, size)) =
+            context.report.ok(lettering::string(&text, lettering, context)).map(|text| lettering.rig(text))
+        else {
+            continue;
+        };
+        let named = |name: &str| Named { name: name.into(), place: place.clone() };
+        let (id, y) =
+            (named(&format!("#subtitle{number}")), (0.45 * f64::from(context.size[1]) - size.y / 2.0).round());
+        for (start, alpha) in
+            [(pair[0], 1.0), (pair[1], 0.0)].into_iter().filter(|&(start, _)| start < shot.duration - 1e-6)
+        {
+            let set = Set { target: id.clone(), property: named("alpha"), value: Amount::Number(alpha) };
+            shot.actions.push(Direction::at(start, DirectionKind::Set(set), &place));
+        }
+        shot.layers.push(Layer { entity: shot.entities.len(), part: None });
+        shot.entities.push(Entity {
+            rest: Rest::default().y(y).alpha(0.0),
+            is_overlay: true,
+            ..Entity::new(id, Body::Scenery(Arc::new(rig)), None)
+        });
+    }
+}
