@@ -14,13 +14,13 @@ pub struct SceneArgs {
     pub path: PathBuf,
     /// Replace the scene's stepped timing: 12 is on twos at 24 fps, and 0 is smooth
     #[arg(long, value_name = "N")]
-    step_hz: Option<f64>,
+    pub step_hz: Option<f64>,
     /// When SCENE is a model file, the clip to show
     #[arg(long, value_name = "NAME")]
-    clip: Option<String>,
+    pub clip: Option<String>,
     /// Fail on warnings
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
 }
 
 impl SceneArgs {

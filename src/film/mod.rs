@@ -34,7 +34,7 @@ use crate::stage::{NodePose, Stage};
 pub struct Film {
     pub(crate) scene: Scene,
     shots: Vec<ShotInfo>,
-    size: [u32; 2],
+    pub(crate) size: [u32; 2],
     warnings: Vec<Diagnostic>,
 }
 

@@ -39,7 +39,7 @@ pub enum Source {
 }
 
 #[derive(Clone, Debug)]
-enum Entry {
+pub enum Entry {
     Set { start: f64, value: f64 },
     Clip(Clip),
 }
@@ -62,15 +62,15 @@ impl Entry {
 /// A finished channel, looked up in logarithmic time.
 #[derive(Debug)]
 pub struct Channel {
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     /// From each instant on, which entry shows.
-    spans: Vec<(f64, Winner)>,
+    pub spans: Vec<(f64, Winner)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Winner {
-    entry: usize,
-    source: Source,
+pub struct Winner {
+    pub entry: usize,
+    pub source: Source,
 }
 
 impl Channel {
