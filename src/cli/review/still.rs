@@ -2,74 +2,68 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use pegbar::{Error, ErrorKind, FrameRate};
+use clap::{Args, value_parser};
+use pegbar::Error;
+use pegbar::review::{OverlayOptions, overlaid_frame};
 
+use super::terminal::{Graphics, Window};
+use super::when::When;
+use super::{check_png_name, write_png};
 use crate::cli::print;
 use crate::cli::scene::SceneArgs;
 
-/// Draw one frame as a PNG
+const EXAMPLES: &str = "Examples:
+  pegbar still film.yaml --at 1.5s                     in the terminal
+  pegbar still film.yaml --shot stop --at 12f -o a.png
+  pegbar still film.yaml --at 2s --onion 3 --guides";
+
+/// Draw one frame, in the terminal or as a PNG
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Still {
     #[command(flatten)]
     scene: SceneArgs,
     /// A frame (36f) or seconds (1.5s)
     #[arg(long, value_name = "WHEN", default_value = "0f", value_parser = When::parse)]
     at: When,
-    /// The PNG file, or - for stdout
+    /// The PNG file, or - for stdout [default: draw in the terminal]
     #[arg(short, long, value_name = "PNG")]
-    output: PathBuf,
+    output: Option<PathBuf>,
     /// Count --at from the start of this shot
     #[arg(long, value_name = "ID")]
     shot: Option<String>,
     /// Multiply the size, keeping the framing
     #[arg(long, value_name = "F")]
     scale: Option<f64>,
-}
-
-#[derive(Clone, Copy)]
-enum When {
-    Frame(u32),
-    Seconds(f64),
-}
-
-impl When {
-    /// A bare number is seconds, as it is in a scene.
-    fn parse(text: &str) -> Result<Self, String> {
-        let (text, unit) = text.strip_suffix("ms").map_or((text, 1.0), |number| (number, 1000.0));
-        let when = match text.strip_suffix('f') {
-            Some(frame) => frame.parse().ok().map(Self::Frame),
-            None => text
-                .trim_end_matches('s')
-                .parse()
-                .ok()
-                .filter(|&seconds: &f64| seconds >= 0.0)
-                .map(|number| Self::Seconds(number / unit)),
-        };
-        when.ok_or_else(|| "write a frame such as 36f, or seconds such as 1.5s".into())
-    }
-
-    /// The frame that is on screen then.
-    fn frame(self, rate: FrameRate) -> u32 {
-        match self {
-            Self::Frame(frame) => frame,
-            Self::Seconds(seconds) => (rate.frames_in(seconds) + 1e-6) as u32,
-        }
-    }
+    /// Ghost this many poses on each side: earlier in red, later in blue
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=24))]
+    onion: Option<u32>,
+    /// Frames from one ghost to the next [default: one step of stepped timing, or 2]
+    #[arg(long, value_name = "FRAMES", requires = "onion", value_parser = value_parser!(u32).range(1..))]
+    onion_step: Option<u32>,
+    /// Overlay pivots, bones, colliders and safe areas
+    #[arg(long)]
+    guides: bool,
+    /// How to draw in the terminal [default: the best that it has]
+    #[arg(long, value_name = "KIND", conflicts_with = "output")]
+    graphics: Option<Graphics>,
 }
 
 impl Still {
     pub fn run(self) -> Result<(), Error> {
-        let to_stdout = self.output.as_os_str() == "-";
-        if !to_stdout && !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("a still is a PNG; end `{}` in .png", self.output.display()),
-            ));
+        self.output.iter().try_for_each(|output| check_png_name("a still", output))?;
+        let mut film = self.scene.open(self.scale)?;
+        let frame = self.at.frame(&film, self.shot.as_deref())?;
+        let mut overlays = OverlayOptions::default().onion(self.onion.unwrap_or(0)).guides(self.guides);
+        overlays.onion_step = self.onion_step;
+        if let Some(output) = &self.output {
+            return write_png(&overlaid_frame(&film, frame, &overlays)?, output);
         }
-        let film = self.scene.open(self.scale)?;
-        let frames = film.select(&self.at.frame(film.frame_rate()).into(), self.shot.as_deref())?;
-        let image = film.frame(frames[0])?;
-        if to_stdout { print(|out| out.write_all(&image.to_png())) } else { image.save_png(&self.output) }
+        // The prompt needs a row after it, and the command one before.
+        let window = Window::measure(self.graphics.unwrap_or_else(Graphics::detect), 2);
+        let size = window.best_size(film.size());
+        film.fit_within(size);
+        let image = overlaid_frame(&film, frame, &overlays)?;
+        print(|out| out.write_all(&window.inline(&image)))
     }
 }

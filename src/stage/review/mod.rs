@@ -1,1 +1,8 @@
 //! What a stage tells the tools that review a film.
+
+mod ghosts;
+mod guides;
+mod performance;
+
+pub use guides::Guide;
+pub use performance::{Deed, deeds};

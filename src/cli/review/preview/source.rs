@@ -1,0 +1,84 @@
+//! The film that a preview shows, kept up to date.
+
+use std::time::{Duration, Instant};
+
+use pegbar::review::Watch;
+use pegbar::{Error, ErrorKind, Film, OpenOptions};
+
+use super::Preview;
+
+/// How often the files are looked at.
+pub const POLL: Duration = Duration::from_millis(25);
+
+pub struct Source<'a> {
+    /// The last that opened.
+    pub film: Option<Film>,
+    /// Its size before it was fitted to a window.
+    pub full_size: [u32; 2],
+    /// Why the files as they are now do not open.
+    pub error: Option<Error>,
+    /// The frame that the user asked to begin at.
+    pub first_frame: u32,
+    pub files: Files,
+    preview: &'a Preview,
+}
+
+pub struct Files {
+    watch: Option<Watch>,
+    next_look: Instant,
+}
+
+impl Files {
+    pub fn have_changed(&mut self) -> bool {
+        let began = Instant::now();
+        let Some(watch) = self.watch.as_ref().filter(|_| began >= self.next_look) else { return false };
+        let has_changed = watch.has_changed();
+        // Thousands of files on a slow disk must still leave time to play.
+        self.next_look = began + POLL.max(began.elapsed() * 4);
+        has_changed
+    }
+}
+
+impl<'a> Source<'a> {
+    /// When it watches, a scene with mistakes is no failure, since they are about to be mended.
+    pub fn open(preview: &'a Preview) -> Result<Self, Error> {
+        let files = Files { watch: None, next_look: Instant::now() };
+        let mut source = Self { film: None, full_size: [1, 1], error: None, first_frame: 0, files, preview };
+        source.reload();
+        let can_wait = source.files.watch.is_some() && preview.scene.path.exists();
+        if let Some(error) = source.error.take_if(|error| !can_wait || error.kind() == ErrorKind::Usage) {
+            return Err(error);
+        }
+        if let Some(film) = &source.film {
+            source.first_frame = preview.at.frame(film, preview.shot.as_deref())?;
+        }
+        Ok(source)
+    }
+
+    pub fn name(&self) -> String {
+        self.preview.scene.name()
+    }
+
+    pub fn reload(&mut self) {
+        let Preview { scene, scale, watch: watches, web, .. } = self.preview;
+        let mut options = OpenOptions::default();
+        (options.scale, options.step_hz, options.clip) = (*scale, scene.step_hz, scene.clip.clone());
+        let (opened, watch) = Watch::load(|| Film::open_with(&scene.path, &options));
+        self.files.watch = (*watches || *web).then_some(watch);
+        match opened {
+            Ok(film) if scene.strict && !film.warnings().is_empty() => {
+                let warnings: String = film.warnings().iter().map(|warning| format!("\n{warning}")).collect();
+                let message = format!("the scene has warnings, and --strict allows none:{warnings}");
+                self.error = Some(Error::new(ErrorKind::Scene, message));
+            }
+            Ok(film) => (self.full_size, self.film, self.error) = (film.size(), Some(film), None),
+            Err(error) => self.error = Some(error),
+        }
+    }
+
+    /// The error, or else any warnings.
+    pub fn problems(&self) -> String {
+        let warnings = || self.film.iter().flat_map(Film::warnings).map(ToString::to_string).collect::<Vec<_>>();
+        self.error.as_ref().map_or_else(|| warnings().join("\n"), ToString::to_string)
+    }
+}

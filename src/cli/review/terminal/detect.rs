@@ -1,0 +1,104 @@
+//! Finds the best way to draw that a terminal has.
+
+use std::io::{self, IsTerminal};
+
+use super::Graphics;
+
+/// Offers kitty a picture without showing it, and then asks what every terminal answers: its attributes.
+#[cfg(unix)]
+const QUESTION: &[u8] = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c";
+
+impl Graphics {
+    pub fn detect() -> Self {
+        let variable = |name: &str| std::env::var(name).unwrap_or_default();
+        choose(&variable, io::stdout().is_terminal(), ask)
+    }
+}
+
+/// `ask` gives the terminal's answer to `QUESTION`.
+fn choose(variable: &dyn Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce() -> String) -> Graphics {
+    let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
+    // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
+    let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
+    if program == "Apple_Terminal" || term == "linux" {
+        return Graphics::Blocks256;
+    }
+    // tmux claims sixels whether or not the terminal around it has them.
+    if !is_terminal || is_multiplexed {
+        return Graphics::Blocks;
+    }
+    if ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) || variable("LC_TERMINAL") == "iTerm2" {
+        return Graphics::Iterm;
+    }
+    if ["xterm-kitty", "xterm-ghostty"].contains(&&*term) {
+        return Graphics::Kitty;
+    }
+    let answer = ask();
+    match attributes(&answer) {
+        _ if answer.contains("_Gi=31;OK") => Graphics::Kitty,
+        Some(list) if list.split(';').skip(1).any(|attribute| attribute == "4") => Graphics::Sixel,
+        _ => Graphics::Blocks,
+    }
+}
+
+fn attributes(answer: &str) -> Option<&str> {
+    Some(answer.split_once("\x1b[?")?.1.split_once('c')?.0)
+}
+
+#[cfg(unix)]
+fn ask() -> String {
+    use std::io::{Read, Write};
+    use std::os::unix::fs::OpenOptionsExt;
+    use std::time::{Duration, Instant};
+
+    use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+
+    /// `O_NONBLOCK`, so that a terminal that never answers leaves no read waiting for the user's keys.
+    const WITHOUT_WAITING: i32 = if cfg!(target_os = "linux") { 0o4000 } else { 4 };
+    const PATIENCE: Duration = Duration::from_millis(500);
+
+    let tty = std::fs::File::options().read(true).write(true).custom_flags(WITHOUT_WAITING).open("/dev/tty");
+    let Some(mut tty) = tty.ok().filter(|_| io::stdin().is_terminal() && enable_raw_mode().is_ok()) else {
+        return String::new();
+    };
+    let (mut answer, mut bytes, began) = (String::new(), [0; 256], Instant::now());
+    let was_asked = tty.write_all(QUESTION).is_ok();
+    while was_asked && attributes(&answer).is_none() && began.elapsed() < PATIENCE {
+        match tty.read(&mut bytes) {
+            Ok(count @ 1..) => answer += &String::from_utf8_lossy(&bytes[..count]),
+            _ => std::thread::sleep(Duration::from_millis(1)),
+        }
+    }
+    let _ = disable_raw_mode();
+    answer
+}
+
+#[cfg(not(unix))]
+fn ask() -> String {
+    String::new()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn variables_come_before_answers_and_a_multiplexer_gets_blocks() {
+        for (variables, answer, expected) in [
+            ("TERM=xterm-kitty", "", Graphics::Kitty),
+            ("TERM=xterm-kitty TMUX=/tmp/socket", "", Graphics::Blocks),
+            ("LC_TERMINAL=iTerm2", "", Graphics::Iterm),
+            ("TERM_PROGRAM=Apple_Terminal", "", Graphics::Blocks256),
+            ("TERM=xterm", "\x1b_Gi=31;OK\x1b\\\x1b[?62;4c", Graphics::Kitty),
+            ("TERM=foot", "\x1b[?62;4;22c", Graphics::Sixel),
+            ("TERM=xterm", "\x1b[?64;1;42c", Graphics::Blocks),
+            ("TERM=xterm", "", Graphics::Blocks),
+        ] {
+            let variable = |name: &str| {
+                let value = variables.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+                value.unwrap_or_default().to_owned()
+            };
+            assert_eq!(choose(&variable, true, || answer.into()), expected, "{variables}");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Pictures as sixels.
+
+use std::fmt::Write;
+
+use color_quant::NeuQuant;
+use pegbar::Image;
+
+use super::opaque_at;
+
+const COLORS: usize = 256;
+
+/// About how many pixels the palette is learned from.
+const SAMPLES: usize = 20_000;
+
+pub fn encode(image: &Image) -> String {
+    let [width, height] = image.size();
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| opaque_at(image, x, y)));
+    let pixels: Vec<[u8; 4]> = pixels.map(|[r, g, b]| [r, g, b, 255]).collect();
+    // A small picture is repeated, since the palette needs this many samples to settle.
+    let stride = (pixels.len() / SAMPLES) | 1;
+    let samples: Vec<[u8; 4]> = pixels.iter().cycle().step_by(stride).take(SAMPLES).copied().collect();
+    let palette = NeuQuant::new(1, COLORS, samples.as_flattened());
+    let mut text = format!("\x1bP0;1q\"1;1;{width};{height}");
+    for (index, color) in palette.color_map_rgb().chunks(3).enumerate() {
+        let [r, g, b] = [0, 1, 2].map(|channel| (u32::from(color[channel]) * 100 + 127) / 255);
+        let _ = write!(text, "#{index};2;{r};{g};{b}");
+    }
+    let (width, mut last) = (width as usize, ([0; 4], 0));
+    for (number, band) in pixels.chunks(6 * width).enumerate() {
+        let mut inks: Vec<Vec<u8>> = vec![Vec::new(); COLORS];
+        for (at, pixel) in band.iter().enumerate() {
+            if last.0 != *pixel {
+                last = (*pixel, palette.index_of(pixel));
+            }
+            let (ink, x) = (&mut inks[last.1], at % width);
+            ink.resize(ink.len().max(x + 1), 0);
+            ink[x] |= 1 << (at / width);
+        }
+        text += if number == 0 { "" } else { "-" };
+        for (index, ink) in inks.iter().enumerate().filter(|(_, ink)| !ink.is_empty()) {
+            let _ = write!(text, "#{index}");
+            for run in ink.chunk_by(|a, b| a == b) {
+                let sixel = char::from(b'?' + run[0]);
+                match run.len() {
+                    count @ ..4 => text.extend(std::iter::repeat_n(sixel, count)),
+                    count => text += &format!("!{count}{sixel}"),
+                }
+            }
+            text.push('$');
+        }
+    }
+    text + "\x1b\\"
+}

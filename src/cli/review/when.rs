@@ -1,0 +1,41 @@
+//! Instants of a film, as they are typed and shown.
+
+use pegbar::{Error, Film, FrameRate};
+
+#[derive(Clone, Copy)]
+pub enum When {
+    Frame(u32),
+    Seconds(f64),
+}
+
+impl When {
+    /// A bare number is seconds, as it is in a scene.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let (text, unit) = text.strip_suffix("ms").map_or((text, 1.0), |number| (number, 1000.0));
+        let when = match text.strip_suffix('f') {
+            Some(frame) => frame.parse().ok().map(Self::Frame),
+            None => text
+                .trim_end_matches('s')
+                .parse()
+                .ok()
+                .filter(|&seconds: &f64| seconds >= 0.0)
+                .map(|number| Self::Seconds(number / unit)),
+        };
+        when.ok_or_else(|| "write a frame such as 36f, or seconds such as 1.5s".into())
+    }
+
+    /// The film's frame that is on screen this long into `shot`, or into the film.
+    pub fn frame(self, film: &Film, shot: Option<&str>) -> Result<u32, Error> {
+        let frame = match self {
+            Self::Frame(frame) => frame,
+            Self::Seconds(seconds) => (film.frame_rate().frames_in(seconds) + 1e-6) as u32,
+        };
+        Ok(film.select(&frame.into(), shot)?[0])
+    }
+}
+
+/// Minutes and seconds, such as `1:05.50`.
+pub fn clock(rate: FrameRate, frame: u32) -> String {
+    let hundredths = (rate.seconds(frame.into()) * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}

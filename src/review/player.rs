@@ -1,0 +1,43 @@
+//! Draws one frame after another, for a previewer.
+
+use crate::diagnostic::Report;
+use crate::error::Error;
+use crate::film::{Film, Image, Playhead};
+use crate::raster::{Painter, PixelFormat};
+use crate::stage::Stage;
+
+/// Gives the same frames as [`Film::frame`], but redraws only what has changed since the last one.
+pub struct Player<'a> {
+    film: &'a Film,
+    playhead: Playhead<'a>,
+    painter: Painter,
+}
+
+impl<'a> Player<'a> {
+    /// It draws nothing until a frame is wanted.
+    pub fn new(film: &'a Film) -> Self {
+        Self { film, playhead: Playhead::new(film), painter: Painter::new(film.size(), PixelFormat::Rgba) }
+    }
+
+    /// Draws any frame, counted from 0.
+    pub fn frame(&mut self, index: u32) -> Result<Image, Error> {
+        self.film.select(&index.into(), None)?;
+        self.painter.paint(self.playhead.draw_list(index));
+        Ok(Image::from_canvas(self.painter.canvas().clone()))
+    }
+}
+
+impl Film {
+    /// Makes the frame as large as fits within `size` pixels, and keeps its framing. It replaces any scale.
+    pub fn fit_within(&mut self, size: [u32; 2]) {
+        let stage = self.scene.size.map(f64::from);
+        let [across, down] = size.map(|side| f64::from(side.min(crate::limits::SIDE)));
+        let scale = (across / stage[0]).min(down / stage[1]);
+        self.size = stage.map(|side| (side * scale).round().max(1.0) as u32);
+    }
+}
+
+/// The film was checked when it was opened, so compiling has nothing new to report.
+pub(super) fn stage_of(film: &Film, shot: usize) -> Stage {
+    Stage::compile(&film.scene, &film.scene.shots[shot], &Report::default())
+}

@@ -1,0 +1,4 @@
+/// x
+pub fn scene_schema() -> String {
+    String::new()
+}

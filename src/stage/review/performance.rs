@@ -1,0 +1,224 @@
+//! Who does what in a shot, and when, in words.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use crate::color::Color;
+use crate::cutout::expression::{LOOKS, Look};
+use crate::diagnostic::{Place, Report};
+use crate::motion::channel::{Entry, Source};
+use crate::motion::curve::{Clip, Curve};
+use crate::motion::property::Property;
+use crate::scene::model::{Amount, Body, Direction, DirectionKind, Scene, Shot, Toward};
+use crate::stage::Stage;
+use crate::stage::director::Director;
+use crate::stage::solids::Landings;
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
+
+/// Times are seconds from the start of the shot.
+pub struct Deed {
+    pub start: f64,
+    pub end: f64,
+    pub target: String,
+    pub kind: &'static str,
+    pub detail: String,
+    pub place: Option<Place>,
+    /// For a `play`, what it wrote to the timeline.
+    pub steps: Vec<Deed>,
+}
+
+/// A shot's actions and lines, in order of start.
+pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
+    let (report, mut landings) = (Report::default(), Landings::new());
+    let stage = loop {
+        let stage = Stage::compile_with(scene, shot, &landings, &report);
+        match stage.solids.as_ref().map(|solids| solids.next_landings(&stage, &landings)) {
+            Some(next) if !next.is_empty() => landings.extend(next),
+            _ => break stage,
+        }
+    };
+    let mut director = Director::new(scene, shot, &landings, &report);
+    director.direct();
+    let (mut orders, mut steps) = (list_orders(shot), stage.steps_by_order(shot));
+    let actions = director.performed.iter().filter_map(|performed| {
+        let direction = performed.direction;
+        let order = orders.get_mut(&std::ptr::from_ref(direction)).and_then(VecDeque::pop_front);
+        let (target, kind, detail) = describe(direction)?;
+        let own = order.filter(|_| kind == "play").and_then(|order| steps.remove(&order)).unwrap_or_default();
+        // A sequence waits for neither a looping animation nor an open expression, though both go on.
+        let end = match &direction.kind {
+            DirectionKind::Expression(expression) if expression.duration.is_none() => shot.duration,
+            _ => own.iter().map(|step| step.end).fold(performed.end, f64::max),
+        };
+        let place = Some(direction.place.clone());
+        Some(Deed { start: performed.start, end, target: target.into(), kind, detail, place, steps: own })
+    });
+    let lines = shot.dialogue.iter().map(|line| Deed {
+        start: line.start.max(0.0),
+        end: line.start + line.duration,
+        target: line.speaker.name.clone(),
+        kind: "line",
+        detail: line
+            .emotion
+            .iter()
+            .map(|(look, _)| format!("[{}] ", name_of(look)))
+            .chain([line.text.clone()])
+            .collect(),
+        place: Some(line.speaker.place.clone()),
+        steps: Vec::new(),
+    });
+    let mut deeds: Vec<Deed> = actions.chain(lines).chain(camera_moves(shot)).collect();
+    deeds.sort_by(|a, b| a.start.total_cmp(&b.start));
+    deeds
+}
+
+fn camera_moves(shot: &Shot) -> impl Iterator<Item = Deed> {
+    let deed = |start, end, detail| Deed {
+        start,
+        end,
+        target: "root".into(),
+        kind: "camera",
+        detail,
+        place: None,
+        steps: Vec::new(),
+    };
+    let moves = shot.camera.keys.windows(2).filter_map(move |pair| {
+        let [from, to] = [pair[0], pair[1]].map(|key| [key.x, key.y, key.zoom, key.rotation.to_degrees()]);
+        let changes = ["x", "y", "zoom", "rotation"].iter().zip(from.into_iter().zip(to));
+        let changes =
+            changes.filter(|(_, (from, to))| from != to).map(|(name, (_, to))| format!("{name} to {}", short(to)));
+        Some(changes.collect::<Vec<_>>().join(", "))
+            .filter(|said| !said.is_empty())
+            .map(|said| deed(pair[0].start, pair[1].start, said))
+    });
+    moves.chain(
+        shot.camera.shakes.iter().map(move |shake| deed(shake.start, shake.end.min(shot.duration), "shake".into())),
+    )
+}
+
+/// The number that the timeline knows each playing of each action by: its place in the list, depth first
+/// and with loops unrolled, after the sets that give entities their opening views.
+fn list_orders(shot: &Shot) -> HashMap<*const Direction, VecDeque<u32>> {
+    let mut orders: HashMap<_, VecDeque<u32>> = HashMap::new();
+    let mut waiting: Vec<&Direction> = shot.actions.iter().rev().collect();
+    let mut order = shot.entities.iter().filter(|entity| entity.view.is_some()).count() as u32;
+    while let Some(direction) = waiting.pop() {
+        orders.entry(std::ptr::from_ref(direction)).or_default().push_back(order);
+        order += 1;
+        let repeats = if let DirectionKind::Loop(count, _) = direction.kind { count } else { 1 };
+        (0..repeats).for_each(|_| waiting.extend(direction.children().iter().rev()));
+    }
+    orders
+}
+
+/// Its target, its kind and the rest of it.
+fn describe(direction: &Direction) -> Option<(&str, &'static str, String)> {
+    Some(match &direction.kind {
+        DirectionKind::Set(set) => {
+            (&set.target.name, "set", format!("{} to {}", set.property.name, amount(&set.property.name, &set.value)))
+        }
+        DirectionKind::Tween(tween) => {
+            let name = &tween.property.name;
+            let from: String = tween.from.iter().map(|from| format!(" from {}", amount(name, from))).collect();
+            let way = if tween.relative { "by" } else { "to" };
+            (&tween.target.name, "tween", format!("{name}{from} {way} {}", amount(name, &tween.to)))
+        }
+        DirectionKind::Play(play) => (&play.target.name, "play", play.animation.name.clone()),
+        DirectionKind::Expression(expression) => {
+            (&expression.target.name, "expression", name_of(&expression.look).into())
+        }
+        DirectionKind::LookAt(look) => {
+            let toward = match &look.toward {
+                Some(Toward::Named(other)) => other.name.clone(),
+                Some(Toward::Point(point, _)) => list(point),
+                None => "lets go".into(),
+            };
+            (&look.target.name, "look_at", toward)
+        }
+        DirectionKind::Ragdoll(ragdoll) => (
+            &ragdoll.target.name,
+            "ragdoll",
+            format!("impulse {}", list(&ragdoll.limpness.impulse.as_dvec3().to_array())),
+        ),
+        DirectionKind::StopRagdoll(stop) => (&stop.target.name, "stop_ragdoll", format!("fade {}", short(stop.fade))),
+        DirectionKind::Delay(_) | DirectionKind::Sequence(_) | DirectionKind::Parallel(_) | DirectionKind::Loop(..) => {
+            return None;
+        }
+    })
+}
+
+fn name_of(look: &Look) -> &'static str {
+    LOOKS.iter().find(|(_, own)| own == look).map_or("custom", |(name, _)| name)
+}
+
+fn short(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0 + 0.0
+}
+
+fn list(numbers: &[f64]) -> String {
+    format!("[{}]", numbers.iter().map(|&number| short(number).to_string()).collect::<Vec<_>>().join(", "))
+}
+
+fn number(property: &str, value: f64) -> String {
+    match Property::from_name(property).is_some_and(Property::is_in_radians) && property != "rotation_rad" {
+        true => format!("{}deg", (value.to_degrees() * 10.0).round() / 10.0 + 0.0),
+        false => short(value).to_string(),
+    }
+}
+
+fn amount(property: &str, amount: &Amount) -> String {
+    match amount {
+        Amount::Number(value) => number(property, *value),
+        Amount::Color(Color([r, g, b, _])) => format!("#{r:02x}{g:02x}{b:02x}"),
+        Amount::Vector(vector) => list(vector),
+        Amount::Word(word) => word.name.clone(),
+        Amount::Rest => "rest".into(),
+    }
+}
+
+impl Stage {
+    /// Every change that shows at some time, by the action that made it and in order of start.
+    fn steps_by_order(&self, shot: &Shot) -> BTreeMap<u32, Vec<Deed>> {
+        let mut steps: BTreeMap<u32, Vec<Deed>> = BTreeMap::new();
+        for (node, track, channel) in self.timeline.all() {
+            let shown = channel.spans.iter().filter_map(|(_, winner)| match winner.source {
+                Source::Set { order, .. } | Source::Running { order } => Some((order, winner.entry)),
+                Source::Finished { .. } => None,
+            });
+            for ((order, _), entry) in shown.collect::<BTreeSet<_>>() {
+                steps.entry(order).or_default().extend(self.step(shot, *node, *track, &channel.entries[entry]));
+            }
+        }
+        steps.values_mut().for_each(|own| own.sort_by(|a, b| a.start.total_cmp(&b.start)));
+        steps
+    }
+
+    fn step(&self, shot: &Shot, node: NodeId, track: Track, entry: &Entry) -> Option<Deed> {
+        let (own, sets) = (&self.nodes[node.0], self.actor_of(node).map(|actor| &actor.rig.sets));
+        let name = match (track, &shot.entities.get(own.entity?)?.body) {
+            (Track::Property(property), _) => property.name(),
+            // A swap of an entity is repeated on each part that it redraws.
+            (Track::Swap(set), _) => Some(&*sets?[set].name).filter(|_| own.part.is_none())?,
+            (Track::Morph(morph), Body::Solid(solid)) => &solid.asset().morphs[morph].name,
+            _ => "drawing",
+        };
+        let value = |value: f64| match (track, sets) {
+            (Track::Swap(set), Some(sets)) => sets[set].keys[value as usize].name.clone(),
+            _ => number(name, value),
+        };
+        let (start, end, kind, detail) = match entry {
+            &Entry::Set { start, value: to } => (start, start, "set", format!("{name} to {}", value(to))),
+            Entry::Clip(Clip { start, end, curve: Curve::Tween(tween) }) => (
+                *start,
+                *end,
+                "tween",
+                format!("{name} from {} to {}, {}", value(tween.from), value(tween.to), tween.easing),
+            ),
+            Entry::Clip(clip) => {
+                let [from, to] = [clip.start, clip.end].map(|time| value(clip.value_at(time)));
+                (clip.start, clip.end, "curve", format!("{name} from {from} to {to}"))
+            }
+        };
+        Some(Deed { start, end, target: own.path.clone(), kind, detail, place: None, steps: Vec::new() })
+    }
+}
