@@ -80,7 +80,7 @@ fn clipped([from, to]: [DVec2; 2], frame: DVec2) -> Option<[DVec2; 2]> {
 fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     const INK: &str = "#14161c";
     let frame = DVec2::from(size.map(f64::from));
-    let unit = (frame.max_element() / 1280.0).max(0.6);
+    let unit = (frame.max_element() / 1000.0).max(0.6);
     // A dark edge keeps each line clear on any picture.
     let stroke = |data: &str, color: &str, width: f64| {
         let line = |color, width: f64, opacity| {
@@ -117,7 +117,6 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     let is_seen = |at: &DVec2| at.cmpge(DVec2::ZERO).all() && at.cmple(frame).all();
 
     let [mut safe, mut colliders, mut bones, mut origins, mut dots, mut labels] = [const { String::new() }; 6];
-    // The shares of the frame that SMPTE ST 2046-1 gives them.
     for (share, name, side) in [(0.93, "action safe", -4.0), (0.9, "title safe", 15.0)] {
         let (corner, inner) = (frame * (1.0 - share) / 2.0, frame * share);
         safe += &format!("M{} {}h{}v{}h{}z", corner.x, corner.y, inner.x, inner.y, -inner.x);

@@ -128,8 +128,8 @@ fn caption(film: &Film, (shot, frame): (usize, u32), [left, top]: [u32; 2]) -> S
     let ([width, height], color) = (film.size(), SHOT_COLORS[shot % SHOT_COLORS.len()]);
     let (id, size) = (&film.shots()[shot].id, (width / 18).clamp(9, 14));
     let when = format!("{}  {frame}f", clock(film, frame));
-    let (baseline, for_time) = (top + height + 21, (when.len() as u32 * size * 5 / 8 + 1).min(width));
-    format!(r#"<rect x="{left}" y="{}" width="{width}" height="3" fill="{color}"/>"#, top + height)
+    let (baseline, for_time) = (top + height + 22, (when.len() as u32 * size * 5 / 8 + 1).min(width));
+    format!(r#"<rect x="{left}" y="{}" width="{width}" height="2" fill="{color}"/>"#, top + height + 3)
         + &lettered(
             id,
             [left, baseline],

@@ -1,8 +1,10 @@
 //! A film's sound as a file that is never held whole.
 
+use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::audio::{SAMPLE_RATE, Soundtrack, Stereo};
+use crate::audio::{Mixer, SAMPLE_RATE, Soundtrack, Stereo};
 use crate::error::Error;
 use crate::film::Film;
 
@@ -31,17 +33,13 @@ impl Wav {
         HEADER_BYTES + self.samples * SAMPLE_BYTES
     }
 
-    /// Those of these bytes that the file has.
-    pub fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Error> {
+    /// Reads those of these bytes that the file has. It fails if a sound cannot be decoded.
+    pub fn reader(&self, bytes: Range<u64>) -> impl Read + '_ {
         let end = bytes.end.min(self.size());
         let start = bytes.start.min(end);
-        let mut read = self.header()[start.min(HEADER_BYTES) as usize..end.min(HEADER_BYTES) as usize].to_vec();
-        let [start, end] = [start, end].map(|byte| byte.saturating_sub(HEADER_BYTES));
-        let first = start / SAMPLE_BYTES;
-        let mut mix = vec![[0.0; 2]; (end.div_ceil(SAMPLE_BYTES) - first) as usize];
-        self.track.mixer().read(first, &mut mix).map_err(|fault| Error::from_diagnostics(vec![fault]))?;
-        read.extend(&to_pcm(&mix)[(start % SAMPLE_BYTES) as usize..][..(end - start) as usize]);
-        Ok(read)
+        let header = self.header()[start.min(HEADER_BYTES) as usize..end.min(HEADER_BYTES) as usize].to_vec();
+        let unmixed = start.saturating_sub(HEADER_BYTES)..end.saturating_sub(HEADER_BYTES);
+        Reader { mixer: self.track.mixer(), unmixed, ready: header.into() }
     }
 
     fn header(&self) -> Vec<u8> {
@@ -51,5 +49,26 @@ impl Wav {
         let [samples, bytes] = [SAMPLE_RATE, SAMPLE_RATE * SAMPLE_BYTES as u32].map(u32::to_le_bytes);
         let format = [*b"fmt ", 16u32.to_le_bytes(), integers_in_stereo, samples, bytes, block_and_bits];
         [[*b"RIFF", length(8), *b"WAVE"].concat(), format.concat(), [*b"data", length(HEADER_BYTES)].concat()].concat()
+    }
+}
+
+struct Reader<'a> {
+    mixer: Mixer<'a>,
+    /// Bytes, counted from the end of the header.
+    unmixed: Range<u64>,
+    ready: VecDeque<u8>,
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        const BLOCK: usize = 4096;
+        if self.ready.is_empty() && !self.unmixed.is_empty() {
+            let (first, skipped, mut block) = (self.unmixed.start / SAMPLE_BYTES, self.unmixed.start % SAMPLE_BYTES, [[0.0; 2]; BLOCK]);
+            self.mixer.read(first, &mut block).map_err(|fault| io::Error::other(Error::from_diagnostics(vec![fault])))?;
+            let count = (self.unmixed.end - self.unmixed.start).min(BLOCK as u64 * SAMPLE_BYTES - skipped);
+            self.ready.extend(&to_pcm(&block)[skipped as usize..][..count as usize]);
+            self.unmixed.start += count;
+        }
+        self.ready.read(into)
     }
 }

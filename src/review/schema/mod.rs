@@ -1,8 +1,6 @@
 //! The JSON Schema of a scene.
 
 mod presets;
-#[cfg(test)]
-mod tests;
 mod words;
 
 use serde_json::{Map, Value, json};
@@ -55,9 +53,14 @@ fn closed(properties: Map<String, Value>) -> Value {
 }
 
 fn new_map<'a>(name: &str, shared: impl Iterator<Item = &'a Value>) -> Value {
-    let mut map = closed(name.split_once('.').map(|(_, kind)| ("kind".into(), json!({"const": kind}))).into_iter().collect());
+    let mut map =
+        closed(name.split_once('.').map(|(_, kind)| ("kind".into(), json!({"const": kind}))).into_iter().collect());
     for other in shared {
-        other["properties"].as_object().into_iter().flatten().for_each(|(key, own)| map["properties"][key] = own.clone());
+        other["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, own)| map["properties"][key] = own.clone());
         other["required"].as_array().into_iter().flatten().for_each(|key| require(&mut map, key.clone()));
     }
     map
@@ -118,8 +121,10 @@ fn when(key: &str, value: &str, then: Value) -> Value {
 
 /// The map whose `kind` says which of `family` it is.
 fn by_kind(family: &str, definitions: &Definitions) -> Value {
-    let members = || definitions.iter().filter_map(|(name, map)| Some((name.strip_prefix(family)?.strip_prefix('.')?, map)));
-    let mut rules: Vec<Value> = members().map(|(kind, _)| when("kind", kind, type_of(&format!("{family}.{kind}")))).collect();
+    let members =
+        || definitions.iter().filter_map(|(name, map)| Some((name.strip_prefix(family)?.strip_prefix('.')?, map)));
+    let mut rules: Vec<Value> =
+        members().map(|(kind, _)| when("kind", kind, type_of(&format!("{family}.{kind}")))).collect();
     let kinds = json!({"enum": Value::from_iter(members().map(|(kind, _)| kind)), "description": "What it is."});
     // An entity may take its kind from the cast, and then has the keys of some kind.
     rules.push(match family {

@@ -8,10 +8,9 @@ use crate::diagnostic::{Place, Report};
 use crate::motion::channel::{Entry, Source};
 use crate::motion::curve::{Clip, Curve};
 use crate::motion::property::Property;
-use crate::scene::model::{Amount, Body, Direction, DirectionKind, Scene, Shot, Toward};
+use crate::scene::model::{Amount, Body, CameraKey, Direction, DirectionKind, Scene, Shot, Toward};
 use crate::stage::Stage;
 use crate::stage::director::Director;
-use crate::stage::solids::Landings;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 
@@ -29,14 +28,8 @@ pub struct Deed {
 
 /// A shot's actions and lines, in order of start.
 pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
-    let (report, mut landings) = (Report::default(), Landings::new());
-    let stage = loop {
-        let stage = Stage::compile_with(scene, shot, &landings, &report);
-        match stage.solids.as_ref().map(|solids| solids.next_landings(&stage, &landings)) {
-            Some(next) if !next.is_empty() => landings.extend(next),
-            _ => break stage,
-        }
-    };
+    let report = Report::default();
+    let (stage, landings) = Stage::land(scene, shot, &report);
     let mut director = Director::new(scene, shot, &landings, &report);
     director.direct();
     let (mut orders, mut steps) = (list_orders(shot), stage.steps_by_order(shot));
@@ -67,12 +60,13 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
         place: Some(line.speaker.place.clone()),
         steps: Vec::new(),
     });
-    let mut deeds: Vec<Deed> = actions.chain(lines).chain(camera_moves(shot)).collect();
+    let mut deeds: Vec<Deed> = actions.chain(lines).chain(camera_moves(shot, scene.rate.seconds(1.0))).collect();
     deeds.sort_by(|a, b| a.start.total_cmp(&b.start));
     deeds
 }
 
-fn camera_moves(shot: &Shot) -> impl Iterator<Item = Deed> {
+/// `frame` is the seconds that one lasts.
+fn camera_moves(shot: &Shot, frame: f64) -> impl Iterator<Item = Deed> {
     let deed = |start, end, detail| Deed {
         start,
         end,
@@ -82,8 +76,13 @@ fn camera_moves(shot: &Shot) -> impl Iterator<Item = Deed> {
         place: None,
         steps: Vec::new(),
     };
-    let moves = shot.camera.keys.windows(2).filter_map(move |pair| {
-        let [from, to] = [pair[0], pair[1]].map(|key| [key.x, key.y, key.zoom, key.rotation.to_degrees()]);
+    // A camera that follows someone has a key on every frame, and those make one move.
+    let is_brief = move |pair: &[CameraKey]| pair[1].start - pair[0].start < 1.5 * frame;
+    let pairs: Vec<&[CameraKey]> = shot.camera.keys.windows(2).collect();
+    let runs: Vec<[CameraKey; 2]> =
+        pairs.chunk_by(|a, b| is_brief(a) && is_brief(b)).map(|run| [run[0][0], run[run.len() - 1][1]]).collect();
+    let moves = runs.into_iter().filter_map(move |pair| {
+        let [from, to] = pair.map(|key| [key.x, key.y, key.zoom, key.rotation.to_degrees()]);
         let changes = ["x", "y", "zoom", "rotation"].iter().zip(from.into_iter().zip(to));
         let changes =
             changes.filter(|(_, (from, to))| from != to).map(|(name, (_, to))| format!("{name} to {}", short(to)));
@@ -127,6 +126,8 @@ fn describe(direction: &Direction) -> Option<(&str, &'static str, String)> {
         DirectionKind::Expression(expression) => {
             (&expression.target.name, "expression", name_of(&expression.look).into())
         }
+        DirectionKind::Attach(attach) => (&attach.target.name, "attach", format!("to {}", attach.to.name)),
+        DirectionKind::Detach(target) => (&target.name, "detach", String::new()),
         DirectionKind::LookAt(look) => {
             let toward = match &look.toward {
                 Some(Toward::Named(other)) => other.name.clone(),

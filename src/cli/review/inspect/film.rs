@@ -91,7 +91,7 @@ impl<'a> Sheets<'a> {
             let lit = cell(first)..cell(last).max(cell(first) + 1);
             let mark = if first == last { '|' } else { '=' };
             let bar: String = (0..BAR).map(|at| if lit.contains(&at) { mark } else { '.' }).collect();
-            let what = printable(&format!("{} {}", row.kind, row.detail));
+            let what = printable(format!("{} {}", row.kind, row.detail).trim_end());
             writeln!(out, "  {:7.2}  {frames:>9}  {bar}  {who:width$}  {what}", row.seconds.start)?;
         }
         Ok(())

@@ -19,8 +19,8 @@ shots:
     duration: 4.5
     entities:       # Back to front.
       - {id: park}
-      - {id: balloon, at: [330, 10]}
-      - {id: ada, at: [-520, 280], view: side}
+      - {id: balloon, at: [360, 10]}
+      - {id: ada, at: [-420, 280], view: side}
       - {id: bo, at: [200, 280], view: three_quarter, facing: left}
     actions:        # All begin at 0, unless they have a `start` or are in a sequence.
       - kind: sequence
@@ -36,8 +36,8 @@ shots:
     camera: {move: push_in}
     entities:
       - {id: park}
-      - {id: balloon, at: [330, 10]}
-      - {id: ada, at: [-160, 280], view: three_quarter}
+      - {id: balloon, at: [360, 10]}
+      - {id: ada, at: [-60, 280], view: three_quarter}
       - {id: bo, at: [200, 280], view: three_quarter}
     actions:
       - {kind: tween, target: balloon, property: y, to: -480, duration: 3, easing: ease_in}

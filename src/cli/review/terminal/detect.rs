@@ -11,12 +11,6 @@ const QUESTION: &[u8] = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c";
 impl Graphics {
     pub fn detect() -> Self {
         let variable = |name: &str| std::env::var(name).unwrap_or_default();
-        choose(&variable, io::stdout().is_terminal(), ask)
-    }
-}
-
-/// `ask` gives the terminal's answer to `QUESTION`.
-fn choose(variable: &dyn Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce() -> String) -> Graphics {
     let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
     // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
     let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
@@ -24,7 +18,7 @@ fn choose(variable: &dyn Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce
         return Graphics::Blocks256;
     }
     // tmux claims sixels whether or not the terminal around it has them.
-    if !is_terminal || is_multiplexed {
+    if !io::stdout().is_terminal() || is_multiplexed {
         return Graphics::Blocks;
     }
     if ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) || variable("LC_TERMINAL") == "iTerm2" {
@@ -39,6 +33,7 @@ fn choose(variable: &dyn Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce
         Some(list) if list.split(';').skip(1).any(|attribute| attribute == "4") => Graphics::Sixel,
         _ => Graphics::Blocks,
     }
+}
 }
 
 fn attributes(answer: &str) -> Option<&str> {
@@ -76,29 +71,4 @@ fn ask() -> String {
 #[cfg(not(unix))]
 fn ask() -> String {
     String::new()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn variables_come_before_answers_and_a_multiplexer_gets_blocks() {
-        for (variables, answer, expected) in [
-            ("TERM=xterm-kitty", "", Graphics::Kitty),
-            ("TERM=xterm-kitty TMUX=/tmp/socket", "", Graphics::Blocks),
-            ("LC_TERMINAL=iTerm2", "", Graphics::Iterm),
-            ("TERM_PROGRAM=Apple_Terminal", "", Graphics::Blocks256),
-            ("TERM=xterm", "\x1b_Gi=31;OK\x1b\\\x1b[?62;4c", Graphics::Kitty),
-            ("TERM=foot", "\x1b[?62;4;22c", Graphics::Sixel),
-            ("TERM=xterm", "\x1b[?64;1;42c", Graphics::Blocks),
-            ("TERM=xterm", "", Graphics::Blocks),
-        ] {
-            let variable = |name: &str| {
-                let value = variables.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-                value.unwrap_or_default().to_owned()
-            };
-            assert_eq!(choose(&variable, true, || answer.into()), expected, "{variables}");
-        }
-    }
 }

@@ -1,0 +1,236 @@
+//! Accepting and checking.
+
+use std::collections::BTreeMap;
+
+use pegbar::review::golden::{self, AcceptOptions, CheckOptions, Comparison, Difference, DifferenceKind as Kind};
+
+use super::entries;
+use crate::support::{Project, assert_holds};
+
+const FILM: &str = "pegbar: 1
+size: [64, 48]
+fps: 10
+background: '#808080'
+sounds: [{file: tone.wav, loop: true, duck_db: -9}]
+closing_transition: {kind: fade, duration: 2f}
+shots:
+- {id: one, duration: 1, entities: [{id: box, kind: prop, file: red.svg}],
+   actions: [{kind: tween, target: box, property: x, to: 11, duration: 1}]}
+- {id: two, duration: 12f, transition: {kind: dissolve, duration: 3f}, entities: [{id: dot, kind: prop, file: dot.svg}],
+   sounds: [{file: tone.wav, start: 0.2}], actions: [{kind: tween, target: dot, property: y, to: 9, duration: 1.1}]}
+- {id: three, duration: 1, transition: {kind: fade, duration: 4f}, entities: [{id: ada, kind: character, scale: 0.2, at: [0, 30]}],
+   actions: [{kind: set, target: ada, property: eyelid, value: CLOSED, start: 4f}]}
+";
+
+const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="3" height="3"/></svg>"#;
+
+/// A third of a second of mono at 8 kHz.
+pub fn tone() -> Vec<u8> {
+    let samples: Vec<u8> = (0..2666i16).flat_map(|n| (n % 20 * 600 - 6000).to_le_bytes()).collect();
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let (length, format) = (samples.len() as u32, words(&[16, 0x1_0001, 8000, 16000, 0x10_0002]));
+    [b"RIFF", &*words(&[length + 36]), b"WAVEfmt ", &format, b"data", &words(&[length]), &samples].concat()
+}
+
+fn unaccepted() -> Project {
+    let project = Project::new();
+    project.write("tone.wav", tone());
+    project.write("dot.svg", DOT);
+    project.write("film.yaml", FILM);
+    project
+}
+
+fn accepted() -> Project {
+    let project = unaccepted();
+    golden::accept(&[project.path("film.yaml")], project.path("golden"), &AcceptOptions::default()).unwrap();
+    project
+}
+
+fn compare(project: &Project, options: &CheckOptions) -> Comparison {
+    golden::check(&[project.path("film.yaml")], project.path("golden"), options).unwrap()
+}
+
+fn edit(project: &Project, file: &str, text: &str, from: &str, to: &str) {
+    assert!(text.contains(from), "{from}");
+    project.write(file, text.replace(from, to));
+}
+
+fn after(project: &Project, from: &str, to: &str) -> Vec<Difference> {
+    edit(project, "film.yaml", FILM, from, to);
+    compare(project, &CheckOptions::default()).scenes.remove(0).differences
+}
+
+fn flagged(differences: &[Difference]) -> Vec<(Kind, &str)> {
+    differences.iter().map(|own| (own.kind, own.shot.as_deref().unwrap_or("the film"))).collect()
+}
+
+fn stored(project: &Project) -> BTreeMap<String, Vec<u8>> {
+    let files = entries(&project.path("golden/film")).into_iter();
+    files.map(|file| (file.file_name().unwrap().to_str().unwrap().into(), std::fs::read(file).unwrap())).collect()
+}
+
+fn text(project: &Project, file: &str) -> String {
+    String::from_utf8(project.read(file)).unwrap()
+}
+
+#[test]
+fn two_levels_a_small_mark_or_a_late_blink_all_fail() {
+    let project = accepted();
+    assert!(compare(&project, &CheckOptions::default()).passed());
+    let recoloured = after(&project, "#808080", "#808082");
+    assert_eq!(flagged(&recoloured), [(Kind::Frames, "one"), (Kind::Frames, "two"), (Kind::Frames, "three")]);
+    assert!(recoloured.iter().all(|own| own.nodes.is_empty()));
+
+    let late = after(&project, "start: 4f", "start: 5f");
+    assert_eq!(flagged(&late), [(Kind::Frames, "three")]);
+    assert_holds(&late[0].to_string(), &["shot `three`: frame 23 changed (its own frame 4)", "ada/eye_l"]);
+    assert!(!late[0].nodes.contains(&"ada/arm_l".into()));
+
+    project.write("dot.svg", DOT.replace("<rect", r##"<rect fill="#030303""##));
+    assert_eq!(flagged(&after(&project, "fps", "fps")), [(Kind::Frames, "two")]);
+}
+
+#[test]
+fn a_retake_flags_no_other_shot_across_transitions_or_music() {
+    let project = accepted();
+    let moved = after(&project, "to: 11", "to: 14");
+    assert_eq!((flagged(&moved), &*moved[0].nodes), (vec![(Kind::Frames, "one")], &["box".to_owned()][..]));
+    assert_eq!(flagged(&after(&project, "to: 9", "to: 5")), [(Kind::Frames, "two")]);
+    let longer = after(&project, "id: one, duration: 1", "id: one, duration: 1.5");
+    assert_eq!(flagged(&longer), [(Kind::Frames, "one"), (Kind::Sound, "the film")]);
+    assert_holds(&longer[0].to_string(), &["were 10 frames, and are now 15", "frames 10-14"]);
+    assert_eq!(
+        flagged(&after(&project, "start: 0.2", "start: 0.3")),
+        [(Kind::Sound, "two"), (Kind::Sound, "the film")]
+    );
+    assert_eq!(flagged(&after(&project, "loop: true", "loop: true, gain_db: -1")), [(Kind::Sound, "the film")]);
+}
+
+#[test]
+fn transitions_shots_and_the_format_are_guarded_too() {
+    let project = accepted();
+    assert_eq!(flagged(&after(&project, "kind: dissolve", "kind: wipe")), [(Kind::Transition, "two")]);
+    assert_eq!(flagged(&after(&project, "duration: 4f", "duration: 4f, color: red")), [(Kind::Transition, "three")]);
+    assert_eq!(flagged(&after(&project, "closing_transition", "#")), [(Kind::Transition, "the film")]);
+    assert_eq!(flagged(&after(&project, "id: two", "id: deux")), [(Kind::Shots, "two"), (Kind::Shots, "deux")]);
+    assert_eq!(flagged(&after(&project, "[64, 48]", "[48, 64]")), [(Kind::Format, "the film")]);
+
+    let shots = |first: &str, second: &str| {
+        format!("{{pegbar: 1, size: [8, 8], shots: [{{id: {first}, duration: 1f}}, {{id: {second}, duration: 1f}}]}}")
+    };
+    project.write("film.yaml", shots("a", "b"));
+    project.run("golden accept film.yaml", 0);
+    project.write("film.yaml", shots("b", "a"));
+    assert_holds(&compare(&project, &CheckOptions::default()).to_string(), &["another order"]);
+}
+
+#[test]
+fn a_tolerance_is_opt_in_and_judges_the_stored_pictures() {
+    let project = accepted();
+    edit(&project, "film.yaml", FILM, "#808080", "#808082");
+    project.run("golden check film.yaml", 1);
+    project.run("golden check film.yaml --tolerance 1", 1);
+    assert_holds(
+        &String::from_utf8(project.run("golden check film.yaml --tolerance 2", 0).stdout).unwrap(),
+        &["not exact"],
+    );
+    edit(&project, "film.yaml", FILM, "to: 9", "to: 5");
+    assert!(!compare(&project, &CheckOptions::default().tolerance(2)).passed());
+    assert!(compare(&project, &CheckOptions::default().tolerance(2).tolerated_pixels(30)).passed());
+}
+
+#[test]
+fn checking_never_writes_and_nothing_passes_by_being_absent() {
+    let project = unaccepted();
+    assert_holds(&String::from_utf8(project.run("golden check film.yaml", 1).stdout).unwrap(), &["no baseline"]);
+    assert!(!project.path("golden").exists());
+    project.run("golden check", 2);
+    assert!(golden::check(&[""; 0], project.path("golden"), &CheckOptions::default()).is_err());
+    project.run("golden accept film.yaml", 0);
+    let before = stored(&project);
+    edit(&project, "film.yaml", FILM, "to: 9", "to: 5");
+    project.run("golden check film.yaml", 1);
+    assert!(stored(&project) == before);
+    std::fs::remove_file(project.path("golden/film/one.0005.png")).unwrap();
+    assert_eq!(flagged(&after(&project, "fps", "fps")), [(Kind::Baseline, "one")]);
+}
+
+#[test]
+fn accepting_keeps_its_scale_and_removes_only_what_is_stale() {
+    let project = unaccepted();
+    project.write("old.yaml", FILM);
+    project.run("golden accept film.yaml old.yaml --scale 0.5 --pictures 1 --threads 1", 0);
+    let before = stored(&project);
+    assert_holds(
+        &String::from_utf8(project.run("golden accept film.yaml --threads 5", 0).stdout).unwrap(),
+        &["unchanged"],
+    );
+    assert!(stored(&project) == before && project.path("golden/old").exists());
+    assert_holds(&text(&project, "golden/film/manifest.json"), &[r#""width": 32"#, r#""scene": "../../film.yaml""#]);
+
+    project.write("other/film.yaml", FILM);
+    assert_holds(&project.stderr("golden accept other/film.yaml", 2), &["would share"]);
+    assert_holds(&project.stderr("golden check film.yaml other/film.yaml", 2), &["would share"]);
+
+    project.write("golden/film/notes.png", "mine");
+    std::fs::remove_file(project.path("old.yaml")).unwrap();
+    edit(&project, "film.yaml", FILM, "id: two", "id: ../Two");
+    project.run("golden accept film.yaml", 0);
+    let names: Vec<String> = stored(&project).into_keys().collect();
+    assert!(names.contains(&"notes.png".into()) && !names.iter().any(|name| name.starts_with("two.")), "{names:?}");
+    assert_eq!(entries(&project.path("golden")), [project.path("golden/film")]);
+    project.run("golden check film.yaml", 0);
+}
+
+#[test]
+fn another_version_or_a_damaged_manifest_is_reported_as_that() {
+    let (project, path) = (accepted(), "golden/film/manifest.json");
+    let manifest = text(&project, path);
+    edit(&project, path, &manifest, r#""picture_version": "#, r#""picture_version": 90"#);
+    assert_eq!(flagged(&after(&project, "fps", "fps")), [(Kind::PictureVersion, "the film")]);
+    edit(&project, path, &manifest, r#""pegbar_golden": 1"#, r#""pegbar_golden": 2"#);
+    assert_holds(&project.stderr("golden check film.yaml", 3), &["format 2", "newer pegbar"]);
+    project.run("golden accept film.yaml", 3);
+    edit(&project, path, &manifest, r#" "scene""#, "<<<<<<< HEAD\n \"scene\"");
+    assert_holds(&project.stderr("golden check film.yaml", 3), &["manifest.json:4:1", "damaged"]);
+    project.run("golden accept film.yaml", 0);
+    assert_eq!(text(&project, path), manifest);
+}
+
+/// Written out, and hashed here, so that no change to the format or to its hashes can pass unseen.
+#[test]
+fn a_manifest_of_format_1_still_opens() {
+    let project = Project::new();
+    project.write("film.yaml", "{pegbar: 1, size: [2, 2], background: red, shots: [{id: a, duration: 3f}]}");
+    let (hash, version) = (&blake3::hash(&[255, 0, 0, 255].repeat(4)).to_hex()[..16], golden::PICTURE_VERSION);
+    let manifest = format!(
+        r#"{{"pegbar_golden": 1, "picture_version": {version}, "scene": "../../film.yaml", "scale": null,
+        "pictures_per_shot": 0, "width": 2, "height": 2, "fps": "24", "sound": null,
+        "shots": [{{"id": "a", "pictures": {{}}, "frames": {{"0-1": "{hash}", "2": "{hash}"}}, "poses": {{}}}}]}}"#
+    );
+    project.write("golden/film/manifest.json", manifest);
+    assert!(compare(&project, &CheckOptions::default()).passed());
+}
+
+#[test]
+fn the_reports_show_the_change_and_keep_names_as_text() {
+    let (project, film) = (unaccepted(), FILM.replace("id: one", r#"id: '<b>"one"&'"#));
+    project.write("film.yaml", &film);
+    project.run("golden accept film.yaml", 0);
+    edit(&project, "film.yaml", &film, "to: 11", "to: 14");
+    project.run("golden check film.yaml --junit out/junit.xml", 1);
+    let (page, junit) = (text(&project, "golden-report.html"), text(&project, "out/junit.xml"));
+    assert_holds(
+        &page,
+        &["&lt;b&gt;&quot;one&quot;&amp;", r#"alt="expected""#, r#"alt="difference""#, "<code>box</code>"],
+    );
+    assert!(!page.contains("<b>") && !page.contains("http:") && !page.contains("https:"));
+    let junit = resvg::usvg::roxmltree::Document::parse(&junit).unwrap();
+    let failed = junit.descendants().filter(|node| node.has_tag_name("failure"));
+    assert_eq!(Vec::from_iter(failed.filter_map(|node| node.parent()?.attribute("name"))), [r#"shot <b>"one"&"#]);
+    assert_eq!(junit.descendants().filter(|node| node.has_tag_name("testcase")).count(), 4);
+
+    project.write("film.yaml", &film);
+    project.run("golden check film.yaml", 0);
+    assert_holds(&text(&project, "golden-report.html"), &["frames match"]);
+}
