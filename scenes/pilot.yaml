@@ -3,7 +3,7 @@ pegbar: 1
 title: Flat pack
 step_hz: 12
 closing_transition: {kind: fade, duration: 0.8}
-subtitles: {size: 42px, bold: true, stroke_color: "#2b2233"}
+subtitles: {size: 48px, bold: true, stroke_color: "#2b2233"}
 
 cast:
   ada: {kind: character, scale: 2, puppet: {hair: ponytail, clothes: hoodie, skin: "#c08457", hair_color: "#453441", clothing: "#f2ad3d"}}
@@ -44,12 +44,12 @@ sets:
   street:
     entities:
       - {id: street, kind: environment, ref: street}
-      - {id: ada, at: [330, 400], view: three_quarter, facing: left}
       - {id: bo, at: [-1250, 400], view: side}
+      - {id: ada, at: [330, 400], view: three_quarter, facing: left}
       - {id: parcel, at: [-1170, 235]}
     cameras:
-      on_ada: {frame: ada/head, fill: 0.5, offset: [0.1, -0.1]}
-      on_bo: {frame: bo/head, fill: 0.5, offset: [-0.1, -0.1]}
+      on_ada: {frame: ada/head, fill: 0.55, offset: [-0.06, -0.1]}
+      on_bo: {frame: bo/head, fill: 0.55, offset: [0.06, -0.1]}
       pair: {frame: [bo, ada], fill: 0.74, offset: [0, -0.03]}
 
 sounds:
@@ -100,9 +100,9 @@ shots:
     dialogue:
       - {id: stand_back, speaker: bo, emotion: amused, text: "He comes flat packed. Put him down, and stand well back.", start: 0.2}
     actions:
-      - {id: closer, kind: play, target: bo, animation: walk, args: {to: [40, 400], arms: []}, start: stand_back.end}
+      - {id: closer, kind: play, target: bo, animation: walk, args: {to: [65, 400], arms: []}, start: stand_back.end}
       - {kind: play, target: bo, animation: reach, args: {lift: -75deg}, start: closer.end-8f}
-      - {id: take, kind: play, target: ada, animation: reach, args: {lift: -40deg}, start: closer.end-4f}
+      - {id: take, kind: play, target: ada, animation: reach, args: {lift: -52deg}, start: closer.end-4f}
       - {kind: attach, target: parcel, to: ada/hand_l, order: behind, start: take.end+4f}
       - {kind: play, target: bo, animation: relax, start: take.end+10f}
       - {kind: expression, target: ada, preset: happy, start: take.start}
@@ -120,8 +120,8 @@ shots:
       - {kind: tween, target: parcel, property: x, to: 130, duration: 8f, start: drop.start}
       - {kind: tween, target: parcel, property: rotation, to: 0deg, duration: 8f, start: drop.start}
       - {kind: play, target: ada, animation: relax, start: drop.start}
-      - {id: back, kind: play, target: bo, animation: walk, args: {to: [-330, 400], gait: shuffle, steps: 8}, start: drop.end}
-      - {kind: play, target: ada, animation: walk, args: {to: [600, 400], gait: shuffle, steps: 8}, start: drop.end}
+      - {id: back, kind: play, target: bo, animation: walk, args: {to: [-370, 400], gait: shuffle, steps: 8}, start: drop.end}
+      - {kind: play, target: ada, animation: walk, args: {to: [690, 400], gait: shuffle, steps: 8}, start: drop.end}
       - {id: stir, kind: play, target: parcel, animation: shake, start: back.end}
       - {id: swell, kind: play, target: parcel, animation: squash_stretch, start: stir.end+0.2}
       - {id: burst, kind: play, target: otto, animation: pop_in, start: swell.end}
@@ -149,14 +149,14 @@ shots:
     continue: question
     duration: {auto: true, tail: 0.9}
     camera:
-      keys: [{start: 0, frame: otto/head, fill: 0.3, offset: [0, -0.15]}, {start: mostly.end}, {start: fall.start+0.3, x: 130, y: 0, zoom: 1}]
+      keys: [{start: 0, frame: otto/head, fill: 0.33, offset: [0, -0.18]}, {start: mostly.end}, {start: fall.start+0.3, x: 130, y: 0, zoom: 1}]
       shake: {start: fall.start+0.75, duration: 0.4}
     dialogue:
       - {id: mostly, speaker: otto, text: "Mostly, it gives me more ways to fall over.", start: 0.3}
       - {id: keep, speaker: ada, emotion: happy, text: "He's perfect. I'll keep him.", start: fall.start+2}
       - {id: refunds, speaker: bo, emotion: amused, text: "Good. No refunds.", pause: 0.3}
     actions:
-      - {id: fall, kind: ragdoll, target: otto, impulse: [38, 0, -30], start: mostly.end+0.4}
+      - {id: fall, kind: ragdoll, target: otto, impulse: [26, 0, -34], start: mostly.end+0.4}
       - {kind: expression, target: ada, preset: surprised, start: fall.start, until: keep.start}
       - {kind: expression, target: bo, preset: surprised, start: fall.start, until: keep.start}
       - {kind: play, target: ada, animation: hop, start: keep.start}
@@ -179,4 +179,4 @@ shots:
         color: "#ffd34d"
         text: "THE END\n\nOtto got up on Tuesday.\n\nThe parcel has not yet come down.\n\nMade with pegbar"
     actions:
-      - {kind: play, target: story, animation: crawl, args: {start: -700, distance: 1350, duration: 8, y: 300, fade: [700, 1400]}}
+      - {kind: play, target: story, animation: crawl, args: {start: -650, distance: 1050, duration: 8, y: 200, tilt: 42deg, fade: [900, 1600]}}
