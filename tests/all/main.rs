@@ -3,6 +3,7 @@
 mod an_projects;
 mod clips;
 mod cutouts;
+mod directing;
 mod docs;
 mod golden;
 mod humanoids;
@@ -12,4 +13,5 @@ mod motion;
 mod output;
 mod picture_3d;
 mod reference;
+mod stage;
 mod support;

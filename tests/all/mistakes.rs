@@ -56,7 +56,7 @@ fn each_bad_action_says_what_would_be_right() {
             "{kind: loop, count: 90000, child: {kind: loop, count: 90000, child: {kind: delay, duration: 0}}}",
             &["limit"],
         ),
-        ("{kind: attach, target: a}", &["`attach` is not supported"]),
+        ("{kind: attach, target: a}", &["`to`"]),
         ("{kind: play, target: m, clip: Scutle}", &["no clip `Scutle`", "`Scuttle`?"]),
         ("{kind: set, target: m, property: morph.Puf, value: 1}", &["`morph.Puff`?"]),
         ("{kind: set, target: camera3d, property: x, value: 1}", &["give the shot's `camera3d` a `position`"]),
