@@ -91,7 +91,11 @@ fn the_schema_and_the_readers_know_the_same_keys_and_choices() {
         let Some(properties) = map["properties"].as_object() else { continue };
         let (hidden, suggested): (Vec<_>, Vec<_>) = properties.iter().partition(|(_, own)| own["doNotSuggest"] == true);
         if map["additionalProperties"] == false {
-            compared.push((name.clone(), offered(name, "zzzz: 1"), suggested.iter().map(|(key, _)| key.to_string()).collect()));
+            compared.push((
+                name.clone(),
+                offered(name, "zzzz: 1"),
+                suggested.iter().map(|(key, _)| key.to_string()).collect(),
+            ));
         }
         for (key, _) in hidden {
             let found = complaints(name, &format!("{key}: 1"));
@@ -113,7 +117,7 @@ fn the_schema_and_the_readers_know_the_same_keys_and_choices() {
 
 /// With aliases and `<<` resolved, as an editor reads it.
 fn to_json(yaml: &str) -> Value {
-    let (mut open, mut anchors): (Vec<(usize, Vec<Value>)>, HashMap<usize, Value>) = Default::default();
+    let (mut open, mut anchors) = (Vec::<(usize, Vec<Value>)>::new(), HashMap::<usize, Value>::new());
     for event in Parser::new_from_str(yaml) {
         let (anchor, value) = match event.unwrap().0 {
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
@@ -165,10 +169,11 @@ fn fault(value: &Value, schema: &Value, all: &Definitions) -> Option<String> {
     let branch = if schema.get("if").is_some_and(|test| fault(value, test, all).is_none()) { "then" } else { "else" };
     let named = schema["$ref"].as_str().map(|name| &all[name.rsplit('/').next().unwrap()]);
     let mut whole = list("allOf").chain(schema.get(branch)).chain(named);
-    let entry = |(key, value): (&String, &Value)| match schema["properties"].get(key).or(schema.get("additionalProperties"))? {
-        Value::Bool(false) => Some(format!("the schema has no key `{key}` here")),
-        own => fault(value, own, all),
-    };
+    let entry =
+        |(key, value): (&String, &Value)| match schema["properties"].get(key).or(schema.get("additionalProperties"))? {
+            Value::Bool(false) => Some(format!("the schema has no key `{key}` here")),
+            own => fault(value, own, all),
+        };
     (alternatives.filter(|faults| !faults.is_empty()).map(|faults| faults.join("\n")))
         .or_else(|| whole.find_map(|own| fault(value, own, all)))
         .or_else(|| value.as_object()?.iter().find_map(entry))
@@ -182,7 +187,11 @@ fn every_scene_fits_the_schema_and_a_slip_does_not() {
     for scene in scenes().into_iter().chain([own("src/cli/review/new/film.yaml")]) {
         assert_eq!(fault_in(&std::fs::read_to_string(&scene).unwrap()), None, "{scene:?}");
     }
-    for (name, right, wrong) in [("Puppet", "hair: bob", "hair: mop"), ("Args.hop", "height: 3", "hieght: 3"), ("Entity", "scale: 2", "scael: 2")] {
+    for (name, right, wrong) in [
+        ("Puppet", "hair: bob", "hair: mop"),
+        ("Args.hop", "height: 3", "hieght: 3"),
+        ("Entity", "scale: 2", "scael: 2"),
+    ] {
         let scene = |keys| scene_with(name, keys).replace("kind: play", "kind: play, target: a");
         assert_eq!((fault_in(&scene(right)), fault_in(&scene(wrong)).is_some()), (None, true), "{wrong}");
     }

@@ -62,11 +62,11 @@ impl<'a> Source<'a> {
     pub fn reload(&mut self) {
         let Preview { scene, scale, watch: watches, web, .. } = self.preview;
         let mut options = OpenOptions::default();
-        (options.scale, options.step_hz, options.clip) = (*scale, scene.step_hz, scene.clip.clone());
+        (options.scale, options.step_hz, options.clip) = (*scale, scene.reading.step_hz, scene.reading.clip.clone());
         let (opened, watch) = Watch::load(|| Film::open_with(&scene.path, &options));
         self.files.watch = (*watches || *web).then_some(watch);
         match opened {
-            Ok(film) if scene.strict && !film.warnings().is_empty() => {
+            Ok(film) if scene.reading.strict && !film.warnings().is_empty() => {
                 let warnings: String = film.warnings().iter().map(|warning| format!("\n{warning}")).collect();
                 let message = format!("the scene has warnings, and --strict allows none:{warnings}");
                 self.error = Some(Error::new(ErrorKind::Scene, message));

@@ -11,29 +11,29 @@ const QUESTION: &[u8] = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c";
 impl Graphics {
     pub fn detect() -> Self {
         let variable = |name: &str| std::env::var(name).unwrap_or_default();
-    let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
-    // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
-    let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
-    if program == "Apple_Terminal" || term == "linux" {
-        return Graphics::Blocks256;
+        let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
+        // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
+        let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
+        if program == "Apple_Terminal" || term == "linux" {
+            return Graphics::Blocks256;
+        }
+        // tmux claims sixels whether or not the terminal around it has them.
+        if !io::stdout().is_terminal() || is_multiplexed {
+            return Graphics::Blocks;
+        }
+        if ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) || variable("LC_TERMINAL") == "iTerm2" {
+            return Graphics::Iterm;
+        }
+        if ["xterm-kitty", "xterm-ghostty"].contains(&&*term) {
+            return Graphics::Kitty;
+        }
+        let answer = ask();
+        match attributes(&answer) {
+            _ if answer.contains("_Gi=31;OK") => Graphics::Kitty,
+            Some(list) if list.split(';').skip(1).any(|attribute| attribute == "4") => Graphics::Sixel,
+            _ => Graphics::Blocks,
+        }
     }
-    // tmux claims sixels whether or not the terminal around it has them.
-    if !io::stdout().is_terminal() || is_multiplexed {
-        return Graphics::Blocks;
-    }
-    if ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) || variable("LC_TERMINAL") == "iTerm2" {
-        return Graphics::Iterm;
-    }
-    if ["xterm-kitty", "xterm-ghostty"].contains(&&*term) {
-        return Graphics::Kitty;
-    }
-    let answer = ask();
-    match attributes(&answer) {
-        _ if answer.contains("_Gi=31;OK") => Graphics::Kitty,
-        Some(list) if list.split(';').skip(1).any(|attribute| attribute == "4") => Graphics::Sixel,
-        _ => Graphics::Blocks,
-    }
-}
 }
 
 fn attributes(answer: &str) -> Option<&str> {
