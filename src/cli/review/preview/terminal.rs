@@ -1,9 +1,10 @@
 //! Plays a film in the terminal.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -27,6 +28,7 @@ struct Session<'a> {
     screen: Screen,
     graphics: Graphics,
     transport: Transport,
+    events: Receiver<io::Result<Event>>,
     interrupt: &'a Interrupt,
     /// The exit code for a signal that `interrupt` does not know, or 0.
     other_signal: Arc<AtomicUsize>,
@@ -52,7 +54,7 @@ pub fn play(mut source: Source, preview: &Preview, interrupt: &Interrupt) -> Res
     let graphics = preview.graphics.unwrap_or_else(Graphics::detect);
     let (screen, transport) =
         (Screen::borrow(graphics).map_err(lost)?, Transport::new(source.first_frame, !preview.paused));
-    let mut session = Session { screen, graphics, transport, interrupt, other_signal };
+    let mut session = Session { screen, graphics, transport, events: events().map_err(lost)?, interrupt, other_signal };
     let code = loop {
         match session.show(&mut source)? {
             Next::Quit(code) => break code,
@@ -68,6 +70,13 @@ pub fn play(mut source: Source, preview: &Preview, interrupt: &Interrupt) -> Res
     // The screen may have had room for only some of them.
     source.problems().lines().for_each(say);
     Ok(ExitCode::from(code))
+}
+
+/// Keys are read on a thread of their own, because a read of a terminal that has hung up never returns.
+fn events() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, receiver) = mpsc::sync_channel(64);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(receiver)
 }
 
 /// At most `most` rows of `text`.
@@ -143,8 +152,11 @@ impl Session<'_> {
         if signal != 0 {
             return Ok(Some(Next::Quit(signal)));
         }
-        while event::poll(std::mem::take(&mut wait))? {
-            let next = match event::read()? {
+        if !io::stdout().is_terminal() {
+            return Err(io::Error::other("it has closed"));
+        }
+        while let Ok(event) = self.events.recv_timeout(std::mem::take(&mut wait)) {
+            let next = match event? {
                 Event::Resize(..) => Some(Next::Refit),
                 Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key, film),
                 _ => None,
