@@ -136,7 +136,9 @@ fn a_tolerance_is_opt_in_and_judges_the_stored_pictures() {
     );
     edit(&project, "film.yaml", FILM, "to: 9", "to: 5");
     assert!(!compare(&project, &CheckOptions::default().tolerance(2)).passed());
-    assert!(compare(&project, &CheckOptions::default().tolerance(2).tolerated_pixels(30)).passed());
+    // The dot lies between pixels, so it touches 4 x 4 of them where it was and as many where it is.
+    let allowing = |pixels| compare(&project, &CheckOptions::default().tolerance(2).tolerated_pixels(pixels)).passed();
+    assert!(allowing(32) && !allowing(31));
 }
 
 #[test]

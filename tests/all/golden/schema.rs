@@ -36,7 +36,7 @@ const PLACES: &[(&str, &str, &str)] = &[
     ("Shake", "Camera", "shake: {@}"),
     ("Camera3d", "Shot", "camera3d: {@}"),
     ("Camera3dKey", "Camera3d", "keys: [{@}]"),
-    ("Line", "Shot", "dialogue: [{@}]"),
+    ("Line", "Shot", "dialogue: [{speaker: a, text: b, @}]"),
     ("Sound", "Shot", "sounds: [{@}]"),
     ("Entity", "Shot", "entities: [{id: a, @}]"),
     ("Action", "Shot", "actions: [{@}]"),
