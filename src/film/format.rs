@@ -6,7 +6,7 @@ use std::path::Path;
 use super::job::Job;
 use super::{Codec, RenderOptions};
 use crate::diagnostic::{Diagnostic, choice_help};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::scene::transition::TransitionKind;
 
 const ENCODER_PRESETS: [&str; 10] =
@@ -133,11 +133,10 @@ impl Format {
         if !self.holds_alpha() && self != Self::Wav {
             errors.extend(transparency(job, &self.to_string()));
         }
-        if self == Self::Gif && film.frame_rate().fps() > FASTEST_GIF {
-            errors.push(film.scene.size_place.error(
-                format!("{} frames a second is past GIF's limit of {FASTEST_GIF}", film.frame_rate()),
-                "lower `fps`, or render NAME.apng",
-            ));
+        let rate = film.frame_rate();
+        if self == Self::Gif && rate.fps() > FASTEST_GIF {
+            let message = format!("{rate} fps is past GIF's limit of {FASTEST_GIF}; lower `fps`, or render NAME.apng");
+            return Err(Error::new(ErrorKind::Scene, message));
         }
         if errors.is_empty() { Ok(()) } else { Err(Error::from_diagnostics(errors)) }
     }

@@ -1,22 +1,23 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::error::Error;
 
 /// Begin and end the name of whatever is unfinished.
-pub const PREFIX: &str = ".pegbar-";
-pub const SUFFIX: &str = ".part";
+const PREFIX: &str = ".pegbar-";
+const SUFFIX: &str = ".part";
 
 /// A hidden file beside its destination. It is removed if it is dropped before `publish`.
 pub struct PendingFile {
     temporary: NamedTempFile,
     destination: PathBuf,
+    _workspace: Option<Workspace>,
 }
 
 /// The folder that will hold `destination`, made if it is missing.
@@ -33,7 +34,23 @@ pub fn resolved(destination: &Path) -> PathBuf {
 
 impl PendingFile {
     pub fn beside(destination: &Path) -> Result<Self, Error> {
+        let pending = Self::new(resolved(destination), None)?;
+        // Tells `sweep` that it is in use. Where there are no locks, `sweep` removes nothing.
+        let _ = pending.temporary.as_file().lock();
+        Ok(pending)
+    }
+
+    /// One for a library to open by its path. Over SMB a lock would shut that library out, so it lies
+    /// in a workspace instead.
+    #[cfg(feature = "libav")]
+    pub fn to_reopen(destination: &Path) -> Result<Self, Error> {
         let destination = resolved(destination);
+        let workspace = Workspace::new(folder_for(&destination)?, &[]);
+        let workspace = workspace.map_err(|cause| Error::writing(&destination, cause))?;
+        Self::new(destination, Some(workspace))
+    }
+
+    fn new(destination: PathBuf, workspace: Option<Workspace>) -> Result<Self, Error> {
         if destination.exists() && !destination.is_file() {
             return Err(Error::usage(format!("{} is not a regular file; choose another name", destination.display())));
         }
@@ -43,11 +60,9 @@ impl PendingFile {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let temporary = builder
-            .tempfile_in(folder_for(&destination)?)
+            .tempfile_in(workspace.as_ref().map_or(folder_for(&destination)?, Workspace::path))
             .map_err(|cause| Error::writing(&destination, cause.kind()))?;
-        // Tells `sweep` that it is in use. Where there are no locks, `sweep` removes nothing.
-        let _ = temporary.as_file().lock();
-        Ok(Self { temporary, destination })
+        Ok(Self { temporary, destination, _workspace: workspace })
     }
 
     #[cfg(feature = "libav")]
@@ -61,7 +76,7 @@ impl PendingFile {
 
     /// Renames it into place, once its bytes would survive a power cut.
     pub fn publish(self) -> Result<(), Error> {
-        let Self { temporary, destination } = self;
+        let Self { temporary, destination, _workspace } = self;
         temporary.as_file().sync_data().map_err(|cause| Error::writing(&destination, cause))?;
         temporary.persist(&destination).map(drop).map_err(|failure| Error::writing(&destination, failure.error))
     }
@@ -73,10 +88,37 @@ pub fn write_whole(destination: &Path, bytes: &[u8]) -> Result<(), Error> {
     pending.publish()
 }
 
-/// In an unfinished folder, the file that its process keeps locked.
+/// In a workspace, the file that its process keeps locked.
 pub const CLAIM: &str = "claim";
 
-/// Removes the unfinished files and folders in `folder` whose processes have died.
+/// A hidden folder that is removed when it is dropped, or by `sweep` once its process has died.
+pub struct Workspace {
+    /// The system unlocks it however the process ends. It is closed before its folder is removed.
+    _claim: File,
+    folder: TempDir,
+}
+
+impl Workspace {
+    /// Other processes can read `note` at the start of its claim.
+    pub fn new(parent: &Path, note: &[u8]) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).tempdir_in(parent);
+        // tempfile would add the folder's random name to the message.
+        let folder = folder.map_err(|cause| io::Error::from(cause.kind()))?;
+        let mut claim = File::create(folder.path().join(CLAIM))?;
+        let _ = claim.lock();
+        // It is never left empty, so that it can be told from one that is about to be locked.
+        claim.write_all(&[note, b"\n"].concat())?;
+        // On a network file system, other machines see only what has been flushed.
+        claim.sync_data()?;
+        Ok(Self { _claim: claim, folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// Removes the pending files and workspaces in `folder` whose processes have died.
 pub fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (name, path) = (entry.file_name(), entry.path());

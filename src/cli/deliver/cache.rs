@@ -40,12 +40,12 @@ impl CacheArgs {
 
     pub fn cache(&self) -> Result<Cache, Error> {
         let in_home =
-            || Some(variable("HOME")?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }));
+            || Some(env::home_dir()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }));
         let users = || variable("XDG_CACHE_HOME").or_else(in_home).or_else(|| variable("LOCALAPPDATA"));
         let folder = self.chosen_folder().or_else(|| Some(users()?.join("pegbar"))).ok_or_else(|| {
             Error::new(
                 ErrorKind::Environment,
-                "HOME is not set, so the cache has no place; give it one with --cache-dir",
+                "there is no home folder, so the cache has no place; give it one with --cache-dir",
             )
         })?;
         Ok(Cache::new(folder, self.limit()?))

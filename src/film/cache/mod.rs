@@ -104,10 +104,11 @@ impl Cache {
         let claim = || {
             let [segments, jobs] = ["segments", "jobs"].map(|name| self.folder.join(name));
             fs::create_dir_all(&segments).and_then(|()| fs::create_dir_all(&jobs))?;
+            // Finds out now, and not after the first segment, whether entries can be put there.
+            tempfile::tempfile_in(&segments)?;
             let gate = self.gate()?;
             // Where there are no locks nothing is pruned, so a render can do without.
             let _ = gate.lock_shared();
-            sweep(&jobs);
             Store::shared(&jobs, segments, keys)
         };
         claim().map_err(|cause| self.failed("write", cause))

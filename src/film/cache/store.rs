@@ -1,44 +1,30 @@
 //! Where one render keeps its entries.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
 
 use super::{Entry, EntryWriter};
 use crate::art::Digest;
 use crate::error::Error;
-use crate::film::pending::{CLAIM, PREFIX, SUFFIX};
+use crate::film::pending::Workspace;
 
 pub struct Store {
-    /// The system unlocks it however the process ends. It is closed before its folder is removed.
-    _claim: File,
-    /// Holds the claim, and the entries that are being written.
-    own: TempDir,
+    /// Holds the entries that are being written.
+    own: Workspace,
     finished: PathBuf,
 }
 
 impl Store {
-    /// Works in a folder within `jobs`, and leaves its entries in `finished`.
+    /// Works in a folder within `jobs`, whose claim lists `keys`, and leaves its entries in `finished`.
     pub(super) fn shared(jobs: &Path, finished: PathBuf, keys: &[Digest]) -> io::Result<Self> {
-        let own = tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).tempdir_in(jobs);
-        // tempfile would add the folder's random name to the message.
-        let own = own.map_err(|cause| io::Error::from(cause.kind()))?;
-        let mut claim = File::create(own.path().join(CLAIM))?;
-        let _ = claim.lock();
-        claim.write_all(&keys.iter().flat_map(Digest::as_bytes).copied().collect::<Vec<u8>>())?;
-        // On a network file system, other machines see only what has been flushed.
-        claim.sync_data()?;
-        Ok(Self { _claim: claim, own, finished })
+        let keys: Vec<u8> = keys.iter().flat_map(Digest::as_bytes).copied().collect();
+        Ok(Self { own: Workspace::new(jobs, &keys)?, finished })
     }
 
     /// One that is removed with its entries. It belongs in the film's own `folder`, which must have room
     /// for them anyway; the system's temporary folder may be in memory.
     pub fn private(folder: &Path) -> io::Result<Self> {
-        // A claim that is not empty can be told from one that is about to be locked.
-        let store = Self::shared(folder, PathBuf::new(), &[Digest::from_bytes([0; 32])])?;
-        Ok(Self { finished: store.own.path().into(), ..store })
+        Workspace::new(folder, &[]).map(|own| Self { finished: own.path().into(), own })
     }
 
     /// The entry, if it is there and undamaged.

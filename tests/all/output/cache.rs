@@ -91,7 +91,9 @@ const CHOICES: &str = "pegbar: 1
 size: <[64, 48]|[48, 48]>
 fps: <24|25>
 shots:
-- duration: <3f|4f>
+- id: first
+  duration: <3f|4f>
+  style: {outline: {width: <1|2>}, shadow: {dx: <1|3>}, grain: {seed: <1|2>}}
   background: <white|tan>
   camera: {keys: [{zoom: <1|1.2>}]}
   entities:
@@ -101,6 +103,8 @@ shots:
   actions:
   - {kind: tween, target: p/arm_l, property: rotation, to: <20deg|60deg>, duration: 2f}
   - {kind: set, target: p, property: alpha, value: <1|0.5|0.6>}
+  - {kind: play, target: t, animation: crawl, args: {distance: 5, duration: 3f, tilt: <30deg|60deg>}}
+- {continue: first, duration: 3f}
 - duration: 4f
   transition: {kind: <fade|dissolve|wipe>, duration: <1f|2f>}
   entities:
@@ -111,6 +115,7 @@ shots:
   - {id: floor, kind: box, position: [0, -0.5, 0], size: [<3|4>, 1, 3], color: <gray|green>}
   - {id: sun, kind: light, intensity: <1|0.5>, shadows: <true|false>, direction: [<-0.5|0.5>, -0.8, -0.4]}
   - {id: m, kind: model, file: art/crab.glb, height: 1, yaw: <0|40><|, shading: toon><|, clip: Scuttle>}
+  - {id: c, kind: character, position: [1, 0, 0], puppet: {clothing: <red|blue>}}
 ";
 
 #[test]

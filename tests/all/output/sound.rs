@@ -1,7 +1,7 @@
 //! Sound in the output, read back with ffmpeg.
 
 use super::tool;
-use crate::support::{Project, assert_holds};
+use crate::support::{Project, assert_holds, assert_near};
 
 const FORMATS: &[&str] = if cfg!(feature = "libav") { &["wav", "mp4", "mov", "webm", "mkv"] } else { &["wav"] };
 
@@ -106,5 +106,24 @@ fn new_music_draws_nothing_and_old_music_is_not_encoded_again() {
     for (index, entry) in entries.iter().enumerate() {
         std::fs::write(linked(index), "").unwrap();
         assert_eq!(entry.metadata().unwrap().len(), 0);
+    }
+}
+
+#[test]
+fn a_looped_cue_keeps_its_pitch_and_takes_its_gain_pan_and_fade() {
+    let project = Project::new();
+    project.write("beep.wav", beep(1000.0));
+    let cue = "{file: beep.wav, start: 0.25, loop: true, gain_db: -6, pan: 0.5, fade_out: 0.25}";
+    project.write("s.yaml", format!("{{pegbar: 1, size: [2, 2], sounds: [{cue}], shots: [{{duration: 1}}]}}"));
+    project.run("render s.yaml -o s.wav", 0);
+    let samples: Vec<i16> =
+        project.read("s.wav")[44..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+    assert_eq!(samples.len(), 2 * 48000);
+    assert!(samples[..2 * 12000].iter().all(|&sample| sample == 0));
+    // The tone's sudden start rings for a moment in the resampler.
+    for (at, &sides) in samples.as_chunks::<2>().0.iter().enumerate().skip(12050) {
+        let seconds = at as f64 / 48000.0;
+        let tone = 8019.0 * libm::cos(std::f64::consts::TAU * 1000.0 * seconds) * (4.0 * (1.0 - seconds)).min(1.0);
+        assert_near(sides.map(f64::from), [tone / 2.0, tone], 4.0);
     }
 }

@@ -16,25 +16,33 @@ pub fn script(Job { name, shards, program, scene, flags, strict }: &Job) -> Stri
     let flags = flags.iter().map(|(flag, value)| format!("--{flag}={}", quoted(value)));
     let words = [quoted(program), "render".into(), quoted(scene)].into_iter().chain(flags);
     let words: Vec<String> = words.chain(strict.then(|| "--strict".into())).collect();
-    // This script's shell reads it once, and then each task's.
-    let (render, last) = (quoted(&words.join(" ")), shards - 1);
+    let (render, last) = (words.join(" "), shards - 1);
+    // No line of a path may end the text that holds it.
+    let mut end = String::from("END");
+    while render.contains(&end) {
+        end.push('_');
+    }
     format!(
         r#"#!/bin/sh
-# Renders one film in {shards} shards, joins them, and exits as that last step does.
+# Renders one film in shards, joins them, and exits as that last step does.
 # Arguments go to sbatch, as in: sh THIS_FILE --partition=render --cpus-per-task=8 --mem=8G
 set -eu
 
-# shellcheck disable=SC2016
-render={render}
-render="exec $render --threads=\"\$SLURM_CPUS_ON_NODE\""
-
-array=$(sbatch --parsable --job-name={name} "$@" --array=0-{last} \
-    --wrap="$render --shard=\"\$SLURM_ARRAY_TASK_ID\"/{shards}")
+submit_shards() {{
+    sbatch --parsable --job-name={name} "$@" --array=0-{last} <<'{end}'
+#!/bin/sh
+exec {render} --threads="$SLURM_CPUS_ON_NODE" --shard="$SLURM_ARRAY_TASK_ID"/{shards}
+{end}
+}}
+array=$(submit_shards "$@")
 array=${{array%%;*}}
 echo "The shards are job $array." >&2
 
 # The last step runs even if a shard has failed, since it draws whatever is missing.
-exec sbatch --wait --job-name={name}-join "$@" --dependency="afterany:$array" --wrap="$render"
+sbatch --wait --job-name={name}-join "$@" --dependency="afterany:$array" <<'{end}'
+#!/bin/sh
+exec {render} --threads="$SLURM_CPUS_ON_NODE"
+{end}
 "#
     )
 }

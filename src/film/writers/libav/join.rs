@@ -29,7 +29,7 @@ pub fn url_of(path: &Path) -> Result<String, Error> {
 
 pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Result<(), Error> {
     let failed = |cause: AvError| Error::writing(destination, cause);
-    let (pending, rate) = (PendingFile::beside(destination)?, job.film.frame_rate());
+    let (pending, rate) = (PendingFile::to_reopen(destination)?, job.film.frame_rate());
     let picture = Encoder::open(&video.recipe, job.film.size, rate)?.into_parameters();
     let sound = video.sound.as_ref().map(|sound| sound.parameters()).transpose()?;
     let (url, extension) = (url_of(pending.path())?, video.codec.extension());

@@ -42,13 +42,14 @@ impl Recipe {
         };
         match codec {
             Codec::H264 | Codec::H264Yuv444 => {
-                let preset = preset(["ultrafast", "veryfast", "slow"]);
+                // `ultrafast` makes a larger file than `veryfast` does at a far better rate factor.
+                let preset = preset(["superfast", "veryfast", "slow"]);
                 // Slower presets look further ahead.
                 let memory = if preset.ends_with("fast") && preset != "fast" { 130 } else { 320 };
                 let (pixels, planes) = if codec == Codec::H264 { (Pixel::YUV420P, 1) } else { (Pixel::YUV444P, 2) };
                 recipe("libx264", pixels, memory * planes)
                     .with("preset", preset)
-                    .with("crf", crf([26.0, 18.0, 14.0]))
+                    .with("crf", crf([28.0, 18.0, 14.0]))
                     .with("x264-params", X264_PARAMS)
             }
             Codec::Hevc => recipe("libx265", Pixel::YUV420P, 400)
@@ -61,7 +62,7 @@ impl Recipe {
                 .with("cpu-used", [8, 7, 5][level])
                 .with("crf", crf([40.0, 26.0, 20.0]).round())
                 .with("b", 0),
-            Codec::Vp9 => recipe("libvpx-vp9", either(Pixel::YUV420P, Pixel::YUVA420P), 200 << u8::from(has_alpha))
+            Codec::Vp9 => recipe("libvpx-vp9", either(Pixel::YUV420P, Pixel::YUVA420P), 260 << u8::from(has_alpha))
                 .with("deadline", ["realtime", "good", "good"][level])
                 .with("cpu-used", [8, 5, 2][level])
                 .with("crf", crf([38.0, 24.0, 15.0]).round())
@@ -72,7 +73,7 @@ impl Recipe {
             Codec::ProRes4444 => {
                 recipe("prores_ks", either(Pixel::YUV444P10LE, Pixel::YUVA444P10LE), 60).with("profile", "4444")
             }
-            Codec::Ffv1 => recipe("ffv1", either(Pixel::BGRZ, Pixel::BGRA), 100).with("level", 3).with("g", 1),
+            Codec::Ffv1 => recipe("ffv1", either(Pixel::BGRZ, Pixel::BGRA), 200).with("level", 3).with("g", 1),
         }
     }
 
