@@ -31,9 +31,14 @@ impl Interrupt {
         interrupt
     }
 
-    /// From now on the first signal raises `has_come`, and ends the process only if that goes unheeded.
-    /// Finished work is safe either way, and the next render removes what was left unfinished.
+    /// From now on the first signal only raises `has_come`.
     pub fn defer(&self) {
+        self.exits_at_once.store(false, Ordering::SeqCst);
+    }
+
+    /// As `defer`, but the process ends within a second whether or not it has tidied up. A render's
+    /// finished work is safe either way, and the next one removes what was left unfinished.
+    pub fn defer_briefly(&self) {
         let code = self.code.clone();
         let watch = move || {
             while code.load(Ordering::Relaxed) == 0 {
@@ -44,7 +49,7 @@ impl Interrupt {
             signal_hook::low_level::exit(code.load(Ordering::Relaxed) as i32);
         };
         if std::thread::Builder::new().spawn(watch).is_ok() {
-            self.exits_at_once.store(false, Ordering::SeqCst);
+            self.defer();
         }
     }
 

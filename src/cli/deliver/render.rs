@@ -50,7 +50,7 @@ impl Render {
         options.shard = self.shard;
         if !is_stdout(&outputs[0]) {
             options.cache = (!self.no_cache).then(|| self.film.cache.cache()).transpose()?;
-            interrupt.defer();
+            interrupt.defer_briefly();
         }
         let report = self.report.as_deref().map(|path| report::create(path).map(|file| (path, file))).transpose()?;
         let run = Run { args: &self, options, interrupt, is_batch: outputs.len() > 1 };
