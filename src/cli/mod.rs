@@ -22,12 +22,19 @@ use pegbar::{Error, ErrorKind};
 
 use interrupt::Interrupt;
 
-const EXIT_CODES: &str = "Exit codes: 0 done; 1 goldens differ; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
-                          4 the machine failed (retrying may help); 130 or 143 interrupted.";
+const AFTER_HELP: &str = "\
+Examples:
+  pegbar new film.yaml                 Write a starter film
+  pegbar preview film.yaml --watch     Play it here, and again at every save
+  pegbar render film.yaml -o film.mp4  Render it
+  pegbar golden accept film.yaml       Guard its frames, for `pegbar golden check`
+
+Exit codes: 0 done; 1 goldens differ; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
+4 the machine failed (retrying may help); 130 or 143 interrupted.";
 
 /// Renders cut-out and 3D animation from a text scene to video.
 #[derive(Parser)]
-#[command(name = "pegbar", version, after_help = EXIT_CODES)]
+#[command(name = "pegbar", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -25,6 +25,9 @@ pub struct Reading {
     /// When SCENE is a model file, the clip to show
     #[arg(long, value_name = "NAME")]
     pub clip: Option<String>,
+    /// Draw the lines into the picture as subtitles
+    #[arg(long)]
+    pub burn_subtitles: bool,
     /// Fail on warnings
     #[arg(long)]
     pub strict: bool,
@@ -43,10 +46,14 @@ impl SceneArgs {
 }
 
 impl Reading {
-    pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl Fn(&Diagnostic)) -> Result<Film, Error> {
-        let mut options = OpenOptions::default();
+    pub fn options(&self, scale: Option<f64>) -> OpenOptions {
+        let mut options = OpenOptions::default().burn_subtitles(self.burn_subtitles);
         (options.scale, options.step_hz, options.clip) = (scale, self.step_hz, self.clip.clone());
-        let film = Film::open_with(scene, &options)?;
+        options
+    }
+
+    pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl Fn(&Diagnostic)) -> Result<Film, Error> {
+        let film = Film::open_with(scene, &self.options(scale))?;
         film.warnings().iter().for_each(warn);
         match film.warnings().len() {
             count @ 1.. if self.strict => Err(Error::new(

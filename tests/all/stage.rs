@@ -42,7 +42,8 @@ fn text_is_shaped_centred_and_wrapped() {
 fn a_glyph_that_no_font_has_is_reported() {
     assert_eq!(text("text: 'Ελλάς Русь שלום مرحبا'").warning_text(), "");
     let scene = one_shot("entities: [{id: t, kind: text, text: 'a \u{10FFF0}'}]");
-    let said = Film::open(Project::new().write("scene.yaml", scene)).map_or_else(|error| error.to_string(), |film| film.warning_text());
+    let said = Film::open(Project::new().write("scene.yaml", scene))
+        .map_or_else(|error| error.to_string(), |film| film.warning_text());
     assert_holds(&said, &["U+10FFF0", "scene.yaml:5:"]);
 }
 
@@ -118,7 +119,8 @@ fn an_outline_and_a_shadow_lie_behind_the_art() {
 
 #[test]
 fn grain_stands_still_and_follows_its_seed() {
-    let grainy = |seed: u32, frame| shot(&format!("style: {{grain: {{seed: {seed}}}}}")).frame(frame).unwrap().rgba().to_vec();
+    let grainy =
+        |seed: u32, frame| shot(&format!("style: {{grain: {{seed: {seed}}}}}")).frame(frame).unwrap().rgba().to_vec();
     assert_eq!(grainy(1, 0), grainy(1, 9));
     assert_ne!(grainy(1, 0), grainy(2, 0));
     let darkest = grainy(1, 0).into_iter().min().unwrap();
@@ -150,6 +152,10 @@ fn a_card_hides_and_is_hidden_by_depth_and_casts_a_shadow() {
 
     let floor = "{id: floor, kind: box, size: [20, 1, 20], position: [0, -0.5, 0], color: '#808080'}";
     let (bare, shaded) = (seen(floor, ""), seen(floor, card));
-    let darkened = bare.rgba().chunks(4).zip(shaded.rgba().chunks(4)).filter(|(bare, shaded)| bare[0].saturating_sub(shaded[0]) > 20 && shaded[1] > shaded[0] / 2);
+    let darkened = bare
+        .rgba()
+        .chunks(4)
+        .zip(shaded.rgba().chunks(4))
+        .filter(|(bare, shaded)| bare[0].saturating_sub(shaded[0]) > 20 && shaded[1] > shaded[0] / 2);
     assert!(darkened.count() > 30);
 }

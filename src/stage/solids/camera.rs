@@ -130,7 +130,29 @@ impl Eye {
 
 impl Solids {
     pub(super) fn eye(&self, stage: &Stage, time: f64) -> Eye {
-        self.eye_with(self.framing(stage), stage, time)
+        self.stage_eye(stage).unwrap_or_else(|| self.eye_with(self.framing(stage), stage, time))
+    }
+
+    /// The fixed eye of a shot whose solids all stand on the flat stage.
+    fn stage_eye(&self, stage: &Stage) -> Option<Eye> {
+        let is_flat = !self.camera.1.is_written && self.performers.iter().all(|performer| performer.solid.on_stage);
+        let height = stage.size[1] as f32;
+        is_flat.then_some(Eye {
+            position: -STAGE_DIRECTION,
+            target: Vec3::ZERO,
+            lens: Lens::FlatStage,
+            height,
+            is_placed: false,
+        })
+    }
+
+    /// A view that places things across the frame as `eye` does. Its depths may differ, because a
+    /// tight range of them takes posing the whole shot, and so simulating its ragdolls.
+    pub(super) fn measuring_view(&self, stage: &Stage, eye: &Eye) -> View {
+        match self.stage_eye(stage) {
+            Some(eye) => View::parallel(eye.target, eye.direction(), eye.pixel(), 1e12),
+            None => eye.view(self.framing(stage)),
+        }
     }
 
     /// Where the author put the camera, or else far off in the direction that it will be put. Unlike
@@ -142,14 +164,8 @@ impl Solids {
 
     fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
         let ((node, camera), height) = (&self.camera, stage.size[1] as f32);
-        if !camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage) {
-            return Eye {
-                position: -STAGE_DIRECTION,
-                target: Vec3::ZERO,
-                lens: Lens::FlatStage,
-                height,
-                is_placed: false,
-            };
+        if let Some(eye) = self.stage_eye(stage) {
+            return eye;
         }
         let values = values_at(stage, *node, time);
         let position = if camera.has_position { point(&values, Property::POSITION) } else { framing.position };

@@ -18,7 +18,7 @@ impl Solids {
     pub fn on_stage(&self, stage: &Stage, (node, bone): (NodeId, Option<usize>), time: f64) -> Option<(Rect, DVec2)> {
         let playing = self.playing(stage, node)?;
         let (eye, solid) = (self.eye(stage, time), &playing.own.solid);
-        let (view, socket) = (eye.view(self.framing(stage)), playing.socket(bone, time, Posing::Shown, Some(&eye)));
+        let (view, socket) = (self.measuring_view(stage, &eye), playing.socket(bone, time, Posing::Shown, Some(&eye)));
         let to_world = playing.to_world(time, Posing::Shown, Some(&eye));
         let bounds = match bone {
             None => Bounds::around(

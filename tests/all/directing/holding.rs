@@ -18,9 +18,12 @@ fn a_prop_is_handed_over_and_put_down_with_no_jump() {
          {kind: tween, target: b, property: x, by: 15, duration: 6f, start: 50f},
          {kind: tween, target: p, property: y, by: 30, duration: 6f, start: 60f}]",
     );
-    for (frames, place) in
-        [(&[5, 6, 12][..], [-20.0, -10.0]), (&[23, 24, 30], [5.0, -10.0]), (&[47, 48, 59], [5.0, -25.0]), (&[70], [5.0, 5.0])]
-    {
+    for (frames, place) in [
+        (&[5, 6, 12][..], [-20.0, -10.0]),
+        (&[23, 24, 30], [5.0, -10.0]),
+        (&[47, 48, 59], [5.0, -25.0]),
+        (&[70], [5.0, 5.0]),
+    ] {
         frames.iter().for_each(|&frame| assert_eq!(red(&film, frame), (place, 100), "at frame {frame}"));
     }
 }

@@ -48,5 +48,14 @@ fn take(seconds: f64, loud: &[[f64; 2]]) -> Vec<u8> {
     };
     let data: Vec<u8> = (0..(seconds * 16000.0) as u32).map(sample).flat_map(i16::to_le_bytes).collect();
     let (format, length) = ([16, 0x0001_0001, 16000, 32000, 0x0010_0002u32].map(u32::to_le_bytes), data.len() as u32);
-    [b"RIFF", &(length + 36).to_le_bytes()[..], b"WAVEfmt ", format.as_flattened(), b"data", &length.to_le_bytes(), &data].concat()
+    [
+        b"RIFF",
+        &(length + 36).to_le_bytes()[..],
+        b"WAVEfmt ",
+        format.as_flattened(),
+        b"data",
+        &length.to_le_bytes(),
+        &data,
+    ]
+    .concat()
 }

@@ -18,10 +18,12 @@ fn a_gesture_takes_parameters_plays_on_any_rig_and_mirrors() {
         )],
     );
     let change = |frame, path, property| film.number(frame, path, property) - film.number(0, path, property);
-    let arms = |id: &str, frame| ["l", "r"].map(|side| {
-        let path = format!("{id}/torso/arm_{side}");
-        film.number(frame, &path, "rotation") - film.number(0, &path, "rotation")
-    });
+    let arms = |id: &str, frame| {
+        ["l", "r"].map(|side| {
+            let path = format!("{id}/torso/arm_{side}");
+            film.number(frame, &path, "rotation") - film.number(0, &path, "rotation")
+        })
+    };
     assert_near(arms("ada", 6), [30f64.to_radians(), -30f64.to_radians()], 1e-9);
     assert_near(arms("bot", 12), [0.5, -0.5], 1e-9);
     assert_near([change(30, "ada", "x"), change(30, "bot", "x")], [10.0, -10.0], 1e-9);
@@ -45,7 +47,8 @@ fn a_gesture_that_cannot_be_played_says_why() {
 fn an_included_file_lends_its_cast_sets_and_gestures_with_its_own_paths() {
     let project = Project::new();
     project.write("show/blue.svg", project.read("red.svg"));
-    let sets = format!("sets: {{room: {{entities: [{ADA}, {{id: mat, at: [5, 0]}}], cameras: {{near: {{zoom: 2}}}}}}}}");
+    let sets =
+        format!("sets: {{room: {{entities: [{ADA}, {{id: mat, at: [5, 0]}}], cameras: {{near: {{zoom: 2}}}}}}}}");
     project.write("show/bible.yaml", format!("cast: {{mat: {{kind: prop, file: blue.svg}}}}\n{sets}\n{LUNGE}"));
     let film = project.film(&scene(
         "include: [show/bible.yaml]",
@@ -54,8 +57,14 @@ fn an_included_file_lends_its_cast_sets_and_gestures_with_its_own_paths() {
             "duration: 1, set: room, entities: [{id: mat, at: [7, 0]}]",
         ],
     ));
-    assert_eq!([("mat", "x"), ("ada", "x"), ("root", "scale_x")].map(|(path, key)| film.number(23, path, key)), [5.0, 10.0, 2.0]);
-    assert_eq!([("mat", "x"), ("ada", "x"), ("root", "scale_x")].map(|(path, key)| film.number(24, path, key)), [7.0, 0.0, 1.0]);
+    assert_eq!(
+        [("mat", "x"), ("ada", "x"), ("root", "scale_x")].map(|(path, key)| film.number(23, path, key)),
+        [5.0, 10.0, 2.0]
+    );
+    assert_eq!(
+        [("mat", "x"), ("ada", "x"), ("root", "scale_x")].map(|(path, key)| film.number(24, path, key)),
+        [7.0, 0.0, 1.0]
+    );
 
     project.write("a.yaml", "include: [b.yaml]");
     project.write("b.yaml", "include: [a.yaml]");
@@ -88,7 +97,8 @@ fn a_model_continues_where_it_stood_and_restaging_wins() {
         "id: one, duration: 4, entities: [{SQUARE}, {ADA}, {{id: m, kind: model}}], actions: [{{kind: set, target: p, property: x, value: 9}},
          {{kind: play, target: m, animation: walk, args: {{to: [1, 0, 0]}}}}, {{kind: play, target: m, clip: Wave, start: 3}}]"
     );
-    let film = film("", &[&first, "duration: 1, continue: one, entities: [{id: p, at: [-4, 0]}, {id: ada, remove: true}]"]);
+    let film =
+        film("", &[&first, "duration: 1, continue: one, entities: [{id: p, at: [-4, 0]}, {id: ada, remove: true}]"]);
     assert_near(["x", "yaw"].map(|key| film.number(96, "m", key)), [1.0, 90.0], 1e-3);
     assert_eq!((film.key(96, "m", "clip").as_str(), film.number(96, "p", "x")), ("Wave", -4.0));
     assert!(film.poses(&96.into(), None).unwrap().all(|(_, nodes)| nodes.iter().all(|node| node.path != "ada")));

@@ -23,7 +23,9 @@ fn a_take_in_any_format_times_its_line_and_closes_the_mouth_in_its_silences() {
     for file in ["take.wav", "take.flac", "take.mp3", "take.ogg", "take.m4a"] {
         if file != "take.wav" {
             let mut ffmpeg = Command::new("ffmpeg");
-            ffmpeg.args(["-v", "error", "-i", "take.wav", "-ar", "44100", "-ac", "2", file]).current_dir(project.path(""));
+            ffmpeg
+                .args(["-v", "error", "-i", "take.wav", "-ar", "44100", "-ac", "2", file])
+                .current_dir(project.path(""));
             assert!(ffmpeg.status().unwrap().success());
         }
         let film = saying(&project, &format!("audio: {file}"));
@@ -40,8 +42,12 @@ fn rhubarb_cues_are_followed_and_a_short_closure_is_kept() {
     // The A falls between the frames at 0.25 and 0.292 s.
     let cues = [(0.0, "D"), (0.26, "A"), (0.28, "E"), (0.5, "G"), (0.75, "H"), (1.0, "X")];
     project.write("c.tsv", cues.map(|(time, shape)| format!("{time:.2}\t{shape}\r\n")).concat());
-    let rows = cues.windows(2).map(|pair| serde_json::json!({"start": pair[0].0, "end": pair[1].0, "value": pair[0].1}));
-    project.write("c.json", serde_json::json!({"metadata": {"duration": 1}, "mouthCues": rows.collect::<Vec<_>>()}).to_string());
+    let rows =
+        cues.windows(2).map(|pair| serde_json::json!({"start": pair[0].0, "end": pair[1].0, "value": pair[0].1}));
+    project.write(
+        "c.json",
+        serde_json::json!({"metadata": {"duration": 1}, "mouthCues": rows.collect::<Vec<_>>()}).to_string(),
+    );
     let [tsv, json] = ["c.tsv", "c.json"].map(|file| mouths(&saying(&project, &format!("cues: {file}")), "ada", 0..24));
     assert_eq!(tsv, json);
     assert!(tsv.starts_with("DDDDDD") && tsv[6..8].contains('A') && tsv.ends_with("EEEEGGGGGGHHHHHH"), "{tsv}");
@@ -56,7 +62,9 @@ fn a_bad_take_or_cue_file_is_named() {
     let project = Project::new();
     project.write("noise.wav", "not a sound");
     project.write("c.tsv", "0.0\tA\n0.5\tQ\n");
-    for (keys, words) in [("audio: noise.wav", &["noise.wav", "scene.yaml:5:"][..]), ("cues: c.tsv", &["c.tsv:2:", "`Q`"])] {
+    for (keys, words) in
+        [("audio: noise.wav", &["noise.wav", "scene.yaml:5:"][..]), ("cues: c.tsv", &["c.tsv:2:", "`Q`"])]
+    {
         let line = format!("duration: 1, entities: [{ADA}], dialogue: [{{speaker: ada, text: Hi, {keys}}}]");
         assert_holds(&refusal(&project, &scene("", &[&line])), words);
     }
@@ -64,7 +72,9 @@ fn a_bad_take_or_cue_file_is_named() {
 
 #[test]
 fn a_line_runs_on_across_a_cut_in_sync() {
-    let line = format!("entities: [{ADA}], dialogue: [{{speaker: ada, text: 'Mop up the big wet floor, Bob', duration: 2, run_on: true}}]");
+    let line = format!(
+        "entities: [{ADA}], dialogue: [{{speaker: ada, text: 'Mop up the big wet floor, Bob', duration: 2, run_on: true}}]"
+    );
     let whole = film("", &[&format!("duration: 48f, {line}")]);
     let cut = film("", &[&format!("duration: 19f, {line}"), &format!("duration: 29f, entities: [{ADA}]")]);
     assert_eq!(mouths(&cut, "ada", 0..48), mouths(&whole, "ada", 0..48));
@@ -82,13 +92,20 @@ fn a_humanoid_talks_with_its_arms_and_mouth_while_its_legs_go_on() {
     assert_eq!(role(&talking, 12, "hand_r"), role(&quiet, 12, "hand_r"));
     assert_near(role(&talking, 50, "foot_l"), role(&quiet, 50, "foot_l"), 1e-4);
     assert!((role(&talking, 50, "hand_r")[1] - role(&quiet, 50, "hand_r")[1]).abs() > 0.05);
-    let open = |frames: std::ops::Range<u32>| frames.map(|frame| talking.number(frame, "m", "morph.mouth_open")).fold(0.0, f64::max);
+    let open = |frames: std::ops::Range<u32>| {
+        frames.map(|frame| talking.number(frame, "m", "morph.mouth_open")).fold(0.0, f64::max)
+    };
     assert!(open(0..20) == 0.0 && open(30..60) > 0.5 && open(80..90) == 0.0);
 }
 
 #[test]
 fn subtitles_are_on_the_film_s_clock_and_can_be_burnt_in() {
-    let shots = ["duration: 61", &format!("duration: 3, entities: [{ADA}], dialogue: [{{speaker: ada, text: 'A < B', start: 0.5, duration: 1.25}}]")];
+    let shots = [
+        "duration: 61",
+        &format!(
+            "duration: 3, entities: [{ADA}], dialogue: [{{speaker: ada, text: 'A < B', start: 0.5, duration: 1.25}}]"
+        ),
+    ];
     let plain = film("", &shots);
     assert_eq!(plain.subtitles(SubtitleFormat::Srt).trim_end(), "1\n00:01:01,500 --> 00:01:02,750\nA < B");
     assert_holds(&plain.subtitles(SubtitleFormat::WebVtt), &["WEBVTT\n", "00:01:01.500 --> 00:01:02.750", "A &lt; B"]);
@@ -104,7 +121,9 @@ fn subtitles_are_on_the_film_s_clock_and_can_be_burnt_in() {
 #[test]
 fn scratch_takes_are_made_once_and_a_changed_line_needs_a_new_one() {
     let project = Project::new();
-    let said = |text: &str| scene("", &[&format!("duration: auto, entities: [{ADA}], dialogue: [{{speaker: ada, text: '{text}'}}]")]);
+    let said = |text: &str| {
+        scene("", &[&format!("duration: auto, entities: [{ADA}], dialogue: [{{speaker: ada, text: '{text}'}}]")])
+    };
     project.write("scene.yaml", said("-v is not a flag"));
     assert_holds(&String::from_utf8_lossy(&project.run("voice scene.yaml", 0).stdout), &["1 take made, 0 kept"]);
     assert_holds(&String::from_utf8_lossy(&project.run("voice scene.yaml", 0).stdout), &["0 takes made, 1 kept"]);
@@ -118,7 +137,8 @@ fn scratch_takes_are_made_once_and_a_changed_line_needs_a_new_one() {
 fn music_ducks_under_a_line_and_comes_back() {
     let project = Project::new();
     project.write("hum.wav", take(1.0, &[[0.0, 1.0]]));
-    let keys = format!("duration: 4, entities: [{ADA}], dialogue: [{{speaker: ada, text: Hush, start: 1, duration: 1}}]");
+    let keys =
+        format!("duration: 4, entities: [{ADA}], dialogue: [{{speaker: ada, text: Hush, start: 1, duration: 1}}]");
     project.write("scene.yaml", scene("sounds: [{file: hum.wav, loop: true, duck_db: -20}]", &[&keys]));
     project.run("render scene.yaml -o out.wav", 0);
     let bytes = project.read("out.wav");

@@ -63,7 +63,10 @@ fn what_hangs_from_the_end_does_not_lengthen_an_automatic_shot() {
 #[test]
 fn a_bad_anchor_is_explained() {
     for (actions, words) in [
-        ("{id: a, kind: delay, duration: 1, start: b.end}, {id: b, kind: delay, duration: 1, start: a.end}", &["a.end", "b.end", "→"][..]),
+        (
+            "{id: a, kind: delay, duration: 1, start: b.end}, {id: b, kind: delay, duration: 1, start: a.end}",
+            &["a.end", "b.end", "→"][..],
+        ),
         ("{kind: delay, duration: 1, start: helo.end}", &["`helo`", "`hello`?"]),
         ("{kind: delay, duration: 1, start: hello.stop}", &["stop", "end"]),
         ("{id: hello, kind: delay, duration: 1}, {kind: delay, duration: 1, start: hello.end}", &["`hello`"]),

@@ -50,7 +50,8 @@ struct Job {
     scene: String,
     /// Of `render`: each one's name, without its dashes, and its value.
     flags: Vec<(&'static str, String)>,
-    strict: bool,
+    /// Those that take no value, with their dashes.
+    switches: Vec<String>,
 }
 
 /// Tasks start in other folders, so every path is absolute.
@@ -87,7 +88,7 @@ impl Farm {
         let options = self.film.options().cache(cache.clone()).shard("0/1".parse()?);
         self.scene.open(self.film.scale)?.check_render(&output, &options)?;
 
-        let Reading { step_hz, clip, strict } = &self.scene.reading;
+        let Reading { step_hz, clip, burn_subtitles, strict } = &self.scene.reading;
         let mut flags = vec![
             ("output", absolute(&output)?),
             ("cache-dir", absolute(cache.folder())?),
@@ -104,7 +105,11 @@ impl Farm {
             program: self.program.clone().map_or_else(|| absolute(&this_program()?), Ok)?,
             scene: absolute(&self.scene.path)?,
             flags,
-            strict: *strict,
+            switches: [("--burn-subtitles", burn_subtitles), ("--strict", strict)]
+                .into_iter()
+                .filter(|(_, is_given)| **is_given)
+                .map(|(switch, _)| switch.into())
+                .collect(),
         })
     }
 }

@@ -11,14 +11,14 @@ fn parameter_name(flag: &str) -> String {
 
 /// Every value is a parameter, since `{{` cannot be escaped in an argument and is only text in a
 /// parameter. Paths are strings, since a `PATH` parameter's default may not be absolute.
-pub fn template(Job { name, shards, program, scene, flags, strict }: &Job) -> Value {
+pub fn template(Job { name, shards, program, scene, flags, switches }: &Job) -> Value {
     let values =
         [("program", program), ("scene", scene)].into_iter().chain(flags.iter().map(|(flag, value)| (*flag, value)));
     let parameters: Vec<Value> =
         values.map(|(flag, value)| json!({"name": parameter_name(flag), "type": "STRING", "default": value})).collect();
     let mut arguments: Vec<String> = ["render", "{{Param.Scene}}", "--progress=openjd"].map(String::from).into();
     arguments.extend(flags.iter().map(|(flag, _)| format!("--{flag}={{{{Param.{}}}}}", parameter_name(flag))));
-    arguments.extend(strict.then(|| "--strict".into()));
+    arguments.extend(switches.iter().cloned());
     let script = |arguments: &[String]| {
         let cancelation = json!({"mode": "NOTIFY_THEN_TERMINATE", "notifyPeriodInSeconds": 10});
         json!({"actions": {"onRun": {"command": "{{Param.Program}}", "args": arguments, "cancelation": cancelation}}})

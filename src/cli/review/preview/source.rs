@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pegbar::review::Watch;
-use pegbar::{Error, ErrorKind, Film, OpenOptions};
+use pegbar::{Error, ErrorKind, Film};
 
 use super::Preview;
 
@@ -61,8 +61,7 @@ impl<'a> Source<'a> {
 
     pub fn reload(&mut self) {
         let Preview { scene, scale, watch: watches, web, .. } = self.preview;
-        let mut options = OpenOptions::default();
-        (options.scale, options.step_hz, options.clip) = (*scale, scene.reading.step_hz, scene.reading.clip.clone());
+        let options = scene.reading.options(*scale);
         let (opened, watch) = Watch::load(|| Film::open_with(&scene.path, &options));
         self.files.watch = (*watches || *web).then_some(watch);
         match opened {
