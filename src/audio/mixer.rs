@@ -11,9 +11,6 @@ use super::{SAMPLE_RATE, Sound, Stereo};
 use crate::diagnostic::Diagnostic;
 use crate::input::open_file;
 
-/// Raised whenever the same cues come to mix differently.
-const MIX_VERSION: u32 = 1;
-
 /// One playing of a sound. Times are seconds.
 #[derive(Clone)]
 pub struct Cue {
@@ -97,9 +94,9 @@ impl Soundtrack {
     }
 
     /// Equal for two soundtracks only if they mix alike. It reads every file.
+    #[cfg_attr(not(feature = "libav"), expect(dead_code, reason = "only libav's sound is cached"))]
     pub fn digest(&self) -> Result<blake3::Hash, Diagnostic> {
         let (mut hasher, mut files) = (blake3::Hasher::new(), HashMap::new());
-        hasher.update(&MIX_VERSION.to_le_bytes());
         for Cue { sound, start, duration, offset, gain_db, pan, looping, fades, duck } in &self.cues {
             if !files.contains_key(&sound.path) {
                 let mut own = blake3::Hasher::new();
