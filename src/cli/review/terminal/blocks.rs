@@ -57,7 +57,6 @@ impl Blocks {
     fn run(&self, cells: &[[Rgb; 2]]) -> String {
         let (mut text, mut pens) = (String::new(), [None; 2]);
         for &[upper, lower] in cells {
-            // The lower half is the ink, since a font's gap between rows is above its blocks.
             for (pen, (color, code)) in pens.iter_mut().zip([(upper, 48), (lower, 38)]) {
                 if *pen != Some(color) && (code == 48 || upper != lower) {
                     let [r, g, b] = *pen.insert(color);
