@@ -60,6 +60,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     let interrupt = Interrupt::install();
+    // Without CPU binding, nothing else shows how much of the machine a Slurm job was given.
+    let threads = threads.or_else(|| std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok());
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|cause| {

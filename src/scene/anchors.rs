@@ -40,7 +40,13 @@ impl Context<'_> {
     /// A time, or an anchor with an offset.
     pub fn moment(&self, node: &Node) -> Result<Moment, Diagnostic> {
         let Some(((name, offset), anchors)) = node.text().ok().map(str::trim).and_then(split).zip(self.anchors) else {
-            return Ok(Moment { seconds: self.time(node)?, anchor: None });
+            let seconds = self.time(node).map_err(|mut error| {
+                if self.anchors.is_some() && node.text().is_ok_and(|text| text.starts_with(char::is_alphabetic)) {
+                    error.help.push_str(", or an anchor such as ID.start, ID.end+6f or end-0.5");
+                }
+                error
+            })?;
+            return Ok(Moment { seconds, anchor: None });
         };
         anchors.is_used.set(true);
         let spans = anchors.spans.borrow();

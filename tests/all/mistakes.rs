@@ -91,7 +91,7 @@ fn each_bad_scene_says_what_would_be_right() {
         ),
         (one_shot("camera3d: {orbit: 90, keys: [{start: 1, orbit: 20}]}"), &["already has an `orbit`"]),
         (one_shot("camera3d: {position: [1, 1, 1], target: [1, 1, 1]}"), &["looks nowhere"]),
-        (one_shot("transition: {kind: dissolve}"), &["`dissolve` transition is not supported"]),
+        (one_shot("transition: {kind: dissolve}"), &["nothing to dissolve or wipe from"]),
     ] {
         assert_holds(&errors(&scene), words);
     }

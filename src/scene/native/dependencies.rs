@@ -24,7 +24,9 @@ impl<'a> Dependencies<'a> {
             let start = all.add(line.id.as_ref(), follows, line.anchor.as_ref());
             all.needs[start + 1].0.push(start);
         }
-        shot.actions.iter().for_each(|direction| drop(all.add_action(direction, None)));
+        for direction in &shot.actions {
+            all.add_action(direction, None);
+        }
         all.by_name.insert(END.into(), all.needs.len());
         all.needs.push((Vec::new(), length));
         all

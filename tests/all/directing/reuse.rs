@@ -51,7 +51,7 @@ fn an_included_file_lends_its_cast_sets_and_gestures_with_its_own_paths() {
         format!("sets: {{room: {{entities: [{ADA}, {{id: mat, at: [5, 0]}}], cameras: {{near: {{zoom: 2}}}}}}}}");
     project.write("show/bible.yaml", format!("cast: {{mat: {{kind: prop, file: blue.svg}}}}\n{sets}\n{LUNGE}"));
     let film = project.film(&scene(
-        "include: [show/bible.yaml]",
+        "cast: {include: show/bible.yaml}\nsets: {include: show/bible.yaml}\ngestures: {include: show/bible.yaml}",
         &[
             "duration: 1, set: room, camera: near, actions: [{kind: play, target: ada, animation: lunge}]",
             "duration: 1, set: room, entities: [{id: mat, at: [7, 0]}]",
@@ -66,9 +66,9 @@ fn an_included_file_lends_its_cast_sets_and_gestures_with_its_own_paths() {
         [7.0, 0.0, 1.0]
     );
 
-    project.write("a.yaml", "include: [b.yaml]");
-    project.write("b.yaml", "include: [a.yaml]");
-    assert_holds(&refusal(&project, &scene("include: [a.yaml]", &["duration: 1"])), &["b.yaml:1:", "a.yaml"]);
+    project.write("a.yaml", "include: b.yaml");
+    project.write("b.yaml", "include: a.yaml");
+    assert_holds(&refusal(&project, &scene("", &["include: a.yaml"])), &["b.yaml:1:", "a.yaml → b.yaml → a.yaml"]);
 }
 
 #[test]

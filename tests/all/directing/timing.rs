@@ -68,7 +68,7 @@ fn a_bad_anchor_is_explained() {
             &["a.end", "b.end", "→"][..],
         ),
         ("{kind: delay, duration: 1, start: helo.end}", &["`helo`", "`hello`?"]),
-        ("{kind: delay, duration: 1, start: hello.stop}", &["stop", "end"]),
+        ("{kind: delay, duration: 1, start: hello.stop}", &["`hello.stop`", "ID.end"]),
         ("{id: hello, kind: delay, duration: 1}, {kind: delay, duration: 1, start: hello.end}", &["`hello`"]),
         ("{kind: set, target: ada, property: x, value: 1, start: hello.start-2}", &["before"]),
     ] {
