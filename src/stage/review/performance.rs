@@ -36,7 +36,7 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
     let actions = director.performed.iter().filter_map(|performed| {
         let direction = performed.direction;
         let order = orders.get_mut(&std::ptr::from_ref(direction)).and_then(VecDeque::pop_front);
-        let (target, kind, detail) = describe(direction)?;
+        let (target, kind, detail) = describe(direction).filter(|_| !is_bookkeeping(direction))?;
         let own = order.filter(|_| kind == "play").and_then(|order| steps.remove(&order)).unwrap_or_default();
         // A sequence waits for neither a looping animation nor an open expression, though both go on.
         let end = match &direction.kind {
@@ -63,6 +63,13 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
     let mut deeds: Vec<Deed> = actions.chain(lines).chain(camera_moves(shot, scene.rate.seconds(1.0))).collect();
     deeds.sort_by(|a, b| a.start.total_cmp(&b.start));
     deeds
+}
+
+/// Whether it is one of the sets that the reader adds, to show a subtitle or to carry a pose over from the
+/// shot that this one continues. Those for a pose have no place in the file but that of the `continue`.
+fn is_bookkeeping(direction: &Direction) -> bool {
+    let DirectionKind::Set(set) = &direction.kind else { return false };
+    set.target.name.starts_with("#subtitle") || (direction.start == 0.0 && set.target.place == direction.place)
 }
 
 /// `frame` is the seconds that one lasts.
