@@ -73,7 +73,7 @@ fn a_rig_can_be_built_from_pictures_and_used_as_a_prop() {
 fn a_scene_beside_a_drawing_is_not_its_settings() {
     let project = flat_rig(&one_shot("entities: [{id: a, kind: character, file: rig.svg}]"));
     project.run("check rig.yaml --strict", 0);
-    assert_holds(&project.stderr("inspect rig.yaml", 3), &["is a scene, not a rig"]);
+    assert_holds(&RigInfo::open(project.path("rig.yaml")).unwrap_err().to_string(), &["is a scene, not a rig"]);
 }
 
 #[test]
