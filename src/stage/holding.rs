@@ -234,17 +234,22 @@ impl Stage {
         )
     }
 
+    /// The highest part above `node` that carries nothing but the way down to it.
+    fn limb_of(&self, node: NodeId) -> NodeId {
+        let children = |parent: NodeId| self.nodes.iter().filter(|own| own.parent == parent).count();
+        let above = lineage(&self.nodes, node).skip(1);
+        above.take_while(|&above| self.nodes[above.0].part.is_some() && children(above) == 1).last().unwrap_or(node)
+    }
+
     /// Moves each held thing that asks for it to just behind its holder, or just in front.
     pub(super) fn reorder_held(&self, order: &mut Vec<NodeId>, frame: u32) {
         for hold in self.holds.iter().filter(|hold| hold.covers(frame)) {
             let Some(in_front) = hold.attach.in_front else { continue };
             let is_under = |node: NodeId, top: NodeId| lineage(&self.nodes, node).any(|above| above == top);
+            // A sleeve may be painted over its hand, so to be in front of that is to be in front of the limb.
+            let top = if in_front { self.limb_of(hold.holder.0) } else { hold.holder.0 };
             let is_holder = |&node: &NodeId| {
-                if self.actor_of(hold.holder.0).is_some() {
-                    is_under(node, hold.holder.0)
-                } else {
-                    node == NodeId::CAMERA
-                }
+                if self.actor_of(hold.holder.0).is_some() { is_under(node, top) } else { node == NodeId::CAMERA }
             };
             let own: Vec<NodeId> = order.extract_if(.., |node| is_under(*node, hold.held)).collect();
             let at = if in_front {

@@ -30,11 +30,12 @@ fn a_prop_is_handed_over_and_put_down_with_no_jump() {
 
 #[test]
 fn order_puts_a_prop_behind_or_before_its_holder() {
-    let showing = |order: &str| {
-        let attach = format!("{{kind: attach, target: p, to: ada/head, at: [0, -40], order: {order}}}");
+    let showing = |holder: &str, order: &str| {
+        let attach = format!("{{kind: attach, target: p, to: ada/{holder}, at: [0, -40], order: {order}}}");
         red(&shot(&format!("entities: [{SQUARE}, {ADA}], actions: [{attach}]")), 0).1
     };
-    assert!(showing("front") >= 19 * 19 && showing("behind") < 40, "{} {}", showing("front"), showing("behind"));
+    assert!(showing("head", "front") >= 19 * 19 && showing("head", "behind") < 40);
+    assert!(showing("hand_r", "front") >= 19 * 19, "the sleeve shows through it");
 }
 
 #[test]
