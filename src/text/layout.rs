@@ -31,6 +31,7 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
         size,
         tracking: tracking * size,
         ligatures: unit != Unit::Glyph && tracking == 0.0,
+        only_measures: false,
     };
     let text = text.replace('\t', " ");
     let lines = text.lines().flat_map(|paragraph| {
@@ -78,7 +79,7 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
 fn wrap<'a>(paragraph: &'a str, is_rtl: bool, setter: &Typesetter, max_width: Option<f64>) -> Vec<&'a str> {
     let Some(max_width) = max_width else { return vec![paragraph] };
     let mut before = vec![0.0; paragraph.len() + 1];
-    setter
+    Typesetter { only_measures: true, ..*setter }
         .shape(paragraph, is_rtl)
         .iter()
         .for_each(|cluster| before[cluster.byte + 1] += cluster.advance + setter.tracking);

@@ -20,6 +20,8 @@ pub struct Typesetter<'a> {
     /// Pixels added after each cluster.
     pub tracking: f64,
     pub ligatures: bool,
+    /// Leaves the outlines empty, which is much quicker.
+    pub only_measures: bool,
 }
 
 /// Glyphs that cannot be parted, such as a letter and its accent.
@@ -123,7 +125,9 @@ impl Typesetter<'_> {
             let Some(cluster) = clusters.last_mut() else { continue };
             let origin = DVec2::new(cluster.left + cluster.advance, 0.0)
                 + DVec2::new(position.x_offset.into(), -f64::from(position.y_offset)) * scale;
-            if let Some(glyph) = font.outline_glyphs().get(info.glyph_id.into()).filter(|_| !cluster.is_blank) {
+            if let Some(glyph) =
+                font.outline_glyphs().get(info.glyph_id.into()).filter(|_| !cluster.is_blank && !self.only_measures)
+            {
                 // A damaged glyph keeps the contours that came before the damage.
                 let _ = glyph.draw(
                     &DrawOptions::default(),

@@ -1,14 +1,18 @@
 //! Reads what characters, props and environments look like.
 
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use crate::cutout::backdrop::Backdrop;
 use crate::cutout::rig::{Drawing, Rig};
 use crate::cutout::scenery::{Colors, Scenery};
+use crate::diagnostic::Report;
 use crate::input::{Fields, Named, Node, resolve};
-use crate::scene::assets::{RigKey, identity};
+use crate::scene::assets::{Assets, RigKey, identity};
 use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::{an, has_extension, layered, planes, rig_file};
@@ -21,6 +25,36 @@ pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body>
     }
     let file = fields.required("file", Node::named)?;
     rig_file::load(&resolve(&file.place.file, &file.name), &file.place, &id.name, context).map(Body::Character)
+}
+
+/// Builds the puppets of `cast` side by side, so that `character` finds them ready. They are most
+/// of what it costs to open a film. Mistakes are left for `character` to report.
+pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
+    let is_puppet =
+        |node: &Node| node.get("kind").is_some_and(|kind| kind.text() == Ok("character")) && node.get("file").is_none();
+    let quiet = Context { report: &Report::default(), ..*context };
+    let members = cast.iter().filter(|(_, node)| is_puppet(node));
+    let puppets: HashMap<_, _> =
+        members.map(|(id, node)| (layered::puppet::read(node.get("puppet"), &id.name, &quiet), &id.place)).collect();
+    let Context { dialect, rate, size, default_easing, .. } = *context;
+    let built = puppets.into_par_iter().filter_map(|(puppet, place)| {
+        let (report, assets, counts_frames) = (&Report::default(), &Assets::default(), &Cell::new(false));
+        let own = Context {
+            report,
+            dialect,
+            rate,
+            size,
+            default_easing,
+            assets,
+            counts_frames,
+            anchors: None,
+            gestures: None,
+        };
+        layered::of_puppet(&puppet, place, &own).map(|rig| (puppet, rig))
+    });
+    for (puppet, rig) in built.collect::<Vec<_>>() {
+        context.assets.rigs.get_or_load(RigKey::Puppet(puppet), || Some(rig));
+    }
 }
 
 pub fn prop(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {

@@ -1,7 +1,7 @@
 //! Reads the entities of a pegbar file.
 
 use super::cards;
-use super::cutouts::{character, environment, prop};
+use super::cutouts::{character, environment, prepare_puppets, prop};
 use super::solids::{self, Settings};
 use crate::diagnostic::choice_help;
 use crate::input::{Fields, Keys, Named, Node};
@@ -67,6 +67,7 @@ const KINDS: [(&str, (Keys, ReadBody)); 7] = [
 
 /// Reads each member of the cast for its errors, since no shot need use it.
 pub fn check_cast(cast: &[(Named, Node)], context: &Context) {
+    prepare_puppets(cast, context);
     for (id, node) in cast {
         if let Some(own_id) = node.get("id") {
             context.report.add(own_id.place.error("a member of the cast takes its id from its key", "remove `id`"));
