@@ -117,19 +117,23 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Err
 
 /// Writes a small file, making its folder. An earlier one is untouched until this is whole.
 fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let partial = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
-    let saved = path
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(&partial, bytes))
-        .and_then(|()| fs::rename(&partial, path));
-    saved.map_err(|cause| {
-        let _ = fs::remove_file(&partial);
-        Error::new(
-            ErrorKind::Environment,
-            format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display()),
-        )
+    write_whole(path, bytes).map_err(|cause| {
+        let message =
+            format!("cannot write {}: {}; check the folder's permissions and free space", path.display(), cause.kind());
+        Error::new(ErrorKind::Environment, message)
     })
+}
+
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".pegbar-")
+        .suffix(".part")
+        .make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_data()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// `1 shot`, `2 shots`.

@@ -1,13 +1,11 @@
 //! `pegbar puppet`
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use pegbar::{Error, ErrorKind, PuppetFiles};
 
-use super::print;
+use super::{print, save};
 
 /// Save the built-in puppet as a layered SVG rig, to be redrawn
 #[derive(Args)]
@@ -46,28 +44,8 @@ impl Puppet {
             return Err(Error::new(ErrorKind::Usage, message));
         }
         for (path, text) in [(svg, &files.svg), (yaml, &files.yaml)] {
-            write_whole(path, text).map_err(|cause| {
-                let message = format!(
-                    "cannot write {}: {}; check the folder's permissions and free space",
-                    path.display(),
-                    cause.kind()
-                );
-                Error::new(ErrorKind::Environment, message)
-            })?;
+            save(path, text.as_bytes())?;
         }
         print(|out| writeln!(out, "{}\n{}", svg.display(), yaml.display()))
     }
-}
-
-/// The file appears whole or not at all.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".pegbar-")
-        .suffix(".part")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

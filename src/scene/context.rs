@@ -32,6 +32,23 @@ pub struct Context<'a> {
     pub gestures: Option<&'a Gestures>,
 }
 
+/// Runs `read` with the settings of a scene that has set none.
+pub fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
+    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
+    let (dialect, rate, default_easing) = (Dialect::Pegbar, FrameRate::whole(24), Easing::Linear);
+    read(&Context {
+        report,
+        dialect,
+        rate,
+        size: DEFAULT_SIZE,
+        default_easing,
+        assets,
+        counts_frames,
+        anchors: None,
+        gestures: None,
+    })
+}
+
 impl<'a> Context<'a> {
     pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
     where

@@ -414,6 +414,11 @@ pub struct Line {
 }
 
 impl Scene {
+    /// A silent film of one shot.
+    pub fn of_shot(shot: Shot, rate: FrameRate, size: [u32; 2], size_place: Place) -> Self {
+        Self { rate, size, size_place, shots: vec![shot], closing: None, gestures: Vec::new(), sounds: Vec::new() }
+    }
+
     /// Seconds in a film of these shots.
     pub fn length_of(shots: &[Shot], rate: FrameRate) -> f64 {
         let added =

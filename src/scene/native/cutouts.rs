@@ -1,6 +1,5 @@
 //! Reads what characters, props and environments look like.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -12,8 +11,8 @@ use crate::cutout::rig::{Drawing, Rig};
 use crate::cutout::scenery::{Colors, Scenery};
 use crate::diagnostic::Report;
 use crate::input::{Fields, Named, Node, resolve};
-use crate::scene::assets::{Assets, RigKey, identity};
-use crate::scene::context::Context;
+use crate::scene::assets::{RigKey, identity};
+use crate::scene::context::{Context, alone};
 use crate::scene::model::Body;
 use crate::scene::{an, has_extension, layered, planes, rig_file};
 
@@ -36,21 +35,8 @@ pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
     let members = cast.iter().filter(|(_, node)| is_puppet(node));
     let puppets: HashMap<_, _> =
         members.map(|(id, node)| (layered::puppet::read(node.get("puppet"), &id.name, &quiet), &id.place)).collect();
-    let Context { dialect, rate, size, default_easing, .. } = *context;
     let built = puppets.into_par_iter().filter_map(|(puppet, place)| {
-        let (report, assets, counts_frames) = (&Report::default(), &Assets::default(), &Cell::new(false));
-        let own = Context {
-            report,
-            dialect,
-            rate,
-            size,
-            default_easing,
-            assets,
-            counts_frames,
-            anchors: None,
-            gestures: None,
-        };
-        layered::of_puppet(&puppet, place, &own).map(|rig| (puppet, rig))
+        alone(&Report::default(), |own| layered::of_puppet(&puppet, place, own)).map(|rig| (puppet, rig))
     });
     for (puppet, rig) in built.collect::<Vec<_>>() {
         context.assets.rigs.get_or_load(RigKey::Puppet(puppet), || Some(rig));

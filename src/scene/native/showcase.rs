@@ -1,37 +1,25 @@
 //! The scene that shows a model file by itself.
 
-use std::cell::Cell;
 use std::path::Path;
 
 use super::{camera3d, models};
 use crate::color::Color;
 use crate::diagnostic::{Place, Report};
-use crate::input::{Dialect, Named};
-use crate::motion::Easing;
-use crate::rate::FrameRate;
+use crate::input::Named;
 use crate::scene::Overrides;
-use crate::scene::assets::Assets;
-use crate::scene::context::{Context, DEFAULT_SIZE};
+use crate::scene::context::{Context, alone};
 use crate::scene::model::{Body, Entity, Layer, Scene, Shot};
 use crate::scene::solid::{Solid, find_clip};
 
 /// One pass of a clip, framed and lit by the defaults, with a shadow on a plain background.
 pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene> {
-    let (place, rate, size) = (Place::start_of(path), FrameRate::whole(24), DEFAULT_SIZE);
-    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
-    let context = Context {
-        report,
-        dialect: Dialect::Pegbar,
-        rate,
-        size,
-        default_easing: Easing::Linear,
-        assets,
-        counts_frames,
-        anchors: None,
-        gestures: None,
-    };
+    alone(report, |context| show(path, overrides, context))
+}
+
+fn show(path: &Path, overrides: &Overrides, context: &Context) -> Option<Scene> {
+    let (place, &Context { report, rate, size, .. }) = (Place::start_of(path), context);
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
-    let character = models::shown(path, &place, &context)?;
+    let character = models::shown(path, &place, context)?;
     let opening_clip =
         overrides.clip.map_or(Some(character.default_clip()), |clip| report.ok(find_clip(&character, &named(clip))))?;
     let duration = opening_clip.map_or(0.0, |clip| character.clips[clip].duration).min(crate::limits::SECONDS);
@@ -48,13 +36,5 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
         step_hz,
         ..Shot::empty(named("model"), duration, context.frames_in(duration))
     };
-    Some(Scene {
-        rate,
-        size,
-        size_place: place,
-        shots: vec![shot],
-        closing: None,
-        gestures: Vec::new(),
-        sounds: Vec::new(),
-    })
+    Some(Scene::of_shot(shot, rate, size, place))
 }

@@ -2,21 +2,19 @@
 
 mod public;
 
-use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use public::{PuppetFiles, RigInfo, RigPart, RigSwapSet};
 
-use super::assets::{Assets, RigKey, identity};
-use super::context::{Context, DEFAULT_SIZE};
+use super::assets::{RigKey, identity};
+use super::context::{Context, alone};
 use super::model::{Body, Entity, Layer, Scene, Shot};
 use super::{an, has_extension, layered};
 use crate::cutout::rig::Rig;
 use crate::cutout::sheet;
 use crate::diagnostic::{Place, Report};
-use crate::input::{Dialect, Named, parse_document, read_text};
-use crate::motion::Easing;
+use crate::input::{Named, parse_document, read_text};
 use crate::rate::FrameRate;
 
 pub fn is_yaml(path: &Path) -> bool {
@@ -55,23 +53,6 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     }
 }
 
-/// Runs `read` with the settings of a scene that has set none.
-fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
-    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
-    let (dialect, rate, default_easing) = (Dialect::Pegbar, FrameRate::whole(24), Easing::Linear);
-    read(&Context {
-        report,
-        dialect,
-        rate,
-        size: DEFAULT_SIZE,
-        default_easing,
-        assets,
-        counts_frames,
-        anchors: None,
-        gestures: None,
-    })
-}
-
 fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
     let start = Place::start_of(path);
     alone(report, |context| match path.ends_with("prop.json") {
@@ -92,13 +73,5 @@ pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
         layers: vec![Layer { entity: 0, part: None }],
         ..Shot::empty(id, rate.seconds(1.0), 1)
     };
-    Some(Scene {
-        rate,
-        size,
-        size_place: place,
-        shots: vec![shot],
-        closing: None,
-        gestures: Vec::new(),
-        sounds: Vec::new(),
-    })
+    Some(Scene::of_shot(shot, rate, size, place))
 }
