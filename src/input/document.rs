@@ -1,7 +1,7 @@
 //! A YAML or JSON document as a tree. Scalars stay text until a reader asks for a type, so `"3"`
 //! can be a number and `no` a name.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place};
@@ -18,9 +18,9 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub(super) enum Value {
     Null,
-    Scalar(Rc<str>),
-    List(Rc<[Node]>),
-    Map(Rc<[(Named, Node)]>),
+    Scalar(Arc<str>),
+    List(Arc<[Node]>),
+    Map(Arc<[(Named, Node)]>),
 }
 
 /// A name and where it was written.

@@ -2,6 +2,7 @@
 
 pub mod crab;
 pub mod glb;
+pub mod seeded;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
