@@ -28,6 +28,9 @@ pub struct Reading {
     /// Draw the lines into the picture as subtitles
     #[arg(long)]
     pub burn_subtitles: bool,
+    /// Let the scene and its assets read only what lies in this folder
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
     /// Fail on warnings
     #[arg(long)]
     pub strict: bool,
@@ -49,6 +52,7 @@ impl Reading {
     pub fn options(&self, scale: Option<f64>) -> OpenOptions {
         let mut options = OpenOptions::default().burn_subtitles(self.burn_subtitles);
         (options.scale, options.step_hz, options.clip) = (scale, self.step_hz, self.clip.clone());
+        options.root = self.root.clone();
         options
     }
 

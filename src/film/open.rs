@@ -1,13 +1,15 @@
 //! Reads and checks a film.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::{Film, ShotInfo};
 use crate::diagnostic::{Report, Severity};
 use crate::error::{Error, ErrorKind};
+use crate::input::Door;
 use crate::limits;
+use crate::scene::model::Scene;
 use crate::scene::{self, Overrides};
 use crate::settings::settings;
 use crate::stage::{Rehearser, Stage};
@@ -23,6 +25,20 @@ settings! {
         clip: Option<String> as String = None,
         /// Burns subtitles into the picture of a pegbar file, whatever its `subtitles` says.
         burn_subtitles: bool = false,
+        /// The only folder that the scene and its assets may be read from. Links are followed first.
+        root: Option<PathBuf> as PathBuf = None,
+    }
+}
+
+impl OpenOptions {
+    /// Runs `load` on this thread under [`root`](Self::root). It is for loaders that take no options,
+    /// such as [`Model::open`](crate::Model::open) and [`RigInfo::open`](crate::RigInfo::open).
+    pub fn confine<T>(&self, load: impl FnOnce() -> T) -> Result<T, Error> {
+        let door = Door::current().confined_to(self.root.as_deref()).map_err(|cause| {
+            let root = self.root.clone().unwrap_or_default();
+            Error::usage(format!("the root `{}` cannot be used: {cause}; name a folder that exists", root.display()))
+        })?;
+        Ok(door.enter(load))
     }
 }
 
@@ -35,22 +51,46 @@ impl Film {
 
     /// As [`Film::open`], with changes.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        let report = Report::default();
-        if options.clip.is_some() && !scene::is_model(path.as_ref()) {
+        let path = path.as_ref();
+        Self::checked(options, scene::is_model(path), |overrides, report| {
+            scene::read(path, overrides, &Rehearser, report)
+        })
+    }
+
+    /// Reads a scene that a program has made, as YAML or JSON. It is taken to be the file at `path`,
+    /// which need not exist: its assets are found from there, and diagnostics name it.
+    ///
+    /// ```
+    /// use pegbar::{Film, OpenOptions};
+    ///
+    /// let scene = "{pegbar: 1, shots: [{duration: 2, entities: [{id: ada, kind: character}]}]}";
+    /// let film = Film::from_text(scene, "made.yaml", &OpenOptions::default())?;
+    /// assert_eq!(film.frame_count(), 48);
+    /// # Ok::<(), pegbar::Error>(())
+    /// ```
+    pub fn from_text(text: &str, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
+        Self::checked(options, false, |overrides, report| {
+            scene::read_text(text, path.as_ref(), overrides, &Rehearser, report)
+        })
+    }
+
+    fn checked(
+        options: &OpenOptions,
+        is_model: bool,
+        read: impl FnOnce(&Overrides, &Report) -> Option<Scene>,
+    ) -> Result<Self, Error> {
+        if options.clip.is_some() && !is_model {
             return Err(Error::usage(
                 "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
             ));
         }
-        let scene = scene::read(
-            path.as_ref(),
-            &Overrides {
-                step_hz: options.step_hz,
-                clip: options.clip.as_deref(),
-                burns_subtitles: options.burn_subtitles,
-            },
-            &Rehearser,
-            &report,
-        );
+        let overrides = Overrides {
+            step_hz: options.step_hz,
+            clip: options.clip.as_deref(),
+            burns_subtitles: options.burn_subtitles,
+        };
+        let report = Report::default();
+        let scene = options.confine(|| read(&overrides, &report))?;
         if let Some(scene) = &scene {
             let check = |shot| {
                 let own = Report::default();

@@ -1,31 +1,14 @@
-//! The one door through which scenes and assets are read.
+//! Opens the files of scenes and assets, and says why when it cannot.
 
-use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::door::{ask_for, barred_by};
+use super::paths::names_in;
+use super::text::decode_text;
 use crate::diagnostic::{Diagnostic, Place, closest};
 use crate::limits;
-
-/// The file that `written` names, relative to the file `beside`. Backslashes separate folders, so
-/// that a scene saved on Windows opens anywhere.
-pub fn resolve(beside: &Path, written: &str) -> PathBuf {
-    beside.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
-}
-
-thread_local! {
-    static ASKED_FOR: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
-}
-
-/// Runs `work`, and gives every file that it asked for on this thread, whether or not that was there.
-pub fn files_read_by<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
-    let outer = ASKED_FOR.replace(Some(Vec::new()));
-    let result = work();
-    let asked_for = ASKED_FOR.take().unwrap_or_default();
-    ASKED_FOR.set(outer.map(|outer| [outer, asked_for.clone()].concat()));
-    (result, asked_for)
-}
 
 /// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
 pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
@@ -36,7 +19,11 @@ pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> 
 
 /// As `read_bytes`, for a file that is read a piece at a time.
 pub fn open_file(path: &Path, named_at: &Place) -> Result<File, Diagnostic> {
-    ASKED_FOR.with_borrow_mut(|asked_for| asked_for.iter_mut().for_each(|paths| paths.push(path.into())));
+    ask_for(path);
+    if let Some(root) = barred_by(path) {
+        let message = format!("`{}` lies outside the root `{}`", path.display(), root.display());
+        return Err(named_at.error(message, "move the file into that folder, or give a wider `--root`"));
+    }
     let unreadable = |cause| unreadable(path, named_at, &cause);
     let metadata = fs::metadata(path).map_err(unreadable)?;
     // Reading a pipe or a device could block or never end.
@@ -54,71 +41,36 @@ pub fn read_text(path: &Path, named_at: &Place) -> Result<String, Diagnostic> {
     decode_text(&read_bytes(path, named_at)?, path)
 }
 
-/// The bytes of `path` as text, from UTF-8 or from UTF-16 with a byte-order mark.
-pub fn decode_text(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
-    decode(bytes).map_err(|readable| {
-        let line = readable.split('\n').count() as u32;
-        let column = readable.rsplit('\n').next().map_or(0, |last| last.chars().count()) as u32 + 1;
-        Place::start_of(path).at(line, column).error("the file is not UTF-8 text", "save it as UTF-8")
-    })
-}
-
-/// The text, or as much as could be read before the first bad character.
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).try_fold(String::new(), |mut text, decoded| {
-            let Ok(character) = decoded else { return Err(text) };
-            text.push(character);
-            Ok(text)
-        })
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => std::str::from_utf8(rest)
-            .map(str::to_owned)
-            .map_err(|error| String::from_utf8_lossy(&rest[..error.valid_up_to()]).into_owned()),
-    }
-}
-
 fn unreadable(path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
     let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename, ErrorKind::InvalidInput];
-    if absent.contains(&cause.kind()) {
-        let help = match similar_file(path) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None => if *named_at.file == *path {
-                "check the path"
-            } else {
-                "check the path, which is relative to this file"
-            }
-            .into(),
-        };
-        return named_at.error(format!("cannot find `{}`", path.display()), help);
+    // A link that leads to itself has no error kind of its own.
+    if absent.contains(&cause.kind())
+        || (path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied && !path.exists())
+    {
+        return missing(path, named_at);
     }
     let message = format!("cannot read `{}`: {cause}", path.display());
     Diagnostic { transient: true, ..named_at.error(message, "check the file's permissions and its disk") }
 }
 
-fn similar_file(path: &Path) -> Option<String> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let mut names: Vec<String> = fs::read_dir(folder.unwrap_or(Path::new(".")))
-        .ok()?
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-        .collect();
-    names.sort();
-    closest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn byte_order_marks_choose_the_encoding() {
-        assert_eq!(decode(b"\xef\xbb\xbfh\xc3\xa9").unwrap(), "hé");
-        assert_eq!(decode(b"\xff\xfeh\0\xe9\0").unwrap(), "hé");
-        assert_eq!(decode(b"\xfe\xff\0h\0\xe9").unwrap(), "hé");
-        assert_eq!(decode(b"one\nh\xe9!").unwrap_err(), "one\nh");
-    }
+fn missing(path: &Path, named_at: &Place) -> Diagnostic {
+    let written = named_at.file.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+    let written = written.to_string_lossy();
+    let scheme = written.split_once(":/").map(|(scheme, _)| scheme).filter(|scheme| !scheme.contains('/'));
+    let names = names_in(path.parent().unwrap_or(path));
+    let similar = path.file_name().and_then(|name| closest(name.to_str()?, names.iter().map(String::as_str)));
+    let help = match (scheme.map(str::len), similar) {
+        (Some(1), _) => "that is a path on one Windows machine; write it relative to this file".into(),
+        (Some(_), _) => {
+            let message = format!("`{written}` is a URL, and a scene never reaches the network");
+            return named_at.error(message, "download the file, and give its path");
+        }
+        (None, Some(name)) => format!("did you mean `{name}`?"),
+        (None, None) if written.contains(char::is_control) => {
+            "in double quotes a backslash starts an escape; write the path with `/`, or in single quotes".into()
+        }
+        (None, None) if *named_at.file == *path => "check the path".into(),
+        (None, None) => "check the path, which is relative to this file".into(),
+    };
+    named_at.error(format!("cannot find `{}`", path.display()), help)
 }

@@ -1,11 +1,17 @@
 //! Files in: bytes, text, and documents whose every value knows its place.
 
 mod document;
+mod door;
 mod fields;
 mod files;
+mod paths;
+mod text;
 mod yaml;
 
 pub use document::{Named, Node};
+pub use door::{Door, files_read_by};
 pub use fields::{Dialect, Fields, Keys, Reader};
-pub use files::{decode_text, files_read_by, open_file, read_bytes, read_text, resolve};
+pub use files::{open_file, read_bytes, read_text};
+pub use paths::resolve;
+pub use text::decode_text;
 pub use yaml::{parse_document, read_document};

@@ -29,7 +29,8 @@ pub mod voices;
 
 use std::path::Path;
 
-use crate::diagnostic::Report;
+use crate::diagnostic::{Place, Report};
+use crate::input::{parse_document, read_document};
 use crate::skeletal;
 use model::Scene;
 
@@ -63,8 +64,20 @@ pub fn read(
     } else if rig_file::is_rig(path) {
         rig_file::model_sheet(path, report)
     } else {
-        native::read(path, overrides, rehearsal, report)
+        native::read(&read_document(path, &Place::start_of(path), report)?, path, overrides, rehearsal, report)
     }
+}
+
+/// Reads `text` as if it were the pegbar file at `path`.
+pub fn read_text(
+    text: &str,
+    path: &Path,
+    overrides: &Overrides,
+    rehearsal: &dyn rehearsal::Rehearsal,
+    report: &Report,
+) -> Option<Scene> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    native::read(&parse_document(text, &Place::start_of(path), report)?, path, overrides, rehearsal, report)
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

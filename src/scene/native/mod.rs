@@ -29,8 +29,8 @@ use super::style::{self, Style};
 use super::voices::Voices;
 use super::{Overrides, sounds, transition};
 use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::{Dialect, Keys, Node, Reader, read_document};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::input::{Dialect, Keys, Node, Reader};
 use crate::motion::Easing;
 use crate::rate::FrameRate;
 use library::Includer;
@@ -62,11 +62,16 @@ const SCENE: Keys = Keys::of(
 )
 .unlisted(&["$schema"]);
 
-pub fn read(path: &Path, overrides: &Overrides, rehearsal: &dyn Rehearsal, report: &Report) -> Option<Scene> {
-    let document = read_document(path, &Place::start_of(path), report)?;
-    report.ok(check_version(&document))?;
+pub fn read(
+    document: &Node,
+    path: &Path,
+    overrides: &Overrides,
+    rehearsal: &dyn Rehearsal,
+    report: &Report,
+) -> Option<Scene> {
+    report.ok(check_version(document))?;
     let (fields, mut includer) =
-        (Reader { report, dialect: Dialect::Pegbar }.fields(&document, SCENE)?, Includer::new(path, report));
+        (Reader { report, dialect: Dialect::Pegbar }.fields(document, SCENE)?, Includer::new(path, report));
     let [cast, sets, cameras, gestures, voices] =
         ["cast", "sets", "cameras", "gestures", "voices"].map(|name| includer.section(name, fields.get(name)));
     let gestures = Gestures::new(gestures);
@@ -86,7 +91,7 @@ pub fn read(path: &Path, overrides: &Overrides, rehearsal: &dyn Rehearsal, repor
     entity::check_cast(&cast, &context);
     gestures.check(&context);
     sets.iter().for_each(|(_, set)| drop(context.fields(set, staging::SET)));
-    let size_place = fields.get("size").unwrap_or(&document).place.clone();
+    let size_place = fields.get("size").unwrap_or(document).place.clone();
     let closing = fields.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
     let settings = Scene {
         rate: context.rate,

@@ -88,13 +88,14 @@ impl Farm {
         let options = self.film.options().cache(cache.clone()).shard("0/1".parse()?);
         self.scene.open(self.film.scale)?.check_render(&output, &options)?;
 
-        let Reading { step_hz, clip, burn_subtitles, strict } = &self.scene.reading;
+        let Reading { step_hz, clip, burn_subtitles, root, strict } = &self.scene.reading;
         let mut flags = vec![
             ("output", absolute(&output)?),
             ("cache-dir", absolute(cache.folder())?),
             ("cache-limit", cache.limit().to_string()),
         ];
         flags.extend(self.film.flags());
+        flags.extend(root.as_deref().map(absolute).transpose()?.map(|root| ("root", root)));
         flags.extend(
             text(step_hz).map(|value| ("step-hz", value)).into_iter().chain(text(clip).map(|name| ("clip", name))),
         );
