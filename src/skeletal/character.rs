@@ -1,6 +1,6 @@
 //! A model with everything that it can play: its own clips, other files', and a humanoid's acts.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::clip::{Clip, Curve, Target};
 use super::collider::Collider;
 use super::humanoid::{Act, Body, Humanoid, NotHumanoid, Role, retarget, retarget_travel};
+use super::model::Node;
 use super::stride::Stride;
 use super::travel::{self, Travel};
 use super::{Asset, Posture};
@@ -32,12 +33,13 @@ pub struct Playable {
     pub travel: Travel,
     /// Whether anything changes while it plays. An empty take and a held pose do not.
     moves: bool,
-    pub source: Source,
+    pub origin: Origin,
     stride: OnceLock<Option<Arc<Stride>>>,
 }
 
+/// Where a clip comes from.
 #[derive(Clone)]
-pub enum Source {
+pub enum Origin {
     /// The asset's clip of this index.
     Own(usize),
     /// Another file's keys, for the bones of the same names.
@@ -48,9 +50,9 @@ pub enum Source {
 }
 
 impl Playable {
-    fn of(clip: &Clip, source: Source) -> Self {
+    fn of(clip: &Clip, origin: Origin) -> Self {
         let (name, source_name, moves) = (clip.name.clone(), clip.source_name.clone(), clip.moves());
-        Self { name, source_name, duration: clip.duration, travel: clip.travel, moves, source, stride: OnceLock::new() }
+        Self { name, source_name, duration: clip.duration, travel: clip.travel, moves, origin, stride: OnceLock::new() }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -67,7 +69,7 @@ impl Character {
     /// `roles` replaces what would be recognised.
     pub fn new(asset: Arc<Asset>, roles: &[(Role, Option<usize>)]) -> Self {
         let clips =
-            asset.clips.iter().enumerate().map(|(index, clip)| Playable::of(clip, Source::Own(index))).collect();
+            asset.clips.iter().enumerate().map(|(index, clip)| Playable::of(clip, Origin::Own(index))).collect();
         let humanoid = Humanoid::new(&asset, roles).map(Arc::new);
         let mut character = Self { asset, humanoid, clips, collider: OnceLock::new() };
         character.add_acts();
@@ -75,19 +77,19 @@ impl Character {
     }
 
     fn add_acts(&mut self) {
-        self.clips.retain(|clip| !matches!(clip.source, Source::Act(_)));
+        self.clips.retain(|clip| !matches!(clip.origin, Origin::Act(_)));
         let Ok(rig) = self.humanoid.clone() else { return };
         for act in Act::ALL {
             if self.find_clip(&act.name()).is_err() {
                 let (name, duration, travel) = (act.name(), act.duration(&rig), Travel::default());
-                let (source_name, source) = (name.clone(), Source::Act(act));
+                let (source_name, origin) = (name.clone(), Origin::Act(act));
                 self.clips.push(Playable {
                     name,
                     source_name,
                     duration,
                     travel,
                     moves: true,
-                    source,
+                    origin,
                     stride: OnceLock::new(),
                 });
             }
@@ -99,12 +101,11 @@ impl Character {
         if lender.asset.clips.is_empty() {
             return Err("it has no animation".into());
         }
-        let twins: Vec<Option<usize>> = lender
-            .asset
-            .nodes
-            .iter()
-            .map(|node| self.asset.find_bone(&node.name).filter(|_| !node.name.starts_with('#')))
-            .collect();
+        // The first of a name wins, and a joint before any other node, as in `find_bone`.
+        let candidates = self.asset.joints.iter().copied().chain(0..self.asset.nodes.len()).rev();
+        let named: HashMap<&str, usize> = candidates.map(|node| (self.asset.nodes[node].name.as_str(), node)).collect();
+        let twin = |node: &Node| named.get(node.name.as_str()).copied().filter(|_| !node.name.starts_with('#'));
+        let twins: Vec<Option<usize>> = lender.asset.nodes.iter().map(twin).collect();
         let rigs = lender
             .humanoid
             .as_ref()
@@ -123,11 +124,11 @@ impl Character {
                             .any(|bone| lender.asset.is_within(bone, node))
                     };
                     let binds = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_role);
-                    (Playable { travel, ..Playable::of(clip, Source::Retargeted(lender.clone(), index)) }, binds)
+                    (Playable { travel, ..Playable::of(clip, Origin::Retargeted(lender.clone(), index)) }, binds)
                 }
                 None => {
                     let bound = Arc::new(self.bind(clip, &lender.asset, &twins));
-                    (Playable::of(&bound, Source::Bound(bound.clone())), !bound.curves.is_empty())
+                    (Playable::of(&bound, Origin::Bound(bound.clone())), !bound.curves.is_empty())
                 }
             };
             // Exporters leave empty takes beside the real ones.
@@ -184,24 +185,19 @@ impl Character {
 
     /// `time` seconds into a clip, exactly as it was authored.
     pub fn sample(&self, clip: usize, time: f64) -> Posture {
-        let keyed = |clip: &Clip| {
-            let mut posture = Posture::rest(&self.asset);
-            clip.sample(time as f32, &mut posture);
-            posture
-        };
         let posed = |pose: &dyn Fn(&mut Body)| {
             let Ok(rig) = &self.humanoid else { return Posture::rest(&self.asset) };
             let mut body = Body::neutral(&self.asset, rig);
             pose(&mut body);
             body.posture
         };
-        match &self.clips[clip].source {
-            Source::Own(index) => keyed(&self.asset.clips[*index]),
-            Source::Bound(clip) => keyed(clip),
-            Source::Act(act) => {
+        match &self.clips[clip].origin {
+            Origin::Own(index) => self.asset.clips[*index].posture_at(&self.asset, time as f32),
+            Origin::Bound(clip) => clip.posture_at(&self.asset, time as f32),
+            Origin::Act(act) => {
                 posed(&|body| act.perform(body, (time / self.clips[clip].duration).clamp(0.0, 1.0) as f32))
             }
-            Source::Retargeted(lender, index) => {
+            Origin::Retargeted(lender, index) => {
                 posed(&|body| lender.body(lender.sample(*index, time)).iter().for_each(|source| retarget(source, body)))
             }
         }
@@ -243,7 +239,7 @@ impl Character {
     pub fn clip_called(&self, word: &str) -> Option<usize> {
         let fitting =
             self.clips.iter().enumerate().filter(|(_, clip)| clip.moves && clip.name.to_lowercase().contains(word));
-        fitting.min_by_key(|(_, clip)| (matches!(clip.source, Source::Act(_)), clip.name.len())).map(|(index, _)| index)
+        fitting.min_by_key(|(_, clip)| (matches!(clip.origin, Origin::Act(_)), clip.name.len())).map(|(index, _)| index)
     }
 
     /// What plays when nothing is asked for: a file's idle, else its own first clip that moves, else
@@ -251,7 +247,7 @@ impl Character {
     pub fn default_clip(&self) -> Option<usize> {
         let idle = self.clip_called("idle");
         let first = || (0..self.asset.clips.len()).find(|&index| self.clips[index].moves);
-        idle.filter(|&idle| !matches!(self.clips[idle].source, Source::Act(_))).or_else(first).or(idle)
+        idle.filter(|&idle| !matches!(self.clips[idle].origin, Origin::Act(_))).or_else(first).or(idle)
     }
 
     /// How a clip covers ground, if it does.

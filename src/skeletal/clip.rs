@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{Quat, Vec4};
 
-use super::Posture;
 use super::travel::Travel;
+use super::{Asset, Posture};
 
 pub struct Clip {
     /// As an author would say it.
@@ -70,8 +70,9 @@ impl Clip {
         self.duration > 0.0 && self.curves.iter().any(Curve::varies)
     }
 
-    /// Writes the values that it has at `time` into `posture`.
-    pub fn sample(&self, time: f32, posture: &mut Posture) {
+    /// The rest pose of `asset`, with the values that the clip has at `time`.
+    pub fn posture_at(&self, asset: &Asset, time: f32) -> Posture {
+        let mut posture = Posture::rest(asset);
         for curve in &self.curves {
             let value = curve.value_at(time);
             match curve.target {
@@ -81,6 +82,7 @@ impl Clip {
                 Target::Morph(morph) => posture.morphs[morph] = value.x,
             }
         }
+        posture
     }
 }
 

@@ -45,11 +45,17 @@ digestible!(Material {
     unlit
 });
 digestible!(Map { texture, set, transform, wrap, blocky });
-digestible!(Texture { size, levels, texels });
 digestible!(Influences { joints, weights });
 digestible!(MorphTarget { morph, stops, offsets });
 digestible!(Bounds { min, max });
 digestible!(Placement { nodes, morphs });
+
+impl Digestible for Texture {
+    fn feed(&self, digester: &mut Digester) {
+        let Self { size, levels, texels, looks, is_opaque: _ } = self;
+        digester.add(looks.get_or_init(|| Digester::default().add(size).add(levels).add(texels).finish()));
+    }
+}
 
 impl Digestible for Skin {
     fn feed(&self, digester: &mut Digester) {

@@ -1,11 +1,11 @@
 //! What a surface is made of: glTF's metallic-roughness model, in linear light.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec3, Vec4};
 use image::RgbaImage;
 
-use crate::art::Level;
+use crate::art::{Digest, Level};
 use crate::color::{Pixel, srgb_to_linear};
 
 #[derive(Clone)]
@@ -62,6 +62,9 @@ pub struct Texture {
     /// Red in the lowest byte. A colour texture holds the square roots of linear light, which are
     /// as even to the eye as sRGB and cost one multiplication to undo.
     pub texels: Vec<u32>,
+    pub is_opaque: bool,
+    /// Worked out once, since every material of a model may share one atlas.
+    pub(super) looks: OnceLock<Digest>,
 }
 
 impl Material {
@@ -108,7 +111,13 @@ impl Texture {
                 (mean + 0.5) as u8
             })
         };
-        let mut texture = Self { size: [image.width(), image.height()], levels: Vec::new(), texels: Vec::new() };
+        let mut texture = Self {
+            size: [image.width(), image.height()],
+            levels: Vec::new(),
+            texels: Vec::new(),
+            is_opaque: image.pixels().all(|pixel| pixel[3] == 255),
+            looks: OnceLock::new(),
+        };
         for level in
             (Level { width: image.width() as usize, height: image.height() as usize, pixels }).with_mipmaps(average)
         {
@@ -116,9 +125,5 @@ impl Texture {
             texture.texels.extend(level.pixels.into_iter().map(u32::from_le_bytes));
         }
         texture
-    }
-
-    pub fn is_opaque(&self) -> bool {
-        self.texels.iter().all(|texel| texel >> 24 == 255)
     }
 }

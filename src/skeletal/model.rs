@@ -201,27 +201,31 @@ impl Asset {
             mesh.sealed = shells::sealed_triangles(mesh);
         }
         if self.joints.is_empty() {
-            let targets = self.clips.iter().flat_map(|clip| &clip.curves).map(|curve| curve.target);
-            let node_of = |target| match target {
-                Target::Translation(node) | Target::Rotation(node) | Target::Scale(node) => Some(node),
-                Target::Morph(morph) => self
-                    .meshes
-                    .iter()
-                    .find(|mesh| mesh.targets.iter().any(|own| own.morph == morph))
-                    .map(|mesh| mesh.node),
-            };
-            self.joints = targets.filter_map(node_of).collect();
+            self.joints = self.animated_nodes();
         }
         self.joints.sort_unstable();
         self.joints.dedup();
-        self.rest_bounds = Bounds::around(self.place(&Posture::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]));
-        if !self.rest_bounds.size().is_finite() || (self.rest_bounds.is_empty() && !self.meshes.is_empty()) {
-            return Err("a transform in it is not a number".into());
+        let vertices = self.place(&Posture::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]);
+        if !vertices.iter().all(|vertex| vertex.is_finite()) {
+            return Err("a transform or a weight in it is not a number".into());
         }
+        self.rest_bounds = Bounds::around(vertices);
         for index in 0..self.clips.len() {
             self.clips[index].travel = travel::measure(&self, &self.clips[index]);
         }
         Ok(self)
+    }
+
+    /// The node of each curve, which for a morph is that of the first mesh that it shapes.
+    fn animated_nodes(&self) -> Vec<usize> {
+        let mut shaped = vec![None; self.morphs.len()];
+        for mesh in self.meshes.iter().rev() {
+            mesh.targets.iter().for_each(|target| shaped[target.morph] = Some(mesh.node));
+        }
+        let targets = self.clips.iter().flat_map(|clip| &clip.curves).map(|curve| curve.target);
+        targets
+            .filter_map(|target| if let Target::Morph(morph) = target { shaped[morph] } else { target.node() })
+            .collect()
     }
 
     /// Whether `name` is that of the mesh, or of the node that holds it.

@@ -46,7 +46,7 @@ impl Asset {
         let rest = self.place(&Posture::rest(&self), Affine3A::IDENTITY);
         let height = Bounds::around(rest.joints(&self).into_iter().map(|(_, position)| position)).size().length();
         for &joint in &self.joints {
-            let Some(parent) = self.nodes[joint].parent.filter(|parent| self.joints.contains(parent)) else { continue };
+            let Some(parent) = self.nodes[joint].parent.filter(|&parent| self.is_joint(parent)) else { continue };
             let [base, tip] = [parent, joint].map(|node| Vec3::from(rest.nodes[node].translation));
             let Some(along) = (tip - base).try_normalize() else { continue };
             let (across, sideways) = along.any_orthonormal_pair();

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::clip::{Clip, Target};
-use super::{Asset, Bounds, Posture};
+use super::{Asset, Bounds};
 
 #[derive(Clone, Copy, Default)]
 pub struct Travel {
@@ -21,16 +21,18 @@ const CYCLE_TOLERANCE: f32 = 0.04;
 pub fn measure(asset: &Asset, clip: &Clip) -> Travel {
     let Some(hips) = hips(asset, clip) else { return Travel::default() };
     let [first, last] = [0.0, clip.duration as f32].map(|time| {
-        let mut posture = Posture::rest(asset);
-        clip.sample(time, &mut posture);
         asset
-            .place(&posture, Affine3A::IDENTITY)
+            .place(&clip.posture_at(asset, time), Affine3A::IDENTITY)
             .nodes
             .iter()
             .map(|node| Vec3::from(node.translation))
             .collect::<Vec<_>>()
     });
-    let body: Vec<usize> = asset.joints.iter().copied().filter(|&joint| asset.is_within(joint, hips)).collect();
+    let mut is_carried = vec![false; asset.nodes.len()];
+    for (index, node) in asset.nodes.iter().enumerate() {
+        is_carried[index] = index == hips || node.parent.is_some_and(|parent| is_carried[parent]);
+    }
+    let body: Vec<usize> = asset.joints.iter().copied().filter(|&joint| is_carried[joint]).collect();
     let size = Bounds::around(body.iter().map(|&joint| first[joint])).size().length();
     let drift = (last[hips] - first[hips]) * Vec3::new(1.0, 0.0, 1.0);
     let mismatch =

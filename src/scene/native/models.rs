@@ -173,6 +173,10 @@ fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Characte
 pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
     let character = load(path, named_at, context)?;
     if !character.asset.meshes.is_empty() {
+        if let Some(reason) = character.asset.why_unseen() {
+            let message = format!("nothing of `{}` can be seen: {reason}", path.display());
+            context.report.add(named_at.warning(message, "open it in the program that made it, and export it again"));
+        }
         return Some(character);
     }
     context.assets.skeletons.get_or_load(identity(path), || {

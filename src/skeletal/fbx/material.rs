@@ -1,26 +1,33 @@
 //! FBX materials, which ufbx has already mapped from each program's own shaders.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine2, Vec2, Vec3};
 
-use crate::skeletal::images::{Textures, read_linked};
-use crate::skeletal::{Alpha, Map, Material, Source, Wrap};
+use crate::skeletal::images::{Image, Stored, Textures, decode_all};
+use crate::skeletal::source::{Flaw, Source};
+use crate::skeletal::{Alpha, Map, Material, Wrap};
 
 /// The file's materials, and then one for faces that have none.
-pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Vec<Material> {
-    let mut textures = Textures::default();
+pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, Flaw> {
+    let mut images = BTreeMap::new();
+    for (own, is_color) in scene.materials.iter().flat_map(|material| textures_of(material)) {
+        own.inspect(|own| _ = images.entry((own.file_index as usize, is_color)).or_insert_with(|| image(own)));
+    }
+    let textures = decode_all(&images, source)?;
     // FBX has no word for one-sided, and its models are built to be seen from both.
     let default = Material { double_sided: true, ..Material::plain(Vec3::splat(0.7)) };
     let materials = scene.materials.iter().map(|own| {
-        let (pbr, mut map) =
-            (&own.pbr, |slot: &ufbx::MaterialMap, is_color| map(slot, is_color, &mut textures, source));
+        let pbr = &own.pbr;
+        let [color_map, emissive_map, normal_map] =
+            textures_of(own).map(|(own, is_color)| map(own?, is_color, &textures));
         let number =
             |slot: &ufbx::MaterialMap, default| if slot.has_value { slot.value_vec4.x as f32 } else { default };
         let color = |slot: &ufbx::MaterialMap| {
             Vec3::new(slot.value_vec4.x as f32, slot.value_vec4.y as f32, slot.value_vec4.z as f32)
         };
-        let (color_map, emissive_map) = (map(&pbr.base_color, true), map(&pbr.emission_color, true));
         let opacity = number(&pbr.opacity, 1.0).clamp(0.0, 1.0);
-        let has_holes = color_map.as_ref().is_some_and(|map| !map.texture.is_opaque());
+        let has_holes = color_map.as_ref().is_some_and(|map| !map.texture.is_opaque);
         let is_transparent = pbr.opacity.texture.is_some()
             || own.fbx.transparency_color.texture.is_some()
             || own.fbx.transparency_factor.texture.is_some();
@@ -44,21 +51,34 @@ pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Vec<Material> {
             roughness: number(&pbr.roughness, default.roughness).clamp(0.35, 1.0),
             emissive: emissive_map.as_ref().map_or(color(&pbr.emission_color), |_| Vec3::ONE)
                 * number(&pbr.emission_factor, 1.0),
-            normal_map: map(&pbr.normal_map, false).map(|map| (map, 1.0)),
+            normal_map: normal_map.map(|map| (map, 1.0)),
             alpha: if opacity < 1.0 || (has_holes && is_transparent) { Alpha::Blend } else { Alpha::Opaque },
             color_map,
             emissive_map,
             ..default.clone()
         }
     });
-    materials.chain([default.clone()]).collect()
+    Ok(materials.chain([default.clone()]).collect())
 }
 
-fn map(slot: &ufbx::MaterialMap, is_color: bool, textures: &mut Textures, source: &Source) -> Option<Map> {
-    let own = slot.texture.as_ref()?.file_textures.first()?;
-    let paths = [&*own.relative_filename, &*own.absolute_filename];
-    let read = || if own.content.is_empty() { read_linked(&paths, source) } else { Some(own.content.to_vec()) };
-    let texture = textures.get((own.file_index as usize, is_color), paths[0], source, read)?;
+/// Those of its colour, its emission and its normals, each with whether it is a colour.
+fn textures_of(material: &ufbx::Material) -> [(Option<&ufbx::Texture>, bool); 3] {
+    let pbr = &material.pbr;
+    [(&pbr.base_color, true), (&pbr.emission_color, true), (&pbr.normal_map, false)].map(|(slot, is_color)| {
+        (slot.texture.as_ref().and_then(|own| own.file_textures.first()).map(|file| &**file), is_color)
+    })
+}
+
+fn image(own: &ufbx::Texture) -> Image<'_> {
+    let stored = match &*own.content {
+        [] => Stored::Linked(vec![own.relative_filename.to_string(), own.absolute_filename.to_string()]),
+        content => Stored::Inside(content.into()),
+    };
+    Image { name: own.relative_filename.to_string(), stored }
+}
+
+fn map(own: &ufbx::Texture, is_color: bool, textures: &Textures) -> Option<Map> {
+    let texture = textures.get(&(own.file_index as usize, is_color))?.clone();
     let ufbx::Transform { translation, scale, .. } = own.uv_transform;
     let moved = Affine2::from_translation(Vec2::new(translation.x as f32, translation.y as f32))
         * Affine2::from_scale(Vec2::new(scale.x as f32, scale.y as f32));

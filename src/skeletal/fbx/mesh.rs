@@ -6,10 +6,12 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{affine, as_authored, index_of, vector};
 use crate::skeletal::model::{MorphTarget, Skin};
-use crate::skeletal::{Asset, Mesh, Source};
+use crate::skeletal::source::{Flaw, Source};
+use crate::skeletal::tally::Count;
+use crate::skeletal::{Asset, Mesh};
 
 /// Adds a mesh for each material of the node's geometry.
-pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), String> {
+pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), Flaw> {
     let Some(own) = node.mesh.as_deref() else { return Ok(()) };
 
     let name = asset.nodes[index_of(as_authored(node))].name.clone();
@@ -19,9 +21,6 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
     }
     let skin = own.skin_deformers.first().map(|skin| &**skin);
     if let Some(skin) = skin {
-        if skin.clusters.len() >= u16::MAX.into() {
-            return Err(format!("a skin is past the limit of {} joints", u16::MAX));
-        }
         let joints = skin
             .clusters
             .iter()
@@ -29,8 +28,12 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
         // The last joint is the mesh's own node, for vertices that no bone holds.
         asset.skins.push(Skin(joints.chain([(index_of(node), Affine3A::IDENTITY)]).collect()));
     }
+    let mut counted = own.num_vertices;
     for part in own.material_parts.iter() {
         let (mut mesh, corners) = geometry(own, part);
+        // The file's own vertices are counted already, but not those that seams split from them.
+        source.tally.add(Count::Vertices, corners.len().saturating_sub(counted))?;
+        counted = counted.saturating_sub(corners.len());
         // The last material is the default one.
         let material = node.materials.get(part.index as usize).or(own.materials.get(part.index as usize));
         mesh.material = material.map_or(asset.materials.len() - 1, |material| material.element.typed_id as usize);

@@ -1,6 +1,7 @@
 //! Binary and ASCII FBX, through ufbx. It folds pivots into each node's transform, and adds helper
 //! nodes wherever FBX's scale inheritance or geometry transforms are more than a plain tree can say.
 
+mod census;
 mod material;
 mod mesh;
 
@@ -9,18 +10,22 @@ use glam::{Affine3A, Vec3, Vec4};
 use super::clip::{Clip, Curve, Interpolation, Target, rotation};
 use super::model::{Morph, Node};
 use super::posture::Trs;
-use super::{Asset, Source};
-use crate::limits;
+use super::source::{Flaw, Source};
+use super::tally::{Count, too_deep};
+use super::{Asset, limits};
 
 fn allocator() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES as usize, ..Default::default() }
 }
 
-pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
+pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
-        node_depth_limit: 1000,
+        node_depth_limit: limits::MODEL_DEPTH as u32,
+        // Files come in only through `input`, so ufbx must open none, such as a geometry cache.
+        load_external_files: false,
+        open_file_cb: ufbx::OpenFileCb::Ref(&|_, _| None),
         file_format: ufbx::FileFormat::Fbx,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
@@ -31,6 +36,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
+    census::take(&scene, &source.tally)?;
     // ufbx lists nodes by depth, so its own indices already have parents first.
     let nodes = scene.nodes.iter().map(|node| {
         let ufbx::Transform { translation, rotation: turn, scale } = node.local_transform;
@@ -40,7 +46,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
         Node { name, parent: node.parent.as_deref().map(index_of), rest }
     });
     let mut asset = Asset::new(nodes.collect());
-    asset.materials = material::read_all(&scene, source);
+    asset.materials = material::read_all(&scene, source)?;
     let morphs = scene.blend_channels.iter().map(|channel| {
         // Maya puts the deformer's name first.
         Morph { name: channel.element.name.rsplit('.').next().unwrap_or_default().into(), rest: channel.weight as f32 }
@@ -62,12 +68,12 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
     Ok(asset)
 }
 
-fn describe(error: ufbx::Error) -> String {
+fn describe(error: ufbx::Error) -> Flaw {
     match error.type_ {
-        ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::NodeDepthLimit => {
-            "it is past the limit of memory or depth for a model".into()
-        }
-        _ => format!("it is damaged: {}", error.description),
+        ufbx::ErrorType::MemoryLimit => Flaw::past_limit(format!("{} GiB once unpacked", limits::FILE_BYTES >> 30)),
+        ufbx::ErrorType::NodeDepthLimit => too_deep(),
+        ufbx::ErrorType::OutOfMemory => Flaw::out_of_memory(),
+        _ => format!("it is damaged: {}", error.description).into(),
     }
 }
 
@@ -98,7 +104,7 @@ fn affine(m: &ufbx::Matrix) -> Affine3A {
 }
 
 /// A take as linear keys, timed from its own start.
-fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result<Clip, String> {
+fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result<Clip, Flaw> {
     let options = ufbx::BakeOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
@@ -140,5 +146,6 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
             add(Target::Morph(owner.typed_id as usize), vectors(&property.keys, 0.01));
         }
     }
+    source.tally.add(Count::Keys, curves.iter().map(|curve| curve.times.len()).sum::<usize>())?;
     Ok(Clip::new(stack.element.name.to_string(), source.path, (stack.time_end - stack.time_begin).max(0.0), curves))
 }

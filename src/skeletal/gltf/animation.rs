@@ -8,8 +8,8 @@ use glam::Vec4;
 
 use super::buffers::Buffers;
 use super::item;
-use crate::skeletal::Source;
 use crate::skeletal::clip::{Clip, Curve, Interpolation, Target};
+use crate::skeletal::source::Source;
 
 /// `places` and `morphs` say where each of the file's nodes, and its morphs, are in the asset.
 pub fn read(

@@ -1,32 +1,38 @@
 //! A glTF file's bytes, and the accessors that give them meaning.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use ::gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use ::gltf::json::validation::Checked::Valid;
 use ::gltf::json::{Accessor, Index, Root, buffer};
-use base64::Engine;
-use percent_encoding::percent_decode_str;
 
-use super::{item, meshopt};
-use crate::input::{read_bytes, resolve};
-use crate::limits;
-use crate::skeletal::Source;
+use super::container::BinaryChunk;
+use super::{item, meshopt, uri};
+use crate::input::{open_file, read_bytes, resolve};
+use crate::skeletal::images::Stored;
+use crate::skeletal::limits;
+use crate::skeletal::source::{Flaw, Source, is_remote};
+use crate::skeletal::tally::Count;
 
 pub struct Buffers<'a> {
     pub root: &'a Root,
-    buffers: Vec<Vec<u8>>,
+    buffers: Vec<Cow<'a, [u8]>>,
     /// For each view, its bytes if they had to be decompressed.
     unpacked: Vec<Option<Vec<u8>>>,
 }
 
-/// The bytes of a `data:` URI, or else the path that the URI spells.
-pub fn data_or_path(uri: &str) -> Result<Result<Vec<u8>, Cow<'_, str>>, String> {
-    let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) else {
-        return Ok(Err(percent_decode_str(uri).decode_utf8_lossy()));
-    };
-    let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
-    decoded.map(Ok).map_err(|error| format!("its embedded data is damaged: {error}"))
+/// The file of a linked buffer, by the first of its `names` that opens. Its size is counted.
+fn find(names: &[String], source: &Source) -> Result<PathBuf, Flaw> {
+    if let Some(address) = names.iter().find(|name| is_remote(name)) {
+        let cause = format!("its data is at `{address}`, and pegbar never reaches a network");
+        return Err(Flaw::new(cause, "download that file and make the `uri` its path, or export the model as a GLB"));
+    }
+    let mut paths = names.iter().map(|name| resolve(source.path, name));
+    let likeliest = paths.clone().next().unwrap_or_default();
+    let path = paths.find(|path| open_file(path, source.named_at).is_ok()).unwrap_or(likeliest);
+    source.tally.add(Count::Bytes, open_file(&path, source.named_at)?.metadata().map_or(0, |about| about.len()))?;
+    Ok(path)
 }
 
 /// `length` bytes from `offset`, unless that runs off the end.
@@ -38,16 +44,22 @@ pub fn slice(bytes: &[u8], offset: usize, length: usize) -> Result<&[u8], String
 }
 
 impl<'a> Buffers<'a> {
-    pub fn load(root: &'a Root, mut blob: Option<Vec<u8>>, source: &Source) -> Result<Self, String> {
-        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
+    pub fn load(root: &'a Root, mut blob: BinaryChunk<'a>, source: &Source) -> Result<Self, Flaw> {
+        let (mut buffers, mut linked) = (vec![Cow::default(); root.buffers.len()], Vec::new());
+        for (index, buffer) in root.buffers.iter().enumerate() {
             // It stands in for compressed data, for readers that cannot decompress.
-            _ if buffer.extensions.as_ref().and_then(|all| meshopt::extension(&all.others)).is_some() => Ok(Vec::new()),
-            None => Ok(blob.take().unwrap_or_default()),
-            Some(uri) => data_or_path(uri)?.or_else(|path| {
-                read_bytes(&resolve(source.path, &path), source.named_at).map_err(|error| error.message)
-            }),
-        });
-        let buffers: Vec<Vec<u8>> = buffers.collect::<Result<_, _>>()?;
+            if buffer.extensions.as_ref().and_then(|all| meshopt::extension(&all.others)).is_some() {
+                continue;
+            }
+            match buffer.uri.as_deref().map(uri::follow).transpose()? {
+                None => buffers[index] = blob.take().unwrap_or_default(),
+                Some(Stored::Inside(bytes)) => buffers[index] = bytes,
+                Some(Stored::Linked(names)) => linked.push((index, find(&names, source)?)),
+            }
+        }
+        for (index, path) in linked {
+            buffers[index] = read_bytes(&path, source.named_at)?.into();
+        }
         let unpacked = root.buffer_views.iter().map(|view| {
             view.extensions
                 .as_ref()

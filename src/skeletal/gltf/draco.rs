@@ -3,11 +3,14 @@
 use ::gltf::json::accessor::GenericComponentType;
 use ::gltf::json::validation::Checked::Valid;
 use ::gltf::json::{Accessor, Index};
-use draco_core::{DataType, DecoderBuffer, Mesh, MeshDecoder};
+use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder};
 use serde_json::Value;
 
 use super::buffers::{Buffers, largest};
 use super::count_in;
+use crate::skeletal::limits;
+use crate::skeletal::source::Flaw;
+use crate::skeletal::tally::{Count, Tally};
 
 pub struct Draco<'a> {
     mesh: Mesh,
@@ -16,13 +19,26 @@ pub struct Draco<'a> {
 }
 
 impl<'a> Draco<'a> {
-    pub fn decode(extension: &'a Value, buffers: &Buffers) -> Result<Self, String> {
-        let view = count_in(extension, "bufferView").ok_or("its Draco data names no buffer view")?;
+    /// `declared` are the vertices and triangles that its accessors give it, which `tally` has counted.
+    pub fn decode(extension: &'a Value, declared: [u64; 2], buffers: &Buffers, tally: &Tally) -> Result<Self, Flaw> {
+        /// Far more than all the attributes of a vertex take.
+        const VERTEX_BYTES: u64 = 256;
+        let view = count_in(extension, "bufferView").and_then(|view| u32::try_from(view).ok());
+        let view = buffers.view(Index::new(view.ok_or("its Draco data names no buffer view")?))?;
+        // Draco splits vertices along seams, and some exporters declare the count from before that.
+        let [vertices, triangles] = [declared[0], declared[0].max(declared[1])].map(|count| 8 * count + 500_000);
+        let allowed = DecodeLimits::default()
+            .with_max_faces(triangles.min(limits::TRIANGLES as u64))
+            .with_max_decoded_bytes((vertices * VERTEX_BYTES).min(limits::FILE_BYTES));
         let mut mesh = Mesh::new();
-        let mut bytes = DecoderBuffer::new(buffers.view(Index::new(view as u32))?);
-        MeshDecoder::new()
-            .decode(&mut bytes, &mut mesh)
-            .map_err(|error| format!("its Draco data is damaged: {error}"))?;
+        MeshDecoder::new().decode(&mut DecoderBuffer::new(view).with_limits(allowed), &mut mesh).map_err(|error| {
+            match error.kind() {
+                ErrorKind::LimitExceeded => "its Draco data is past the limit that its accessors declare".into(),
+                _ => format!("its Draco data is damaged: {error}"),
+            }
+        })?;
+        tally.add(Count::Vertices, (mesh.num_points() as u64).saturating_sub(declared[0]))?;
+        tally.add(Count::Triangles, (mesh.num_faces() as u64).saturating_sub(declared[1]))?;
         Ok(Self { mesh, ids: &extension["attributes"] })
     }
 

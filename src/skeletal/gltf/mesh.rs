@@ -7,41 +7,35 @@ use glam::{Vec2, Vec3, Vec4};
 use serde_json::Value;
 
 use super::buffers::Buffers;
+use super::census::{declared_size, has_faces, morph_count};
 use super::draco::Draco;
 use super::item;
 use crate::skeletal::model::{Morph, MorphTarget};
-use crate::skeletal::{Asset, Mesh, Source};
+use crate::skeletal::source::{Flaw, Source};
+use crate::skeletal::{Asset, Mesh};
 
 /// Adds the meshes of `node`, which is `place` among the asset's nodes, and their morphs.
-pub fn add(
-    asset: &mut Asset,
-    node: &json::Node,
-    place: usize,
-    buffers: &Buffers,
-    source: &Source,
-) -> Result<(), String> {
+pub fn add(asset: &mut Asset, node: &json::Node, place: usize, buffers: &Buffers, source: &Source) -> Result<(), Flaw> {
     let Some(index) = node.mesh else { return Ok(()) };
     let own = item(&buffers.root.meshes, index, "mesh")?;
     let name = own.name.clone().unwrap_or_else(|| asset.nodes[place].name.clone());
     let first_morph = asset.morphs.len();
     let extras: Value = own.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
     let weights = node.weights.as_ref().or(own.weights.as_ref());
-    for number in
-        0..own.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max().unwrap_or(0)
-    {
+    for number in 0..morph_count(own) {
         let name = extras["targetNames"][number].as_str().map_or_else(|| format!("{name}.{number}"), str::to_owned);
         asset
             .morphs
             .push(Morph { name, rest: weights.and_then(|weights| weights.get(number)).copied().unwrap_or(0.0) });
     }
     for primitive in &own.primitives {
-        if !matches!(primitive.mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) {
+        if !has_faces(primitive) {
             source.warn(&format!("the points and lines of `{name}` are not drawn"), "turn them into faces");
             continue;
         }
         let packed = primitive.extensions.as_ref().and_then(|all| all.others.get("KHR_draco_mesh_compression"));
-        let reader =
-            Reader { primitive, buffers, draco: packed.map(|packed| Draco::decode(packed, buffers)).transpose()? };
+        let decode = |packed| Draco::decode(packed, declared_size(buffers.root, primitive), buffers, &source.tally);
+        let reader = Reader { primitive, buffers, draco: packed.map(decode).transpose()? };
         let mut mesh = reader.geometry(first_morph)?;
         // The last material is the default one.
         let material =

@@ -1,11 +1,13 @@
 //! Buffer views compressed with meshoptimizer.
 
+use std::borrow::Cow;
+
 use ::meshopt::ffi;
 use serde_json::{Map, Value};
 
 use super::buffers::slice;
 use super::count_in;
-use crate::limits;
+use crate::skeletal::limits;
 
 pub fn extension(all: &Map<String, Value>) -> Option<&Value> {
     all.get("EXT_meshopt_compression").or(all.get("KHR_meshopt_compression"))
@@ -16,7 +18,7 @@ type Filter = unsafe extern "C" fn(*mut std::ffi::c_void, usize, usize);
 
 // The crate's safe functions need the stride at compile time, and have no filters.
 #[allow(unsafe_code)]
-pub fn unpack(view: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, String> {
+pub fn unpack(view: &Value, buffers: &[Cow<[u8]>]) -> Result<Vec<u8>, String> {
     let damaged = || "its meshopt data is damaged".to_owned();
     let field = |key| count_in(view, key).ok_or_else(damaged);
     let (count, stride) = (field("count")?, field("byteStride")?);

@@ -3,10 +3,13 @@
 
 mod animation;
 mod buffers;
+mod census;
+mod container;
 mod draco;
 mod material;
 mod mesh;
 mod meshopt;
+mod uri;
 
 use ::gltf::json::{self, Index, Root};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
@@ -16,8 +19,9 @@ use super::clip::rotation;
 use super::humanoid::{Mapping, Role};
 use super::model::{Node, Skin};
 use super::posture::Trs;
-use super::{Asset, Source};
-use crate::limits;
+use super::source::{Flaw, Source};
+use super::tally::too_deep;
+use super::{Asset, limits};
 use buffers::Buffers;
 
 /// Those that are drawn, and those that rightly change nothing in a picture of the model.
@@ -46,39 +50,31 @@ const EXTENSIONS: [&str; 19] = [
 /// Leaving these out would leave out geometry, whether or not the file calls them required.
 const GEOMETRY_EXTENSIONS: [&str; 2] = ["EXT_mesh_gpu_instancing", "KHR_gaussian_splatting"];
 
-pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, String> {
-    // The GLB reader subtracts its header from the declared length without looking.
-    if bytes.starts_with(b"glTF") && bytes.get(8..12).is_none_or(|length| length[0] < 12 && length[1..] == [0; 3]) {
-        return Err("its header is damaged".into());
-    }
-    let ::gltf::Gltf { document, blob } =
-        ::gltf::Gltf::from_slice_without_validation(bytes).map_err(|error| unparsed(bytes, &error))?;
-    let root = &document.into_json();
+pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
+    let (root, blob) = container::open(bytes)?;
+    let root = &root;
     for name in
         root.extensions_required.iter().chain(&root.extensions_used).filter(|name| !EXTENSIONS.contains(&name.as_str()))
     {
         if root.extensions_required.contains(name) || GEOMETRY_EXTENSIONS.contains(&name.as_str()) {
-            return Err(unsupported(name));
+            return Err(unsupported(name).into());
         }
         source.warn(&format!("the extension {name} is ignored"), "export without it if the model looks wrong");
     }
-    let buffers = Buffers::load(root, blob, source)?;
     let (nodes, places) = nodes(root)?;
     let mut asset = Asset::new(nodes);
+    let shown = shown_nodes(root, &asset, &places)?;
+    census::take(root, &shown, &source.tally)?;
+    let buffers = Buffers::load(root, blob, source)?;
     asset.materials = material::read_all(root, &buffers, source)?;
     asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
     asset.joints = asset.skins.iter().flat_map(|skin| skin.0.iter().map(|&(node, _)| node)).collect();
     asset.declared_roles = vrm_roles(root, &places);
     let mut morphs = vec![0..0; root.nodes.len()];
-    let mut vertices = 0;
-    for index in shown_nodes(root, &asset, &places)? {
-        let (first, first_mesh) = (asset.morphs.len(), asset.meshes.len());
+    for index in shown {
+        let first = asset.morphs.len();
         mesh::add(&mut asset, &root.nodes[index], places[index], &buffers, source)?;
         morphs[index] = first..asset.morphs.len();
-        vertices += asset.meshes[first_mesh..].iter().map(|mesh| mesh.positions.len()).sum::<usize>();
-        if vertices > limits::VERTICES {
-            return Err(format!("it is past the limit of {} vertices", limits::VERTICES));
-        }
     }
     let clips = root
         .animations
@@ -104,15 +100,6 @@ fn vrm_roles(root: &Root, places: &[usize]) -> Mapping {
     mapping
 }
 
-/// This extension changes the shape of the JSON itself, so it is met before the list of extensions is.
-fn unparsed(bytes: &[u8], error: &::gltf::Error) -> String {
-    const POINTER: &str = "KHR_animation_pointer";
-    match bytes.windows(POINTER.len()).any(|window| window == POINTER.as_bytes()) {
-        true => unsupported(POINTER),
-        false => error.to_string(),
-    }
-}
-
 fn unsupported(extension: &str) -> String {
     format!("it needs the extension {extension}, which pegbar does not support")
 }
@@ -128,13 +115,13 @@ fn count_in(object: &Value, key: &str) -> Option<usize> {
 }
 
 /// The nodes with parents first, and where each of the file's nodes went.
-fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
+fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), Flaw> {
     let mut parents = vec![None; root.nodes.len()];
     for (index, node) in root.nodes.iter().enumerate() {
         for &child in node.children.iter().flatten() {
             item(&root.nodes, child, "node")?;
             if parents[child.value()].replace(index).is_some() {
-                return Err(format!("node {} has two parents", child.value()));
+                return Err(format!("node {} has two parents", child.value()).into());
             }
         }
     }
@@ -144,16 +131,20 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), String> {
     let mut nodes: Vec<Node> =
         is_backwards.then(|| Node { name: "#vrm".into(), parent: None, rest: turn }).into_iter().collect();
     let (top, mut places) = (is_backwards.then_some(0), vec![usize::MAX; root.nodes.len()]);
-    let mut waiting: Vec<usize> = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none()).collect();
-    while let Some(index) = waiting.pop() {
+    let tops = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none());
+    let mut waiting: Vec<(usize, usize)> = tops.map(|index| (index, 1)).collect();
+    while let Some((index, depth)) = waiting.pop() {
+        if depth > limits::MODEL_DEPTH {
+            return Err(too_deep());
+        }
         let node = &root.nodes[index];
         places[index] = nodes.len();
         let name = node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"));
         nodes.push(Node { name, parent: parents[index].map(|parent| places[parent]).or(top), rest: transform(node) });
-        waiting.extend(node.children.iter().flatten().rev().map(Index::value));
+        waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), depth + 1)));
     }
     match places.iter().position(|&place| place == usize::MAX) {
-        Some(index) => Err(format!("node {index} is its own ancestor")),
+        Some(index) => Err(format!("node {index} is its own ancestor").into()),
         None => Ok((nodes, places)),
     }
 }

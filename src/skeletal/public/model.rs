@@ -1,12 +1,13 @@
 //! A model file, or the mannequin.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::{ModelPose, Role};
 use crate::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::error::Error;
-use crate::skeletal::character::Source;
+use crate::skeletal::character::Origin;
 use crate::skeletal::humanoid::Humanoid;
 use crate::skeletal::{Asset, Character, Mannequin, Posture};
 
@@ -119,7 +120,7 @@ impl Model {
             source_name: clip.source_name.clone(),
             duration: clip.duration,
             is_travelling_cycle: clip.travel.is_cycle,
-            is_procedural: matches!(clip.source, Source::Act(_)),
+            is_procedural: matches!(clip.origin, Origin::Act(_)),
         });
         clips.collect()
     }
@@ -139,13 +140,8 @@ impl Model {
 
     /// The names of its morph weights.
     pub fn morphs(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = Vec::new();
-        for morph in &self.character.asset.morphs {
-            if !names.contains(&morph.name.as_str()) {
-                names.push(&morph.name);
-            }
-        }
-        names
+        let mut seen = HashSet::new();
+        self.character.asset.morphs.iter().map(|morph| morph.name.as_str()).filter(|&name| seen.insert(name)).collect()
     }
 
     /// Each joint's name, and the index in this list of the nearest joint above it. Parents come first.

@@ -1,12 +1,13 @@
 //! Humanoids: finding their bones, and everything that can be asked of them.
 
 mod acting;
+mod extremes;
 mod other_rigs;
 mod ragdolls;
 mod skeletons;
 mod walking;
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use pegbar::{Film, Model, ModelPose, NodePose, PoseValue, Role};
 use serde_json::json;
 
@@ -96,6 +97,27 @@ impl Track {
     }
 }
 
+/// No number in any pose of `film` is NaN or infinite. `scene` is shown if one is.
+#[track_caller]
+pub fn assert_finite(film: &Film, scene: &str) {
+    for (frame, nodes) in film.poses(&Default::default(), None).unwrap() {
+        for (node, (name, value)) in nodes.iter().flat_map(|node| node.values.iter().map(move |value| (node, value))) {
+            let numbers = match value {
+                PoseValue::Number(number) => vec![*number],
+                PoseValue::Vector(vector) => vector.to_vec(),
+                PoseValue::Bounds(corners) => corners.concat(),
+                PoseValue::Points(points) => points.iter().flat_map(|(_, point)| *point).collect(),
+                _ => Vec::new(),
+            };
+            assert!(
+                numbers.iter().all(|number| number.is_finite()),
+                "{} {name} at frame {frame} of {scene}",
+                node.path
+            );
+        }
+    }
+}
+
 fn degrees_between(a: Vec3, b: Vec3) -> f32 {
     a.angle_between(b).to_degrees()
 }
@@ -131,11 +153,14 @@ fn t_pose(role: &str) -> Vec3 {
     Vec3::new(side * x, y, 0.0)
 }
 
+fn roll(bone: usize) -> Quat {
+    Quat::from_scaled_axis(Vec3::new(0.7, -0.4, 0.2) * bone as f32)
+}
+
 /// A file of bones alone: each a name, a parent, and a place in the world. Every bone has a different
 /// roll, and all hang from a root of this `scale`.
 fn skeleton(bones: &[(String, Option<usize>, Vec3)], scale: f32) -> Glb {
     let mut glb = Glb::new();
-    let roll = |bone: usize| Quat::from_scaled_axis(Vec3::new(0.7, -0.4, 0.2) * bone as f32);
     let children = |parent| (0..bones.len()).filter(|&child| bones[child].1 == parent).collect::<Vec<_>>();
     for (index, (name, parent, place)) in bones.iter().enumerate() {
         let (undo, origin) =
@@ -161,6 +186,29 @@ fn plain_bones(name: impl Fn(&str) -> String) -> Vec<(String, Option<usize>, Vec
         _ => Some(index - 1),
     };
     Role::ALL.iter().enumerate().map(|(index, role)| (name(role.name()), parent(index), t_pose(role.name()))).collect()
+}
+
+/// A humanoid that is quick to load and to draw: a tetrahedron is skinned to each bone.
+pub fn fleshed_figure() -> Glb {
+    let bones = plain_bones(str::to_owned);
+    let mut glb = skeleton(&bones, 1.0);
+    let corners = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]].map(Vec3::from);
+    let positions: Vec<_> =
+        bones.iter().flat_map(|bone| corners.map(|corner| (bone.2 + 0.08 * corner).to_array())).collect();
+    let numbers = || 0..bones.len() as u16;
+    let joints: Vec<_> = numbers().flat_map(|bone| [[bone, 0, 0, 0]; 4]).collect();
+    let indices: Vec<_> =
+        numbers().flat_map(|bone| [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2].map(|corner| [4 * bone + corner])).collect();
+    let binds =
+        bones.iter().enumerate().map(|(index, bone)| Mat4::from_rotation_translation(roll(index), bone.2).inverse());
+    glb.json["skins"][0]["inverseBindMatrices"] =
+        glb.floats(&binds.map(|bind| bind.to_cols_array()).collect::<Vec<_>>()).into();
+    let weights = glb.floats(&vec![[1.0, 0.0, 0.0, 0.0]; positions.len()]);
+    let attributes = json!({"POSITION": glb.floats(&positions), "JOINTS_0": glb.shorts(&joints), "WEIGHTS_0": weights});
+    let mesh = json!({"primitives": [{"attributes": attributes, "indices": glb.shorts(&indices)}]});
+    glb.push("meshes", mesh);
+    glb.push("nodes", json!({"mesh": 0, "skin": 0}));
+    glb
 }
 
 fn open(glb: &Glb) -> Model {

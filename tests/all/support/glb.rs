@@ -70,21 +70,21 @@ impl Glb {
     pub fn bytes(&self) -> Vec<u8> {
         let mut json = self.json.clone();
         json["buffers"] = json!([{"byteLength": self.data.len()}]);
-        let mut text = json.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let length = |bytes: usize| (bytes as u32).to_le_bytes();
-        let total = length(28 + text.len() + self.data.len());
-        [
-            b"glTF",
-            &length(2)[..],
-            &total,
-            &length(text.len()),
-            b"JSON",
-            &text,
-            &length(self.data.len()),
-            b"BIN\0",
-            &self.data,
-        ]
-        .concat()
+        join(&json, &self.data)
     }
+}
+
+/// A GLB of this JSON and binary chunk.
+pub fn join(json: &Value, data: &[u8]) -> Vec<u8> {
+    let mut text = json.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let length = |bytes: usize| (bytes as u32).to_le_bytes();
+    let total = length(28 + text.len() + data.len());
+    [b"glTF", &length(2)[..], &total, &length(text.len()), b"JSON", &text, &length(data.len()), b"BIN\0", data].concat()
+}
+
+/// The JSON and the binary chunk of a GLB.
+pub fn split(bytes: &[u8]) -> (Value, Vec<u8>) {
+    let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    (serde_json::from_slice(&bytes[20..end]).unwrap(), bytes[end + 8..].to_vec())
 }

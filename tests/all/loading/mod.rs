@@ -1,5 +1,10 @@
 //! Model files, built in code.
 
+mod as_saved;
+mod limits;
+mod mutations;
+mod unsound;
+
 use pegbar::Model;
 use serde_json::json;
 
@@ -8,11 +13,22 @@ use crate::support::{Project, assert_holds, assert_near, crab};
 
 const CORNERS: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 
+/// Two quads on two bones, with a blend shape, a texture and the clip `Bend`.
+const ARM: &str = include_str!("arm.fbx");
+
 fn triangle() -> Glb {
     let mut file = Glb::new();
     let positions = file.floats(&CORNERS);
     file.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}}]}));
     file.push("nodes", json!({"mesh": 0}));
+    file
+}
+
+fn textured(uri: &str) -> Glb {
+    let mut file = triangle();
+    file.push("images", json!({"uri": uri}));
+    file.push("textures", json!({"source": 0}));
+    file.push("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
     file
 }
 
@@ -56,8 +72,8 @@ fn quantized_and_sparse_positions_are_read() {
     assert_eq!(open(&file).unwrap().rest_pose().vertices(), [[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.0, -1.0, 0.0]]);
 }
 
-#[test]
-fn meshopt_views_are_unpacked() {
+/// The triangle at z = 2, compressed with meshoptimizer.
+fn packed_triangle() -> Glb {
     let mut file = triangle();
     let (vertices, indices) = (
         meshopt::encode_vertex_buffer(&CORNERS.map(|[x, y, _]| [x, y, 2.0f32])).unwrap(),
@@ -71,15 +87,17 @@ fn meshopt_views_are_unpacked() {
     }
     file.json["meshes"][0]["primitives"][0] =
         json!({"attributes": {"POSITION": accessors[0]}, "indices": accessors[1]});
-    assert_eq!(open(&file).unwrap().rest_pose().bounds(), Some([[0.0, 0.0, 2.0], [1.0, 1.0, 2.0]]));
+    file
+}
+
+#[test]
+fn meshopt_views_are_unpacked() {
+    assert_eq!(open(&packed_triangle()).unwrap().rest_pose().bounds(), Some([[0.0, 0.0, 2.0], [1.0, 1.0, 2.0]]));
 }
 
 #[test]
 fn a_texture_with_a_dead_path_is_found_nearby_or_reported() {
-    let (project, mut file) = (Project::new(), triangle());
-    file.push("images", json!({"uri": "C:\\art\\Skin.TGA"}));
-    file.push("textures", json!({"source": 0}));
-    file.push("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
+    let (project, file) = (Project::new(), textured("C:\\art\\Skin.TGA"));
     let path = project.write("m.glb", file.bytes());
     assert_holds(
         &Model::open(&path).unwrap().warnings()[0].to_string(),
