@@ -143,7 +143,7 @@ impl Film {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn stage_poses(film: &Film, id: &str) -> Result<Vec<(String, Rest)>, Error> {
-    Ok(Stage::rest_poses(&film.scene, &film.scene.shots[film.shot_index(id)?]))
+    Ok(Stage::rest_poses(&film.scene, &film.scene.shown(film.shot_index(id)?)))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Reads and checks a film.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -9,8 +10,9 @@ use crate::diagnostic::{Report, Severity};
 use crate::error::{Error, ErrorKind};
 use crate::input::Door;
 use crate::limits;
+use crate::rate::FrameRate;
 use crate::scene::model::Scene;
-use crate::scene::{self, Overrides};
+use crate::scene::{self, Overrides, Sought};
 use crate::settings::settings;
 use crate::stage::{Rehearser, Stage};
 
@@ -51,8 +53,45 @@ impl Film {
 
     /// As [`Film::open`], with changes.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Self::checked(options, scene::is_model(path), |overrides, report| {
+        Self::open_file(path.as_ref(), options, None)
+    }
+
+    /// Opens only as much of a film as one frame needs, and gives that frame's index in the result.
+    /// `frame` is told the film's rate, and counts from the start of `shot` or else of the film.
+    ///
+    /// The frame has the same pixels as in the whole film. A long pegbar file is cut down to the shots
+    /// around it, with no sounds of the film's own, and a mistake in another shot may go unreported.
+    ///
+    /// ```
+    /// use pegbar::{Film, OpenOptions};
+    ///
+    /// let one_second_in = |rate: pegbar::FrameRate| rate.frames_in(1.0) as u32;
+    /// let (film, index) = Film::open_for_frame("scenes/hello.yaml", &OpenOptions::default(), None, one_second_in)?;
+    /// let picture = film.frame(index)?;
+    /// # Ok::<(), pegbar::Error>(())
+    /// ```
+    pub fn open_for_frame(
+        path: impl AsRef<Path>,
+        options: &OpenOptions,
+        shot: Option<&str>,
+        frame: impl Fn(FrameRate) -> u32,
+    ) -> Result<(Self, u32), Error> {
+        let sought = Sought { shot, frame: &frame, found: Cell::new(None) };
+        let film = match (Self::open_file(path.as_ref(), options, Some(&sought)), sought.found.get()) {
+            (Ok(film), Some((shot, frame))) => {
+                let index = film.shots[shot].frames.start + frame;
+                return Ok((film, index));
+            }
+            // An error lists every mistake, as it does for any other command.
+            (Err(_), Some(_)) => Self::open_with(path, options)?,
+            (whole, None) => whole?,
+        };
+        let index = film.select(&frame(film.frame_rate()).into(), shot)?[0];
+        Ok((film, index))
+    }
+
+    fn open_file(path: &Path, options: &OpenOptions, sought: Option<&Sought>) -> Result<Self, Error> {
+        Self::checked(options, scene::is_model(path), sought, |overrides, report| {
             scene::read(path, overrides, &Rehearser, report)
         })
     }
@@ -69,7 +108,7 @@ impl Film {
     /// # Ok::<(), pegbar::Error>(())
     /// ```
     pub fn from_text(text: &str, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        Self::checked(options, false, |overrides, report| {
+        Self::checked(options, false, None, |overrides, report| {
             scene::read_text(text, path.as_ref(), overrides, &Rehearser, report)
         })
     }
@@ -77,6 +116,7 @@ impl Film {
     fn checked(
         options: &OpenOptions,
         is_model: bool,
+        sought: Option<&Sought>,
         read: impl FnOnce(&Overrides, &Report) -> Option<Scene>,
     ) -> Result<Self, Error> {
         if options.clip.is_some() && !is_model {
@@ -85,6 +125,7 @@ impl Film {
             ));
         }
         let overrides = Overrides {
+            sought,
             step_hz: options.step_hz,
             clip: options.clip.as_deref(),
             burns_subtitles: options.burn_subtitles,

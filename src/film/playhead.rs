@@ -28,7 +28,7 @@ impl<'a> Playhead<'a> {
         self.compiled.retain(|(shot, _)| film.shots[*shot].frames.contains(&frame));
         let index = self.compiled.iter().position(|(own, _)| *own == shot).unwrap_or_else(|| {
             // The film was checked when it was opened, so the report has nothing new to say.
-            self.compiled.push((shot, Stage::compile(&film.scene, &film.scene.shots[shot], &Report::default())));
+            self.compiled.push((shot, Stage::compile(&film.scene, &film.scene.shown(shot), &Report::default())));
             self.compiled.len() - 1
         });
         (&self.compiled[index].1, frame - film.shots[shot].frames.start)

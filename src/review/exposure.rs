@@ -39,6 +39,6 @@ fn row(Deed { start, end, target, kind, detail, place, steps }: Deed) -> Exposur
 /// ```
 pub fn exposure_sheet(film: &Film, id: &str) -> Result<Vec<Exposure>, Error> {
     film.shot(id)?;
-    let shot = film.scene.shots.iter().filter(|shot| shot.id.name == id);
-    Ok(shot.flat_map(|shot| deeds(&film.scene, shot)).map(row).collect())
+    let shot = film.scene.shots.iter().position(|shot| shot.id.name == id).into_iter();
+    Ok(shot.flat_map(|shot| deeds(&film.scene, &film.scene.shown(shot))).map(row).collect())
 }

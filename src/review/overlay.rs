@@ -34,7 +34,7 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
     }
     let (shot, size) = (film.shot_at(index), film.size());
     let (stage, frame) = (stage_of(film, shot), index - film.shots()[shot].frames.start);
-    let (shot, mut canvas) = (&film.scene.shots[shot], pixels(&plain).to_vec());
+    let (shot, mut canvas) = (&*film.scene.shown(shot), pixels(&plain).to_vec());
     let step = options.onion_step.unwrap_or_else(|| usual_step(film, shot)).max(1);
     // The farthest go first, so that nearer ones lie over them.
     for distance in (1..=options.onion.min(shot.frames / step)).rev() {

@@ -39,5 +39,5 @@ impl Film {
 
 /// The film was checked when it was opened, so compiling has nothing new to report.
 pub(super) fn stage_of(film: &Film, shot: usize) -> Stage {
-    Stage::compile(&film.scene, &film.scene.shots[shot], &Report::default())
+    Stage::compile(&film.scene, &film.scene.shown(shot), &Report::default())
 }

@@ -15,8 +15,8 @@ pub const END: &str = "end";
 pub struct Anchors {
     pub spans: RefCell<BTreeMap<String, [f64; 2]>>,
     pub end: Cell<f64>,
-    /// Raised when any is asked for.
-    pub is_used: Cell<bool>,
+    /// The time of each anchor that has been asked for, in turn.
+    pub asked: RefCell<Vec<f64>>,
 }
 
 /// An instant, and the anchor that it hangs from, as in `line.end`.
@@ -48,7 +48,6 @@ impl Context<'_> {
             })?;
             return Ok(Moment { seconds, anchor: None });
         };
-        anchors.is_used.set(true);
         let spans = anchors.spans.borrow();
         let at = match name.rsplit_once('.') {
             None => anchors.end.get(),
@@ -56,6 +55,7 @@ impl Context<'_> {
                 spans.get(id).ok_or_else(|| node.place.unknown("id", id, spans.keys()))?[usize::from(edge == END)]
             }
         };
+        anchors.asked.borrow_mut().push(at);
         let offset = match offset.split_at_checked(1) {
             Some((sign, size)) => {
                 self.time(&Node::scalar(size.trim(), node.place.clone()))? * if sign == "-" { -1.0 } else { 1.0 }

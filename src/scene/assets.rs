@@ -1,10 +1,9 @@
 //! Loads each asset once, however many shots use it.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::mouth_cues::MouthCues;
 use crate::art::Art;
@@ -42,18 +41,18 @@ pub enum RigKey {
 }
 
 /// Failures are remembered too, so that each is reported once.
-pub struct Loaded<K, V>(RefCell<HashMap<K, Option<Arc<V>>>>);
+pub struct Loaded<K, V>(Mutex<HashMap<K, Option<Arc<V>>>>);
 
 impl<K, V> Default for Loaded<K, V> {
     fn default() -> Self {
-        Self(RefCell::default())
+        Self(Mutex::default())
     }
 }
 
 impl<K: Eq + Hash, V> Loaded<K, V> {
     /// The outcome of an earlier load, if there was one.
     pub fn get(&self, key: &K) -> Option<Option<Arc<V>>> {
-        self.0.borrow().get(key).cloned()
+        self.map().get(key).cloned()
     }
 
     pub fn get_or_load(&self, key: K, load: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
@@ -61,8 +60,16 @@ impl<K: Eq + Hash, V> Loaded<K, V> {
             return known;
         }
         let loaded = load().map(Arc::new);
-        self.0.borrow_mut().insert(key, loaded.clone());
-        loaded
+        self.map().entry(key).or_insert(loaded).clone()
+    }
+
+    pub fn forget(&self) {
+        self.map().clear();
+    }
+
+    /// It is never held during a load, which may need other assets.
+    fn map(&self) -> MutexGuard<'_, HashMap<K, Option<Arc<V>>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -9,7 +9,7 @@ use super::gestures::Gestures;
 use super::model::{Body, Entity, ROOT, Shot};
 use super::solid::CAMERA_3D;
 use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::{Dialect, Fields, Keys, Named, Node, Reader};
+use crate::input::{Dialect, Door, Fields, Keys, Named, Node, Reader};
 use crate::limits;
 use crate::motion::Easing;
 use crate::motion::presets::Gait;
@@ -50,6 +50,33 @@ pub fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
 }
 
 impl<'a> Context<'a> {
+    /// Does `work` on each of `items`, side by side, and gives what each reported with its result.
+    pub fn map_in_parallel<I: Send, T: Send>(
+        &self,
+        items: Vec<I>,
+        work: impl Fn(I, &Context) -> T + Sync,
+    ) -> Vec<(T, Vec<Diagnostic>)> {
+        let &Self { dialect, rate, size, default_easing, assets, .. } = self;
+        let defined = self.gestures.map(|gestures| &gestures.defined);
+        Door::map_in_parallel(items, |item| {
+            let (report, counts_frames) = (Report::default(), &Cell::new(false));
+            let gestures = defined.cloned().map(Gestures::new);
+            let gestures = gestures.as_ref();
+            let own = Context {
+                report: &report,
+                dialect,
+                rate,
+                size,
+                default_easing,
+                assets,
+                counts_frames,
+                anchors: None,
+                gestures,
+            };
+            (work(item, &own), report.into_sorted())
+        })
+    }
+
     pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
     where
         'a: 'n,

@@ -24,13 +24,16 @@ pub mod rig_file;
 pub mod solid;
 mod sounds;
 pub mod style;
+mod subtitles;
 pub mod transition;
 pub mod voices;
 
+use std::cell::Cell;
 use std::path::Path;
 
 use crate::diagnostic::{Place, Report};
 use crate::input::{parse_document, read_document};
+use crate::rate::FrameRate;
 use crate::skeletal;
 use model::Scene;
 
@@ -40,6 +43,17 @@ pub struct Overrides<'a> {
     /// For a model file.
     pub clip: Option<&'a str>,
     pub burns_subtitles: bool,
+    /// Only this frame is wanted, so a long pegbar file may be cut down to the shots around it.
+    pub sought: Option<&'a Sought<'a>>,
+}
+
+/// One frame of a film that has not been read yet.
+pub struct Sought<'a> {
+    /// The shot that `frame` counts from, if not the film.
+    pub shot: Option<&'a str>,
+    pub frame: &'a dyn Fn(FrameRate) -> u32,
+    /// Set if the scene was cut down: which of the remaining shots has the frame, and how far in.
+    pub found: Cell<Option<(usize, u32)>>,
 }
 
 pub fn is_model(path: &Path) -> bool {

@@ -17,10 +17,16 @@ pub struct Span {
     pub busy_until: f64,
 }
 
+pub struct Spans {
+    /// One for each of [`Direction::all`] of a shot's actions. In a loop, from the first time to the last.
+    pub each: Vec<Span>,
+    /// They might be different in a shot of another length.
+    pub mind_length: bool,
+}
+
 /// `scene` gives only the film's settings: it has no shots yet.
-pub trait Rehearsal {
-    /// One for each of [`Direction::all`] of its actions. In a loop, from the first time to the last.
-    fn spans(&self, scene: &Scene, shot: &Shot) -> Vec<Span>;
+pub trait Rehearsal: Sync {
+    fn spans(&self, scene: &Scene, shot: &Shot) -> Spans;
 
     fn play<'a>(&self, scene: &'a Scene, shot: &'a Shot) -> Box<dyn Played + 'a>;
 }

@@ -51,6 +51,8 @@ pub struct Director<'a> {
     /// For each of [`Direction::all`] of the shot's actions.
     pub spans: Vec<Span>,
     pub holds: Vec<Hold>,
+    /// Some flat move has been worked out only as far as the end of the shot.
+    pub minds_length: bool,
 }
 
 impl<'a> Director<'a> {
@@ -78,6 +80,7 @@ impl<'a> Director<'a> {
             performed: Vec::new(),
             spans: Vec::new(),
             holds: Vec::new(),
+            minds_length: false,
         }
     }
 
@@ -242,7 +245,9 @@ impl<'a> Director<'a> {
     pub fn swap(&mut self, node: NodeId, set: usize, key: f64, start: f64, order: ListOrder) {
         self.timeline.set(node, Track::Swap(set), start, key, order);
         if let Some(rig) = self.rig(node).filter(|_| self.tree.nodes[node.0].part.is_none()) {
-            for part in (0..rig.parts.len()).filter(|&part| rig.sets[set].redraws(part)) {
+            let mut is_done = vec![false; rig.parts.len()];
+            let redrawn = rig.sets[set].keys.iter().flat_map(|key| &key.drawings).map(|&(part, _)| part);
+            for part in redrawn.filter(|&part| !std::mem::replace(&mut is_done[part], true)) {
                 self.timeline.set(node.part(part), Track::Swap(set), start, key, order);
             }
         }

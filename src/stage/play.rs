@@ -109,6 +109,7 @@ impl Director<'_> {
                 .error(message, "remove them; `speed`, `duration` and `loop` go beside `animation`"));
         }
         let (start, speed, looping) = (cue.start, play.speed.unwrap_or(1.0), play.looping.unwrap_or(animation.looping));
+        self.minds_length |= looping && play.duration.is_none();
         let once = animation.duration / speed;
         let (end, waited) = match play.duration {
             Some(duration) => (start + duration / speed, duration),
@@ -142,6 +143,7 @@ impl Director<'_> {
             return Err(argument.place.error(format!("`{}` is only for models", argument.name), "remove it"));
         }
         let route = self.route(node, play, cue.start)?;
+        self.minds_length |= route.is_some();
         let routed = match (preset, &route) {
             (Preset::Walk(args), Some(route)) => Some(Preset::Walk(Box::new(
                 args.clone().distance(length_of(route).copysign(route[route.len() - 1].x - route[0].x)),

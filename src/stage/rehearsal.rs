@@ -12,7 +12,7 @@ use crate::geometry::Rect;
 use crate::input::Named;
 use crate::motion::property::Property;
 use crate::scene::model::{Amount, Attach, Body, Direction, DirectionKind, Scene, Set, Shot};
-use crate::scene::rehearsal::{Played, Rehearsal, Span};
+use crate::scene::rehearsal::{Played, Rehearsal, Spans};
 
 pub struct Rehearser;
 
@@ -23,13 +23,14 @@ struct PlayedShot<'a> {
 }
 
 impl Rehearsal for Rehearser {
-    fn spans(&self, scene: &Scene, shot: &Shot) -> Vec<Span> {
+    fn spans(&self, scene: &Scene, shot: &Shot) -> Spans {
         let lands = Direction::all(&shot.actions).iter().any(|own| matches!(own.kind, DirectionKind::StopRagdoll(_)));
         let (landings, report) =
             (if lands { Stage::land(scene, shot, &Report::default()).1 } else { Landings::new() }, Report::default());
         let mut director = Director::new(scene, shot, &landings, &report);
         director.direct();
-        director.spans
+        let mind_length = director.minds_length || lands || shot.entities.iter().any(|entity| entity.body.is_3d());
+        Spans { each: director.spans, mind_length }
     }
 
     fn play<'a>(&self, scene: &'a Scene, shot: &'a Shot) -> Box<dyn Played + 'a> {

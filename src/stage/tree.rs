@@ -1,5 +1,6 @@
 //! A shot's nodes, and how a target names one.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use glam::DVec2;
@@ -38,7 +39,9 @@ pub struct Tree<'a> {
     pub nodes: Vec<Node>,
     /// Each entity's own node, and then one past the last node.
     roots: Vec<NodeId>,
-    by_path: HashMap<String, NodeId>,
+    by_id: HashMap<&'a str, NodeId>,
+    /// Made only for an entity with too many parts to search, such as a page of text.
+    by_path: OnceCell<HashMap<String, NodeId>>,
 }
 
 /// `node` and each of its ancestors below the camera.
@@ -53,6 +56,7 @@ impl<'a> Tree<'a> {
         let camera =
             Node { path: ROOT.into(), parent: NodeId::CAMERA, entity: None, part: None, rest, parallax: DVec2::ONE };
         let (mut nodes, mut roots) = (vec![camera], Vec::new());
+        nodes.reserve(shot.entities.iter().map(|entity| 1 + entity.rig().map_or(0, |rig| rig.parts.len())).sum());
         for (index, entity) in shot.entities.iter().enumerate() {
             let root = NodeId(nodes.len());
             roots.push(root);
@@ -69,7 +73,7 @@ impl<'a> Tree<'a> {
             for (number, part) in entity.rig().iter().flat_map(|rig| rig.parts.iter().enumerate()) {
                 let parent = part.parent.map_or(root, |parent| root.part(parent));
                 nodes.push(Node {
-                    path: format!("{}/{}", nodes[parent.0].path, part.name),
+                    path: [&nodes[parent.0].path, "/", &part.name].concat(),
                     parent,
                     entity: Some(index),
                     part: Some(number),
@@ -79,8 +83,20 @@ impl<'a> Tree<'a> {
             }
         }
         roots.push(NodeId(nodes.len()));
-        let by_path = nodes.iter().enumerate().map(|(index, node)| (node.path.clone(), NodeId(index))).collect();
-        Self { shot, nodes, roots, by_path }
+        let ids = shot.entities.iter().map(|entity| entity.id.name.as_str()).zip(roots.iter().copied());
+        let by_id = [(ROOT, NodeId::CAMERA)].into_iter().chain(ids).collect();
+        Self { shot, nodes, roots, by_id, by_path: OnceCell::new() }
+    }
+
+    /// The part of the entity `top` whose whole path this is.
+    fn at_path(&self, top: NodeId, path: &str) -> Option<NodeId> {
+        const MOST_SEARCHED: usize = 200;
+        let parts = top.0 + 1..self.roots[self.nodes[top.0].entity? + 1].0;
+        if parts.len() <= MOST_SEARCHED {
+            return parts.rev().find(|&part| self.nodes[part].path == path).map(NodeId);
+        }
+        let paths = || self.nodes.iter().enumerate().map(|(index, node)| (node.path.clone(), NodeId(index))).collect();
+        self.by_path.get_or_init(paths).get(path).copied()
     }
 
     pub fn root_of(&self, entity: usize) -> NodeId {
@@ -89,8 +105,16 @@ impl<'a> Tree<'a> {
 
     /// Every node below `ancestor` within its entity.
     pub fn descendants(&self, ancestor: NodeId) -> impl Iterator<Item = NodeId> {
-        let end = self.nodes[ancestor.0].entity.map_or(0, |entity| self.roots[entity + 1].0);
-        (ancestor.0 + 1..end).map(NodeId).filter(move |&node| lineage(&self.nodes, node).any(|above| above == ancestor))
+        self.after(ancestor).filter(move |&node| self.is_below(node, ancestor))
+    }
+
+    /// The rest of the nodes of its entity.
+    fn after(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        (node.0 + 1..self.nodes[node.0].entity.map_or(0, |entity| self.roots[entity + 1].0)).map(NodeId)
+    }
+
+    fn is_below(&self, node: NodeId, ancestor: NodeId) -> bool {
+        lineage(&self.nodes, node).any(|above| above == ancestor)
     }
 
     pub fn name_of(&self, node: NodeId) -> &str {
@@ -102,21 +126,21 @@ impl<'a> Tree<'a> {
     pub fn find(&self, path: &str, place: &Place) -> Result<Option<NodeId>, Diagnostic> {
         let (first, below) = path.split_once('/').map_or((path, None), |(first, below)| (first, Some(below)));
         let ids = self.shot.entities.iter().map(|entity| &entity.id.name);
-        let top = *self.by_path.get(first).ok_or_else(|| place.unknown("entity", first, ids))?;
+        let top = *self.by_id.get(first).ok_or_else(|| place.unknown("entity", first, ids))?;
         if self.nodes[top.0].entity.is_some_and(|entity| matches!(self.shot.entities[entity].body, Body::Unreadable)) {
             return Ok(None);
         }
-        match (self.by_path.get(path), below) {
-            (Some(&node), _) => Ok(Some(node)),
-            (None, below) => self.find_below(top, below.unwrap_or_default(), place).map(Some),
-        }
+        let Some(below) = below else { return Ok(Some(top)) };
+        self.at_path(top, path).map_or_else(|| self.find_below(top, below, place), Ok).map(Some)
     }
 
     /// As `find`, for a path that starts at `node`.
     pub fn find_below(&self, node: NodeId, path: &str, place: &Place) -> Result<NodeId, Diagnostic> {
         path.split('/').try_fold(node, |node, name| {
             let owner = &self.nodes[node.0].path;
-            let named: Vec<NodeId> = self.descendants(node).filter(|&below| self.name_of(below) == name).collect();
+            let is_named = |below: &NodeId| self.nodes[below.0].path.ends_with(name) && self.name_of(*below) == name;
+            let named: Vec<NodeId> =
+                self.after(node).filter(is_named).filter(|&below| self.is_below(below, node)).collect();
             match (named.iter().find(|below| self.nodes[below.0].parent == node), &named[..]) {
                 (Some(&found), _) | (None, &[found]) => Ok(found),
                 (None, []) => {

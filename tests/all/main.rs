@@ -5,6 +5,7 @@ mod clips;
 mod cutouts;
 mod directing;
 mod docs;
+mod files;
 mod golden;
 mod humanoids;
 mod loading;

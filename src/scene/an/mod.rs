@@ -113,6 +113,7 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
         transition: fields.get("transition").and_then(|node| transition::read(node, context)),
         camera: fields.get("camera").map(|node| camera::read(node, duration, None, context)).unwrap_or_default(),
         entities,
+        subtitles: None,
         layers,
         actions: actions::read_list(list(&section.actions), context),
         dialogue,

@@ -9,9 +9,9 @@ use crate::cutout::backdrop::Backdrop;
 use crate::cutout::rig::{Drawing, Rig};
 use crate::cutout::scenery::{Colors, Scenery};
 use crate::diagnostic::Report;
-use crate::input::{Door, Fields, Named, Node, resolve};
+use crate::input::{Fields, Named, Node, resolve};
 use crate::scene::assets::{RigKey, identity};
-use crate::scene::context::{Context, alone};
+use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::{an, has_extension, layered, planes, rig_file};
 
@@ -34,10 +34,10 @@ pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
     let members = cast.iter().filter(|(_, node)| is_puppet(node));
     let puppets: HashMap<_, _> =
         members.map(|(id, node)| (layered::puppet::read(node.get("puppet"), &id.name, &quiet), &id.place)).collect();
-    let built = Door::map_in_parallel(puppets.into_iter().collect(), |(puppet, place)| {
-        alone(&Report::default(), |own| layered::of_puppet(&puppet, place, own)).map(|rig| (puppet, rig))
+    let built = context.map_in_parallel(puppets.into_iter().collect(), |(puppet, place), own| {
+        layered::of_puppet(&puppet, place, own).map(|rig| (puppet, rig))
     });
-    for (puppet, rig) in built.into_iter().flatten() {
+    for (puppet, rig) in built.into_iter().filter_map(|(built, _)| built) {
         context.assets.rigs.get_or_load(RigKey::Puppet(puppet), || Some(rig));
     }
 }

@@ -5,17 +5,19 @@ mod cards;
 mod cutouts;
 mod dependencies;
 mod entity;
+mod excerpt;
 mod library;
 mod models;
+mod runs;
 mod shot;
 pub mod showcase;
 mod solids;
 mod staging;
-mod subtitles;
 mod timing;
 
 use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use library::lookup;
 
@@ -27,14 +29,14 @@ use super::model::{Scene, Shot};
 use super::rehearsal::Rehearsal;
 use super::style::{self, Style};
 use super::voices::Voices;
-use super::{Overrides, sounds, transition};
+use super::{Overrides, sounds, subtitles, transition};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::input::{Dialect, Keys, Node, Reader};
 use crate::motion::Easing;
 use crate::rate::FrameRate;
 use library::Includer;
-use shot::Shots;
+use shot::{Detail, Shots};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -102,7 +104,7 @@ pub fn read(
         gestures: gestures.defined.iter().map(|(name, _)| name.name.clone()).collect(),
         sounds: Vec::new(),
     };
-    let mut shots = Shots {
+    let reader = Shots {
         step_hz: overrides.step_hz.or(context.stepping(&fields, None)),
         background: fields.optional("background", Node::color).unwrap_or(Color::WHITE),
         style: fields.get("style").map(|node| style::read(node, Style::default(), false, &context)).unwrap_or_default(),
@@ -112,10 +114,9 @@ pub fn read(
             overrides.burns_subtitles,
             &context,
             &Node::null(document.place.clone()),
-        ),
+        )
+        .map(Arc::new),
         settings: &settings,
-        read: Vec::new(),
-        stagings: Vec::new(),
         cast,
         sets,
         cameras,
@@ -127,8 +128,14 @@ pub fn read(
         }
         shots => Ok(shots),
     })?;
-    listed.iter().for_each(|node| shots.add(node, &context));
-    let shots = shots.read;
+    let plans = reader.plans(&listed, &context);
+    if let Some(excerpt) = overrides.sought.and_then(|sought| excerpt::read(&reader, &plans, sought, &context)) {
+        let closing = settings.closing.clone().filter(|_| excerpt.ends_the_film);
+        transition::check(&excerpt.shots, closing.as_ref(), &context);
+        return Some(Scene { shots: excerpt.shots, closing, ..settings });
+    }
+    let mut shots = Vec::new();
+    runs::read(&reader, &plans, &vec![Detail::Whole; plans.len()], &mut shots, &context);
     context.check_shots(&shots, fields.place());
     transition::check(&shots, settings.closing.as_ref(), &context);
     let anchors = shot_anchors(&shots, context.rate);

@@ -1,21 +1,24 @@
 //! Reads one shot, with everything that it says by reference resolved into plain entities and actions.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::camera3d;
 use super::entity::{self, Inherited};
 use super::library::lookup;
 use super::staging::Staging;
 use super::timing::Timing;
-use super::{camera3d, subtitles};
 use crate::color::Color;
 use crate::input::{Fields, Keys, Named, Node};
+use crate::rate::FrameRate;
 use crate::scene::anchors::Anchors;
 use crate::scene::context::Context;
 use crate::scene::model::{Body, Direction, Entity, Layer, Line, Scene, Shot};
 use crate::scene::rehearsal::Rehearsal;
 use crate::scene::style::{self, Style};
 use crate::scene::voices::Voices;
-use crate::scene::{actions, camera, dialogue, sounds, transition};
+use crate::scene::{actions, camera, dialogue, sounds, subtitles, transition};
 use crate::text::Lettering;
 
 const SHOT: Keys = Keys::of(
@@ -39,7 +42,7 @@ const SHOT: Keys = Keys::of(
     ],
 );
 
-/// What shots take from the top of the file, and from those before them.
+/// What shots take from the top of the file.
 pub struct Shots<'a> {
     pub step_hz: Option<f64>,
     pub background: Color,
@@ -48,73 +51,105 @@ pub struct Shots<'a> {
     pub sets: Vec<(Named, Node)>,
     pub cameras: Vec<(Named, Node)>,
     pub voices: Voices,
-    pub subtitles: Option<Lettering>,
+    pub subtitles: Option<Arc<Lettering>>,
     /// It has no shots.
     pub settings: &'a Scene,
     pub rehearsal: &'a dyn Rehearsal,
-    pub read: Vec<Shot>,
-    /// One for each of `read`.
-    pub stagings: Vec<Staging>,
+}
+
+/// What is known of a shot from its text alone.
+pub struct Plan<'a> {
+    pub node: &'a Node,
+    pub id: Named,
+    /// The index of the shot that it continues, and where it says so.
+    pub continues: Option<(usize, Named)>,
+    staging: Staging,
+}
+
+/// How much of a shot is read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Its length and its lines, which must hang from no action.
+    Lines,
+    /// Its entities and actions too.
+    Actions,
+    Whole,
 }
 
 impl Shots<'_> {
-    pub fn add(&mut self, node: &Node, context: &Context) {
-        let Some(fields) = context.fields(node, SHOT) else { return };
-        context.counts_frames.set(false);
-        let earlier = fields.optional("continue", |node| {
-            let (name, ids) = (node.named()?, self.read.iter().map(|shot| &shot.id.name));
-            let index = ids
-                .clone()
-                .position(|id| *id == name.name)
-                .ok_or_else(|| node.place.unknown("earlier shot", &name.name, ids))?;
-            Ok((index, name))
-        });
-        let mut staging =
-            Staging::of(&fields, earlier.as_ref().map(|(index, _)| &self.stagings[*index]), &self.sets, context);
-        let mut carried = Vec::new();
-        if let Some((index, name)) = &earlier {
-            let (ending, warnings) = self.rehearsal.play(self.settings, &self.read[*index]).ending(name);
-            carried.extend(ending.into_iter().filter(|direction| staging.keeps(&fields, direction)));
-            warnings.into_iter().for_each(|warning| context.report.add(warning));
+    pub fn plans<'n>(&self, nodes: &'n [Node], context: &Context) -> Vec<Plan<'n>> {
+        let (mut plans, mut indices) = (Vec::<Plan>::new(), HashMap::<String, usize>::new());
+        for node in nodes {
+            let Some(fields) = context.fields(node, SHOT) else { continue };
+            let continues = fields.optional("continue", |node| {
+                let (name, ids) = (node.named()?, plans.iter().map(|plan| &plan.id.name));
+                let index =
+                    indices.get(&name.name).ok_or_else(|| node.place.unknown("earlier shot", &name.name, ids))?;
+                Ok((*index, name))
+            });
+            let earlier = continues.as_ref().map(|(index, _)| &plans[*index].staging);
+            let staging = Staging::of(&fields, earlier, &self.sets, context);
+            let unnamed = || Named { name: format!("shot{}", plans.len() + 1), place: fields.place().clone() };
+            let id = fields.optional("id", Node::named).unwrap_or_else(unnamed);
+            indices.entry(id.name.clone()).or_insert(plans.len());
+            plans.push(Plan { node, id, continues, staging });
         }
-        let own_cameras = staging.cameras.len();
-        staging.cameras.extend(self.cameras.iter().cloned());
-        let shot = self.shot(&fields, &staging, carried, context);
-        staging.cameras.truncate(own_cameras);
-        self.read.push(shot);
-        self.stagings.push(staging);
+        plans
     }
 
-    fn shot(&self, fields: &Fields, staging: &Staging, carried: Vec<Direction>, context: &Context) -> Shot {
-        let unnamed = || Named { name: format!("shot{}", self.read.len() + 1), place: fields.place().clone() };
-        let inherited = |key| staging.get(fields, key);
+    /// The shot with its entities, and as yet no length. Every picture and model is loaded here.
+    pub fn staged(&self, plan: &Plan, detail: Detail, context: &Context) -> Shot {
+        let empty = Shot::empty(plan.id.clone(), 0.0, 1);
+        let Some(fields) = &context.fields(plan.node, SHOT) else { return empty };
+        context.counts_frames.set(false);
+        let inherited = |key| plan.staging.get(fields, key);
         let step_hz = inherited("step_hz")
             .and_then(|node| context.report.ok(context.step_hz(node)))
             .or(self.step_hz)
             .filter(|&hz| hz > 0.0);
         let style = inherited("style").map_or(self.style, |node| style::read(node, self.style, false, context));
-        let mut shot = Shot {
+        let entities = if detail == Detail::Lines { &[][..] } else { &plan.staging.entities };
+        Shot {
             background: inherited("background")
                 .and_then(|node| context.report.ok(node.color()))
                 .unwrap_or(self.background),
             grain: style.grain,
             transition: fields.get("transition").and_then(|node| transition::read(node, context)),
-            entities: entity::read_list(
-                &staging.entities,
-                &self.cast,
-                Inherited { step_hz, surface: style.surface },
-                context,
-            ),
+            entities: entity::read_list(entities, &self.cast, Inherited { step_hz, surface: style.surface }, context),
             step_hz,
-            ..Shot::empty(fields.optional("id", Node::named).unwrap_or_else(unnamed), 0.0, 1)
-        };
+            counts_frames: context.counts_frames.get(),
+            subtitles: self.subtitles.clone(),
+            ..empty
+        }
+    }
+
+    /// Gives a staged shot its lines, actions, length, sounds and camera. `before` is the shot that
+    /// it follows, and `continued` gives any earlier one, read whole.
+    pub fn directed<'s>(
+        &self,
+        plan: &Plan,
+        (mut shot, detail): (Shot, Detail),
+        before: Option<&Shot>,
+        continued: impl Fn(usize) -> &'s Shot,
+        context: &Context,
+    ) -> Shot {
+        let Some(fields) = &context.fields(plan.node, SHOT) else { return shot };
+        let (staging, acts) = (&plan.staging, detail > Detail::Lines);
+        context.counts_frames.set(shot.counts_frames);
+        let mut carried = Vec::new();
+        if let Some((index, name)) = plan.continues.as_ref().filter(|_| acts) {
+            let (ending, warnings) = self.rehearsal.play(self.settings, continued(*index)).ending(name);
+            carried.extend(ending.into_iter().filter(|direction| staging.keeps(fields, direction)));
+            warnings.into_iter().for_each(|warning| context.report.add(warning));
+        }
+        let cameras = &[&staging.cameras[..], &self.cameras].concat();
         let [camera, camera3d] = ["camera", "camera3d"].map(|key| {
-            inherited(key).and_then(|node| {
-                if node.is_map() { Some(node) } else { context.report.ok(lookup("camera", node, &staging.cameras)) }
-            })
+            let node = staging.get(fields, key).filter(|_| acts)?;
+            if node.is_map() { Some(node) } else { context.report.ok(lookup("camera", node, cameras)) }
         });
-        let (written, running_on) = (shot.entities.len(), self.lines_running_into(&shot, context));
-        let nodes = [fields.list("dialogue"), &staging.actions, fields.list("actions")].concat();
+        let running_on = before.map(|before| lines_running_into(&shot, before, context.rate)).unwrap_or_default();
+        let (written, lines) = (shot.entities.len(), fields.list("dialogue"));
+        let nodes = if acts { [lines, &staging.actions, fields.list("actions")].concat() } else { lines.to_vec() };
         let timing = Timing {
             duration: fields.required("duration", Ok),
             nodes: &nodes,
@@ -123,16 +158,19 @@ impl Shots<'_> {
         };
         let anchors = Anchors::default();
         timing.settle(&mut shot, &anchors, context, |shot, context| {
-            shot.dialogue = dialogue::read(fields.list("dialogue"), running_on.clone(), Some(&self.voices), context);
+            shot.dialogue = dialogue::read(lines, running_on.clone(), Some(&self.voices), context);
             self.find_speakers(shot);
             shot.entities.truncate(written);
-            shot.actions =
-                [carried.clone(), add_camera3d(&mut shot.entities, camera3d, fields, shot.duration, context)].concat();
+            shot.actions = carried.clone();
+            shot.actions.extend(add_camera3d(&mut shot.entities, camera3d, fields, shot.duration, context));
             shot.layers = (0..shot.entities.len()).map(|entity| Layer { entity, part: None }).collect();
-            shot.actions.extend(actions::read_list(&nodes[fields.list("dialogue").len()..], context));
+            shot.actions.extend(actions::read_list(&nodes[lines.len()..], context));
             let keys = camera.and_then(|camera| camera.get("keys")?.list().ok()).unwrap_or_default().iter();
             keys.filter_map(|key| context.time(key.get("start").or(key.get("at"))?).ok()).fold(0.0, f64::max)
         });
+        if detail < Detail::Whole {
+            return shot;
+        }
         let ids = shot.dialogue.iter().filter_map(|line| line.id.as_ref());
         context.check_unique(
             "line or action",
@@ -143,37 +181,14 @@ impl Shots<'_> {
         shot.sounds = sounds::read(fields.list("sounds"), shot.duration, context);
         let played = OnceCell::new();
         let subjects = camera::Subjects {
-            cameras: &staging.cameras,
+            cameras,
             played: &|| &**played.get_or_init(|| self.rehearsal.play(self.settings, &shot)),
         };
         let camera = camera.map(|node| camera::read(node, shot.duration, Some(&subjects), context)).unwrap_or_default();
         drop(played);
         shot.camera = camera;
-        self.subtitles.iter().for_each(|lettering| subtitles::burn(&mut shot, lettering, context));
+        subtitles::check(&shot, context);
         shot
-    }
-
-    /// The lines of the shot before that are still being spoken when `shot` starts, in its time.
-    fn lines_running_into(&self, shot: &Shot, context: &Context) -> Vec<Line> {
-        let Some(before) = self.read.last() else { return Vec::new() };
-        let elapsed = context.rate.seconds(
-            f64::from(before.frames) - f64::from(shot.transition.as_ref().map_or(0, |transition| transition.overlap())),
-        );
-        let unfinished = before
-            .dialogue
-            .iter()
-            .filter(|line| line.start < before.duration && line.start + line.duration > elapsed + 1e-6);
-        unfinished
-            .map(|line| Line {
-                start: line.start - elapsed,
-                is_carried: true,
-                runs_on: line.runs_on && line.is_carried,
-                id: None,
-                anchor: None,
-                follows: false,
-                ..line.clone()
-            })
-            .collect()
     }
 
     /// A member of the cast who is not in the shot speaks from off screen, as does whoever was cut away from.
@@ -186,6 +201,28 @@ impl Shots<'_> {
                     || self.cast.iter().any(|(id, _)| id.name == line.speaker.name));
         }
     }
+}
+
+/// The lines of `before` that are still being spoken when `shot` starts, in its time.
+pub fn lines_running_into(shot: &Shot, before: &Shot, rate: FrameRate) -> Vec<Line> {
+    let elapsed = rate.seconds(
+        f64::from(before.frames) - f64::from(shot.transition.as_ref().map_or(0, |transition| transition.overlap())),
+    );
+    let unfinished = before
+        .dialogue
+        .iter()
+        .filter(|line| line.start < before.duration && line.start + line.duration > elapsed + 1e-6);
+    unfinished
+        .map(|line| Line {
+            start: line.start - elapsed,
+            is_carried: true,
+            runs_on: line.runs_on && line.is_carried,
+            id: None,
+            anchor: None,
+            follows: false,
+            ..line.clone()
+        })
+        .collect()
 }
 
 /// Gives a shot that has 3D entities its camera, and returns the camera's own moves.

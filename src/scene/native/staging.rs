@@ -25,6 +25,12 @@ fn id_of(entity: &Node) -> Option<&str> {
     entity.get("id")?.text().ok()
 }
 
+/// Puts `own` first, and drops what they hide, or a long chain of shots would carry ever more.
+fn lay_over(inherited: &mut Vec<(Named, Node)>, own: Vec<(Named, Node)>) {
+    inherited.retain(|(key, _)| !own.iter().any(|(other, _)| other.name == key.name));
+    inherited.splice(..0, own);
+}
+
 impl Staging {
     /// `earlier` is that of the shot which `shot` continues.
     pub fn of(shot: &Fields, earlier: Option<&Self>, sets: &[(Named, Node)], context: &Context) -> Self {
@@ -63,11 +69,11 @@ impl Staging {
         }
         let mut indices = 0..;
         self.entities.retain(|_| !indices.next().is_some_and(|index| removed.contains(&index)));
-        self.cameras.splice(..0, fields.entries("cameras").iter().cloned());
+        lay_over(&mut self.cameras, fields.entries("cameras").to_vec());
         let own = handed_on.iter().filter_map(|&key| {
             Some((Named { name: key.into(), place: fields.place().clone() }, fields.get(key)?.clone()))
         });
-        self.defaults.splice(..0, own.collect::<Vec<_>>());
+        lay_over(&mut self.defaults, own.collect());
     }
 
     /// The shot's own value for `key`, or else the one that it inherits.

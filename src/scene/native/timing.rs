@@ -13,7 +13,7 @@ use crate::limits;
 use crate::scene::anchors::{Anchors, Moment};
 use crate::scene::context::Context;
 use crate::scene::model::{Direction, Scene, Shot};
-use crate::scene::rehearsal::Rehearsal;
+use crate::scene::rehearsal::{Rehearsal, Spans};
 
 enum Length {
     Given(Moment),
@@ -50,6 +50,13 @@ fn ids_in(nodes: &[Node], ids: &mut BTreeMap<String, [f64; 2]>) {
     }
 }
 
+/// A rehearsal, and what the shot was read with. A round that reads the same need not play it again.
+struct Rehearsed {
+    asked: Vec<f64>,
+    duration: f64,
+    spans: Spans,
+}
+
 pub struct Timing<'a> {
     pub duration: Option<&'a Node>,
     /// Those of its lines and actions.
@@ -71,7 +78,7 @@ impl Timing<'_> {
         ids_in(self.nodes, &mut anchors.spans.borrow_mut());
         // With no length to go by, nothing should be blamed for running past it.
         let unknown = Length::Given(Moment { seconds: limits::SECONDS / 2.0, anchor: None });
-        let mut lasts = 0.0;
+        let (mut lasts, mut rehearsed) = (0.0, None);
         for round in 0.. {
             let attempt = Report::default();
             let own = Context { report: &attempt, anchors: Some(anchors), ..*context };
@@ -88,8 +95,9 @@ impl Timing<'_> {
             anchors.end.set(shot.duration);
             let others_last = read(shot, &own);
             shot.counts_frames = context.counts_frames.get();
-            let is_plain = !anchors.is_used.get() && matches!(length, Length::Given(_));
-            let outcome = (!is_plain).then(|| self.rehearse(shot, length, anchors)).transpose();
+            let asked = anchors.asked.take();
+            let is_plain = asked.is_empty() && matches!(length, Length::Given(_));
+            let outcome = (!is_plain).then(|| self.rehearse(shot, length, anchors, asked, &mut rehearsed)).transpose();
             let settled = attempt.ok(outcome).flatten().map(|last| last.max(others_last));
             let changed = settled.filter(|&last| {
                 *anchors.spans.borrow() != before || (last != lasts && matches!(length, Length::Auto(_)))
@@ -119,12 +127,21 @@ impl Timing<'_> {
     }
 
     /// Updates `anchors`, and returns when the last thing that does not hang from the end is over.
-    fn rehearse(&self, shot: &Shot, length: &Length, anchors: &Anchors) -> Result<f64, Diagnostic> {
+    fn rehearse(
+        &self,
+        shot: &Shot,
+        length: &Length,
+        anchors: &Anchors,
+        asked: Vec<f64>,
+        last: &mut Option<Rehearsed>,
+    ) -> Result<f64, Diagnostic> {
         let length_anchor = if let Length::Given(moment) = length { moment.anchor.as_ref() } else { None };
         let on_the_end = Dependencies::of(shot, length_anchor).on_the_end()?;
-        let (directions, spans) = (Direction::all(&shot.actions), self.rehearsal.spans(self.scene, shot));
+        last.take_if(|last| last.asked != asked || (last.spans.mind_length && last.duration != shot.duration));
+        let play = || Rehearsed { asked, duration: shot.duration, spans: self.rehearsal.spans(self.scene, shot) };
+        let (directions, spans) = (Direction::all(&shot.actions), &last.get_or_insert_with(play).spans.each);
         let ids =
-            directions.iter().zip(&spans).filter_map(|(direction, span)| Some((direction.cueing.id.as_ref()?, span)));
+            directions.iter().zip(spans).filter_map(|(direction, span)| Some((direction.cueing.id.as_ref()?, span)));
         anchors.spans.borrow_mut().extend(ids.map(|(Named { name, .. }, span)| (name.clone(), [span.start, span.end])));
         let lines =
             shot.dialogue.iter().map(|line| [line.start, line.start + if line.runs_on { 0.0 } else { line.duration }]);

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod holding;
+mod long_films;
 mod pilot;
 mod reuse;
 mod speech;

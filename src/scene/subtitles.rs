@@ -1,13 +1,15 @@
 //! Burns a shot's lines into its picture, as overlay text.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::color::Color;
+use crate::diagnostic::Place;
 use crate::input::{Keys, Named, Node};
 use crate::motion::Rest;
 use crate::scene::context::Context;
 use crate::scene::lettering;
-use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Layer, Line, Set, Shot};
+use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Layer, Line, Scene, Set, Shot};
 use crate::text::{Lettering, Unit};
 
 const KEYS: Keys = Keys::of(
@@ -38,30 +40,61 @@ pub fn read(node: Option<&Node>, is_forced: bool, context: &Context, absent: &No
     (is_forced || asked == Some(true)).then_some(lettering)
 }
 
+/// A text that is on screen from one time to another.
+struct Subtitle {
+    number: u32,
+    times: [f64; 2],
+    text: String,
+    place: Place,
+}
+
 /// Lines that overlap are shown one above the other.
-pub fn burn(shot: &mut Shot, lettering: &Lettering, context: &Context) {
+fn subtitles_of(shot: &Shot) -> Vec<Subtitle> {
     let lines: Vec<(&Line, &str)> =
         shot.dialogue.iter().filter_map(|line| Some((line, line.subtitle.as_deref()?))).collect();
     let mut changes: Vec<f64> =
         lines.iter().flat_map(|(line, _)| [line.start.max(0.0), line.start + line.duration]).collect();
     changes.sort_by(f64::total_cmp);
+    let mut subtitles = Vec::new();
     for (pair, number) in changes.windows(2).filter(|pair| pair[1] - pair[0] > 1e-6 && pair[0] < shot.duration).zip(1..)
     {
         let middle = (pair[0] + pair[1]) / 2.0;
         let showing: Vec<_> =
             lines.iter().filter(|(line, _)| (line.start..line.start + line.duration).contains(&middle)).collect();
         let Some(place) = showing.first().map(|(line, _)| line.speaker.place.clone()) else { continue };
-        let text = Node::scalar(&showing.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n"), place.clone());
-        let Some((rig, size)) =
-            context.report.ok(lettering::string(&text, lettering, context)).map(|text| lettering.rig(text))
-        else {
-            continue;
-        };
+        let text = showing.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n");
+        subtitles.push(Subtitle { number, times: [pair[0], pair[1]], text, place });
+    }
+    subtitles
+}
+
+/// Reports what could not be drawn.
+pub fn check(shot: &Shot, context: &Context) {
+    let Some(lettering) = &shot.subtitles else { return };
+    for Subtitle { text, place, .. } in subtitles_of(shot) {
+        context.report.ok(lettering::string(&Node::scalar(&text, place), lettering, context));
+    }
+}
+
+impl Scene {
+    /// The shot of this index with its subtitles burnt in. Setting them in type costs more than all
+    /// the rest of a shot's reading, so it waits until the shot is wanted.
+    pub fn shown(&self, index: usize) -> Cow<'_, Shot> {
+        let mut shot = Cow::Borrowed(&self.shots[index]);
+        if let Some(lettering) = &self.shots[index].subtitles {
+            burn(shot.to_mut(), lettering, self.size[1]);
+        }
+        shot
+    }
+}
+
+fn burn(shot: &mut Shot, lettering: &Lettering, stage_height: u32) {
+    for Subtitle { number, times, text, place } in subtitles_of(shot) {
+        let (rig, size) = lettering.rig(&text);
         let named = |name: &str| Named { name: name.into(), place: place.clone() };
-        let (id, y) =
-            (named(&format!("#subtitle{number}")), (0.45 * f64::from(context.size[1]) - size.y / 2.0).round());
+        let (id, y) = (named(&format!("#subtitle{number}")), (0.45 * f64::from(stage_height) - size.y / 2.0).round());
         for (start, alpha) in
-            [(pair[0], 1.0), (pair[1], 0.0)].into_iter().filter(|&(start, _)| start < shot.duration - 1e-6)
+            [(times[0], 1.0), (times[1], 0.0)].into_iter().filter(|&(start, _)| start < shot.duration - 1e-6)
         {
             let set = Set { target: id.clone(), property: named("alpha"), value: Amount::Number(alpha) };
             shot.actions.push(Direction::at(start, DirectionKind::Set(set), &place));
