@@ -19,7 +19,16 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-/// A failure to open or render a film.
+/// A failure to open or render a film. It prints as its message, and then each of its diagnostics.
+///
+/// ```
+/// use pegbar::{ErrorKind, Film, OpenOptions};
+///
+/// let scene = "pegbar: 1\nshots: [{duration: soon}]";
+/// let error = Film::from_text(scene, "film.yaml", &OpenOptions::default()).err().unwrap();
+/// assert_eq!(error.kind(), ErrorKind::Scene);
+/// assert_eq!(error.diagnostics()[0].place.to_string(), "film.yaml:2:20");
+/// ```
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -51,6 +60,10 @@ impl Error {
         let message =
             format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display());
         Self::new(ErrorKind::Environment, message)
+    }
+
+    pub(crate) fn of(diagnostic: Diagnostic) -> Self {
+        Self::from_diagnostics(vec![diagnostic])
     }
 
     pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {

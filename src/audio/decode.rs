@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
@@ -16,6 +17,8 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::input::open_file;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
+/// Floating-point samples may go far past 1, but squares and sums of them must stay finite.
+const LOUDEST: f32 = 1e12;
 
 pub struct Decoder<'a> {
     path: &'a Path,
@@ -38,8 +41,17 @@ fn unreadable(path: &Path, named_at: &Place, cause: impl Display) -> Diagnostic 
     )
 }
 
+/// symphonia panics on some damaged files.
+fn guarded<T>(path: &Path, named_at: &Place, decode: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(unreadable(path, named_at, "it is damaged")))
+}
+
 impl<'a> Decoder<'a> {
     pub fn open(path: &'a Path, named_at: &'a Place) -> Result<Self, Diagnostic> {
+        guarded(path, named_at, || Self::read_header(path, named_at))
+    }
+
+    fn read_header(path: &'a Path, named_at: &'a Place) -> Result<Self, Diagnostic> {
         let failed = |cause: &dyn Display| unreadable(path, named_at, cause);
         let mut file = open_file(path, named_at)?;
         let priming = mp4_priming(&mut file).unwrap_or(0);
@@ -58,10 +70,12 @@ impl<'a> Decoder<'a> {
         let codec = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &AudioDecoderOptions::default())
             .map_err(|cause| failed(&cause))?;
-        let rate = parameters
-            .sample_rate
-            .filter(|rate| RATES.contains(rate))
-            .ok_or_else(|| failed(&"its sample rate is missing or past the limit"))?;
+        let rate = parameters.sample_rate.ok_or_else(|| failed(&"it has no sample rate"))?;
+        if !RATES.contains(&rate) {
+            let (file, least, most) = (path.display(), RATES.start(), RATES.end());
+            let message = format!("the sample rate of `{file}`, {rate} Hz, is past the limit of {least} to {most} Hz");
+            return Err(named_at.error(message, "save it again at 48000 Hz"));
+        }
         // A WAV that was written to a pipe declares the largest length that it can.
         let most = std::fs::metadata(path).map_or(u64::MAX, |file| file.len());
         let is_plausible =
@@ -86,6 +100,10 @@ impl<'a> Decoder<'a> {
 
     /// Appends some samples, or says that there are no more.
     pub fn read(&mut self, samples: &mut Vec<Stereo>) -> Result<bool, Diagnostic> {
+        guarded(self.path, self.named_at, || self.read_packet(samples))
+    }
+
+    fn read_packet(&mut self, samples: &mut Vec<Stereo>) -> Result<bool, Diagnostic> {
         let packet = match self.format.next_packet() {
             Ok(Some(packet)) if packet.track_id != self.track => return Ok(true),
             Ok(Some(packet)) => packet,
@@ -104,17 +122,24 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// Surround sound comes as front left and right, the centre, the bass, and then pairs.
+/// Surround sound comes as front left and right, the centre, the bass, and then pairs. Of the usual layouts,
+/// 4.0 has neither centre nor bass, 5.0 has no bass, and 6.1 has a second centre behind.
 fn stereo(channels: &[f32]) -> Stereo {
     let mixed = match *channels {
         [both] => [both; 2],
         [left, right] => [left, right],
         [left, right, back_left, back_right] => [left + 0.707 * back_left, right + 0.707 * back_right],
+        [left, right, centre, back_left, back_right] => {
+            [left + 0.707 * (centre + back_left), right + 0.707 * (centre + back_right)]
+        }
+        [left, right, centre, _, behind, side_left, side_right] => {
+            [(left, side_left), (right, side_right)].map(|(front, side)| front + 0.707 * (centre + side) + 0.5 * behind)
+        }
         _ => [0, 1].map(|side| {
             channels[side] + 0.707 * (channels[2] + channels.iter().skip(4 + side).step_by(2).sum::<f32>())
         }),
     };
-    mixed.map(|sample| if sample.is_finite() { sample } else { 0.0 })
+    mixed.map(|sample| if sample.is_finite() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 })
 }
 
 /// The samples that an MP4's edit list skips. symphonia does not read that list, and without it a

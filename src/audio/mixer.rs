@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::resample::Stream;
 use super::{SAMPLE_RATE, Sound, Stereo};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::input::open_file;
 
 /// One playing of a sound. Times are seconds.
@@ -69,7 +69,7 @@ impl Cue {
     }
 
     fn samples(&self) -> Range<u64> {
-        sample_at(self.start)..sample_at(self.start) + sample_at(self.duration)
+        sample_at(self.start)..sample_at(self.start).saturating_add(sample_at(self.duration))
     }
 }
 
@@ -86,11 +86,17 @@ impl Soundtrack {
         (!cues.is_empty()).then_some(Self { cues, speech })
     }
 
+    /// The second at which its last sound ends.
+    pub fn end(&self) -> f64 {
+        self.cues.iter().map(|cue| cue.start + cue.duration).fold(0.0, f64::max)
+    }
+
     /// Decodes every sound, and returns what is wrong with any of them.
     pub fn faults(&self) -> Vec<Diagnostic> {
-        let mut faults: Vec<Diagnostic> = self.cues.par_iter().filter_map(|cue| cue.sound.loudness().err()).collect();
-        faults.dedup();
-        faults
+        let faults: Vec<Diagnostic> = self.cues.par_iter().filter_map(|cue| cue.sound.loudness().err()).collect();
+        let report = Report::default();
+        faults.into_iter().for_each(|fault| report.add(fault));
+        report.into_sorted()
     }
 
     /// Equal for two soundtracks only if they mix alike. It reads every file.

@@ -5,6 +5,7 @@
 mod decode;
 mod mixer;
 mod resample;
+pub mod wav;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

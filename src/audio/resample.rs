@@ -27,10 +27,72 @@ static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
     (0..(LOBES + 2) * FINENESS).map(at).collect()
 });
 
+/// The most samples of a loop that are kept, where a longer one is decoded again for each pass.
+const SHORT_LOOP: u64 = 1 << 16;
+/// The most sets of weights that are kept. The usual rates need no more than 640.
+const MOST_PHASES: u64 = 1_000;
+
+/// Takes a sound from its own rate to the mix's.
+struct Filter {
+    rate: u64,
+    cutoff: f64,
+    /// How many of the sound's samples it takes from either side.
+    reach: u64,
+    /// Its weights repeat after this many samples of the mix, so each set is worked out once.
+    phases: Vec<Vec<f32>>,
+    /// The weights that are not kept.
+    scratch: Vec<f32>,
+}
+
+impl Filter {
+    const MIX_RATE: u64 = SAMPLE_RATE as u64;
+
+    fn new(rate: u64) -> Self {
+        let cutoff = BANDWIDTH * (Self::MIX_RATE as f64 / rate as f64).min(1.0);
+        let period = (1..=MOST_PHASES).find(|period| (period * rate).is_multiple_of(Self::MIX_RATE));
+        let phases = vec![Vec::new(); period.unwrap_or(0) as usize];
+        Self { rate, cutoff, reach: (LOBES as f64 / cutoff) as u64 + 1, phases, scratch: Vec::new() }
+    }
+
+    /// The sound's last sample at or before the mix's sample `number`.
+    fn source_of(&self, number: u64) -> u64 {
+        number * self.rate / Self::MIX_RATE
+    }
+
+    /// For the mix's sample `number`, the first of the sound's that counts, and the weights from there on.
+    fn weights(&mut self, number: u64) -> (u64, &[f32]) {
+        let whole = self.source_of(number);
+        let first = whole.saturating_sub(self.reach - 1);
+        // Near the start the filter overhangs the sound, and is shorter.
+        let weights = match number.checked_rem(self.phases.len() as u64).filter(|_| first > 0) {
+            Some(phase) => &mut self.phases[phase as usize],
+            None => {
+                self.scratch.clear();
+                &mut self.scratch
+            }
+        };
+        if weights.is_empty() {
+            let fraction = (number * self.rate % Self::MIX_RATE) as f32 / Self::MIX_RATE as f32;
+            let (kernel, step) = (&**KERNEL, (self.cutoff * FINENESS as f64) as f32);
+            let mut distance = (whole - first) as f32 + fraction;
+            weights.extend((first..whole + self.reach + 1).map(|_| {
+                let place = distance.abs() * step;
+                let (index, share) = (place as usize, place - place as usize as f32);
+                distance -= 1.0;
+                kernel[index] + (kernel[index + 1] - kernel[index]) * share
+            }));
+        }
+        (first, weights)
+    }
+}
+
 pub struct Stream<'a> {
     sound: &'a Sound,
     looping: bool,
     decoder: Decoder<'a>,
+    filter: Filter,
+    /// A short loop's samples, as far as they have been decoded.
+    pass: Vec<Stereo>,
     /// Samples of this pass that are still to be decoded.
     left_in_pass: u64,
     /// The sound's own samples, from the one numbered `first`, counting every pass.
@@ -44,6 +106,8 @@ impl<'a> Stream<'a> {
             sound,
             looping,
             decoder: sound.decoder()?,
+            filter: Filter::new(sound.rate.into()),
+            pass: Vec::new(),
             left_in_pass: sound.samples,
             window: Vec::new(),
             first: 0,
@@ -52,29 +116,20 @@ impl<'a> Stream<'a> {
 
     /// Fills `out` from the mix-rate sample `start`, which must not go back between calls.
     pub fn read(&mut self, start: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
-        let (rate, mix_rate) = (u64::from(self.sound.rate), u64::from(SAMPLE_RATE));
-        let cutoff = BANDWIDTH * (mix_rate as f64 / rate as f64).min(1.0);
-        let reach = (LOBES as f64 / cutoff) as u64 + 1;
-        self.cover(
-            (start * rate / mix_rate).saturating_sub(reach),
-            (start + out.len() as u64) * rate / mix_rate + reach + 1,
-        )?;
-        let (kernel, step) = (&**KERNEL, (cutoff * FINENESS as f64) as f32);
+        let (reach, cutoff) = (self.filter.reach, self.filter.cutoff as f32);
+        let [from, to] = [start, start + out.len() as u64].map(|number| self.filter.source_of(number));
+        self.cover(from.saturating_sub(reach), to + reach + 1)?;
+        if self.sound.rate == SAMPLE_RATE {
+            out.copy_from_slice(&self.window[(start - self.first) as usize..][..out.len()]);
+            return Ok(());
+        }
         for (sample, number) in out.iter_mut().zip(start..) {
-            let (whole, fraction) = (number * rate / mix_rate, (number * rate % mix_rate) as f32 / mix_rate as f32);
-            if rate == mix_rate {
-                *sample = self.window[(whole - self.first) as usize];
-                continue;
+            let (first, weights) = self.filter.weights(number);
+            let mut sum = [0.0; 2];
+            for ([left, right], weight) in self.window[(first - self.first) as usize..].iter().zip(weights) {
+                sum = [sum[0] + left * weight, sum[1] + right * weight];
             }
-            let nearest = whole.saturating_sub(reach - 1);
-            let (mut sum, mut distance) = ([0.0; 2], (whole - nearest) as f32 + fraction);
-            for [left, right] in &self.window[(nearest - self.first) as usize..=(whole + reach - self.first) as usize] {
-                let place = distance.abs() * step;
-                let (index, share) = (place as usize, place - place as usize as f32);
-                let weight = kernel[index] + (kernel[index + 1] - kernel[index]) * share;
-                (sum, distance) = ([sum[0] + left * weight, sum[1] + right * weight], distance - 1.0);
-            }
-            *sample = sum.map(|side| side * cutoff as f32);
+            *sample = sum.map(|side| side * cutoff);
         }
         Ok(())
     }
@@ -90,6 +145,12 @@ impl<'a> Stream<'a> {
                 return Ok(());
             }
             if self.left_in_pass == 0 && self.looping {
+                // Whole passes before `from` need no decoding.
+                self.first += from.saturating_sub(self.first) / self.sound.samples * self.sound.samples;
+                if !self.pass.is_empty() {
+                    self.window.extend(&self.pass);
+                    continue;
+                }
                 (self.decoder, self.left_in_pass) = (self.sound.decoder()?, self.sound.samples);
             }
             // A pass is exactly as long as the header says, so that a loop keeps its time.
@@ -100,6 +161,9 @@ impl<'a> Stream<'a> {
                 let taken = self.left_in_pass.min((self.window.len() - held) as u64);
                 self.window.truncate(held + taken as usize);
                 self.left_in_pass -= taken;
+                if self.looping && self.sound.samples <= SHORT_LOOP {
+                    self.pass.extend(&self.window[held..]);
+                }
             }
         }
     }

@@ -6,8 +6,13 @@ use pegbar::Error;
 use super::scene::SceneArgs;
 use super::{counted, print};
 
+const EXAMPLES: &str = "Examples:
+  pegbar check film.yaml
+  pegbar check film.yaml --strict  for CI, where a warning should fail too";
+
 /// Report every error and warning, without drawing
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Check {
     #[command(flatten)]
     scene: SceneArgs,

@@ -1,6 +1,7 @@
 //! Flags, terminals and exit codes. Results go to stdout, and everything else to stderr.
 
 mod check;
+mod console;
 mod deliver;
 mod interrupt;
 mod pose;
@@ -11,23 +12,24 @@ mod scene;
 mod subtitles;
 mod voice;
 
-use std::fmt::Display;
-use std::fs;
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use pegbar::review::Watch;
 use pegbar::{Error, ErrorKind};
 
+use console::{counted, number, print, printable, say};
 use interrupt::Interrupt;
+
+const MOST_THREADS: u16 = 1024;
 
 const AFTER_HELP: &str = "\
 Examples:
-  pegbar new film.yaml                 Write a starter film
-  pegbar preview film.yaml --watch     Play it here, and again at every save
-  pegbar render film.yaml -o film.mp4  Render it
-  pegbar golden accept film.yaml       Guard its frames, for `pegbar golden check`
+  pegbar new pilot                           Write a starter film in the folder pilot
+  pegbar preview pilot/film.yaml --watch     Play it here, and again at every save
+  pegbar render pilot/film.yaml -o film.mp4  Render it
+  pegbar golden accept pilot/film.yaml       Guard its frames, for `pegbar golden check`
 
 Exit codes: 0 done; 1 goldens differ; 2 bad usage; 3 a bad scene or asset (retrying is useless); \
 4 the machine failed (retrying may help); 130 or 143 interrupted.";
@@ -39,7 +41,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// How many threads to use [default: every core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_THREADS)))]
     threads: Option<u16>,
 }
 
@@ -61,7 +63,8 @@ pub fn run() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     let interrupt = Interrupt::install();
     // Without CPU binding, nothing else shows how much of the machine a Slurm job was given.
-    let threads = threads.or_else(|| std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok());
+    let threads =
+        threads.or_else(|| std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok()).map(|n| n.min(MOST_THREADS));
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|cause| {
@@ -99,44 +102,49 @@ pub fn run() -> ExitCode {
 /// Deeply nested SVG is read and drawn recursively, and needs more than a thread's default.
 const STACK_BYTES: usize = 16 << 20;
 
-/// Writes a line to stderr. A closed stderr is no reason to lose a render.
-fn say(message: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{message}");
+/// Runs `open`, and then refuses any of `outputs` that would replace a file that it read.
+fn open_sparing<'a, T>(
+    outputs: impl IntoIterator<Item = &'a Path>,
+    open: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (opened, inputs) = Watch::load(open);
+    outputs.into_iter().try_for_each(|output| inputs.check_output(output)).and(opened)
 }
 
-/// Runs `write` on stdout. A reader that stops early, such as `head`, has had what it wanted.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorKind::Environment, format!("cannot write to stdout: {cause}; check where it leads")))
-        }
-        _ => Ok(()),
+fn usage(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// Each example is an indented line, up to its remark or its redirection.
+    fn examples(help: &str) -> Vec<&str> {
+        let lines = help.lines().filter_map(|line| line.strip_prefix("  ")).filter(|line| line.starts_with("pegbar "));
+        let commands = lines.flat_map(|line| line.split("  ").next().unwrap().split(" && "));
+        commands.map(|command| command.split(['>', '|']).next().unwrap()).collect()
     }
-}
 
-/// Writes a small file, making its folder. An earlier one is untouched until this is whole.
-fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    write_whole(path, bytes).map_err(|cause| {
-        let message =
-            format!("cannot write {}: {}; check the folder's permissions and free space", path.display(), cause.kind());
-        Error::new(ErrorKind::Environment, message)
-    })
-}
+    fn check_help(command: &mut clap::Command, name: &str) {
+        let help = command.render_help().to_string();
+        assert!(examples(&help).iter().any(|example| example.starts_with(name)), "`{name}` has no example");
+        for example in examples(&help) {
+            Cli::try_parse_from(example.split_whitespace()).map(drop).unwrap_or_else(|why| panic!("{example}: {why}"));
+        }
+        for argument in command.get_arguments() {
+            assert!(argument.get_help().is_some(), "`{name}` does not explain `{}`", argument.get_id());
+        }
+        for inner in command.get_subcommands_mut().filter(|inner| inner.get_name() != "help") {
+            check_help(inner, &format!("{name} {}", inner.get_name()));
+        }
+    }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".pegbar-")
-        .suffix(".part")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-/// `1 shot`, `2 shots`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    #[test]
+    fn every_command_explains_its_flags_and_has_examples_that_parse() {
+        Cli::command().debug_assert();
+        check_help(&mut Cli::command(), "pegbar");
+    }
 }

@@ -4,11 +4,16 @@ use clap::Args;
 use pegbar::{Error, FrameSet, NodePose, PoseValue};
 use serde_json::{Value, json};
 
-use super::print;
 use super::scene::SceneArgs;
+use super::{number, print};
+
+const EXAMPLES: &str = "Examples:
+  pegbar pose film.yaml --frames 50
+  pegbar pose film.yaml --shot stop > poses.json";
 
 /// Print every node's pose at each frame, as JSON
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Pose {
     #[command(flatten)]
     scene: SceneArgs,
@@ -53,10 +58,4 @@ fn node(pose: NodePose) -> (String, Value) {
         _ => Value::Null,
     };
     (pose.path, pose.values.into_iter().map(|(name, own)| (name, value(own))).collect())
-}
-
-/// To six decimals, and whole numbers with no point.
-pub fn number(value: f64) -> Value {
-    let rounded = (value * 1e6).round() / 1e6;
-    if rounded.fract() == 0.0 && rounded.abs() < 1e15 { (rounded as i64).into() } else { rounded.into() }
 }

@@ -10,8 +10,14 @@ use serde_json::{Value, json};
 
 use super::print;
 
+const EXAMPLES: &str = "Examples:
+  pegbar presets       all of them
+  pegbar presets walk  with its gaits
+  pegbar presets --json";
+
 /// List the presets, with their arguments, defaults and versions
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Presets {
     /// Only this preset
     #[arg(value_parser = PossibleValuesParser::new(presets::table().iter().map(|preset| preset.name)))]

@@ -3,12 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use pegbar::{Error, ErrorKind, PuppetFiles};
+use pegbar::{Error, PuppetFiles, write_whole};
 
-use super::{print, save};
+use super::{print, usage};
+
+const EXAMPLES: &str = "Examples:
+  pegbar puppet -o rigs/ada.svg
+  pegbar puppet hair=bun clothing=teal -o rigs/ada.svg --force";
 
 /// Save the built-in puppet as a layered SVG rig, to be redrawn
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Puppet {
     /// The keys of `puppet` in a scene, such as hair=bun or clothing=teal
     #[arg(value_name = "KEY=VALUE", value_parser = parse_option)]
@@ -30,10 +35,7 @@ impl Puppet {
     pub fn run(self) -> Result<(), Error> {
         let (svg, yaml) = (&self.output, &self.output.with_extension("yaml"));
         if !svg.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("a puppet is saved as SVG; end `{}` in .svg", svg.display()),
-            ));
+            return Err(usage(format!("a puppet is saved as SVG; end `{}` in .svg", svg.display())));
         }
         let options: Vec<(&str, &str)> = self.options.iter().map(|(key, value)| (&**key, &**value)).collect();
         let files = PuppetFiles::new(&svg.file_stem().unwrap_or_default().to_string_lossy(), &options)?;
@@ -41,10 +43,10 @@ impl Puppet {
         if let Some(taken) = [svg, yaml].into_iter().find(|path| path.exists() && !self.force) {
             let message =
                 format!("{} already exists; choose another name, or add --force to replace it", taken.display());
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(usage(message));
         }
         for (path, text) in [(svg, &files.svg), (yaml, &files.yaml)] {
-            save(path, text.as_bytes())?;
+            write_whole(path, text.as_bytes())?;
         }
         print(|out| writeln!(out, "{}\n{}", svg.display(), yaml.display()))
     }

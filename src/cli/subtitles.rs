@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use pegbar::{Error, ErrorKind, SubtitleFormat};
+use pegbar::{Error, SubtitleFormat, write_whole};
 
-use super::print;
 use super::scene::SceneArgs;
+use super::{open_sparing, print, usage};
+
+const EXAMPLES: &str = "Examples:
+  pegbar subtitles film.yaml -o film.vtt
+  pegbar subtitles film.yaml > film.srt";
 
 /// Write the dialogue as SRT or WebVTT
 #[derive(Args)]
-#[command(after_help = "Example: pegbar subtitles film.yaml -o film.vtt")]
+#[command(after_help = EXAMPLES)]
 pub struct Subtitles {
     #[command(flatten)]
     scene: SceneArgs,
@@ -29,12 +33,12 @@ impl Subtitles {
             Some("srt") => SubtitleFormat::Srt,
             Some("vtt") => SubtitleFormat::WebVtt,
             _ => {
-                return Err(Error::new(
-                    ErrorKind::Usage,
-                    format!("cannot tell a format from `{}`; the choices are: NAME.srt, NAME.vtt", path.display()),
-                ));
+                return Err(usage(format!(
+                    "cannot tell a format from `{}`; the choices are: NAME.srt, NAME.vtt",
+                    path.display()
+                )));
             }
         };
-        super::save(&path, self.scene.open(None)?.subtitles(format).as_bytes())
+        write_whole(&path, open_sparing([&*path], || self.scene.open(None))?.subtitles(format).as_bytes())
     }
 }

@@ -6,19 +6,28 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use clap::Args;
-use pegbar::{Error, ErrorKind, Film};
+use pegbar::{Error, ErrorKind, write_whole};
 use rayon::prelude::*;
 
-use super::{counted, print, save};
+use super::scene::Reading;
+use super::{counted, print, say, usage};
 
 const ENGINE: &str = "espeak-ng";
 
+const EXAMPLES: &str = "The takes go in NAME.voice beside NAME.yaml, where every later command finds them.
+
+Examples:
+  pegbar voice film.yaml          the lines that are new or changed
+  pegbar voice film.yaml --force  every line";
+
 /// Make scratch speech with espeak-ng for the lines that have no audio
 #[derive(Args)]
-#[command(after_help = "The takes go in NAME.voice beside NAME.yaml, where every later command finds them.")]
+#[command(after_help = EXAMPLES)]
 pub struct Voice {
     /// A pegbar file
     scene: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// Make the takes that exist again
     #[arg(long)]
     force: bool,
@@ -27,16 +36,21 @@ pub struct Voice {
 impl Voice {
     pub fn run(self) -> Result<(), Error> {
         if self.scene.is_dir() || self.scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                "an `an` project's lines are silent; scratch speech is for pegbar files",
-            ));
+            return Err(usage("an `an` project's lines are silent; scratch speech is for pegbar files"));
         }
-        let lines = Film::open(&self.scene)?.lines().into_iter();
+        let lines = self.reading.open(&self.scene, None, |warning| say(warning))?.lines().into_iter();
         let takes: BTreeMap<_, _> =
             lines.filter_map(|line| line.scratch.map(|(path, voice)| (path, (line.text, voice)))).collect();
         let wanted: Vec<_> = takes.iter().filter(|(path, _)| self.force || !path.exists()).collect();
-        wanted.par_iter().try_for_each(|(path, (text, voice))| save(path, &speak(text, voice)?))?;
+        // The engine finds a voice by its path, and quotes what it cannot understand there.
+        let is_path = |name: &&String| name.contains("..") || name.starts_with(['/', '\\']) || name.contains(":\\");
+        let mut voices = wanted.iter().map(|(_, (_, voice))| &voice.name);
+        if let Some(name) = voices.find(is_path).filter(|_| self.reading.root.is_some()) {
+            let message =
+                format!("the voice `{name}` is a path, which --root forbids; `{ENGINE} --voices` lists names");
+            return Err(Error::new(ErrorKind::Scene, message));
+        }
+        wanted.par_iter().try_for_each(|(path, (text, voice))| write_whole(path, &speak(text, voice)?))?;
         print(|out| {
             wanted.iter().try_for_each(|(path, _)| writeln!(out, "{}", path.display()))?;
             writeln!(out, "{} made, {} kept", counted(wanted.len(), "take"), takes.len() - wanted.len())
@@ -52,24 +66,13 @@ fn speak(text: &str, voice: &pegbar::Voice) -> Result<Vec<u8>, Error> {
             format!("cannot run {ENGINE}: {cause}; install it, such as with `apt-get install {ENGINE}`"),
         )
     };
-    let take = tempfile::NamedTempFile::new().map_err(failed)?;
+    let take = tempfile::NamedTempFile::new().map_err(|cause| {
+        Error::new(ErrorKind::Environment, format!("cannot make a temporary file: {cause}; check $TMPDIR"))
+    })?;
     let mut command = Command::new(ENGINE);
     // The words go in by stdin, where none of them can be taken for a flag.
-    command
-        .args([
-            "--stdin",
-            "-b",
-            "1",
-            "-z",
-            "-v",
-            &voice.name,
-            "-p",
-            &voice.pitch.to_string(),
-            "-s",
-            &voice.speed.to_string(),
-            "-w",
-        ])
-        .arg(take.path());
+    command.args(["--stdin", "-b", "1", "-z", "-v", &voice.name]);
+    command.args(["-p", &voice.pitch.to_string(), "-s", &voice.speed.to_string(), "-w"]).arg(take.path());
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(failed)?;
     // It may have refused the voice and gone already, which its exit status says better.

@@ -9,7 +9,13 @@ use crate::error::Error;
 /// Some frames, counted from 0. The default is all of them.
 ///
 /// It parses from text such as `0-99,120,200-300:2`: both ends of a range are included, `:2` takes
-/// every second frame, and `200-` runs to the end.
+/// every second frame, and `200-` runs to the end. A `u32` converts into the set of that one frame.
+///
+/// ```
+/// let film = pegbar::Film::open("scenes/hello.yaml")?;
+/// assert_eq!(film.select(&"94-,0-4:2".parse()?, None)?, [0, 2, 4, 94, 95]);
+/// # Ok::<(), pegbar::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FrameSet {
     runs: Vec<Run>,

@@ -7,7 +7,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use super::write_whole;
 use crate::error::Error;
-use crate::raster::Canvas;
+use crate::raster::{Canvas, DrawList, Painter, PixelFormat};
 
 /// A frame in 8-bit sRGB with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -17,6 +17,12 @@ pub struct Image {
 }
 
 impl Image {
+    pub(crate) fn painted(list: DrawList, size: [u32; 2]) -> Self {
+        let mut painter = Painter::new(size, PixelFormat::Rgba);
+        painter.paint(list);
+        Self::from_canvas(painter.into_canvas())
+    }
+
     pub(crate) fn from_canvas(canvas: Canvas) -> Self {
         Self::from_rgba(canvas.size, canvas.bytes)
     }
@@ -42,7 +48,7 @@ impl Image {
 
     /// Writes a PNG file. Whatever is at `path` is untouched until the new file is whole.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_whole(path.as_ref(), &self.to_png())
+        write_whole(path, &self.to_png())
     }
 }
 

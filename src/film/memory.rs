@@ -38,7 +38,7 @@ mod tests {
     #[test]
     fn the_tightest_limit_counts() {
         let root = tempfile::tempdir().unwrap();
-        let write = |path: &str, text: &str| write_whole(&root.path().join(path), text.as_bytes()).unwrap();
+        let write = |path: &str, text: &str| write_whole(root.path().join(path), text.as_bytes()).unwrap();
         write("proc/meminfo", "MemTotal:       4096 kB\nMemFree: 1 kB\n");
         assert_eq!(allowed(root.path()), Some(4 << 20));
         write("proc/self/cgroup", "0::/job/step\n");

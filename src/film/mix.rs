@@ -35,7 +35,7 @@ impl Mix {
     /// Equal for two mixes only if they sound alike. It reads every file.
     #[cfg(feature = "libav")]
     pub fn digest(&self) -> Result<Digest, Error> {
-        let track = self.track.digest().map_err(|fault| Error::from_diagnostics(vec![fault]))?;
+        let track = self.track.digest().map_err(Error::of)?;
         let spans: Vec<[u64; 2]> = self.spans.iter().map(|span| [span.start, span.end]).collect();
         Ok(Digester::default().add(&track).add(&spans).finish())
     }
@@ -47,7 +47,7 @@ impl Mix {
             while !span.is_empty() {
                 let count = (span.end - span.start).min((length - filled) as u64);
                 let part = &mut block[filled..][..count as usize];
-                mixer.read(span.start, part).map_err(|fault| Error::from_diagnostics(vec![fault]))?;
+                mixer.read(span.start, part).map_err(Error::of)?;
                 (span.start, filled) = (span.start + count, (filled + count as usize) % length);
                 if filled == 0 {
                     take(&block)?;
@@ -56,9 +56,4 @@ impl Mix {
         }
         if filled > 0 { take(&block[..filled]) } else { Ok(()) }
     }
-}
-
-/// Left and right as 16-bit samples.
-pub fn pcm(sample: &Stereo) -> [i16; 2] {
-    sample.map(|side| (side * 32768.0).round() as i16)
 }

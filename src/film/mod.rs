@@ -15,6 +15,7 @@ mod playhead;
 mod render;
 mod segments;
 mod sound;
+mod threads;
 mod writers;
 
 use std::ops::Range;
@@ -24,19 +25,32 @@ pub use cache::{Cache, CacheUsage};
 pub use frame_set::FrameSet;
 pub use open::OpenOptions;
 pub use options::{Codec, Quality, RenderOptions, Shard};
-pub(crate) use pending::write_whole;
+pub use pending::write_whole;
 pub(crate) use playhead::Playhead;
 pub use render::{Output, Progress, Rendered};
+pub(crate) use threads::share_out;
+pub(crate) use writers::Pattern;
 
 use crate::diagnostic::{Diagnostic, choice_help};
 use crate::error::Error;
+use crate::limits;
 use crate::motion::Rest;
-use crate::raster::{Painter, PixelFormat};
 use crate::rate::FrameRate;
 use crate::scene::model::Scene;
 use crate::stage::{NodePose, Stage};
 
-/// A scene that has been read and checked, so that nothing in it can fail during a render.
+/// A scene that has been read and checked, so that no mistake in it first appears during a render.
+///
+/// It holds its art and models in memory, and reads its sounds from their files as they are mixed.
+/// Threads may share it.
+///
+/// ```
+/// let film = pegbar::Film::open("scenes/hello.yaml")?;
+/// assert_eq!((film.frame_count(), film.size()), (96, [640, 360]));
+/// assert_eq!(film.shot("hello")?.frames, 0..96);
+/// let png = film.frame(12)?.to_png();
+/// # Ok::<(), pegbar::Error>(())
+/// ```
 pub struct Film {
     pub(crate) scene: Scene,
     shots: Vec<ShotInfo>,
@@ -55,14 +69,22 @@ pub struct ShotInfo {
 }
 
 impl Film {
-    /// What may not be as the author meant.
+    /// What renders, but may not be as the author meant, by file and then by position.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// The frame's width and height in pixels.
+    /// The frame's width and height in pixels, after any scale.
     pub fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    /// Makes the frame as large as fits within `size` pixels, and keeps its framing. It replaces any scale.
+    pub fn fit_within(&mut self, size: [u32; 2]) {
+        let stage = self.scene.size.map(f64::from);
+        let [across, down] = size.map(|side| f64::from(side.min(limits::SIDE)));
+        let scale = (across / stage[0]).min(down / stage[1]);
+        self.size = stage.map(|side| (side * scale).round().max(1.0) as u32);
     }
 
     /// Frames a second.
@@ -70,17 +92,17 @@ impl Film {
         self.scene.rate
     }
 
-    /// At least 1.
+    /// Its length in frames, which is at least 1.
     pub fn frame_count(&self) -> u32 {
         self.shots.last().map_or(0, |shot| shot.frames.end)
     }
 
-    /// In order.
+    /// Its shots in order. There is at least one.
     pub fn shots(&self) -> &[ShotInfo] {
         &self.shots
     }
 
-    /// The shot with this `id`.
+    /// The shot with this `id`, or a usage error that lists the ids.
     pub fn shot(&self, id: &str) -> Result<&ShotInfo, Error> {
         self.shot_index(id).map(|index| &self.shots[index])
     }
@@ -92,12 +114,12 @@ impl Film {
             .ok_or_else(|| Error::usage(format!("the film has no shot `{id}`; {}", choice_help(id, ids()))))
     }
 
-    /// Draws one frame, counted from 0.
+    /// Draws one frame, counted from 0. One past the end is a usage error.
+    ///
+    /// Each call starts afresh; for many frames in turn, a [`Player`](crate::review::Player) is quicker.
     pub fn frame(&self, index: u32) -> Result<Image, Error> {
         self.select(&FrameSet::from(index), None)?;
-        let mut painter = Painter::new(self.size, PixelFormat::Rgba);
-        painter.paint(Playhead::new(self).draw_list(index));
-        Ok(Image::from_canvas(painter.into_canvas()))
+        Ok(Image::painted(Playhead::new(self).draw_list(index), self.size))
     }
 
     /// Every node's pose at each of `frames`, in order, with the frame's index in the film. With a
@@ -115,7 +137,7 @@ impl Film {
     }
 
     /// The film's frames that `frames` names, in order and without repeats. With a `shot`, `frames`
-    /// count from its start.
+    /// count from its start. A frame past the end, or an unknown shot, is a usage error.
     pub fn select(&self, frames: &FrameSet, shot: Option<&str>) -> Result<Vec<u32>, Error> {
         match shot {
             Some(id) => frames.within(self.shot(id)?.frames.clone(), &format!("shot `{id}`")),
@@ -149,6 +171,7 @@ pub fn stage_poses(film: &Film, id: &str) -> Result<Vec<(String, Rest)>, Error> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::raster::{Painter, PixelFormat};
 
     #[test]
     fn every_instruction_set_paints_the_same_bytes() {

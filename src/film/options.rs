@@ -10,6 +10,12 @@ use crate::settings::settings;
 
 settings! {
     /// Which frames to render, and how to encode them.
+    ///
+    /// ```
+    /// use pegbar::{Cache, Quality, RenderOptions};
+    ///
+    /// let options = RenderOptions::default().quality(Quality::Draft).cache(Cache::new("cache", 5_000_000_000));
+    /// ```
     RenderOptions {
         /// The frames; counted from the start of `shot` when there is one.
         frames: FrameSet = FrameSet::default(),
@@ -98,7 +104,7 @@ named! {
 }
 
 impl Codec {
-    /// That of the file that holds it, without the dot.
+    /// The extension of the file that holds it, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::H264 | Self::H264Yuv444 | Self::Hevc | Self::Av1 => "mp4",
@@ -110,6 +116,8 @@ impl Codec {
 }
 
 /// One of several shares of a render. It parses from text such as `0/8`, the first of eight.
+///
+/// Each share is rendered into one [`Cache`], and a render with no shard then joins them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub(super) index: u32,

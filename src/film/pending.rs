@@ -54,6 +54,11 @@ impl PendingFile {
         if destination.exists() && !destination.is_file() {
             return Err(Error::usage(format!("{} is not a regular file; choose another name", destination.display())));
         }
+        // A name that is too long would otherwise fail only at the renaming, when the work has been done.
+        if let Some(cause) = destination.metadata().err().filter(|cause| cause.kind() == io::ErrorKind::InvalidFilename)
+        {
+            return Err(Error::usage(format!("cannot write {}: {cause}; choose another name", destination.display())));
+        }
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).suffix(SUFFIX);
         // Temporary files are private by default, and a film should be as readable as any new file.
@@ -82,7 +87,12 @@ impl PendingFile {
     }
 }
 
-pub fn write_whole(destination: &Path, bytes: &[u8]) -> Result<(), Error> {
+/// Saves a file as pegbar saves its own: missing folders are made, a link is followed, and an earlier
+/// file is untouched until the new one is whole and on the disk.
+///
+/// It fails with [`Usage`](crate::ErrorKind::Usage) if `destination` is a folder, a pipe or a device.
+pub fn write_whole(destination: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+    let destination = destination.as_ref();
     let mut pending = PendingFile::beside(destination)?;
     pending.file().write_all(bytes).map_err(|cause| Error::writing(destination, cause))?;
     pending.publish()

@@ -18,11 +18,29 @@ pub enum Output<'a> {
     /// `.wav`, `.y4m`, or `.png` with `####` or `%04d` where the frame's number goes. Missing folders
     /// are made, and an earlier file is untouched until the new one is whole.
     File(&'a Path),
-    /// Uncompressed 4:2:0 video in the YUV4MPEG2 format.
+    /// A stream of uncompressed 4:2:0 video in the YUV4MPEG2 format, with no sound. It is never cached.
     Y4m(&'a mut (dyn Write + Send)),
 }
 
 /// Follows a render, from any of its threads. `()` ignores it.
+///
+/// ```
+/// use std::sync::atomic::{AtomicU32, Ordering};
+/// use pegbar::{Film, Output, Progress, RenderOptions};
+///
+/// struct Count(AtomicU32);
+///
+/// impl Progress for Count {
+///     fn frame_done(&self) {
+///         self.0.fetch_add(1, Ordering::Relaxed);
+///     }
+/// }
+///
+/// let (count, options) = (Count(0.into()), RenderOptions::default().frames("0-2".parse()?));
+/// Film::open("scenes/hello.yaml")?.render(Output::Y4m(&mut std::io::sink()), &options, &count)?;
+/// assert_eq!(count.0.into_inner(), 3);
+/// # Ok::<(), pegbar::Error>(())
+/// ```
 pub trait Progress: Sync {
     /// The checks have passed, and `frames` are to be rendered.
     fn start(&self, frames: u32) {
@@ -69,6 +87,25 @@ enum Writer {
 
 impl Film {
     /// Renders the film. The result is the same on any number of threads, and with any cache or none.
+    ///
+    /// ```
+    /// use pegbar::{Film, Output, RenderOptions};
+    ///
+    /// let (film, mut video) = (Film::open("scenes/hello.yaml")?, Vec::new());
+    /// let first_two = RenderOptions::default().frames("0-1".parse()?);
+    /// film.render(Output::Y4m(&mut video), &first_two, &())?;
+    /// assert!(video.starts_with(b"YUV4MPEG2"));
+    /// # Ok::<(), pegbar::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// | [`ErrorKind`] | When |
+    /// |---|---|
+    /// | `Usage` | The options do not fit the film or the format, or the extension is unknown. |
+    /// | `Scene` | A sound is damaged, or the format cannot hold the film's size, rate or transparency. |
+    /// | `Environment` | The output or the cache cannot be written, or an encoder is missing. |
+    /// | `Interrupted` | [`Progress::should_stop`] said so. |
     pub fn render(&self, output: Output, options: &RenderOptions, progress: &dyn Progress) -> Result<Rendered, Error> {
         let job = Job::new(self, options, progress)?;
         match output {
@@ -120,7 +157,7 @@ fn prepare(job: &Job, path: &Path) -> Result<Writer, Error> {
         Format::Video(codec) => Writer::Segmented(writers::video(job, codec, has_alpha, path)?),
         Format::Gif => Writer::Segmented(Box::new(Gif { has_alpha })),
         Format::Apng => Writer::Segmented(Box::new(Apng)),
-        Format::Png => Writer::Segmented(Box::new(Numbered::new(job, path)?)),
+        Format::Png => Writer::Segmented(Box::new(Numbered::new(path, job.frames.len())?)),
         Format::Wav => Writer::Wav(Wav::new(job)?),
         Format::Y4m => Writer::Y4m,
     };

@@ -3,6 +3,21 @@
 use super::Film;
 use crate::audio::{Cue, SAMPLE_RATE, Soundtrack};
 use crate::error::Error;
+use crate::scene::model::Shot;
+
+/// The sounds and recorded lines of a shot that `opens` at this many seconds.
+fn cues_of(shot: &Shot, opens: f64) -> impl Iterator<Item = Cue> {
+    let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
+    let spoken =
+        lines.filter_map(|line| Some(Cue { gain_db: line.gain_db, ..Cue::plain(line.audio.clone()?, line.start) }));
+    shot.sounds.iter().cloned().chain(spoken).map(move |cue| Cue { start: opens + cue.start, ..cue })
+}
+
+/// Likewise, when each of its lines starts and ends.
+fn speech_of(shot: &Shot, opens: f64) -> impl Iterator<Item = [f64; 2]> {
+    let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
+    lines.map(move |line| [opens + line.start, opens + line.start + line.duration])
+}
 
 impl Film {
     /// `None` is a silent film.
@@ -11,17 +26,16 @@ impl Film {
         for (shot, info) in self.scene.shots.iter().zip(&self.shots) {
             // From the frame's number, so that no rounding adds up from shot to shot.
             let opens = self.scene.rate.seconds(info.frames.start.into());
-            cues.extend(shot.sounds.iter().map(|cue| Cue { start: opens + cue.start, ..cue.clone() }));
-            for line in shot.dialogue.iter().filter(|line| !line.is_carried) {
-                speech.push([opens + line.start, opens + line.start + line.duration]);
-                cues.extend(
-                    line.audio
-                        .clone()
-                        .map(|sound| Cue { gain_db: line.gain_db, ..Cue::plain(sound, opens + line.start) }),
-                );
-            }
+            cues.extend(cues_of(shot, opens));
+            speech.extend(speech_of(shot, opens));
         }
         Soundtrack::new(cues, speech)
+    }
+
+    /// One shot's sounds and lines, on its own clock.
+    pub(crate) fn soundtrack_of(&self, shot: usize) -> Option<Soundtrack> {
+        let shot = &self.scene.shots[shot];
+        Soundtrack::new(cues_of(shot, 0.0).collect(), speech_of(shot, 0.0).collect())
     }
 
     /// The sample of the soundtrack at which `frame` starts.

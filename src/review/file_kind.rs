@@ -17,7 +17,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// By its name, and for YAML and JSON by its keys.
+    /// Tells a file by its name, and for YAML and JSON by its keys.
     pub fn of(path: impl AsRef<Path>) -> Self {
         match path.as_ref() {
             path if is_model(path) => Self::Model,

@@ -8,12 +8,10 @@ use crate::art::Art;
 pub use crate::art::escaped;
 use crate::film::Image;
 use crate::geometry::Rect;
-use crate::raster::{DrawList, Item, Painter, Picture, PixelFormat, Stamp};
+use crate::raster::{DrawList, Item, Picture, Stamp};
 
 pub fn paint(list: DrawList, size: [u32; 2]) -> Image {
-    let mut painter = Painter::new(size, PixelFormat::Rgba);
-    painter.paint(list);
-    Image::from_canvas(painter.into_canvas())
+    Image::painted(list, size)
 }
 
 /// SVG `elements`, whose units are pixels, on nothing.

@@ -4,6 +4,7 @@
 mod exposure;
 mod file_kind;
 pub mod golden;
+mod labels;
 mod markup;
 mod overlay;
 mod player;
@@ -14,6 +15,7 @@ mod wav;
 
 pub use exposure::{Exposure, exposure_sheet};
 pub use file_kind::FileKind;
+pub use labels::{clock, scene_name};
 pub use overlay::{OverlayOptions, overlaid_frame};
 pub use player::Player;
 pub use schema::scene_schema;

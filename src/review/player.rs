@@ -14,7 +14,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// It draws nothing until a frame is wanted.
+    /// A player of `film`. It draws nothing until a frame is wanted.
     pub fn new(film: &'a Film) -> Self {
         Self { film, playhead: Playhead::new(film), painter: Painter::new(film.size(), PixelFormat::Rgba) }
     }
@@ -24,16 +24,6 @@ impl<'a> Player<'a> {
         self.film.select(&index.into(), None)?;
         self.painter.paint(self.playhead.draw_list(index));
         Ok(Image::from_canvas(self.painter.canvas().clone()))
-    }
-}
-
-impl Film {
-    /// Makes the frame as large as fits within `size` pixels, and keeps its framing. It replaces any scale.
-    pub fn fit_within(&mut self, size: [u32; 2]) {
-        let stage = self.scene.size.map(f64::from);
-        let [across, down] = size.map(|side| f64::from(side.min(crate::limits::SIDE)));
-        let scale = (across / stage[0]).min(down / stage[1]);
-        self.size = stage.map(|side| (side * scale).round().max(1.0) as u32);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::Player;
 use super::markup::{draw, escaped, over, pixels};
+use super::{Player, clock};
 use crate::error::Error;
 use crate::film::{Film, FrameSet, Image};
 use crate::limits;
@@ -97,12 +97,6 @@ fn choose(film: &Film, options: &SheetOptions) -> Result<Vec<(usize, u32)>, Erro
     Ok(tiles.collect())
 }
 
-/// Minutes and seconds.
-fn clock(film: &Film, frame: u32) -> String {
-    let hundredths = (film.frame_rate().seconds(frame.into()) * 100.0).round() as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
-}
-
 /// `text` in a monospaced face, cut short if it is wider than `room` pixels.
 fn lettered(text: &str, [x, y]: [u32; 2], size: u32, room: u32, style: &str) -> String {
     let fits = (f64::from(room) / (0.61 * f64::from(size))) as usize;
@@ -115,7 +109,7 @@ fn lettered(text: &str, [x, y]: [u32; 2], size: u32, room: u32, style: &str) -> 
 }
 
 fn heading(film: &Film, title: &str, [width, height]: [u32; 2]) -> String {
-    let (shots, length) = (film.shots().len(), clock(film, film.frame_count()));
+    let (shots, length) = (film.shots().len(), clock(film.frame_rate(), film.frame_count()));
     let facts = format!("{shots} shot{}, {length} at {} fps", if shots == 1 { "" } else { "s" }, film.frame_rate());
     let (room, baseline) = (width - 2 * MARGIN, MARGIN + 20);
     let for_title = (14 * title.chars().count() as u32 + 20).max(room.saturating_sub(9 * facts.len() as u32)).min(room);
@@ -127,7 +121,7 @@ fn heading(film: &Film, title: &str, [width, height]: [u32; 2]) -> String {
 fn caption(film: &Film, (shot, frame): (usize, u32), [left, top]: [u32; 2]) -> String {
     let ([width, height], color) = (film.size(), SHOT_COLORS[shot % SHOT_COLORS.len()]);
     let (id, size) = (&film.shots()[shot].id, (width / 18).clamp(9, 14));
-    let when = format!("{}  {frame}f", clock(film, frame));
+    let when = format!("{}  {frame}f", clock(film.frame_rate(), frame));
     let (baseline, for_time) = (top + height + 22, (when.len() as u32 * size * 5 / 8 + 1).min(width));
     format!(r#"<rect x="{left}" y="{}" width="{width}" height="2" fill="{color}"/>"#, top + height + 3)
         + &lettered(

@@ -1,11 +1,23 @@
-//! Notices when a film's files change.
+//! The files that a film was read from.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::error::Error;
+use crate::film::Pattern;
 use crate::input::files_read_by;
 
 /// The files that a load asked for, as they were then. That includes any that were missing.
+///
+/// ```
+/// use pegbar::{Film, review::Watch};
+///
+/// let (film, watch) = Watch::load(|| Film::open("scenes/hello.yaml"));
+/// assert!(watch.check_output("scenes/hello.yaml").is_err());
+/// if watch.has_changed() {
+///     // Open it again.
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Watch {
     files: Vec<(PathBuf, Stamp)>,
@@ -39,5 +51,20 @@ impl Watch {
     /// Whether any of the files has been saved, made or removed since. It looks at each of them.
     pub fn has_changed(&self) -> bool {
         self.is_stale || self.files.iter().any(|(path, then)| stamp(path) != *then)
+    }
+
+    /// Fails with [`Usage`](crate::ErrorKind::Usage) if writing to `output`, or to any of its numbered
+    /// frames, would replace one of the files.
+    pub fn check_output(&self, output: impl AsRef<Path>) -> Result<(), Error> {
+        let output = output.as_ref();
+        let (frames, target) = (Pattern::new(output, usize::MAX), output.canonicalize().ok());
+        let is_replaced = |file: &&PathBuf| {
+            let frame = frames.path_like(file).and_then(|frame| frame.canonicalize().ok());
+            target.iter().chain(&frame).any(|written| file.canonicalize().is_ok_and(|read| read == *written))
+        };
+        self.files.iter().map(|(file, _)| file).find(is_replaced).map_or(Ok(()), |file| {
+            let [output, file] = [output, file].map(Path::display);
+            Err(Error::usage(format!("writing {output} would replace {file}, which is an input; choose another name")))
+        })
     }
 }

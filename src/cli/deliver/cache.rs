@@ -52,9 +52,16 @@ impl CacheArgs {
     }
 }
 
+const EXAMPLES: &str = "Examples:
+  pegbar cache
+  pegbar cache prune --cache-limit 5GB
+  pegbar cache clear";
+
 /// Show or prune the cache of finished segments
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct CacheCommand {
+    /// What to do
     #[arg(value_enum, default_value_t = Action::Show)]
     action: Action,
     #[command(flatten)]

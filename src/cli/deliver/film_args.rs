@@ -4,11 +4,11 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use pegbar::review::scene_name;
 use pegbar::{Codec, Error, FrameSet, Quality, RenderOptions};
 
 use super::cache::CacheArgs;
 use super::size;
-use crate::cli::scene::name_of;
 
 const EXTENSIONS: [&str; 9] = ["mp4", "mov", "webm", "mkv", "gif", "apng", "png", "wav", "y4m"];
 
@@ -19,7 +19,7 @@ pub struct FilmArgs {
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// The format, when the output is named after the scene [default: mp4, or the codec's]
-    #[arg(long, value_name = "EXT", value_parser = EXTENSIONS)]
+    #[arg(long, value_name = "EXT", value_parser = EXTENSIONS, ignore_case = true)]
     format: Option<String>,
     /// h264, h264-444, hevc or av1 in MP4; prores or prores-4444 in MOV; vp9 in WebM; ffv1 in MKV
     #[arg(long, value_name = "NAME")]
@@ -67,23 +67,6 @@ impl FilmArgs {
         options
     }
 
-    /// The flags that give another process the same options, each with its value.
-    pub fn flags(&self) -> Vec<(&'static str, String)> {
-        let Self { codec, quality, crf, encoder_preset, frames, shot, scale, memory, output: _, format: _, cache: _ } =
-            self;
-        let flags = [
-            ("codec", text(codec)),
-            ("quality", Some(quality.to_string())),
-            ("crf", text(crf)),
-            ("encoder-preset", text(encoder_preset)),
-            ("frames", text(frames)),
-            ("shot", text(shot)),
-            ("scale", text(scale)),
-            ("memory", text(memory)),
-        ];
-        flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-    }
-
     /// The output, unless it is a folder.
     pub fn named_output(&self) -> Option<&Path> {
         let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
@@ -98,14 +81,10 @@ impl FilmArgs {
                 None => Ok(file.into()),
             };
         }
-        let (folder, name) = (self.output.clone().unwrap_or_default(), name_of(scene));
+        let (folder, name) = (self.output.clone().unwrap_or_default(), scene_name(scene));
         Ok(match self.format.as_deref().or(self.codec.map(Codec::extension)).unwrap_or("mp4") {
-            "png" => folder.join(name).join("#####.png"),
+            extension if extension.eq_ignore_ascii_case("png") => folder.join(name).join("#####.png"),
             extension => folder.join(format!("{name}.{extension}")),
         })
     }
-}
-
-pub fn text(value: &Option<impl ToString>) -> Option<String> {
-    value.as_ref().map(ToString::to_string)
 }

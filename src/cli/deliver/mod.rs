@@ -9,9 +9,10 @@ mod report;
 mod size;
 
 use clap::Subcommand;
-use pegbar::{Error, ErrorKind};
+use pegbar::Error;
 
 use super::interrupt::Interrupt;
+use super::usage;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -28,8 +29,4 @@ impl Command {
             Self::Cache(command) => command.run(),
         }
     }
-}
-
-fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Usage, message)
 }

@@ -1,10 +1,12 @@
 //! `pegbar render`
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
+use pegbar::review::Watch;
 use pegbar::{Error, ErrorKind, Output, RenderOptions, Rendered, Shard};
 
 use super::film_args::FilmArgs;
@@ -12,11 +14,19 @@ use super::progress::{Meter, Mode};
 use super::report::{self, Outcome};
 use super::usage;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::say;
 use crate::cli::scene::Reading;
+use crate::cli::{open_sparing, say};
+
+const EXAMPLES: &str = "Examples:
+  pegbar render film.yaml                     film.mp4; run it again to resume, or after an edit
+  pegbar render film.yaml -o frames/####.png  or .mov, .webm, .mkv, .gif, .apng, .wav, .y4m
+  pegbar render film.yaml --shot stop --quality draft --scale 0.5 -o look.mp4
+  pegbar render ep1.yaml ep2.yaml -o out/ --report night.json
+  pegbar render film.yaml -o - | ffplay -";
 
 /// Render films, reusing whatever earlier renders finished
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Render {
     /// Pegbar files (YAML or JSON), `an` projects' folders or scene.md files, models, or rigs
     #[arg(value_name = "SCENE", required = true)]
@@ -52,7 +62,11 @@ impl Render {
             options.cache = (!self.no_cache).then(|| self.film.cache.cache()).transpose()?;
             interrupt.defer_briefly();
         }
-        let report = self.report.as_deref().map(|path| report::create(path).map(|file| (path, file))).transpose()?;
+        let report = self
+            .report
+            .as_deref()
+            .map(|path| self.start_report(path, &outputs).map(|file| (path, file)))
+            .transpose()?;
         let run = Run { args: &self, options, interrupt, is_batch: outputs.len() > 1 };
         let films = || self.scenes.iter().zip(&outputs);
         let checks: Vec<_> = films().map(|(scene, output)| run.check(scene, output)).collect();
@@ -69,6 +83,18 @@ impl Render {
         let seconds = started.elapsed().as_secs_f64();
         let reported = report.map_or(Ok(()), |(path, file)| report::write(path, file, &outcomes, seconds));
         run.sum_up(&outcomes, seconds).and(reported)
+    }
+
+    fn start_report(&self, path: &Path, outputs: &[PathBuf]) -> Result<File, Error> {
+        if outputs.iter().any(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok()) {
+            return Err(usage(format!("the report and the film would both be {}; rename one", path.display())));
+        }
+        // It is emptied before the scenes are read, so they must first be seen not to need it.
+        if report::would_replace_another_file(path) {
+            let open_all = || self.scenes.iter().for_each(|scene| drop(self.reading.open(scene, None, |_| {})));
+            Watch::load(open_all).1.check_output(path)?;
+        }
+        report::create(path)
     }
 
     /// One for each scene.
@@ -105,15 +131,16 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn open(&self, scene: &Path, warns: bool) -> Result<pegbar::Film, Error> {
+    fn open(&self, scene: &Path, output: &Path, warns: bool) -> Result<pegbar::Film, Error> {
         if self.interrupt.has_come() {
             return Err(Error::new(ErrorKind::Interrupted, "the render was interrupted"));
         }
-        self.args.reading.open(scene, self.args.film.scale, |warning| {
+        let warn = |warning: &pegbar::Diagnostic| {
             if warns {
                 self.args.progress.diagnostic(warning);
             }
-        })
+        };
+        open_sparing([output], || self.args.reading.open(scene, self.args.film.scale, warn))
     }
 
     /// A batch's mistakes are all shown while someone is still there to see them. Each film is then
@@ -122,12 +149,12 @@ impl Run<'_> {
         if !self.is_batch {
             return Ok(());
         }
-        let checked = self.open(scene, true).and_then(|film| film.check_render(output, &self.options));
+        let checked = self.open(scene, output, true).and_then(|film| film.check_render(output, &self.options));
         checked.inspect_err(|error| self.tell(scene, error))
     }
 
     fn render(&self, index: usize, scene: &Path, output: &Path) -> Result<Rendered, Error> {
-        let film = self.open(scene, !self.is_batch)?;
+        let film = self.open(scene, output, !self.is_batch)?;
         let meter = Meter::new(self.args.progress, scene, [index, self.args.scenes.len()], self.interrupt);
         if is_stdout(output) {
             film.render(Output::Y4m(&mut video_stdout()?), &self.options, &meter)
@@ -174,9 +201,10 @@ fn video_stdout() -> Result<impl Write + Send, Error> {
         return Err(usage("`-o -` writes video, not text; pipe it to a program such as ffmpeg"));
     }
     #[cfg(unix)]
-    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from).map_err(|cause| {
-        Error::new(ErrorKind::Environment, format!("cannot write to stdout: {cause}; check where it leads"))
-    });
+    return std::os::fd::AsFd::as_fd(&io::stdout())
+        .try_clone_to_owned()
+        .map(File::from)
+        .map_err(crate::cli::console::no_stdout);
     #[cfg(not(unix))]
     Ok(io::stdout())
 }

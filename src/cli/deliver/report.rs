@@ -66,6 +66,13 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
     )
 }
 
+/// Whether `path` holds something, and that is not an earlier report.
+pub fn would_replace_another_file(path: &Path) -> bool {
+    let is_report =
+        |file| serde_json::from_reader(io::BufReader::new(file)).is_ok_and(|found: Value| found["films"].is_array());
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !fs::File::open(path).is_ok_and(is_report)
+}
+
 /// Finds out now whether it can be written. An earlier report is emptied, so that it cannot be taken
 /// for this run's if this one is killed.
 pub fn create(path: &Path) -> Result<fs::File, Error> {

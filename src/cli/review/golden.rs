@@ -7,7 +7,9 @@ use clap::{Args, Subcommand};
 use pegbar::Error;
 use pegbar::review::golden::{self, AcceptOptions, CheckOptions};
 
-use crate::cli::{print, say};
+use crate::cli::console::printable_lines;
+use crate::cli::scene::Reading;
+use crate::cli::{open_sparing, print, say};
 
 const REPORT: &str = "golden-report.html";
 
@@ -38,9 +40,8 @@ struct Scenes {
     /// The folder of baselines
     #[arg(long, default_value = "golden")]
     dir: PathBuf,
-    /// Fail on warnings
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 /// Compare every frame and the sound with the baseline, exactly
@@ -88,11 +89,13 @@ impl Golden {
 
 impl Check {
     fn run(self) -> Result<ExitCode, Error> {
-        let mut options = CheckOptions::default().strict(self.scenes.strict).tolerated_pixels(self.tolerated_pixels);
-        options.tolerance = self.tolerance;
-        let comparison = golden::check(&self.scenes.paths, &self.scenes.dir, &options)?;
+        let Scenes { paths, dir, reading } = &self.scenes;
+        let mut options = CheckOptions::default().strict(reading.strict).open(reading.options(None));
+        (options.tolerance, options.tolerated_pixels) = (self.tolerance, self.tolerated_pixels);
+        let reports = self.html.iter().chain(&self.junit).map(PathBuf::as_path);
+        let comparison = open_sparing(reports, || golden::check(paths, dir, &options))?;
         comparison.scenes.iter().flat_map(|scene| &scene.warnings).for_each(say);
-        print(|out| write!(out, "{comparison}"))?;
+        print(|out| write!(out, "{}", printable_lines(&comparison.to_string())))?;
         self.junit.iter().try_for_each(|path| comparison.save_junit(path))?;
         let report = self.html.as_deref().unwrap_or(Path::new(REPORT));
         // An earlier run's report must not go on showing a failure that has been mended.
@@ -109,9 +112,10 @@ impl Check {
 
 impl Accept {
     fn run(self) -> Result<(), Error> {
-        let mut options = AcceptOptions::default().strict(self.scenes.strict);
+        let Scenes { paths, dir, reading } = &self.scenes;
+        let mut options = AcceptOptions::default().strict(reading.strict).open(reading.options(None));
         (options.scale, options.pictures) = (self.scale, self.pictures);
-        let accepted = golden::accept(&self.scenes.paths, &self.scenes.dir, &options)?;
+        let accepted = golden::accept(paths, dir, &options)?;
         accepted.warnings.iter().for_each(say);
         let fates = [("stored", &accepted.written), ("unchanged", &accepted.unchanged), ("removed", &accepted.removed)];
         let mut lines = fates.iter().flat_map(|(fate, paths)| paths.iter().map(move |path| (fate, path.display())));

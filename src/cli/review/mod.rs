@@ -14,10 +14,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use pegbar::{Error, ErrorKind, Image};
+use pegbar::{Error, Image};
 
 use super::interrupt::Interrupt;
-use super::print;
+use super::{print, usage};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -54,15 +54,10 @@ impl Command {
 fn check_png_name(what: &str, output: &Path) -> Result<(), Error> {
     match output == "-" || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         true => Ok(()),
-        false => Err(Error::new(ErrorKind::Usage, format!("{what} is a PNG; end `{}` in .png", output.display()))),
+        false => Err(usage(format!("{what} is a PNG; end `{}` in .png", output.display()))),
     }
 }
 
 fn write_png(image: &Image, output: &Path) -> Result<(), Error> {
     if output == "-" { print(|out| out.write_all(&image.to_png())) } else { image.save_png(output) }
-}
-
-/// A scene's names and words must not be able to command the terminal.
-fn printable(text: &str) -> String {
-    text.chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
 }

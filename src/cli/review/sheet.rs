@@ -7,6 +7,7 @@ use pegbar::review::{SheetOptions, contact_sheet};
 use pegbar::{Error, FrameSet};
 
 use super::{check_png_name, write_png};
+use crate::cli::open_sparing;
 use crate::cli::scene::SceneArgs;
 
 /// The most pixels that a frame takes on either side, unless it is scaled.
@@ -42,7 +43,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn run(self) -> Result<(), Error> {
         check_png_name("a sheet", &self.output)?;
-        let mut film = self.scene.open(self.scale)?;
+        let mut film = open_sparing([&*self.output], || self.scene.open(self.scale))?;
         if self.scale.is_none() {
             film.fit_within([TILE; 2]);
         }

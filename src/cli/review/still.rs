@@ -9,8 +9,8 @@ use pegbar::review::{OverlayOptions, overlaid_frame};
 use super::terminal::{Graphics, Window};
 use super::when::When;
 use super::{check_png_name, write_png};
-use crate::cli::print;
 use crate::cli::scene::SceneArgs;
+use crate::cli::{open_sparing, print};
 
 const EXAMPLES: &str = "Examples:
   pegbar still film.yaml --at 1.5s                     in the terminal
@@ -52,7 +52,7 @@ pub struct Still {
 impl Still {
     pub fn run(self) -> Result<(), Error> {
         self.output.iter().try_for_each(|output| check_png_name("a still", output))?;
-        let mut film = self.scene.open(self.scale)?;
+        let mut film = open_sparing(self.output.as_deref(), || self.scene.open(self.scale))?;
         let frame = self.at.frame(&film, self.shot.as_deref())?;
         let mut overlays = OverlayOptions::default().onion(self.onion.unwrap_or(0)).guides(self.guides);
         overlays.onion_step = self.onion_step;

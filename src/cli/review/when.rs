@@ -1,6 +1,6 @@
-//! Instants of a film, as they are typed and shown.
+//! Instants of a film, as they are typed.
 
-use pegbar::{Error, Film, FrameRate};
+use pegbar::{Error, Film};
 
 #[derive(Clone, Copy)]
 pub enum When {
@@ -32,10 +32,4 @@ impl When {
         };
         Ok(film.select(&frame.into(), shot)?[0])
     }
-}
-
-/// Minutes and seconds, such as `1:05.50`.
-pub fn clock(rate: FrameRate, frame: u32) -> String {
-    let hundredths = (rate.seconds(frame.into()) * 100.0).round() as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }

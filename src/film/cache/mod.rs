@@ -24,6 +24,9 @@ use crate::art::Digest;
 use crate::error::{Error, ErrorKind};
 
 /// A folder of finished work, which any number of renders, films and machines may share.
+///
+/// Given to [`RenderOptions::cache`](crate::RenderOptions::cache()), it lets a render resume, and draw only
+/// the segments of a few seconds whose pictures have changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cache {
     folder: PathBuf,
@@ -36,7 +39,7 @@ pub struct Cache {
 pub struct CacheUsage {
     /// Segments of picture, and soundtracks.
     pub entries: usize,
-    /// Their total size.
+    /// Their total size in bytes.
     pub bytes: u64,
     /// The renders that are using it now.
     pub jobs: usize,
@@ -56,17 +59,17 @@ impl Cache {
         Self { folder: folder.into(), limit }
     }
 
-    /// Where it is.
+    /// The folder that holds it.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// In bytes.
+    /// The size that it is pruned to, in bytes.
     pub fn limit(&self) -> u64 {
         self.limit
     }
 
-    /// What it holds now.
+    /// What it holds now. A folder that does not exist holds nothing.
     pub fn usage(&self) -> Result<CacheUsage, Error> {
         let measure = || Ok(usage_of(&self.stored()?, self.claims()?.len()));
         measure().map_err(|cause| self.failed("read", cause))

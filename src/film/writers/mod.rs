@@ -14,7 +14,7 @@ pub use self::gif::Gif;
 pub use apng::Apng;
 #[cfg(feature = "libav")]
 pub use libav::video;
-pub use numbered::Numbered;
+pub use numbered::{Numbered, Pattern};
 pub use wav::Wav;
 
 #[cfg(not(feature = "libav"))]

@@ -13,34 +13,35 @@ use crate::film::write_whole;
 use crate::raster::PixelFormat;
 
 /// A path with a place in its file name for the frame's number.
-struct Pattern {
+pub struct Pattern {
     path: PathBuf,
     /// The name before the number, the number's least width, and the name after it.
     numbering: Option<(String, usize, String)>,
 }
 
 impl Pattern {
-    /// A name with no place for a number can hold only one frame.
-    fn new(path: &Path, frames: usize) -> Result<Self, Error> {
+    pub fn new(path: &Path, frames: usize) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let hashes = name.rfind('#').map(|last| {
             let before = name[..=last].trim_end_matches('#');
             (before.to_owned(), last + 1 - before.len(), name[last + 1..].to_owned())
         });
-        let printf = name.rmatch_indices('%').find_map(|(at, _)| {
+        let fields = name.rmatch_indices('%').filter_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
             let width = if digits.is_empty() { 1 } else { digits.parse::<u8>().ok()?.into() };
             Some((name[..at].to_owned(), width, after.to_owned()))
         });
-        let numbering = printf.or(hashes);
-        if numbering.is_none() && frames > 1 {
-            let example = path.with_file_name(format!("{}-####.png", path.file_stem().unwrap_or_default().display()));
-            return Err(Error::usage(format!(
-                "one PNG cannot hold {frames} frames; number them, as in {}",
-                example.display()
-            )));
-        }
-        Ok(Self { path: path.into(), numbering })
+        // The `%d` of `50%dark` or `my%20dog` is a field only when nothing else can number the frames.
+        let (in_words, fields): (Vec<_>, Vec<_>) =
+            fields.partition(|(_, _, after)| after.starts_with(char::is_alphabetic));
+        let numbering = fields.into_iter().chain(hashes).chain(in_words.into_iter().filter(|_| frames > 1)).next();
+        Self { path: path.into(), numbering }
+    }
+
+    /// The path that it gives for the frame whose number is in the name of `file`, if that fits it.
+    pub fn path_like(&self, file: &Path) -> Option<PathBuf> {
+        let (before, _, after) = self.numbering.as_ref()?;
+        Some(self.path_of(file.file_name()?.to_str()?.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?))
     }
 
     fn path_of(&self, frame: u32) -> PathBuf {
@@ -56,8 +57,17 @@ impl Pattern {
 pub struct Numbered(Pattern);
 
 impl Numbered {
-    pub fn new(job: &Job, path: &Path) -> Result<Self, Error> {
-        Pattern::new(path, job.frames.len()).map(Self)
+    /// A name with no place for a number can hold only one frame.
+    pub fn new(path: &Path, frames: usize) -> Result<Self, Error> {
+        let pattern = Pattern::new(path, frames);
+        if pattern.numbering.is_none() && frames > 1 {
+            let example = path.with_file_name(format!("{}-####.png", path.file_stem().unwrap_or_default().display()));
+            return Err(Error::usage(format!(
+                "one PNG cannot hold {frames} frames; number them, as in {}",
+                example.display()
+            )));
+        }
+        Ok(Self(pattern))
     }
 }
 
@@ -78,7 +88,7 @@ impl Segmented for Numbered {
                 png.bytes = encode_png(canvas.size, &canvas.bytes);
             }
             if options.shard.is_none() {
-                write_whole(&self.0.path_of(frame), &png.bytes)?;
+                write_whole(self.0.path_of(frame), &png.bytes)?;
             }
             if changed && options.cache.is_some() { entry.push(&png) } else { entry.push(&Packet::default()) }
         })
@@ -117,9 +127,12 @@ mod tests {
             ("take#2-###.png", "take#2-012.png"),
             ("100% done-%05d.png", "100% done-00012.png"),
             ("%d.png", "12.png"),
+            ("my%20dog-###.png", "my%20dog-012.png"),
+            ("f%03da.png", "f012a.png"),
         ] {
-            assert_eq!(Pattern::new(Path::new(pattern), 2).unwrap().path_of(12), Path::new(expected));
+            assert_eq!(Pattern::new(Path::new(pattern), 2).path_of(12), Path::new(expected));
         }
-        assert!(Pattern::new(Path::new("take#2/one.png"), 2).is_err());
+        assert!(Numbered::new(Path::new("take#2/one.png"), 2).is_err());
+        assert_eq!(Pattern::new(Path::new("50%dark.png"), 1).path_of(12), Path::new("50%dark.png"));
     }
 }

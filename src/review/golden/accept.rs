@@ -11,7 +11,7 @@ use super::store::{self, Baseline, picture_name};
 use super::{PICTURE_VERSION, open};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::film::{Film, write_whole};
+use crate::film::{Film, OpenOptions, write_whole};
 use crate::settings::settings;
 
 const PICTURES_PER_SHOT: u32 = 3;
@@ -25,6 +25,8 @@ settings! {
         pictures: Option<u32> as u32 = None,
         /// A scene with warnings is an error.
         strict: bool = false,
+        /// How to open each scene, except for its scale. A check must be given the same.
+        open: OpenOptions = OpenOptions::default(),
     }
 }
 
@@ -63,22 +65,21 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
     }
     let scale = options.scale.or(old.as_ref().and_then(|old| old.scale)).filter(|&scale| scale != 1.0);
     let pictures = options.pictures.or(old.as_ref().map(|old| old.pictures_per_shot)).unwrap_or(PICTURES_PER_SHOT);
-    let film = open(scene, scale, options.strict)?;
+    let film = open(scene, &options.open, scale, options.strict)?;
     film.check_sounds()?;
     log.warnings.extend_from_slice(film.warnings());
     let manifest = Manifest { scene: baseline.way_to(scene), scale, ..record_film(&film, pictures)? };
 
     let stored = Reel::all(&film).zip(manifest.strips());
     let stored: Vec<_> = stored.flat_map(|(reel, strip)| strip.pictures.iter().map(move |own| (reel, own))).collect();
-    let outcomes = record::on_every_thread(&film, &stored, |rostrum, (reel, (frame, file))| {
+    record::on_every_thread(&film, &stored, |rostrum, (reel, (frame, file))| {
         baseline.store_picture(file, &rostrum.image(*reel, *frame))
-    });
-    outcomes.into_iter().collect::<Result<(), Error>>()?;
+    })?;
     let text = manifest.to_text();
     if old.is_some_and(|old| old.to_text() == text) {
         log.unchanged.push(baseline.folder.clone());
     } else {
-        write_whole(&baseline.manifest_path(), text.as_bytes())?;
+        write_whole(baseline.manifest_path(), text.as_bytes())?;
         log.written.push(baseline.folder.clone());
     }
     log.removed.extend(baseline.remove_pictures(Some(&manifest))?);
@@ -86,7 +87,7 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
 }
 
 fn record_film(film: &Film, pictures: u32) -> Result<Manifest, Error> {
-    let hashes = record::hash_frames(film);
+    let hashes = record::hash_frames(film)?;
     let strip = |reel: Reel, id: &str, part: &str, wanted: u32| {
         let frames = hashes[&reel].clone();
         // The middles of equal spans, since a shot's first and last frames often show the least.

@@ -11,7 +11,7 @@ use super::record::{self, Reel, Rostrum};
 use super::store::{self, Baseline};
 use super::{PICTURE_VERSION, open};
 use crate::error::Error;
-use crate::film::{Film, Image};
+use crate::film::{Film, Image, OpenOptions};
 use crate::settings::settings;
 
 /// So that the report of a film that has changed throughout can still be opened.
@@ -28,6 +28,8 @@ settings! {
         tolerated_pixels: u32 = 0,
         /// A scene with warnings is an error.
         strict: bool = false,
+        /// How to open each scene, except for its scale. It must be as when it was accepted.
+        open: OpenOptions = OpenOptions::default(),
     }
 }
 
@@ -41,7 +43,7 @@ pub fn check(scenes: &[impl AsRef<Path>], dir: impl AsRef<Path>, options: &Check
 
 fn check_one(scene: &Path, baseline: &Baseline, options: &CheckOptions) -> Result<SceneComparison, Error> {
     let manifest = baseline.manifest().map_err(|(Unreadable::Newer(error) | Unreadable::Damaged(error))| error)?;
-    let film = open(scene, manifest.as_ref().and_then(|manifest| manifest.scale), options.strict)?;
+    let film = open(scene, &options.open, manifest.as_ref().and_then(|manifest| manifest.scale), options.strict)?;
     let (differences, tolerated) = match &manifest {
         Some(manifest) => compare(&film, manifest, baseline, options)?,
         None => {
@@ -75,7 +77,7 @@ fn compare(
         return Ok((found, 0));
     }
     film.check_sounds()?;
-    let (hashes, rostrum) = (record::hash_frames(film), Rostrum::new(film));
+    let (hashes, rostrum) = (record::hash_frames(film)?, Rostrum::new(film));
     let mut judge = Judge { film, baseline, options, hashes, rostrum, found, exhibits: 0, tolerated: 0 };
     judge.order(manifest);
     judge.shots(manifest)?;

@@ -14,7 +14,7 @@ use crate::film::{ShotInfo, write_whole};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// In the order given.
+    /// One for each scene, in the order given.
     pub scenes: Vec<SceneComparison>,
 }
 
@@ -22,9 +22,9 @@ pub struct Comparison {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SceneComparison {
-    /// As it was given.
+    /// The scene's path, as it was given.
     pub scene: PathBuf,
-    /// It passed if there are none.
+    /// How it differs. It passed if there are none.
     pub differences: Vec<Difference>,
     /// The scene's warnings.
     pub warnings: Vec<Diagnostic>,
@@ -134,11 +134,11 @@ impl Comparison {
 
     /// Writes one self-contained page, with a timeline and the expected, actual and differing pixels.
     pub fn save_html(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_whole(path.as_ref(), super::html::page(self).as_bytes())
+        write_whole(path, super::html::page(self).as_bytes())
     }
 
     /// Writes JUnit XML, with a suite for each scene and a case for each shot.
     pub fn save_junit(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write_whole(path.as_ref(), super::junit::document(self).as_bytes())
+        write_whole(path, super::junit::document(self).as_bytes())
     }
 }

@@ -1,5 +1,7 @@
 //! A comparison as JUnit XML.
 
+use std::collections::HashMap;
+
 use super::comparison::{Comparison, Difference, SceneComparison};
 use crate::review::markup::escaped;
 
@@ -11,12 +13,15 @@ pub fn document(comparison: &Comparison) -> String {
 /// A case for each shot, and one for the film as a whole, which also takes the shots that are gone.
 fn suite(scene: &SceneComparison) -> String {
     let name = escaped(&scene.scene.display().to_string());
-    let case_of =
-        |difference: &Difference| scene.shots.iter().position(|shot| Some(&shot.id) == difference.shot.as_ref());
+    let indices: HashMap<&String, usize> = scene.shots.iter().map(|shot| &shot.id).zip(0..).collect();
+    let mut by_case: HashMap<Option<usize>, Vec<&Difference>> = HashMap::new();
+    for difference in &scene.differences {
+        by_case.entry(difference.shot.as_ref().and_then(|id| indices.get(id).copied())).or_default().push(difference);
+    }
     let (mut cases, mut failures) = (String::new(), 0);
     for shot in [None].into_iter().chain((0..scene.shots.len()).map(Some)) {
         let title = shot.map_or("the film".into(), |shot| format!("shot {}", escaped(&scene.shots[shot].id)));
-        let own: Vec<&Difference> = scene.differences.iter().filter(|difference| case_of(difference) == shot).collect();
+        let own = by_case.remove(&shot).unwrap_or_default();
         cases += &format!("    <testcase classname=\"{name}\" name=\"{title}\"");
         let Some(first) = own.first() else {
             cases += "/>\n";

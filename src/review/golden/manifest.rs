@@ -99,6 +99,15 @@ impl Strip {
     }
 }
 
+/// A few bytes can name millions of frames, so they are counted before any room is made for them.
+fn is_too_long(manifest: &Value) -> bool {
+    let length = |strip: &Value| strip["frames"].as_object()?.keys().next_back()?.rsplit('-').next()?.parse().ok();
+    let shots = manifest["shots"].as_array().into_iter().flatten();
+    let strips = shots.flat_map(|shot| [shot, &shot["transition"]]).chain([&manifest["closing_transition"]]);
+    // A frame of a dissolve is in both of its shots, and in their transition.
+    strips.filter_map(length).fold(0, u64::saturating_add) > 3 * u64::from(limits::FRAMES)
+}
+
 fn read_hex(value: &Value) -> Option<Digest> {
     u64::from_str_radix(value.as_str()?, 16).ok()
 }
@@ -177,17 +186,16 @@ impl Manifest {
         let start = Place::start_of(path);
         let damaged = |place: Place, what: &str| {
             let help = "restore it from version control, or accept the scene again";
-            Unreadable::Damaged(Error::from_diagnostics(vec![
-                place.error(format!("this baseline is damaged: {what}"), help),
-            ]))
+            Unreadable::Damaged(Error::of(place.error(format!("this baseline is damaged: {what}"), help)))
         };
         let value: Value = serde_json::from_str(text)
             .map_err(|cause| damaged(start.at(cause.line() as u32, cause.column().max(1) as u32), "it is not JSON"))?;
         match value["pegbar_golden"].as_u64() {
+            Some(FORMAT) if is_too_long(&value) => Err(damaged(start, "it has more frames than a film's limit")),
             Some(FORMAT) => Self::from_json(&value).ok_or_else(|| damaged(start, "a value is missing or wrong")),
             Some(newer) if newer > FORMAT => {
                 let message = format!("this baseline is in format {newer}, and this pegbar reads format {FORMAT}");
-                Err(Unreadable::Newer(Error::from_diagnostics(vec![start.error(message, "install a newer pegbar")])))
+                Err(Unreadable::Newer(Error::of(start.error(message, "install a newer pegbar"))))
             }
             _ => Err(damaged(start, "it has no `pegbar_golden` version")),
         }

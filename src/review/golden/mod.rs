@@ -30,8 +30,8 @@ use crate::film::{Film, OpenOptions};
 /// Rises whenever a release draws the same scene differently. Every baseline records it.
 pub const PICTURE_VERSION: u32 = 1;
 
-fn open(scene: &Path, scale: Option<f64>, strict: bool) -> Result<Film, Error> {
-    let film = Film::open_with(scene, &OpenOptions { scale, ..OpenOptions::default() })?;
+fn open(scene: &Path, options: &OpenOptions, scale: Option<f64>, strict: bool) -> Result<Film, Error> {
+    let film = Film::open_with(scene, &OpenOptions { scale, ..options.clone() })?;
     if strict && !film.warnings().is_empty() {
         let warnings: String = film.warnings().iter().map(|warning| format!("\n{warning}")).collect();
         let message = format!("{} has warnings, and a strict run allows none:{warnings}", scene.display());

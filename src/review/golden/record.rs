@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::manifest::{Digest, digest};
-use crate::audio::{Cue, SAMPLE_RATE, Soundtrack};
+use crate::audio::{SAMPLE_RATE, Soundtrack};
 use crate::error::Error;
-use crate::film::{Film, Image, Playhead};
+use crate::film::{Film, Image, Playhead, share_out};
 use crate::raster::{DrawList, Painter, PixelFormat};
 use crate::review::player::stage_of;
-use crate::review::wav::to_pcm;
 use crate::stage::{PoseValue, Stage};
 
 /// A run of frames that is hashed by itself. Shots are given by their indices.
@@ -87,40 +85,27 @@ pub fn hash_pixels(rgba: &[u8]) -> Digest {
     digest(blake3::hash(rgba))
 }
 
-/// Runs `work` for each of `jobs`, and returns the results in order. Each thread has one loop that no
-/// other can steal, so there are never more canvases than threads.
-pub fn on_every_thread<J: Sync, T: Send>(
+/// Runs `work` for each of `tasks`, with one canvas a thread, and returns the results in order.
+pub fn on_every_thread<T: Sync, R: Send>(
     film: &Film,
-    jobs: &[J],
-    work: impl Fn(&mut Rostrum, &J) -> T + Sync,
-) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let done = rayon::broadcast(|_| {
-        let mut rostrum = None;
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results = turns.map_while(|turn| {
-            let job = jobs.get(turn)?;
-            Some((turn, work(rostrum.get_or_insert_with(|| Rostrum::new(film)), job)))
-        });
-        results.collect::<Vec<_>>()
-    });
-    let mut done: Vec<(usize, T)> = done.into_iter().flatten().collect();
-    done.sort_by_key(|&(turn, _)| turn);
-    done.into_iter().map(|(_, result)| result).collect()
+    tasks: &[T],
+    work: impl Fn(&mut Rostrum, &T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    share_out(tasks, usize::MAX, &false.into(), || Rostrum::new(film), work)
 }
 
 /// Every frame of every reel.
-pub fn hash_frames(film: &Film) -> HashMap<Reel, Vec<Digest>> {
+pub fn hash_frames(film: &Film) -> Result<HashMap<Reel, Vec<Digest>>, Error> {
     const FRAMES_A_JOB: u32 = 48;
     let jobs = Reel::all(film).flat_map(|reel| {
         let length = reel.frames(film).len() as u32;
         (0..length).step_by(FRAMES_A_JOB as usize).map(move |first| (reel, first..length.min(first + FRAMES_A_JOB)))
     });
     let jobs: Vec<(Reel, Range<u32>)> = jobs.collect();
-    let hashes = on_every_thread(film, &jobs, |rostrum, (reel, frames)| rostrum.hashes(*reel, frames.clone()));
+    let hashes = on_every_thread(film, &jobs, |rostrum, (reel, frames)| Ok(rostrum.hashes(*reel, frames.clone())))?;
     let mut reels: HashMap<Reel, Vec<Digest>> = Reel::all(film).map(|reel| (reel, Vec::new())).collect();
     jobs.iter().zip(hashes).for_each(|((reel, _), hashes)| reels.entry(*reel).or_default().extend(hashes));
-    reels
+    Ok(reels)
 }
 
 /// Each node's poses in the first `frames` of a shot. A part is named without its ancestors when that is enough.
@@ -164,14 +149,8 @@ pub fn hash_mix(film: &Film) -> Result<Option<Digest>, Error> {
 
 /// A shot's sounds and lines by themselves and to their ends, so that nothing else in the film can change them.
 pub fn hash_shot_sound(film: &Film, shot: usize) -> Result<Option<Digest>, Error> {
-    let shot = &film.scene.shots[shot];
-    let lines = || shot.dialogue.iter().filter(|line| !line.is_carried);
-    let spoken =
-        lines().filter_map(|line| Some(Cue { gain_db: line.gain_db, ..Cue::plain(line.audio.clone()?, line.start) }));
-    let cues: Vec<Cue> = shot.sounds.iter().cloned().chain(spoken).collect();
-    let end = cues.iter().map(|cue| cue.start + cue.duration).fold(0.0, f64::max);
-    let track = Soundtrack::new(cues, lines().map(|line| [line.start, line.start + line.duration]).collect());
-    track.map(|track| hash_sound(&track, (end * f64::from(SAMPLE_RATE)).ceil() as u64)).transpose()
+    let to_its_end = |track: Soundtrack| hash_sound(&track, (track.end() * f64::from(SAMPLE_RATE)).ceil() as u64);
+    film.soundtrack_of(shot).map(to_its_end).transpose()
 }
 
 fn hash_sound(track: &Soundtrack, samples: u64) -> Result<Digest, Error> {
@@ -179,8 +158,10 @@ fn hash_sound(track: &Soundtrack, samples: u64) -> Result<Digest, Error> {
     let (mut mixer, mut hasher, mut block) = (track.mixer(), blake3::Hasher::new(), Vec::new());
     for first in (0..samples).step_by(BLOCK as usize) {
         block.resize(BLOCK.min(samples - first) as usize, [0.0; 2]);
-        mixer.read(first, &mut block).map_err(|fault| Error::from_diagnostics(vec![fault]))?;
-        hasher.update(&to_pcm(&block));
+        mixer.read(first, &mut block).map_err(Error::of)?;
+        // The manifest's format fixes this scale, which is not that of a WAV file.
+        let levels = block.as_flattened().iter().map(|sample| (sample * 32767.0).round() as i16);
+        hasher.update(&levels.flat_map(i16::to_le_bytes).collect::<Vec<u8>>());
     }
     Ok(digest(hasher.finalize()))
 }

@@ -1,5 +1,6 @@
 //! Where baselines lie: a folder for each scene, with a manifest and some pictures.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::ErrorKind as IoKind;
 use std::path::{Component, Path, PathBuf};
@@ -9,20 +10,10 @@ use crate::diagnostic::Place;
 use crate::error::Error;
 use crate::film::{Image, write_whole};
 use crate::input::read_text;
+use crate::review::scene_name;
 
 pub struct Baseline {
     pub folder: PathBuf,
-}
-
-/// The scene's file name, or its folder's for an `an` project.
-fn name_of(scene: &Path) -> String {
-    let whole = scene.canonicalize().unwrap_or(scene.into());
-    let name = match whole.file_name() {
-        Some(name) if name == "scene.md" => whole.parent().and_then(Path::file_name),
-        name if whole.is_dir() => name,
-        _ => scene.file_stem(),
-    };
-    name.map_or("film".into(), |name| name.to_string_lossy().into_owned())
 }
 
 /// Each scene once, with its baseline.
@@ -32,7 +23,7 @@ pub fn baselines<'a>(scenes: &'a [impl AsRef<Path>], dir: &Path) -> Result<Vec<(
     }
     let mut found: Vec<(&Path, Baseline)> = Vec::new();
     for scene in scenes.iter().map(AsRef::as_ref) {
-        let baseline = Baseline { folder: dir.join(name_of(scene)) };
+        let baseline = Baseline { folder: dir.join(scene_name(scene)) };
         match found.iter().find(|(_, other)| other.folder == baseline.folder) {
             None => found.push((scene, baseline)),
             Some((other, _)) if resolved(other) == resolved(scene) => {}
@@ -78,8 +69,7 @@ impl Baseline {
         if fs::metadata(&path).is_err_and(|cause| matches!(cause.kind(), IoKind::NotFound | IoKind::NotADirectory)) {
             return Ok(None);
         }
-        let text = read_text(&path, &Place::start_of(&path))
-            .map_err(|fault| Unreadable::Damaged(Error::from_diagnostics(vec![fault])))?;
+        let text = read_text(&path, &Place::start_of(&path)).map_err(|fault| Unreadable::Damaged(Error::of(fault)))?;
         Manifest::parse(&text, &path).map(Some)
     }
 
@@ -106,17 +96,17 @@ impl Baseline {
         if self.picture(file).as_ref() == Some(image) {
             return Ok(());
         }
-        write_whole(&self.folder.join(file), &compact_png(image))
+        write_whole(self.folder.join(file), &compact_png(image))
     }
 
     /// Removes the pictures that `kept` does not list, and returns them. Other people's files stay.
     pub fn remove_pictures(&self, kept: Option<&Manifest>) -> Result<Vec<PathBuf>, Error> {
-        let listed: Vec<&str> =
+        let listed: HashSet<&str> =
             kept.iter().flat_map(|kept| kept.strips()).flat_map(|strip| &strip.pictures).map(|(_, f)| &**f).collect();
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = files.filter_map(|entry| entry.file_name().into_string().ok());
         let mut stale: Vec<PathBuf> = names
-            .filter(|name| is_picture_name(name) && !listed.contains(&name.as_str()))
+            .filter(|name| is_picture_name(name) && !listed.contains(name.as_str()))
             .map(|name| self.folder.join(name))
             .collect();
         stale.sort();

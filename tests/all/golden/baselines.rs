@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use pegbar::ErrorKind;
 use pegbar::review::golden::{self, AcceptOptions, CheckOptions, Comparison, Difference, DifferenceKind as Kind};
+use serde_json::{Value, json};
 
 use super::entries;
+use crate::output::{mutation::mutated, wav};
+use crate::support::seeded::{Rng, for_each_seed};
 use crate::support::{Project, assert_holds};
 
 const FILM: &str = "pegbar: 1
@@ -26,10 +30,7 @@ const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9
 
 /// A third of a second of mono at 8 kHz.
 pub fn tone() -> Vec<u8> {
-    let samples: Vec<u8> = (0..2666i16).flat_map(|n| (n % 20 * 600 - 6000).to_le_bytes()).collect();
-    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
-    let (length, format) = (samples.len() as u32, words(&[16, 0x1_0001, 8000, 16000, 0x10_0002]));
-    [b"RIFF", &*words(&[length + 36]), b"WAVEfmt ", &format, b"data", &words(&[length]), &samples].concat()
+    wav::mono(8000, (0..2666).map(|n| n % 20 * 600 - 6000))
 }
 
 fn unaccepted() -> Project {
@@ -197,6 +198,83 @@ fn another_version_or_a_damaged_manifest_is_reported_as_that() {
     assert_holds(&project.stderr("golden check film.yaml", 3), &["manifest.json:4:1", "damaged"]);
     project.run("golden accept film.yaml", 0);
     assert_eq!(text(&project, path), manifest);
+}
+
+#[test]
+fn a_manifest_that_git_or_an_editor_has_saved_again_is_the_same_baseline() {
+    let (project, path) = (accepted(), "golden/film/manifest.json");
+    let windows = format!("\u{feff}{}", text(&project, path).replace('\n', "\r\n"));
+    for saved in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        project.write(path, &saved);
+        project.run("golden check film.yaml", 0);
+        assert!(project.run("golden accept film.yaml", 0).stdout.starts_with(b"unchanged"));
+        assert!(project.read(path) == saved);
+    }
+}
+
+#[test]
+fn a_small_manifest_cannot_claim_billions_of_frames() {
+    let (project, path) = (accepted(), "golden/film/manifest.json");
+    let mut manifest: Value = serde_json::from_slice(&project.read(path)).unwrap();
+    manifest["shots"] =
+        vec![json!({"id": "a", "pictures": {}, "frames": {"0-19999999": "0"}, "poses": {}}); 500].into();
+    project.write(path, manifest.to_string());
+    assert_holds(&project.stderr("golden check film.yaml", 3), &["manifest.json:1:1", "limit", "accept the scene"]);
+}
+
+/// Replaces, removes, repeats or renames one value, at any depth.
+fn disturb(value: &mut Value, rng: &mut Rng) {
+    let goes_deeper = rng.u8(..6) > 0;
+    match value {
+        Value::Object(map) if !map.is_empty() && rng.u8(..8) == 0 => {
+            let own = map.shift_remove(&rng.choice(map.keys()).unwrap().clone()).unwrap();
+            map.extend(rng.choice(["", "0", "0-99", "9-1", "4294967295", "0-4294967296"]).map(|key| (key.into(), own)));
+        }
+        Value::Object(map) if !map.is_empty() && goes_deeper => {
+            let key = if map.contains_key("shots") && rng.bool() { "shots" } else { rng.choice(map.keys()).unwrap() };
+            let key = key.to_owned();
+            disturb(&mut map[&key], rng);
+        }
+        Value::Array(list) if !list.is_empty() => match (rng.u8(..8), rng.usize(..list.len())) {
+            (0, at) => drop(list.remove(at)),
+            (1, at) => list.push(list[at].clone()),
+            (2, _) => rng.shuffle(list),
+            (_, at) => disturb(&mut list[at], rng),
+        },
+        _ => {
+            let odd = json!([null, 0, -1, 0.5, 1e300, 1e-300, u32::MAX, "", "0", "..", "one", "manifest.json", [], {}]);
+            *value = rng.choice(odd.as_array().unwrap()).unwrap().clone();
+        }
+    }
+}
+
+#[test]
+fn a_mutated_manifest_is_refused_or_compared_and_never_hides_a_change() {
+    let (project, path) = (Project::new(), "golden/film/manifest.json");
+    let film = "{pegbar: 1, size: [8, 8], closing_transition: {kind: fade, duration: 1f}, shots: [
+        {id: one, duration: 3f, background: red, entities: [{id: a, kind: prop, file: red.svg, scale: 0.1}]},
+        {id: two, duration: 4f, transition: {kind: dissolve, duration: 1f}}]}";
+    project.write("film.yaml", film);
+    project.run("golden accept film.yaml", 0);
+    edit(&project, "film.yaml", film, "background: red", "background: blue");
+    let whole = project.read(path);
+    for_each_seed(300, |rng| {
+        let mut manifest: Value = serde_json::from_slice(&whole).unwrap();
+        (0..rng.u8(1..3)).for_each(|_| disturb(&mut manifest, rng));
+        project.write(path, if rng.u8(..4) == 0 { mutated(&whole, rng) } else { manifest.to_string().into() });
+        let mut options = CheckOptions::default();
+        options.tolerance = rng.bool().then_some(1);
+        match golden::check(&[project.path("film.yaml")], project.path("golden"), &options) {
+            Ok(comparison) => {
+                assert!(!comparison.passed(), "{}", text(&project, path));
+                if rng.u8(..20) == 0 {
+                    comparison.save_html(project.path("report.html")).unwrap();
+                    comparison.save_junit(project.path("report.xml")).unwrap();
+                }
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Scene, "{error}"),
+        }
+    });
 }
 
 /// Written out, and hashed here, so that no change to the format or to its hashes can pass unseen.

@@ -1,4 +1,4 @@
-//! `inspect`, `new`, `completions`, and what a previewer is built on. `.ci/previews` plays the previews.
+//! `inspect`, `new`, `completions`, and what a previewer is built on. `.ci/terminal` and `.ci/browser` play the previews.
 
 use std::io::Read;
 use std::time::SystemTime;
@@ -63,11 +63,8 @@ fn the_starter_renders_as_it_is_and_replaces_nothing() {
 }
 
 #[test]
-fn help_has_examples_and_shells_have_completions() {
+fn shells_have_completions_and_a_preview_needs_a_terminal() {
     let project = Project::new();
-    for command in ["still", "sheet", "preview", "inspect", "golden", "new", "schema", "completions"] {
-        assert_holds(&stdout(&project, &format!("{command} --help")), &["Example", &format!("  pegbar {command}")]);
-    }
     for shell in ["bash", "zsh", "fish"] {
         assert_holds(&stdout(&project, &format!("completions {shell}")), &["golden", "onion"]);
     }

@@ -8,7 +8,9 @@ use std::sync::Mutex;
 use pegbar::{Cache, Film, Output, Progress, RenderOptions};
 use serde_json::Value;
 
+use super::mutation::mutated;
 use super::{FILM, report, stray_files};
+use crate::support::seeded::for_each_seed;
 use crate::support::{Project, assert_holds};
 
 pub fn entries(project: &Project) -> Vec<PathBuf> {
@@ -160,6 +162,23 @@ fn a_damaged_segment_is_drawn_again() {
     assert_eq!([drawn(&project), drawn(&project)], [18, 0]);
 }
 
+#[test]
+fn no_damage_to_an_entry_changes_the_film() {
+    let (project, _) = slides(2, 0.125);
+    let (film, output) = (Film::open(project.path("s.yaml")).unwrap(), project.path(&format!("s.{FILM}")));
+    let options = RenderOptions::default().cache(Cache::new(project.path("cache"), u64::MAX));
+    let render =
+        || (film.render(Output::File(&output), &options, &()).unwrap().frames_reused, fs::read(&output).unwrap());
+    let (_, cold) = render();
+    for_each_seed(20, |rng| {
+        let entry = rng.choice(entries(&project)).unwrap();
+        let whole = fs::read(&entry).unwrap();
+        let damaged = mutated(&whole, rng);
+        fs::write(&entry, &damaged).unwrap();
+        assert!(render() == (if damaged == whole { 6 } else { 3 }, cold.clone()));
+    });
+}
+
 fn start(project: &Project, arguments: &str) -> Child {
     project.command(arguments).stderr(Stdio::null()).spawn().unwrap()
 }
@@ -191,12 +210,8 @@ fn a_disk_that_takes_no_more_is_named_and_costs_no_finished_work() {
     let (project, _) = slides(40, 0.25);
     let output = project.write(&format!("warm.{FILM}"), "yesterday");
     // With this limit on a file's size, each segment fits and the film does not.
-    let limited = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" render s.yaml -o warm.{FILM} --cache-dir cache");
-    let mut shell = std::process::Command::new("sh");
-    let ended =
-        shell.args(["-c", &limited, env!("CARGO_BIN_EXE_pegbar")]).current_dir(project.path("")).output().unwrap();
-    assert_eq!(ended.status.code(), Some(4));
-    assert_holds(&String::from_utf8_lossy(&ended.stderr), &["cannot write warm.", "File too large"]);
+    let said = super::limited(&project, 16, &format!("render s.yaml -o warm.{FILM} --cache-dir cache"));
+    assert_holds(&said, &["cannot write warm.", "File too large"]);
     assert_eq!((fs::read(output).unwrap(), stray_files(&project), drawn(&project)), (b"yesterday".to_vec(), 0, 0));
     assert_holds(&project.stderr("render s.yaml -o s.gif --cache-dir s.yaml/cache", 4), &["cannot write the cache"]);
 }

@@ -2,10 +2,15 @@
 
 mod batches;
 mod cache;
+mod destinations;
+mod flags;
+pub mod mutation;
 mod pictures;
+mod recordings;
 mod sound;
 #[cfg(feature = "libav")]
 mod video;
+pub mod wav;
 
 use pegbar::{Film, OpenOptions, Output, RenderOptions};
 
@@ -50,6 +55,19 @@ fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
         .expect("ffmpeg is installed");
     assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
+}
+
+/// What the command says as it fails, when no file may grow past this many of the shell's blocks.
+#[cfg(unix)]
+#[track_caller]
+fn limited(project: &Project, blocks: u32, arguments: &str) -> String {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
+    let mut shell = std::process::Command::new("sh");
+    let ended =
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_pegbar")]).current_dir(project.path("")).output().unwrap();
+    let said = String::from_utf8(ended.stderr).unwrap();
+    assert_eq!(ended.status.code(), Some(4), "{arguments}: {said}");
+    said
 }
 
 fn stray_files(project: &Project) -> usize {

@@ -1,6 +1,6 @@
 //! Sound in the output, read back with ffmpeg.
 
-use super::tool;
+use super::{tool, wav};
 use crate::support::{Project, assert_holds, assert_near};
 
 const FORMATS: &[&str] = if cfg!(feature = "libav") { &["wav", "mp4", "mov", "webm", "mkv"] } else { &["wav"] };
@@ -9,10 +9,7 @@ const FORMATS: &[&str] = if cfg!(feature = "libav") { &["wav", "mp4", "mov", "we
 pub fn beep(hertz: f64) -> Vec<u8> {
     let samples =
         (0..4410).map(|at| (16000.0 * libm::cos(std::f64::consts::TAU * hertz * f64::from(at) / 44100.0)) as i16);
-    let header = [16, 0x0001_0001, 44100, 88200, 0x0010_0002u32].map(u32::to_le_bytes);
-    let data: Vec<u8> = samples.flat_map(i16::to_le_bytes).collect();
-    [b"RIFF", &8856u32.to_le_bytes()[..], b"WAVEfmt ", header.as_flattened(), b"data", &8820u32.to_le_bytes(), &data]
-        .concat()
+    wav::mono(44100, samples)
 }
 
 /// The seconds at which each beep starts, counted from the first picture, and at which the sound ends.
@@ -116,12 +113,11 @@ fn a_looped_cue_keeps_its_pitch_and_takes_its_gain_pan_and_fade() {
     let cue = "{file: beep.wav, start: 0.25, loop: true, gain_db: -6, pan: 0.5, fade_out: 0.25}";
     project.write("s.yaml", format!("{{pegbar: 1, size: [2, 2], sounds: [{cue}], shots: [{{duration: 1}}]}}"));
     project.run("render s.yaml -o s.wav", 0);
-    let samples: Vec<i16> =
-        project.read("s.wav")[44..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-    assert_eq!(samples.len(), 2 * 48000);
-    assert!(samples[..2 * 12000].iter().all(|&sample| sample == 0));
+    let samples = wav::samples(&project.read("s.wav"));
+    assert_eq!(samples.len(), 48000);
+    assert!(samples[..12000].iter().all(|&sample| sample == [0; 2]));
     // The tone's sudden start rings for a moment in the resampler.
-    for (at, &sides) in samples.as_chunks::<2>().0.iter().enumerate().skip(12050) {
+    for (at, &sides) in samples.iter().enumerate().skip(12050) {
         let seconds = at as f64 / 48000.0;
         let tone = 8019.0 * libm::cos(std::f64::consts::TAU * 1000.0 * seconds) * (4.0 * (1.0 - seconds)).min(1.0);
         assert_near(sides.map(f64::from), [tone / 2.0, tone], 4.0);

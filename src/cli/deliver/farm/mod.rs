@@ -1,6 +1,7 @@
 //! `pegbar farm`
 
 mod openjd;
+mod recorded;
 mod slurm;
 
 use std::path::{Path, PathBuf};
@@ -8,21 +9,28 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use pegbar::{Cache, Error, ErrorKind};
 
-use super::film_args::{FilmArgs, text};
+use super::film_args::FilmArgs;
 use super::usage;
-use crate::cli::print;
-use crate::cli::scene::{Reading, SceneArgs};
+use crate::cli::scene::SceneArgs;
+use crate::cli::{open_sparing, print};
+use recorded::{Given, Recorded};
+
+const EXAMPLES: &str = "Examples:
+  pegbar farm slurm film.yaml -o film.mp4 --shards 40 > job.sh  then: sh job.sh
+  pegbar farm openjd film.yaml -o film.mp4 --shards 40 > job.json";
 
 /// Print a job that spreads one film over a farm, and then joins it
 ///
 /// Every machine must reach the scene, its assets, the cache and pegbar by the same paths. Unless one is
 /// chosen, the cache is the folder pegbar-cache beside the output.
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Farm {
+    /// What will run the job
     #[arg(value_enum)]
     scheduler: Scheduler,
     #[command(flatten)]
-    scene: SceneArgs,
+    scene: Recorded<SceneArgs>,
     /// How many tasks share the drawing
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     shards: u16,
@@ -30,7 +38,7 @@ pub struct Farm {
     #[arg(long, value_name = "PATH")]
     program: Option<String>,
     #[command(flatten)]
-    film: FilmArgs,
+    film: Recorded<FilmArgs>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -49,7 +57,7 @@ struct Job {
     program: String,
     scene: String,
     /// Of `render`: each one's name, without its dashes, and its value.
-    flags: Vec<(&'static str, String)>,
+    flags: Vec<(String, String)>,
     /// Those that take no value, with their dashes.
     switches: Vec<String>,
 }
@@ -86,19 +94,23 @@ impl Farm {
         let cache = Cache::new(folder, self.film.cache.limit()?);
         // A mistake is shown here, once, and not in every task's log.
         let options = self.film.options().cache(cache.clone()).shard("0/1".parse()?);
-        self.scene.open(self.film.scale)?.check_render(&output, &options)?;
+        open_sparing([&*output], || self.scene.open(self.film.scale))?.check_render(&output, &options)?;
 
-        let Reading { step_hz, clip, burn_subtitles, root, strict } = &self.scene.reading;
-        let mut flags = vec![
+        let settled = [
             ("output", absolute(&output)?),
             ("cache-dir", absolute(cache.folder())?),
             ("cache-limit", cache.limit().to_string()),
         ];
-        flags.extend(self.film.flags());
-        flags.extend(root.as_deref().map(absolute).transpose()?.map(|root| ("root", root)));
-        flags.extend(
-            text(step_hz).map(|value| ("step-hz", value)).into_iter().chain(text(clip).map(|name| ("clip", name))),
-        );
+        let (mut flags, mut switches) = (Vec::from(settled.map(|(name, value)| (name.to_owned(), value))), Vec::new());
+        for (name, given) in self.film.flags.iter().chain(&self.scene.flags) {
+            match given {
+                // These, and the format in the output's name, have been settled above.
+                _ if ["output", "format", "cache-dir", "cache-limit"].contains(&name.as_str()) => {}
+                Given::Switch => switches.push(format!("--{name}")),
+                Given::Text(text) => flags.push((name.clone(), text.to_string_lossy().into_owned())),
+                Given::Path(path) => flags.push((name.clone(), absolute(path)?)),
+            }
+        }
         let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
         Ok(Job {
             name: format!("pegbar-{}", self.scene.name().chars().take(48).map(plain).collect::<String>()),
@@ -106,11 +118,7 @@ impl Farm {
             program: self.program.clone().map_or_else(|| absolute(&this_program()?), Ok)?,
             scene: absolute(&self.scene.path)?,
             flags,
-            switches: [("--burn-subtitles", burn_subtitles), ("--strict", strict)]
-                .into_iter()
-                .filter(|(_, is_given)| **is_given)
-                .map(|(switch, _)| switch.into())
-                .collect(),
+            switches,
         })
     }
 }

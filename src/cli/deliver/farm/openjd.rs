@@ -13,7 +13,7 @@ fn parameter_name(flag: &str) -> String {
 /// parameter. Paths are strings, since a `PATH` parameter's default may not be absolute.
 pub fn template(Job { name, shards, program, scene, flags, switches }: &Job) -> Value {
     let values =
-        [("program", program), ("scene", scene)].into_iter().chain(flags.iter().map(|(flag, value)| (*flag, value)));
+        [("program", program), ("scene", scene)].into_iter().chain(flags.iter().map(|(flag, value)| (&**flag, value)));
     let parameters: Vec<Value> =
         values.map(|(flag, value)| json!({"name": parameter_name(flag), "type": "STRING", "default": value})).collect();
     let mut arguments: Vec<String> = ["render", "{{Param.Scene}}", "--progress=openjd"].map(String::from).into();

@@ -2,14 +2,12 @@
 
 use std::io::{self, Write};
 
-use pegbar::review::{Exposure, exposure_sheet};
+use pegbar::review::{Exposure, clock, exposure_sheet};
 use pegbar::{Error, Film, FrameRate, ShotInfo};
 use serde_json::{Value, json};
 
-use crate::cli::counted;
-use crate::cli::pose::number;
-use crate::cli::review::printable;
-use crate::cli::review::when::clock;
+use super::column_width;
+use crate::cli::{counted, number, printable};
 
 /// The characters in a row's bar, which stands for the whole shot.
 const BAR: usize = 24;
@@ -82,7 +80,10 @@ impl<'a> Sheets<'a> {
             [(printable(&row.target), row)].into_iter().chain(steps.map(|step| (indented(&step.target), step)))
         });
         let lines: Vec<(String, &Exposure)> = lines.collect();
-        let Some(width) = lines.iter().map(|(who, _)| who.chars().count().max(3)).max() else { return Ok(()) };
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let width = column_width(lines.iter().map(|(who, _)| who)).max("who".len());
         writeln!(out, "  {:>7}  {:>9}  {:BAR$}  {:width$}  what", "seconds", "frames", "", "who")?;
         for (who, row) in lines {
             let [first, last] = [row.seconds.start, row.seconds.end].map(|seconds| frame_at(rate, seconds));

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use pegbar::{Model, ModelPose};
 use serde_json::{Value, json};
 
-use crate::cli::counted;
-use crate::cli::pose::number;
+use super::{WIDEST, column_width};
+use crate::cli::{counted, number};
 
 pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
     // Some files are a centimetre across, so positions keep all their digits.
@@ -48,7 +48,7 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
     }
     let (clips, meshes, skeleton) = (model.clips(), model.meshes(), model.skeleton());
     writeln!(out, "{}", counted(clips.len(), "clip"))?;
-    let width = clips.iter().map(|clip| clip.name.chars().count()).max().unwrap_or(0);
+    let width = column_width(clips.iter().map(|clip| &clip.name));
     for clip in &clips {
         let note = match (clip.is_procedural, clip.is_travelling_cycle) {
             (true, _) => "  procedural",
@@ -65,7 +65,7 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
     let roles = model.humanoid().unwrap_or_default();
     writeln!(out, "\n{}, {} humanoid", counted(skeleton.len(), "bone"), if roles.is_empty() { "not a" } else { "a" })?;
     skeleton.iter().try_for_each(|&(name, parent)| {
-        let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).count();
+        let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).take(WIDEST).count();
         let role = roles
             .iter()
             .find(|&&(_, bone)| bone == name)

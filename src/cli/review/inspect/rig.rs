@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use pegbar::RigInfo;
 use serde_json::{Value, json};
 
-use crate::cli::counted;
-use crate::cli::pose::number;
+use super::column_width;
+use crate::cli::{counted, number};
 
 pub fn to_json(rig: &RigInfo) -> Value {
     let parts = rig.parts.iter().map(|part| {
@@ -26,7 +26,7 @@ pub fn describe(rig: &RigInfo, out: &mut dyn Write) -> io::Result<()> {
     }
     writeln!(out, "{}, with pivots from the origin", counted(rig.parts.len(), "part"))?;
     let indented = |path: &str| "  ".repeat(path.split('/').count()) + path.rsplit('/').next().unwrap_or_default();
-    let width = rig.parts.iter().map(|part| indented(&part.path).chars().count()).max().unwrap_or(0);
+    let width = column_width(rig.parts.iter().map(|part| indented(&part.path)));
     for part in &rig.parts {
         let [x, y] = part.pivot.map(|value| (value * 10.0).round() / 10.0 + 0.0);
         // Forms go with their set, and are listed below.

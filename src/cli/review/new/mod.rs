@@ -1,13 +1,11 @@
 //! `pegbar new`
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use pegbar::{Error, ErrorKind};
+use pegbar::{Error, write_whole};
 
-use crate::cli::{print, say};
+use crate::cli::{print, say, usage};
 
 /// Write a starter film that renders as it is
 #[derive(Args)]
@@ -28,19 +26,9 @@ impl New {
         let files = files.map(|(name, text)| (self.dir.join(name), text));
         let in_the_way = files.iter().map(|(path, _)| path).find(|path| path.symlink_metadata().is_ok());
         if let Some(path) = in_the_way.or(self.dir.is_file().then_some(&self.dir)) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("{} already exists; choose another folder", path.display()),
-            ));
+            return Err(usage(format!("{} already exists; choose another folder", path.display())));
         }
-        for (path, text) in &files {
-            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-            folder.and_then(|()| File::create_new(path)?.write_all(text.as_bytes())).map_err(|cause| {
-                let message =
-                    format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display());
-                Error::new(ErrorKind::Environment, message)
-            })?;
-        }
+        files.iter().try_for_each(|(path, text)| write_whole(path, text.as_bytes()))?;
         print(|out| files.iter().try_for_each(|(path, _)| writeln!(out, "{}", path.display())))?;
         say(format_args!("Play it while you edit: pegbar preview {} --watch", files[0].0.display()));
         Ok(())

@@ -10,12 +10,13 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::Args;
-use pegbar::{Error, ErrorKind};
+use pegbar::Error;
 
 use super::terminal::Graphics;
 use super::when::When;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::scene::SceneArgs;
+use crate::cli::usage;
 use source::Source;
 
 const EXAMPLES: &str = "Keys: space pauses; left and right step a frame; up and down jump a shot; q quits.
@@ -61,7 +62,7 @@ impl Preview {
     pub fn run(self, interrupt: &Interrupt) -> Result<ExitCode, Error> {
         if !self.web && !io::stdout().is_terminal() {
             let message = "a preview needs a terminal; add --web for a browser, or use `still` or `render` for a file";
-            return Err(Error::new(ErrorKind::Usage, message));
+            return Err(usage(message));
         }
         let source = Source::open(&self)?;
         if self.web { web::serve(source, self.port.unwrap_or(0)) } else { terminal::play(source, &self, interrupt) }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use pegbar::Image;
 
-use crate::cli::review::printable;
+use crate::cli::printable;
 use crate::cli::review::terminal::{Blocks, Graphics, KITTY_ERASE, Window};
 
 /// The other screen, with no cursor and no wrapping; and back.

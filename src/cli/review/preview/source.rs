@@ -1,9 +1,10 @@
 //! The film that a preview shows, kept up to date.
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use pegbar::review::Watch;
-use pegbar::{Error, ErrorKind, Film};
+use pegbar::{Diagnostic, Error, ErrorKind, Film};
 
 use super::Preview;
 
@@ -61,17 +62,14 @@ impl<'a> Source<'a> {
 
     pub fn reload(&mut self) {
         let Preview { scene, scale, watch: watches, web, .. } = self.preview;
-        let options = scene.reading.options(*scale);
-        let (opened, watch) = Watch::load(|| Film::open_with(&scene.path, &options));
+        let warnings = RefCell::new(String::new());
+        let note = |warning: &Diagnostic| *warnings.borrow_mut() += &format!("\n{warning}");
+        let (opened, watch) = Watch::load(|| scene.reading.open(&scene.path, *scale, note));
         self.files.watch = (*watches || *web).then_some(watch);
-        match opened {
-            Ok(film) if scene.reading.strict && !film.warnings().is_empty() => {
-                let warnings: String = film.warnings().iter().map(|warning| format!("\n{warning}")).collect();
-                let message = format!("the scene has warnings, and --strict allows none:{warnings}");
-                self.error = Some(Error::new(ErrorKind::Scene, message));
-            }
-            Ok(film) => (self.full_size, self.film, self.error) = (film.size(), Some(film), None),
-            Err(error) => self.error = Some(error),
+        match (opened, warnings.into_inner()) {
+            (Ok(film), _) => (self.full_size, self.film, self.error) = (film.size(), Some(film), None),
+            (Err(error), warnings) if warnings.is_empty() => self.error = Some(error),
+            (Err(strict), warnings) => self.error = Some(Error::new(strict.kind(), format!("{strict}:{warnings}"))),
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use pegbar::review::Player;
+use pegbar::review::{Player, clock};
 use pegbar::{Error, ErrorKind, Film};
 
 use super::Preview;
@@ -17,7 +17,6 @@ use super::source::{POLL, Source};
 use super::transport::Transport;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::review::terminal::{Graphics, Window};
-use crate::cli::review::when::clock;
 use crate::cli::say;
 
 /// The timeline and the status.

@@ -10,7 +10,11 @@ const QUESTION: &[u8] = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[c";
 
 impl Graphics {
     pub fn detect() -> Self {
-        let variable = |name: &str| std::env::var(name).unwrap_or_default();
+        Self::choose(|name| std::env::var(name).unwrap_or_default(), io::stdout().is_terminal(), ask)
+    }
+
+    /// `ask` gives the terminal's answer to the question, and is called only if the variables do not tell.
+    fn choose(variable: impl Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce() -> String) -> Self {
         let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
         // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
         let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
@@ -18,7 +22,7 @@ impl Graphics {
             return Graphics::Blocks256;
         }
         // tmux claims sixels whether or not the terminal around it has them.
-        if !io::stdout().is_terminal() || is_multiplexed {
+        if !is_terminal || is_multiplexed {
             return Graphics::Blocks;
         }
         if ["iTerm.app", "WezTerm", "mintty"].contains(&&*program) || variable("LC_TERMINAL") == "iTerm2" {
@@ -71,4 +75,51 @@ fn ask() -> String {
 #[cfg(not(unix))]
 fn ask() -> String {
     String::new()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(variables: &str, is_terminal: bool, answer: Option<&str>) -> Graphics {
+        let variable = |name: &str| {
+            variables.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).unwrap_or("").into()
+        };
+        Graphics::choose(variable, is_terminal, || answer.expect("this terminal must not be asked").into())
+    }
+
+    #[test]
+    fn known_terminals_multiplexers_and_pipes_are_not_asked() {
+        for (variables, expected) in [
+            ("TERM=xterm-kitty", Graphics::Kitty),
+            ("TERM=xterm-ghostty", Graphics::Kitty),
+            ("TERM=xterm-256color TERM_PROGRAM=iTerm.app", Graphics::Iterm),
+            ("TERM_PROGRAM=WezTerm", Graphics::Iterm),
+            ("TERM=xterm LC_TERMINAL=iTerm2", Graphics::Iterm),
+            ("TERM_PROGRAM=Apple_Terminal", Graphics::Blocks256),
+            ("TERM=linux", Graphics::Blocks256),
+            ("TERM=xterm-kitty TMUX=/tmp/tmux,1,0", Graphics::Blocks),
+            ("TERM=tmux-256color LC_TERMINAL=iTerm2", Graphics::Blocks),
+            ("TERM=screen TERM_PROGRAM=WezTerm", Graphics::Blocks),
+        ] {
+            assert_eq!(chosen(variables, true, None), expected, "{variables}");
+        }
+        assert_eq!(chosen("TERM=xterm-kitty", false, None), Graphics::Blocks);
+    }
+
+    #[test]
+    fn any_other_terminal_is_taken_at_its_word() {
+        for (answer, expected) in [
+            ("\x1b_Gi=31;OK\x1b\\\x1b[?62;4c", Graphics::Kitty),
+            ("\x1b_Gi=31;ENOTSUPPORTED\x1b\\\x1b[?62;4c", Graphics::Sixel),
+            ("abc\x1b[?63;1;2;4;6c", Graphics::Sixel),
+            ("\x1b[?64;14;42c", Graphics::Blocks),
+            // The first number is the terminal's class, and not an attribute.
+            ("\x1b[?4;6c", Graphics::Blocks),
+            ("\x1b[?62;4", Graphics::Blocks),
+            ("", Graphics::Blocks),
+        ] {
+            assert_eq!(chosen("TERM=xterm-256color", true, Some(answer)), expected, "{answer:?}");
+        }
+    }
 }

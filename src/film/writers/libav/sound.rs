@@ -8,12 +8,13 @@ use ffmpeg_next::{ChannelLayout, encoder, frame};
 use super::edge::{self, Take};
 use super::{encoder_failed, find_encoder};
 use crate::art::{Digest, Digester};
+use crate::audio::wav::pcm;
 use crate::audio::{SAMPLE_RATE, Stereo};
 use crate::error::Error;
 use crate::film::Codec;
 use crate::film::cache::EntryWriter;
 use crate::film::job::Job;
-use crate::film::mix::{Mix, pcm};
+use crate::film::mix::Mix;
 use crate::film::pipeline::SoundSource;
 
 const BITS_A_SECOND: usize = 192_000;
