@@ -18,9 +18,9 @@ pub struct LineInfo {
     pub text: String,
     /// What its subtitle says, if it has one.
     pub subtitle: Option<String>,
-    /// Seconds from the start of the film.
+    /// When it starts, in seconds from the start of the film.
     pub start: f64,
-    /// Likewise.
+    /// When it ends, on the same clock.
     pub end: f64,
     /// For a line of a pegbar file that names no `audio`: the WAV file that is its sound if it
     /// exists, and the voice to make it in.
@@ -57,7 +57,7 @@ impl Film {
         lines
     }
 
-    /// The text of a subtitle file.
+    /// The text of a subtitle file, with a cue for each line that has a subtitle and starts within the film.
     pub fn subtitles(&self, format: SubtitleFormat) -> String {
         let (is_vtt, length) = (format == SubtitleFormat::WebVtt, self.scene.rate.seconds(self.frame_count().into()));
         let stamp = |seconds: f64| {
