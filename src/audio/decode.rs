@@ -139,7 +139,8 @@ fn stereo(channels: &[f32]) -> Stereo {
             channels[side] + 0.707 * (channels[2] + channels.iter().skip(4 + side).step_by(2).sum::<f32>())
         }),
     };
-    mixed.map(|sample| if sample.is_finite() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 })
+    let tamed = |sample: f32| if sample.is_finite() { sample.clamp(-LOUDEST, LOUDEST) } else { 0.0 };
+    [tamed(mixed[0]), tamed(mixed[1])]
 }
 
 /// The samples that an MP4's edit list skips. symphonia does not read that list, and without it a

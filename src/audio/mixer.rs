@@ -48,6 +48,15 @@ fn sample_at(seconds: f64) -> u64 {
     (seconds * f64::from(SAMPLE_RATE)).round() as u64
 }
 
+fn seconds(samples: u64) -> f64 {
+    samples as f64 / f64::from(SAMPLE_RATE)
+}
+
+/// The gain this many samples from the silent end of a fade of `length` seconds.
+fn faded(samples: u64, length: f64) -> f64 {
+    if length > 0.0 { (seconds(samples) / length).min(1.0) } else { 1.0 }
+}
+
 fn amplitude(db: f64) -> f64 {
     libm::pow(10.0, db / 20.0)
 }
@@ -137,9 +146,26 @@ impl Soundtrack {
         Mixer { track: self, waiting: 0, playing: Vec::new(), scratch: Vec::new() }
     }
 
+    /// Whether a cue's gain is sure to be the same at each of these samples, which lie within it.
+    fn is_steady(&self, cue: &Cue, heard: &Range<u64>) -> bool {
+        let (own, [from, to]) = (cue.samples(), [heard.start, heard.end - 1].map(seconds));
+        let is_between_fades =
+            faded(heard.start - own.start, cue.fades[0]) == 1.0 && faded(own.end - heard.end, cue.fades[1]) == 1.0;
+        let next = self.speech.get(self.next_speech(from));
+        let is_down = next.is_some_and(|&[start, end]| start <= from && to < end);
+        let is_up = next.is_none_or(|&[start, _]| to < start)
+            && [from, to].iter().all(|&time| self.ducking(cue.duck, time) == 0.0);
+        is_between_fades && (cue.duck.db == 0.0 || is_down || is_up)
+    }
+
+    /// The index of the first speech that has not ended at `time`.
+    fn next_speech(&self, time: f64) -> usize {
+        self.speech.partition_point(|&[_, end]| end <= time)
+    }
+
     /// How far down a ducking cue is at `time`, from 0 to 1.
     fn ducking(&self, Duck { attack, release, .. }: Duck, time: f64) -> f64 {
-        let next = self.speech.partition_point(|&[_, end]| end <= time);
+        let next = self.next_speech(time);
         let coming = self
             .speech
             .get(next)
@@ -176,23 +202,18 @@ impl Mixer<'_> {
             let heard = own.start.max(first)..own.end.min(end);
             self.scratch.resize(heard.end.saturating_sub(heard.start) as usize, [0.0; 2]);
             stream.read(heard.start - own.start + sample_at(cue.offset), &mut self.scratch)?;
-            let (sides, ducked) = (
-                [1.0 - cue.pan, 1.0 + cue.pan].map(|side| side.min(1.0) * amplitude(cue.gain_db)),
-                amplitude(cue.duck.db),
-            );
-            let seconds = |samples: u64| samples as f64 / f64::from(SAMPLE_RATE);
-            let faded =
-                |samples: u64, length: f64| if length > 0.0 { (seconds(samples) / length).min(1.0) } else { 1.0 };
-            for ((sum, sample), number) in
-                out.iter_mut().skip((heard.start - first) as usize).zip(&self.scratch).zip(heard)
-            {
-                let duck = if cue.duck.db == 0.0 {
-                    1.0
-                } else {
-                    1.0 + (ducked - 1.0) * track.ducking(cue.duck, seconds(number))
-                };
+            let sides = [1.0 - cue.pan, 1.0 + cue.pan].map(|side| side.min(1.0) * amplitude(cue.gain_db));
+            let ducked = amplitude(cue.duck.db);
+            let gains_at = |number: u64| {
+                let duck = 1.0 + (ducked - 1.0) * track.ducking(cue.duck, seconds(number));
                 let gain = duck * faded(number - own.start, cue.fades[0]) * faded(own.end - 1 - number, cue.fades[1]);
-                *sum = [0, 1].map(|side| sum[side] + sample[side] * (gain * sides[side]) as f32);
+                [(gain * sides[0]) as f32, (gain * sides[1]) as f32]
+            };
+            let steady = (!heard.is_empty() && track.is_steady(cue, &heard)).then(|| gains_at(heard.start));
+            let sums = out.iter_mut().skip((heard.start - first) as usize);
+            for ((sum, sample), number) in sums.zip(&self.scratch).zip(heard) {
+                let [left, right] = steady.unwrap_or_else(|| gains_at(number));
+                *sum = [sum[0] + sample[0] * left, sum[1] + sample[1] * right];
             }
         }
         out.as_flattened_mut().iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));

@@ -129,7 +129,7 @@ impl<'a> Stream<'a> {
             for ([left, right], weight) in self.window[(first - self.first) as usize..].iter().zip(weights) {
                 sum = [sum[0] + left * weight, sum[1] + right * weight];
             }
-            *sample = sum.map(|side| side * cutoff);
+            *sample = [sum[0] * cutoff, sum[1] * cutoff];
         }
         Ok(())
     }

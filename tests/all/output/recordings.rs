@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use pegbar::review::Wav;
-use pegbar::{Error, ErrorKind, Film};
+use pegbar::{Error, ErrorKind, Film, Output, RenderOptions};
 
 use super::mutation::mutated;
 use super::sound::beep;
@@ -123,4 +123,23 @@ fn samples_that_are_huge_or_not_numbers_still_make_a_film() {
     let sounds = "[{file: a.wav, gain_db: 60}, {file: a.wav, gain_db: 60, start: 0.01, fade_in: 1}]";
     project.write("s.yaml", format!("{{pegbar: 1, size: [16, 16], sounds: {sounds}, shots: [{{duration: 6f}}]}}"));
     project.run(&format!("render s.yaml -o s.{FILM}"), 0);
+}
+
+#[test]
+fn fades_and_ducking_are_the_same_wherever_the_mix_is_cut() {
+    let project = Project::new();
+    project.write("beep.wav", beep(1000.0));
+    for_each_seed(12, |rng| {
+        let [fade_in, fade_out, attack, release, start] = [(); 5].map(|()| f64::from(rng.u8(..4)) * 0.11);
+        let duck = format!("duck_db: -9, duck_attack: {attack}, duck_release: {release}");
+        let cue = format!("{{file: beep.wav, loop: true, fade_in: {fade_in}, fade_out: {fade_out}, {duck}}}");
+        let line = format!("{{speaker: a, text: Hi, start: {}, duration: {}}}", 0.4 + start, 0.01 + rng.f64() / 4.0);
+        let shot = format!("{{duration: 1.5, entities: [{{id: a, kind: character}}], dialogue: [{line}]}}");
+        let film = project.film(&format!("{{pegbar: 1, size: [2, 2], sounds: [{cue}], shots: [{shot}]}}"));
+        // A file is mixed a second at a time, and a preview's sound in far shorter blocks.
+        film.render(Output::File(&project.path("s.wav")), &RenderOptions::default(), &()).unwrap();
+        let mut streamed = Vec::new();
+        Wav::of(&film).unwrap().reader(0..u64::MAX).read_to_end(&mut streamed).unwrap();
+        assert!(streamed == project.read("s.wav"), "{cue} {line}");
+    });
 }
