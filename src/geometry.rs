@@ -22,6 +22,11 @@ impl Rect {
         Self { min: a.min(b).min(c).min(d), max: a.max(b).max(c).max(d) }
     }
 
+    /// The box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }

@@ -1,5 +1,5 @@
 //! Bounds on input, set far above real use so that a slip is refused instead of exhausting the
-//! machine. `docs/scene.md` lists them.
+//! machine. `docs/limits.md` lists them.
 
 /// Pixels along either side of a stage, a frame or an image.
 pub const SIDE: u32 = 16_384;
@@ -9,16 +9,58 @@ pub const FPS: f64 = 1_000.0;
 pub const SECONDS: f64 = 86_400.0;
 /// Frames in a film.
 pub const FRAMES: u32 = 20_000_000;
+/// Shots in a film.
+pub const SHOTS: usize = 1_000_000;
+/// Entities that one shot or set lists.
+pub const ENTITIES: usize = 100_000;
+/// Lines of dialogue in a shot.
+pub const LINES: usize = 100_000;
 /// The magnitude of any number in a document.
 pub const NUMBER: f64 = 1e9;
 /// Levels of nesting in a document, and in a rig.
 pub const NESTING: usize = 100;
-/// Values in a document, counting an alias as what it stands for.
+/// Values in a document, counting an alias as what it stands for; and in all that a scene includes.
 pub const DOCUMENT_VALUES: usize = 20_000_000;
+/// Bytes of a text that count as one more value.
+pub const BYTES_A_VALUE: usize = 16;
+/// Levels of gestures that play gestures.
+pub const GESTURE_NESTING: usize = 25;
+/// Values that one play of a gesture copies, with the gestures that it plays.
+pub const GESTURE_VALUES: usize = 2_000_000;
 /// Actions in a shot, once loops and presets are expanded.
 pub const ACTIONS: usize = 2_000_000;
 /// Steps, cycles or beats in one preset.
 pub const REPEATS: u32 = 100_000;
+/// Named layers, parts, bones or slots in a rig.
+pub const PARTS: usize = 10_000;
+/// Views in a layered rig.
+pub const VIEWS: usize = 360;
+/// Elements in a rig's SVG, counting a clone as what it stands for.
+pub const RIG_ELEMENTS: usize = 250_000;
+/// Drawings in a layered rig: one for each part, in each view, for each key that redraws it.
+pub const RIG_DRAWINGS: usize = 1_000_000;
+/// Bytes in an SVG, once it is unzipped and its XML entities are expanded.
+pub const SVG_BYTES: usize = 512 << 20;
+/// Elements in an SVG, counting a `<use>` as what it stands for. usvg fixes this number.
+pub const SVG_ELEMENTS: usize = 1_000_000;
+/// Shapes that an SVG draws, counting those of a marker, pattern, mask or clip each time that it is used.
+pub const SVG_SHAPES: usize = 5_000_000;
+/// Bytes of a path or an image that count as one more shape.
+pub const BYTES_A_SHAPE: usize = 256;
+/// Levels of elements in an SVG, through whatever they refer to.
+pub const SVG_NESTING: usize = 1_024;
+/// Levels of opacity, clips, masks, filters, patterns and images in an SVG. Each holds a picture while it is drawn.
+pub const SVG_LAYERS: usize = 256;
+/// The levels that a filter counts as, since its picture may be far larger than the frame.
+pub const LAYERS_A_FILTER: usize = 16;
+/// Levels of SVG images inside others.
+pub const SVG_IMAGE_NESTING: usize = 8;
+/// Dashes in an SVG's strokes.
+pub const SVG_DASHES: usize = 10_000_000;
+/// Steps in the filters of one SVG element.
+pub const FILTER_STEPS: usize = 256;
+/// Cells in an SVG filter's convolution matrix.
+pub const FILTER_CELLS: usize = 4_096;
 /// Bytes in an input file.
 pub const FILE_BYTES: u64 = 2 << 30;
 /// Numbers in one glTF accessor.
@@ -29,7 +71,7 @@ pub const VERTICES: usize = 20_000_000;
 pub const FALL_SECONDS: f64 = 120.0;
 /// Ragdolls of one figure in one shot.
 pub const FALLS: usize = 100;
-/// Bytes in one text.
+/// Bytes in one text, or one line of dialogue.
 pub const TEXT_BYTES: usize = 100_000;
 /// Files that a scene includes.
 pub const INCLUDES: usize = 10_000;

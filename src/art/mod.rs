@@ -2,8 +2,6 @@
 
 mod bitmap;
 mod digest;
-mod excerpt;
-mod fonts;
 mod panel;
 mod svg;
 
@@ -15,9 +13,7 @@ pub use bitmap::{Bitmap, Level, decode_image};
 pub(crate) use digest::digestible;
 pub use digest::{Digest, Digester, Digestible};
 pub use panel::{Fill, Gradient, GradientShape};
-
-pub use excerpt::{Step, SvgSource, escaped, link_of};
-pub use svg::{Vector, parse_xml};
+pub use svg::{Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 
 use crate::color::Color;
 use crate::diagnostic::{Place, Report};
@@ -48,8 +44,8 @@ impl Art {
     /// Reads an SVG, PNG, JPEG or WebP file, telling them apart by content.
     pub fn load(path: &Path, named_at: &Place, report: &Report) -> Option<Self> {
         let bytes = report.ok(read_bytes(path, named_at))?;
-        let named_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-        if image::guess_format(&bytes).is_err() && (named_svg || bytes.trim_ascii_start().starts_with(b"<")) {
+        let may_be_svg = is_svg(path) || svg::is_zipped(&bytes) || bytes.trim_ascii_start().starts_with(b"<");
+        if image::guess_format(&bytes).is_err() && may_be_svg {
             return svg::load(path, &bytes, report);
         }
         let image = report.ok(decode_image(&bytes).map_err(|cause| {

@@ -119,7 +119,14 @@ impl Standing<'_> {
 
 /// The box around these boxes.
 pub fn around(boxes: impl IntoIterator<Item = Rect>) -> Option<Rect> {
-    boxes.into_iter().reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) })
+    boxes.into_iter().reduce(Rect::union)
+}
+
+/// For each index of `parents`, those that hang from it, in `order`; and last, those that hang from none.
+pub fn children_by_parent(order: impl IntoIterator<Item = usize>, parents: &[Option<usize>]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); parents.len() + 1];
+    order.into_iter().for_each(|child| children[parents[child].unwrap_or(parents.len())].push(child));
+    children
 }
 
 impl Rig {

@@ -1,8 +1,13 @@
 //! A YAML or JSON document as a tree. Scalars stay text until a reader asks for a type, so `"3"`
 //! can be a number and `no` a name.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use glam::DVec2;
+
+use super::typography::{lookalike_help, plain};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::limits;
@@ -11,7 +16,10 @@ use crate::limits;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub place: Place,
-    pub(super) value: Value,
+    value: Value,
+    /// How many values it would hold, and how deeply, were nothing shared.
+    size: u32,
+    depth: u32,
 }
 
 /// Collections are shared, so that an alias costs nothing to repeat.
@@ -31,13 +39,38 @@ pub struct Named {
 }
 
 impl Node {
+    pub(super) fn new(value: Value, place: Place) -> Self {
+        let holding = |(size, depth): (usize, u32), child: &Node| (size + child.size(), depth.max(child.depth + 1));
+        let size_of = |text: &str| 1 + text.len() / limits::BYTES_A_VALUE;
+        let (size, depth) = match &value {
+            Value::Null => (1, 0),
+            Value::Scalar(text) => (size_of(text), 0),
+            Value::List(items) => items.iter().fold((1, 0), holding),
+            Value::Map(entries) => {
+                let keys: usize = entries.iter().map(|(key, _)| size_of(&key.name)).sum();
+                entries.iter().map(|(_, node)| node).fold((1 + keys, 0), holding)
+            }
+        };
+        Self { place, value, size: size.try_into().unwrap_or(u32::MAX), depth }
+    }
+
     /// A scalar found outside YAML, such as the time in a line of dialogue.
     pub fn scalar(text: &str, place: Place) -> Self {
-        Self { place, value: Value::Scalar(text.into()) }
+        Self::new(Value::Scalar(text.into()), place)
     }
 
     pub fn null(place: Place) -> Self {
-        Self { place, value: Value::Null }
+        Self::new(Value::Null, place)
+    }
+
+    /// The values in it, counting an alias as what it stands for and a long text as several.
+    pub fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    /// The levels of lists and maps in it.
+    pub fn depth(&self) -> usize {
+        self.depth as usize
     }
 
     pub fn is_null(&self) -> bool {
@@ -73,22 +106,37 @@ impl Node {
         entries.iter().find(|(name, _)| name.name == key).map(|(_, node)| node)
     }
 
+    /// An error saying that `what`, which is this map, has no value for `key`.
+    pub fn lacks(&self, key: &str, what: &str) -> Diagnostic {
+        let message = format!("{what} needs `{key}`");
+        match self.get_nullable(key) {
+            Some(null) => {
+                null.place.error(message, "give it a value; `null` and `~` mean none, unless they are in quotes")
+            }
+            None => self.place.error(message, format!("add `{key}: …`")),
+        }
+    }
+
     /// This map, with the entries of `defaults` for the keys that it lacks.
     pub fn with_defaults(&self, defaults: &Node) -> Node {
-        let (Value::Map(own), Value::Map(inherited)) = (&self.value, &defaults.value) else {
+        self.with_all_defaults([defaults])
+    }
+
+    /// As `with_defaults`, with each key from the first of several maps that has it.
+    pub(super) fn with_all_defaults<'a>(&'a self, defaults: impl IntoIterator<Item = &'a Node>) -> Node {
+        if !self.is_map() {
             return self.clone();
-        };
-        let missing = inherited.iter().filter(|(key, _)| self.get_nullable(&key.name).is_none());
-        Node { place: self.place.clone(), value: Value::Map(own.iter().chain(missing).cloned().collect()) }
+        }
+        let mut seen = HashSet::new();
+        let entries = [self].into_iter().chain(defaults).flat_map(|map| map.entries().unwrap_or_default());
+        Self::new(Value::Map(entries.filter(|(key, _)| seen.insert(&key.name)).cloned().collect()), self.place.clone())
     }
 
     /// This map, less these keys.
     pub fn without(&self, keys: &[&str]) -> Node {
         let Value::Map(own) = &self.value else { return self.clone() };
-        Node {
-            place: self.place.clone(),
-            value: Value::Map(own.iter().filter(|(key, _)| !keys.contains(&key.name.as_str())).cloned().collect()),
-        }
+        let kept = own.iter().filter(|(key, _)| !keys.contains(&key.name.as_str()));
+        Self::new(Value::Map(kept.cloned().collect()), self.place.clone())
     }
 
     /// A copy in which `replace` may stand in for any scalar, given the key that it lies under.
@@ -100,7 +148,7 @@ impl Node {
             ),
             _ => return replace(key, self).unwrap_or_else(|| self.clone()),
         };
-        Node { place: self.place.clone(), value }
+        Self::new(value, self.place.clone())
     }
 
     /// An error saying that this should have been `wanted`, such as "a number".
@@ -112,7 +160,28 @@ impl Node {
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Map(_) => "a map".into(),
         };
+        let help = match &self.value {
+            Value::Scalar(text) => {
+                lookalike_help(text).map(|cause| cause + ", and ").unwrap_or_default() + &help.into()
+            }
+            _ => help.into(),
+        };
         self.place.error(format!("expected {wanted}, found {found}"), help)
+    }
+
+    /// As `expected`, for a value that is or starts with a number.
+    pub fn expected_number(&self, wanted: &str, help: &str) -> Diagnostic {
+        let text = self.word();
+        let is_between_digits = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+        match text.as_bytes().windows(3).any(is_between_digits) {
+            true => self.expected(wanted, "use a point for decimals, and no comma between thousands"),
+            false => self.expected(wanted, help),
+        }
+    }
+
+    /// A scalar in plain characters, and otherwise nothing.
+    fn word(&self) -> Cow<'_, str> {
+        if let Value::Scalar(text) = &self.value { plain(text) } else { "".into() }
     }
 
     pub fn text(&self) -> Result<&str, Diagnostic> {
@@ -134,6 +203,21 @@ impl Node {
         }
     }
 
+    /// As `list`, for one that may hold only `most`. `what` is a plural noun such as "bones in a rig".
+    pub fn list_within(&self, most: usize, what: &str) -> Result<&[Node], Diagnostic> {
+        let items = self.list()?;
+        at_most(items.len(), most, what, &self.place).map(|()| items)
+    }
+
+    /// The items of a list, or else this value alone.
+    pub fn one_or_more(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            Value::Null => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     pub fn entries(&self) -> Result<&[(Named, Node)], Diagnostic> {
         match &self.value {
             Value::Map(entries) => Ok(entries),
@@ -143,9 +227,9 @@ impl Node {
     }
 
     pub fn boolean(&self) -> Result<bool, Diagnostic> {
-        match self.text().map(str::to_ascii_lowercase).as_deref() {
-            Ok("true" | "yes" | "on") => Ok(true),
-            Ok("false" | "no" | "off") => Ok(false),
+        match &*self.word().to_ascii_lowercase() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
             _ => Err(self.expected("true or false", "write true or false")),
         }
     }
@@ -161,9 +245,12 @@ impl Node {
         wanted: &str,
         help: &str,
     ) -> Result<(f64, Option<&'static str>), Diagnostic> {
-        let text = self.text().unwrap_or_default().trim();
-        let unit = units.iter().copied().find(|unit| text.ends_with(unit));
-        let digits = text[..text.len() - unit.map_or(0, str::len)].trim_end();
+        let text = self.word();
+        let before = |unit: &str| {
+            let (digits, end) = text.split_at_checked(text.len().checked_sub(unit.len())?)?;
+            end.eq_ignore_ascii_case(unit).then_some(digits.trim_end())
+        };
+        let (digits, unit) = units.iter().find_map(|&unit| Some((before(unit)?, Some(unit)))).unwrap_or((&text, None));
         match digits.parse::<f64>() {
             // Adding zero turns -0 into 0, which sorts and prints as one would expect.
             Ok(number) if number.abs() <= limits::NUMBER => Ok((number + 0.0, unit)),
@@ -171,10 +258,7 @@ impl Node {
                 format!("`{text}` is past the limit of ±{:e} for a number", limits::NUMBER),
                 "use a smaller value",
             )),
-            _ if digits.contains(',') && digits.replace(',', ".").parse::<f64>().is_ok() => {
-                Err(self.expected(wanted, "use a point for decimals, and no comma between thousands"))
-            }
-            _ => Err(self.expected(wanted, help)),
+            _ => Err(self.expected_number(wanted, help)),
         }
     }
 
@@ -231,7 +315,9 @@ impl Node {
     ) -> Result<[f64; N], Diagnostic> {
         let Some(items) = self.list().ok().filter(|items| items.len() == N) else {
             let example = ["0"; N].join(", ");
-            return Err(self.expected(&format!("a list of {N} numbers"), format!("write it like [{example}]")));
+            let has_more = self.one_or_more().len() > N;
+            let commas = if has_more { ", with a point for decimals: a comma starts the next number" } else { "" };
+            return Err(self.expected(&format!("a list of {N} numbers"), format!("write it like [{example}]{commas}")));
         };
         let mut numbers = [0.0; N];
         for (number, item) in numbers.iter_mut().zip(items) {
@@ -244,8 +330,12 @@ impl Node {
         self.array(Node::number)
     }
 
+    pub fn pair(&self) -> Result<DVec2, Diagnostic> {
+        self.numbers().map(DVec2::from)
+    }
+
     pub fn color(&self) -> Result<Color, Diagnostic> {
-        self.text().ok().and_then(Color::parse).ok_or_else(|| {
+        Color::parse(&self.word()).ok_or_else(|| {
             self.expected("a colour", "write it like \"#2e7d4f\", in quotes, or use a CSS name such as teal")
         })
     }
@@ -253,7 +343,8 @@ impl Node {
     /// The value paired with this word. `what` is a noun for the message, such as "camera move".
     pub fn choice<T: Clone>(&self, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let word = self.text()?;
-        match choices.iter().find(|(name, _)| *name == word) {
+        let find = |word: &str| choices.iter().find(|(name, _)| *name == word);
+        match find(word).or_else(|| find(&plain(word))) {
             Some((_, value)) => Ok(value.clone()),
             None => Err(self.place.unknown(what, word, choices.iter().map(|(name, _)| name))),
         }
@@ -270,5 +361,13 @@ impl Node {
             name if unsupported.contains(&name) => Err(kind.place.unsupported(format!("{what} of kind `{name}`"))),
             _ => kind.choice("kind", kinds),
         }
+    }
+}
+
+/// Refuses a `count` above `most`. `what` is a plural noun such as "bones in a rig".
+pub fn at_most(count: usize, most: usize, what: &str, place: &Place) -> Result<(), Diagnostic> {
+    match count > most {
+        true => Err(place.error(format!("this is past the limit of {most} {what}"), "use fewer, or split it up")),
+        false => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a map's keys, and accounts for every one that nobody asked for.
 
 use super::document::{Named, Node};
+use super::typography::lookalike_help;
 use crate::diagnostic::{Diagnostic, Place, Report, choice_help, closest};
 
 /// Whose conventions a document follows.
@@ -59,15 +60,26 @@ impl<'a> Reader<'a> {
                 }
             } else if !keys.known.contains(&name.as_str()) && !keys.unlisted.contains(&name.as_str()) {
                 let message = format!("unknown key `{name}` in {}", keys.what);
-                let help = match name.contains(':') {
-                    true => "put a space after the colon".into(),
-                    false => choice_help(name, keys.known),
-                };
+                let guess = closest(name, keys.known.iter().copied());
+                let help = lookalike_help(name).unwrap_or_else(|| match guess {
+                    _ if name.starts_with("//") => {
+                        "a `//` comment is read as a key; start it with `#`, or remove it".into()
+                    }
+                    _ if name.contains(':') => "put a space after the colon".into(),
+                    // In `{text: Well, hello}` the comma ends the text, and `hello` is a key.
+                    None if value.is_null() => {
+                        format!(
+                            "if it belongs to the text before it, put that in quotes; {}",
+                            choice_help(name, keys.known)
+                        )
+                    }
+                    _ => choice_help(name, keys.known),
+                });
                 if self.dialect == Dialect::An {
                     self.report.add(place.warning(format!("{message} is ignored"), help));
                 } else {
                     self.report.add(place.error(message, help));
-                    misspelt.extend(closest(name, keys.known.iter().copied()));
+                    misspelt.extend(guess);
                 }
             }
         }
@@ -124,7 +136,7 @@ impl<'a> Fields<'a> {
 
     pub fn missing(&self, key: &str) {
         if !self.misspelt.contains(&key) {
-            self.report.add(self.place().error(format!("{} needs `{key}`", self.what), format!("add `{key}: …`")));
+            self.report.add(self.node.lacks(key, self.what));
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use super::door::barred_by;
+use super::door::{ask_for, barred_by};
 
 /// The file that `written` names, relative to the file `beside`. Backslashes separate folders.
 ///
@@ -31,6 +31,13 @@ pub fn resolve(beside: &Path, written: &str) -> PathBuf {
 
 fn folded(name: &str) -> String {
     percent_decode_str(name).decode_utf8_lossy().to_lowercase().nfc().collect()
+}
+
+/// Whether something is at `path`, for files that are read if they are there. One outside the
+/// root is said to be, so that reading it gives the reason.
+pub fn is_present(path: &Path) -> bool {
+    ask_for(path);
+    barred_by(path).is_some() || path.exists()
 }
 
 /// What `folder` holds, in order; nothing, if it cannot or may not be read.

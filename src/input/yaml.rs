@@ -7,6 +7,9 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::document::{Named, Node, Value};
 use super::files::read_text;
+use super::typography::ODD_SPACE;
+use super::yaml_slips::{self, hex_color_at};
+use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
 use crate::limits;
 
@@ -22,21 +25,14 @@ pub fn parse_document(text: &str, start: &Place, report: &Report) -> Option<Node
     report.ok(builder.build())
 }
 
-/// A finished value, with its size and depth once aliases are expanded.
-#[derive(Clone)]
-struct Measured {
-    node: Node,
-    values: usize,
-    depth: usize,
-}
-
 /// A list or map whose end has not been reached. A map's children alternate key and value.
 struct Open {
     place: Place,
+    is_map: bool,
     anchor: usize,
     children: Vec<Node>,
-    values: usize,
-    depth: usize,
+    /// That of its children, together.
+    size: usize,
 }
 
 struct Builder<'a> {
@@ -44,12 +40,22 @@ struct Builder<'a> {
     start: &'a Place,
     report: &'a Report,
     open: Vec<Open>,
-    anchors: HashMap<usize, Measured>,
+    anchors: HashMap<usize, Node>,
     root: Option<Node>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn build(mut self) -> Result<Node, Diagnostic> {
+        if self.text.bytes().take(2).any(|byte| byte == 0) {
+            let message = "the file is not UTF-8 text; it may be UTF-16 with no byte-order mark";
+            return Err(self.start.error(message, "save it as UTF-8"));
+        }
+        if self.text.trim_start().starts_with("```") {
+            return Err(self
+                .start
+                .error("the file starts with a Markdown code fence", "remove the ``` lines around it"));
+        }
+        let mut events_to_skip = 0;
         for event in Parser::new_from_str(self.text) {
             let (event, span) = event.map_err(|error| self.syntax_error(error.marker(), &error.info()))?;
             let place = self.place(&span.start);
@@ -57,20 +63,26 @@ impl Builder<'_> {
                 return Err(place.unsupported(format!("the YAML tag `{}`", tag.original())));
             }
             match event {
-                Event::Scalar { value, style, anchor_id, .. } => {
-                    let null = matches!(style, ScalarStyle::Plain { .. })
-                        && ["", "~", "null", "Null", "NULL"].contains(&&*value);
-                    if null && value != "null" {
-                        self.check_commented_color(&span.start);
-                    }
-                    let value = if null { Value::Null } else { Value::Scalar(value.into()) };
-                    self.add(Measured { node: Node { place, value }, values: 1, depth: 0 }, anchor_id)?;
+                Event::Scalar { .. } if events_to_skip > 0 => events_to_skip -= 1,
+                Event::Scalar { value, style: ScalarStyle::Plain { .. }, anchor_id, .. } => {
+                    let node = match self.color_cut_by_commas(&value, &span.start) {
+                        Some(color) => {
+                            // In a map, each further piece is a key with a null.
+                            let in_map = self.open.last().is_some_and(|parent| parent.is_map);
+                            events_to_skip = color.matches(',').count() * if in_map { 2 } else { 1 };
+                            Node::scalar(color, place)
+                        }
+                        None => self.unquoted(&value, &span.start)?,
+                    };
+                    self.add(node, anchor_id)?;
                 }
+                Event::Scalar { value, anchor_id, .. } => self.add(Node::scalar(&value, place), anchor_id)?,
                 Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                    self.open.push(Open { place, anchor: anchor_id, children: Vec::new(), values: 1, depth: 0 });
+                    self.check_depth(0, &place)?;
+                    let is_map = matches!(event, Event::MappingStart { .. });
+                    self.open.push(Open { place, is_map, anchor: anchor_id, children: Vec::new(), size: 0 });
                 }
-                Event::SequenceEnd { .. } => self.close(false)?,
-                Event::MappingEnd { .. } => self.close(true)?,
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close()?,
                 Event::Alias { anchor_id, .. } => {
                     let target = self.anchors.get(&anchor_id).cloned().ok_or_else(|| {
                         place.error("this alias is inside the value that it names", "refer to an earlier value")
@@ -87,75 +99,98 @@ impl Builder<'_> {
         self.start.at(self.start.line + marker.line().saturating_sub(1) as u32, marker.col() as u32 + 1)
     }
 
+    fn text_from(&self, marker: &Marker) -> &'a str {
+        marker.byte_offset().and_then(|offset| self.text.get(offset..)).unwrap_or_default()
+    }
+
     fn syntax_error(&self, marker: &Marker, info: &str) -> Diagnostic {
-        let line = self.text.lines().nth(marker.line().saturating_sub(1)).unwrap_or_default();
-        let help = if line.starts_with('\t') {
-            "indent with spaces, not tabs"
-        } else if line.contains(": #") {
-            "`#` starts a comment: put a colour in quotes, like \"#2e7d4f\""
-        } else {
-            "check the indentation, brackets and quotes here and on the lines just above"
-        };
+        // The parser looks ahead, so it can meet its own, deeper limit first.
+        if info.contains("recursion limit") {
+            return too_deep(&self.place(marker));
+        }
+        let help = yaml_slips::help(self.text, marker.line(), self.start.line);
         self.place(marker).error(format!("not valid YAML or JSON: {info}"), help)
     }
 
-    /// `color: #2e7d4f` is valid YAML for no colour and a comment, which no author means.
-    fn check_commented_color(&self, marker: &Marker) {
-        let rest = marker.byte_offset().and_then(|offset| self.text.get(offset..)).unwrap_or_default();
-        let Some(comment) = rest.trim_start_matches([':', ' ']).strip_prefix('#') else { return };
-        let word = comment.split(char::is_whitespace).next().unwrap_or_default();
-        if [3, 4, 6, 8].contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            let help = format!("put the colour in quotes: \"#{word}\"");
-            self.report.add(self.place(marker).error(format!("YAML reads `#{word}` as a comment"), help));
+    /// The whole of a colour such as `rgb(1, 2, 3)`, which within brackets YAML cuts at each comma.
+    fn color_cut_by_commas(&self, piece: &str, marker: &Marker) -> Option<&'a str> {
+        const LONGEST: usize = 100;
+        let rest = self.text_from(marker);
+        if !piece.contains('(') || piece.contains(')') || !rest.strip_prefix(piece)?.trim_start().starts_with(',') {
+            return None;
         }
+        let whole = &rest[..=rest.bytes().take(LONGEST).position(|byte| byte == b')')?];
+        Color::parse(whole).map(|_| whole)
     }
 
-    fn add(&mut self, value: Measured, anchor: usize) -> Result<(), Diagnostic> {
-        let place = &value.node.place;
-        if value.depth + self.open.len() > limits::NESTING {
-            let message = format!("nesting is past the limit of {} levels", limits::NESTING);
-            return Err(place.error(message, "flatten the structure"));
+    fn unquoted(&self, value: &str, marker: &Marker) -> Result<Node, Diagnostic> {
+        let place = self.place(marker);
+        let is_key = self.open.last().is_some_and(|parent| parent.is_map && parent.children.len().is_multiple_of(2));
+        if let Some(space) =
+            value.chars().next().filter(|_| is_key).and_then(|c| ODD_SPACE.found_in(c.encode_utf8(&mut [0; 4])))
+        {
+            return Err(place.error("YAML takes the space here for part of a key", format!("it is {space}")));
         }
+        let is_null = ["", "~"].contains(&value) || (!is_key && ["null", "Null", "NULL"].contains(&value));
+        if !is_null {
+            return Ok(Node::scalar(value, place));
+        }
+        // `color: #2e7d4f` is valid YAML for no colour and a comment, which no author means.
+        if let Some(digits) =
+            self.text_from(marker).trim_start_matches([':', ' ']).strip_prefix('#').and_then(hex_color_at)
+        {
+            let help = format!("put the colour in quotes: \"#{digits}\"");
+            self.report.add(place.error(format!("YAML reads `#{digits}` as a comment"), help));
+        }
+        Ok(Node::null(place))
+    }
+
+    fn check_depth(&self, depth: usize, place: &Place) -> Result<(), Diagnostic> {
+        if depth + self.open.len() > limits::NESTING { Err(too_deep(place)) } else { Ok(()) }
+    }
+
+    fn add(&mut self, node: Node, anchor: usize) -> Result<(), Diagnostic> {
+        self.check_depth(node.depth(), &node.place)?;
         if anchor != 0 {
-            self.anchors.insert(anchor, value.clone());
+            self.anchors.insert(anchor, node.clone());
         }
         match self.open.last_mut() {
             Some(parent) => {
-                parent.values += value.values;
-                parent.depth = parent.depth.max(value.depth + 1);
-                if parent.values > limits::DOCUMENT_VALUES {
+                parent.size += node.size();
+                if parent.size > limits::DOCUMENT_VALUES {
                     let message = format!("the document is past the limit of {} values", limits::DOCUMENT_VALUES);
                     return Err(parent.place.error(message, "use fewer aliases, or split the film"));
                 }
-                parent.children.push(value.node);
+                parent.children.push(node);
             }
-            None if value.node.is_null() => {}
+            None if node.is_null() => {}
             None if self.root.is_some() => {
-                return Err(place.error("a second YAML document starts here", "remove the `---` above it"));
+                return Err(node.place.error("a second YAML document starts here", "remove the `---` above it"));
             }
-            None => self.root = Some(value.node),
+            None => self.root = Some(node),
         }
         Ok(())
     }
 
-    fn close(&mut self, is_map: bool) -> Result<(), Diagnostic> {
-        let Some(Open { place, anchor, children, values, depth }) = self.open.pop() else { return Ok(()) };
-        let node = match is_map {
-            true => self.map(place, &children)?,
-            false => Node { place, value: Value::List(children.into()) },
-        };
-        self.add(Measured { node, values, depth }, anchor)
+    fn close(&mut self) -> Result<(), Diagnostic> {
+        let Some(Open { place, is_map, anchor, children, .. }) = self.open.pop() else { return Ok(()) };
+        let node = if is_map { self.map(place, &children)? } else { Node::new(Value::List(children.into()), place) };
+        self.add(node, anchor)
     }
 
     /// Pairs keys with values, and applies `<<` merges.
     fn map(&self, place: Place, children: &[Node]) -> Result<Node, Diagnostic> {
-        let mut entries = Vec::with_capacity(children.len() / 2);
+        let mut entries: Vec<(Named, Node)> = Vec::with_capacity(children.len() / 2);
         let mut first_lines = HashMap::with_capacity(children.len() / 2);
         let mut merged = Vec::new();
         for [key, value] in children.as_chunks().0 {
             let name = key.text().map_err(|_| key.expected("a key", "write key: value"))?;
             if name == "<<" {
-                merged.extend(value.list().unwrap_or(std::slice::from_ref(value)));
+                merged.extend(value.one_or_more());
+            } else if let Some(number) =
+                entries.last().filter(|_| value.is_null()).and_then(|(_, before)| rejoined(before, key))
+            {
+                self.report.add(number.expected_number("a number", "put a space after the comma"));
             } else if let Some(line) = first_lines.insert(name, key.place.line) {
                 let help = format!("it is already given on line {line}; keep one");
                 self.report.add(key.place.error(format!("the key `{name}` is repeated"), help));
@@ -163,11 +198,22 @@ impl Builder<'_> {
                 entries.push((Named { name: name.to_owned(), place: key.place.clone() }, value.clone()));
             }
         }
-        merged.into_iter().try_fold(Node { place, value: Value::Map(entries.into()) }, |map, defaults| {
-            defaults.entries()?;
-            Ok(map.with_defaults(defaults))
-        })
+        let map = Node::new(Value::Map(entries.into()), place);
+        merged.iter().try_for_each(|defaults| defaults.entries().map(drop))?;
+        Ok(if merged.is_empty() { map } else { map.with_all_defaults(merged) })
     }
+}
+
+fn too_deep(place: &Place) -> Diagnostic {
+    place.error(format!("nesting is past the limit of {} levels", limits::NESTING), "flatten the structure")
+}
+
+/// The `1,5` of `{duration: 1,5}`, which YAML reads as a 1 and then a key.
+fn rejoined(value: &Node, key: &Node) -> Option<Node> {
+    let (whole, decimals) = (value.text().ok()?, key.text().ok()?);
+    let is_next = key.place == value.place.at(value.place.line, value.place.column + whole.chars().count() as u32 + 1);
+    let is_number = whole.ends_with(|c: char| c.is_ascii_digit()) && decimals.starts_with(|c: char| c.is_ascii_digit());
+    (is_next && is_number).then(|| Node::scalar(&format!("{whole},{decimals}"), value.place.clone()))
 }
 
 #[cfg(test)]

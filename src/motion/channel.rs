@@ -51,6 +51,14 @@ impl Entry {
         }
     }
 
+    /// The last instant at which it claims the property.
+    fn end(&self) -> f64 {
+        match self {
+            Self::Set { start, .. } => start + SHORTEST_HOLD,
+            Self::Clip(clip) => clip.end,
+        }
+    }
+
     fn value_at(&self, time: f64) -> f64 {
         match self {
             Self::Set { value, .. } => *value,
@@ -136,14 +144,12 @@ impl ChannelBuilder {
 
     /// Ends at `time` any path that would run past it.
     pub fn cut_paths(&mut self, time: f64) {
-        let runs_past = |entry: &Entry| matches!(entry, Entry::Clip(Clip { curve: Curve::Path(_), end, .. }) if *end > time + super::INSTANT);
         // Only the latest path can still be running, since each one cuts those before it.
-        let Some(index) = self.last_path.filter(|&index| runs_past(&self.entries[index])) else { return };
-        if let Entry::Clip(clip) = &mut self.entries[index] {
+        if let Some(Entry::Clip(clip)) = self.last_path.map(|index| &mut self.entries[index])
+            && clip.end > time + super::INSTANT
+        {
             clip.end = time.max(clip.start);
         }
-        let Self { entries, orders, .. } = std::mem::take(self);
-        entries.into_iter().zip(orders).for_each(|(entry, order)| self.add(entry, order));
     }
 
     /// What the sets and tweens added so far give at `time`, which must not go back between calls.
@@ -158,11 +164,7 @@ impl ChannelBuilder {
         for (index, (entry, order)) in self.entries.iter().zip(self.orders).enumerate() {
             sweep.expect(entry.start(), order, index);
             // Ends are included, so the winner changes at the very next number after one.
-            let end = match entry {
-                Entry::Set { start, .. } => start + SHORTEST_HOLD,
-                Entry::Clip(clip) => clip.end,
-            };
-            instants.extend([entry.start(), end.next_up()]);
+            instants.extend([entry.start(), entry.end().next_up()]);
         }
         instants.sort_by(f64::total_cmp);
         let mut spans: Vec<_> =
@@ -181,8 +183,9 @@ pub fn time_key(time: f64) -> u64 {
 #[derive(Default)]
 struct Sweep {
     waiting: BinaryHeap<Reverse<(u64, ListOrder, usize)>>,
-    /// Started clips with their ends. Finished ones leave only when they reach the top.
+    /// Started clips. Finished ones leave only when they reach the top.
     running: BinaryHeap<(ListOrder, u64, usize)>,
+    /// Of the clips that have left `running`.
     last_to_end: Option<(u64, ListOrder, usize)>,
     last_set: Option<(u64, ListOrder, usize)>,
     /// The start of the first tween at or after `last_set`.
@@ -201,11 +204,14 @@ impl Sweep {
             self.waiting.pop();
             self.begin(start, order, entry, &entries[entry]);
         }
-        while self.running.peek().is_some_and(|&(_, end, _)| end < now) {
+        while let Some(&(order, _, entry)) = self.running.peek() {
+            // A path may have been cut since it began.
+            let end = time_key(entries[entry].end());
+            if end >= now {
+                return Some(Winner { entry, source: Source::Running { order } });
+            }
             self.running.pop();
-        }
-        if let Some(&(order, _, entry)) = self.running.peek() {
-            return Some(Winner { entry, source: Source::Running { order } });
+            self.last_to_end = self.last_to_end.max(Some((end, order, entry)));
         }
         let finished_clip = self.last_to_end.map(|(end, _, entry)| {
             let holds_over_pose =
@@ -229,7 +235,6 @@ impl Sweep {
             }
             Entry::Clip(clip) => {
                 self.running.push((order, time_key(clip.end), index));
-                self.last_to_end = self.last_to_end.max(Some((time_key(clip.end), order, index)));
                 if let Curve::Tween(_) | Curve::Path(_) = clip.curve {
                     self.last_tween_start = Some(clip.start);
                     self.set_released.get_or_insert(clip.start);
@@ -243,7 +248,7 @@ impl Sweep {
 mod tests {
     use super::*;
     use crate::motion::Easing;
-    use crate::motion::curve::Tween;
+    use crate::motion::curve::{Path, Tween};
 
     fn tween(start: f64, end: f64, from: f64, to: f64) -> Entry {
         let tween =
@@ -293,6 +298,20 @@ mod tests {
     #[test]
     fn of_two_sets_at_one_instant_the_later_in_the_list_wins() {
         assert_eq!(values(&[set(2.0, 3.0), set(1.0, 1.0), set(1.0, 2.0)], [1.0, 2.0]), [2.0, 3.0].map(Some));
+    }
+
+    #[test]
+    fn each_of_many_paths_holds_where_the_next_cuts_it() {
+        let mut builder = ChannelBuilder::default();
+        for (order, start) in (0..50_000).map(|order| (order, f64::from(order))) {
+            builder.cut_paths(start);
+            let from = builder.value_at(start).unwrap_or(0.0);
+            let path = Path { keys: vec![[start, from], [start + 8.0, from + 16.0]], step_hz: None };
+            builder.add_clip(Clip { start, end: start + 8.0, curve: Curve::Path(path) }, (order, 0));
+        }
+        builder.cut_paths(50_000.0);
+        assert_eq!(builder.value_at(60_000.0), Some(100_000.0));
+        assert_eq!(builder.finish().at(31_234.25).map(|shown| shown.value), Some(62_468.5));
     }
 
     #[test]

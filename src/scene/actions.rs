@@ -10,7 +10,8 @@ use super::model::{
 use super::preset_arguments;
 use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
 use crate::diagnostic::Diagnostic;
-use crate::input::{Dialect, Fields, Keys, Named, Node};
+use crate::input::{Dialect, Fields, Keys, Named, Node, at_most};
+use crate::limits;
 use crate::motion::presets::Preset;
 use crate::motion::property::Property;
 use crate::skeletal::{Limpness, Take};
@@ -60,7 +61,27 @@ const UNSUPPORTED_KINDS: [&str; 10] =
 
 const UNSUPPORTED_PROPERTIES: [&str; 5] = ["paint_after", "trim_start", "trim_end", "dash_offset", "boil"];
 
+/// A shot's actions. They are counted first, since aliases and gestures can stand for more than memory holds.
 pub fn read_list(nodes: &[Node], context: &Context) -> Vec<Direction> {
+    let mut total = 0usize;
+    for node in nodes {
+        total = total.saturating_add(written_count(node, &|name| context.gestures.map_or(0, |all| all.count(name))));
+        if context.report.ok(at_most(total, limits::ACTIONS, "actions in a shot", &node.place)).is_none() {
+            return Vec::new();
+        }
+    }
+    context.gestures.inspect(|gestures| gestures.begin_shot());
+    read_each(nodes, context)
+}
+
+/// The actions that `node` holds, with itself. A loop's are counted once. `played` gives the count for an animation's name.
+pub fn written_count(node: &Node, played: &dyn Fn(&str) -> usize) -> usize {
+    let inside = ["children", "child"].into_iter().filter_map(|key| node.get(key)).flat_map(Node::one_or_more);
+    let own = node.get("animation").and_then(|name| name.text().ok()).map_or(0, played).saturating_add(1);
+    inside.map(|child| written_count(child, played)).fold(own, usize::saturating_add)
+}
+
+pub fn read_each(nodes: &[Node], context: &Context) -> Vec<Direction> {
     nodes.iter().filter_map(|node| read(node, context)).collect()
 }
 
@@ -101,7 +122,6 @@ fn amount(node: &Node, property: Option<&Named>, context: &Context) -> Result<Am
         // Its name gives the unit.
         Some(_) if name == "rotation_rad" && node.number().is_ok() => node.number().map(Amount::Number),
         Some(property) if property.is_in_radians() => context.angle(node).map(Amount::Number),
-
         Some(_) => node.number().map(Amount::Number),
         None if name == "tint" => match node.color()? {
             color if color.is_opaque() => Ok(Amount::Color(color)),
@@ -265,11 +285,11 @@ fn delay(fields: &Fields, context: &Context) -> Option<DirectionKind> {
 }
 
 fn sequence(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    Some(DirectionKind::Sequence(read_list(fields.required("children", Node::list)?, context)))
+    Some(DirectionKind::Sequence(read_each(fields.required("children", Node::list)?, context)))
 }
 
 fn parallel(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    Some(DirectionKind::Parallel(read_list(fields.required("children", Node::list)?, context)))
+    Some(DirectionKind::Parallel(read_each(fields.required("children", Node::list)?, context)))
 }
 
 fn repeat(fields: &Fields, context: &Context) -> Option<DirectionKind> {

@@ -11,12 +11,15 @@ use super::{mouth_cues, sounds};
 use crate::cutout::expression::{LOOKS, Look};
 use crate::cutout::lipsync::silent_duration;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Fields, Keys, Named, Node, resolve};
+use crate::input::typography::{narrowed, unquoted};
+use crate::input::{Fields, Keys, Named, Node, at_most, is_present, resolve};
+use crate::limits;
 
 const LINE_KEYS: [&str; 13] = [
     "speaker", "text", "id", "emotion", "start", "pause", "audio", "cues", "duration", "gain_db", "subtitle", "run_on",
     "gestures",
 ];
+const INSTRUCTIONS: [&str; 3] = ["at", "pause", "voice"];
 const SHAPE: &str = "write a line as `speaker [emotion] (at 1.5): text`; the brackets are optional";
 
 /// What every line says, however it is written.
@@ -35,7 +38,18 @@ enum Cue {
 
 /// `lines`, which run on from the shot before, and then those of `nodes`: each a line of script, or a map.
 pub fn read(nodes: &[Node], mut lines: Vec<Line>, voices: Option<&Voices>, context: &Context) -> Vec<Line> {
+    if let Some(extra) = nodes.get(limits::LINES) {
+        context.report.ok(at_most(nodes.len(), limits::LINES, "lines in a shot", &extra.place));
+        return lines;
+    }
     for (spoken, fields) in nodes.iter().filter_map(|node| read_line(node, context)) {
+        if context
+            .report
+            .ok(at_most(spoken.text.len(), limits::TEXT_BYTES, "bytes in a line", fields.place()))
+            .is_none()
+        {
+            continue;
+        }
         let previous_end = lines.last().map_or(0.0, |line| line.start + line.duration);
         let line = timed(spoken, &fields, previous_end, voices, context);
         if let Some((id, anchors)) = line.id.as_ref().zip(context.anchors) {
@@ -52,15 +66,16 @@ fn timed(spoken: Spoken, fields: &Fields, previous_end: f64, voices: Option<&Voi
     let is_unvoiced =
         fields.has("audio") || fields.has("cues") || fields.has("duration") || !text.contains(char::is_alphanumeric);
     let scratch = voices.filter(|_| !is_unvoiced).map(|voices| voices.scratch(&speaker.name, &text));
-    let take = scratch.as_ref().filter(|_| voices.is_some_and(|voices| voices.has_takes)).and_then(|scratch| {
-        match scratch.path.exists() {
-            true => Some((scratch.path.clone(), speaker.place.clone())),
-            false => context.report.ok(Err(speaker.place.warning(
-                "this line has no scratch take, so it is silent",
-                "run `pegbar voice` again, or give it `audio: null`",
-            ))),
-        }
-    });
+    let take =
+        scratch.as_ref().filter(|_| voices.is_some_and(|voices| voices.has_takes)).and_then(
+            |scratch| match is_present(&scratch.path) {
+                true => Some((scratch.path.clone(), speaker.place.clone())),
+                false => context.report.ok(Err(speaker.place.warning(
+                    "this line has no scratch take, so it is silent",
+                    "run `pegbar voice` again, or give it `audio: null`",
+                ))),
+            },
+        );
     let audio = file("audio").or(take).and_then(|(path, place)| sounds::load(&path, &place, context));
     let cues = file("cues").and_then(|(path, place)| {
         let read = context
@@ -81,8 +96,8 @@ fn timed(spoken: Spoken, fields: &Fields, previous_end: f64, voices: Option<&Voi
         context.report.add(node.place.warning(message, "make them again from this take"));
     }
     let subtitle = fields.optional("subtitle", |node| match node.text()? {
-        "false" => Ok(None),
-        "true" => Ok(Some(text.clone())),
+        "false" | "False" | "FALSE" => Ok(None),
+        "true" | "True" | "TRUE" => Ok(Some(text.clone())),
         own => Ok(Some(own.into())),
     });
     let (start, anchor, follows) = match cue {
@@ -139,26 +154,30 @@ fn read_line<'a>(node: &'a Node, context: &Context<'a>) -> Option<(Spoken, Field
 
 /// `speaker [emotion 0.6] (pause 0.3) {direction} (voice name): text`, which begins at `place`.
 fn script_line(line: &str, place: &Place, context: &Context) -> Result<Spoken, Diagnostic> {
-    let place_of =
-        |rest: &str| place.at(place.line, place.column + line[..line.len() - rest.len()].chars().count() as u32);
-    let (speaker, mut rest) = line.split_at(line.find(['[', '(', '{', ':']).unwrap_or(line.len()));
+    let line = unquoted(line.trim_end());
+    let mut here = place.clone();
+    let head_end = line.char_indices().map(|(at, _)| at).find(|&at| ends_speaker(&line[at..]));
+    let (speaker, mut rest) = line.split_at(head_end.unwrap_or(line.len()));
     if speaker.trim().is_empty() {
         return Err(place.error("this line has no speaker", SHAPE));
     }
     let speaker = Named { name: speaker.trim().into(), place: place.clone() };
     let mut spoken = Spoken { speaker, text: String::new(), emotion: None, cue: Cue::Next };
+    let mut passed = 0;
     loop {
         rest = rest.trim_start();
-        let here = place_of(rest);
-        let close = match rest.chars().next() {
-            Some(':') => return Ok(Spoken { text: rest[1..].trim().into(), ..spoken }),
+        here.column += line[passed..line.len() - rest.len()].chars().count() as u32;
+        passed = line.len() - rest.len();
+        let mut characters = rest.chars();
+        let close = match characters.next().map(narrowed) {
+            Some(':') => return Ok(Spoken { text: characters.as_str().trim().into(), ..spoken }),
             Some('[') => ']',
             Some('(') => ')',
             Some('{') => '}',
             _ => return Err(here.error("expected `:` between the speaker and the text", SHAPE)),
         };
-        let (inside, after) =
-            rest[1..].split_once(close).ok_or_else(|| here.error(format!("`{close}` is missing"), SHAPE))?;
+        let bracketed = characters.as_str().split_once(|c| narrowed(c) == close);
+        let (inside, after) = bracketed.ok_or_else(|| here.error(format!("`{close}` is missing"), SHAPE))?;
         let (word, value) = inside.trim().split_once(char::is_whitespace).unwrap_or((inside.trim(), ""));
         let value = Node::scalar(value, here.clone());
         match (close, word) {
@@ -171,9 +190,23 @@ fn script_line(line: &str, place: &Place, context: &Context) -> Result<Spoken, D
             (')', "pause") => spoken.cue = Cue::Pause(context.time(&value)?),
             // Directions and voices are for whoever speaks the line, and change no picture.
             (')', "voice") | ('}', _) => {}
-            _ => return Err(here.unknown("instruction", word, ["at", "pause", "voice"])),
+            _ => return Err(here.unknown("instruction", word, INSTRUCTIONS)),
         }
         rest = after;
+    }
+}
+
+/// Whether `rest` starts with what follows a speaker's name. A full-width bracket may be part of a
+/// name, so it counts only before an emotion or an instruction.
+fn ends_speaker(rest: &str) -> bool {
+    let mut characters = rest.chars();
+    let Some(first) = characters.next() else { return true };
+    let word = || characters.as_str().trim_start().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    match narrowed(first) {
+        ':' | '{' => true,
+        '[' => first.is_ascii() || LOOKS.iter().any(|(name, _)| name.eq_ignore_ascii_case(word())),
+        '(' => first.is_ascii() || INSTRUCTIONS.contains(&word()),
+        _ => false,
     }
 }
 

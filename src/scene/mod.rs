@@ -7,6 +7,7 @@
 mod actions;
 mod an;
 pub mod anchors;
+mod animations;
 mod assets;
 mod camera;
 mod context;

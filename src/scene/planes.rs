@@ -9,14 +9,10 @@ use crate::art::{Art, Fill, Gradient, GradientShape};
 use crate::color::Color;
 use crate::cutout::backdrop::{Backdrop, PLANE_SIDE};
 use crate::cutout::rig::{Drawing, Rig};
-use crate::diagnostic::Diagnostic;
-use crate::input::{Dialect, Fields, Keys, Node, resolve};
+use crate::input::{Dialect, Fields, Keys, Node, at_most, resolve};
+use crate::limits;
 
 const MIDDLE: DVec2 = DVec2::splat(0.5);
-
-pub fn pair(node: &Node) -> Result<DVec2, Diagnostic> {
-    node.numbers().map(DVec2::from)
-}
 
 /// `backdrop` with whichever of its colours and horizon `fields` replaces.
 pub fn recoloured(backdrop: Backdrop, fields: &Fields) -> Rig {
@@ -32,13 +28,17 @@ pub fn recoloured(backdrop: Backdrop, fields: &Fields) -> Rig {
 pub fn read(planes: &[Node], context: &Context) -> Rig {
     let keys = Keys::of("a plane", &["name", "art", "offset", "depth", "parallax", "size", "anchor", "fit"]);
     let (mut rig, mut names) = (Rig::default(), Vec::new());
+    if let Some(extra) = planes.get(limits::PARTS) {
+        context.report.ok(at_most(planes.len(), limits::PARTS, "planes in an environment", &extra.place));
+        return rig;
+    }
     for fields in
         planes.iter().filter_map(|node| context.fields(node, keys.unlisted(&["source"]).unsupported(&["role"])))
     {
         let drawing = drawing(&fields, context);
-        let offset = fields.optional("offset", pair).unwrap_or_default();
+        let offset = fields.optional("offset", Node::pair).unwrap_or_default();
         let depth = fields.optional("depth", Node::number).unwrap_or(1.0);
-        let parallax = fields.optional("parallax", pair).unwrap_or(DVec2::splat(depth));
+        let parallax = fields.optional("parallax", Node::pair).unwrap_or(DVec2::splat(depth));
         if let Some(name) = fields.required("name", Node::named) {
             let part = rig.add(&name.name, None, offset, drawing.into_iter().collect());
             rig.parts[part].parallax = parallax;
@@ -58,7 +58,7 @@ enum ArtKind {
 
 fn drawing(plane: &Fields, context: &Context) -> Option<Drawing> {
     let size = plane.optional("size", |node| node.array(Node::positive)).map(DVec2::from);
-    let anchor = plane.optional("anchor", pair).unwrap_or(MIDDLE);
+    let anchor = plane.optional("anchor", Node::pair).unwrap_or(MIDDLE);
     let stretch = plane.optional("fit", |node| node.choice("fit", &[("contain", false), ("stretch", true)]));
     let art = plane.required("art", Ok)?;
     // `an` writes every key of every kind, whichever kind it is.
@@ -111,7 +111,7 @@ fn gradient(node: &Node, middle: DVec2, area: DVec2, context: &Context) -> Optio
     let fields = context.fields(node, Keys::of("a gradient", &["type", "stops", "angle", "center", "radius"]))?;
     let radial = fields.optional("type", |node| node.choice("gradient type", &[("linear", false), ("radial", true)]));
     let shape = if radial == Some(true) {
-        let centre = middle + (fields.optional("center", pair).unwrap_or(MIDDLE) - MIDDLE) * area;
+        let centre = middle + (fields.optional("center", Node::pair).unwrap_or(MIDDLE) - MIDDLE) * area;
         GradientShape::Radial { centre, radii: fields.optional("radius", Node::positive).unwrap_or(0.5) * area }
     } else {
         let angle = fields.optional("angle", |node| match context.dialect {

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::model::Shot;
 use crate::color::Color;
 use crate::diagnostic::Place;
-use crate::input::{Keys, Node};
+use crate::input::{Dialect, Keys, Node};
 use crate::raster::Sweep;
 
 #[derive(Clone)]
@@ -55,6 +55,11 @@ pub fn read(node: &Node, context: &Context) -> Option<Transition> {
     let frames =
         context.rate.frames_in(fields.optional("duration", |node| context.time(node)).unwrap_or(0.5)).round_ties_even()
             as u32;
+    if context.dialect == Dialect::Pegbar && node.is_map() && !node.is_empty() && fields.get("kind").is_none() {
+        context
+            .report
+            .add(node.place.warning("a transition with no `kind` is a cut", "add `kind: fade`, `dissolve` or `wipe`"));
+    }
     let kind =
         context.report.ok(if node.is_map() { fields.get("kind")? } else { node }.choice("transition", &kinds))??;
     (frames > 0).then(|| Transition { kind, frames, place: node.place.clone() })

@@ -1,10 +1,11 @@
 //! Scratch speech: where the take for a line with no `audio` is kept, and how it should sound.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use crate::cutout::id_hash;
-use crate::input::{Keys, Named, Node};
+use crate::input::{Keys, Named, Node, is_present};
 
 /// espeak-ng's settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ pub struct Voices {
     folder: PathBuf,
     /// Some takes have been made, so a line without one is worth a warning.
     pub has_takes: bool,
-    chosen: Vec<(String, Voice)>,
+    chosen: HashMap<String, Voice>,
 }
 
 fn usual(speaker: &str) -> Voice {
@@ -58,19 +59,15 @@ impl Voices {
             ))
         };
         let folder = scene.with_extension("voice");
-        Self { has_takes: folder.is_dir(), folder, chosen: entries.iter().filter_map(voice).collect() }
+        Self { has_takes: is_present(&folder.join(".")), folder, chosen: entries.iter().filter_map(voice).collect() }
     }
 
     pub fn has(&self, speaker: &str) -> bool {
-        self.chosen.iter().any(|(own, _)| own == speaker)
+        self.chosen.contains_key(speaker)
     }
 
     pub fn scratch(&self, speaker: &str, text: &str) -> Scratch {
-        let voice = self
-            .chosen
-            .iter()
-            .find(|(own, _)| own == speaker)
-            .map_or_else(|| usual(speaker), |(_, voice)| voice.clone());
+        let voice = self.chosen.get(speaker).cloned().unwrap_or_else(|| usual(speaker));
         let hash = blake3::hash(format!("{}\n{}\n{}\n{text}", voice.name, voice.pitch, voice.speed).as_bytes());
         let words = format!("{speaker} {text}").to_ascii_lowercase();
         let words: Vec<&str> = words

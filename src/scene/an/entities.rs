@@ -9,7 +9,7 @@ use crate::cutout::backdrop::Backdrop;
 use crate::cutout::placeholder;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::choice_help;
-use crate::input::{Fields, Keys, Named, Node, read_document};
+use crate::input::{Fields, Keys, Named, Node, is_present, names_in, read_document, resolve};
 use crate::scene::assets::Loaded;
 use crate::scene::context::Context;
 use crate::scene::lettering::{self, Text};
@@ -46,9 +46,11 @@ struct Environment {
 
 /// A project's `assets` folder.
 pub struct Store {
-    folder: PathBuf,
+    /// The `scene.md` that it lies beside.
+    script: PathBuf,
     pub style: Style,
     environments: Loaded<PathBuf, Environment>,
+    props: Loaded<PathBuf, Node>,
 }
 
 pub fn read_list(nodes: &[Node], step_hz: Option<f64>, store: &Store, context: &Context) -> (Vec<Entity>, Vec<Layer>) {
@@ -141,35 +143,47 @@ fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Co
 
 impl Store {
     pub fn beside(scene_file: &Path, style_pack: Option<Named>, context: &Context) -> Self {
-        let folder = scene_file.with_file_name("assets");
         let pack = style_pack.and_then(|pack| {
-            read_document(&folder.join("styles").join(format!("{}.json", pack.name)), &pack.place, context.report)
+            read_document(
+                &resolve(scene_file, &format!("assets/styles/{}.json", pack.name)),
+                &pack.place,
+                context.report,
+            )
         });
         Self {
             style: pack.map(|pack| style::read_pack(&pack, context)).unwrap_or_default(),
-            folder,
+            script: scene_file.into(),
             environments: Loaded::default(),
+            props: Loaded::default(),
         }
+    }
+
+    /// The file that describes the asset `reference`.
+    fn path(&self, kind: Kind, reference: &Named) -> PathBuf {
+        let ((folder, file), name) = (kind.store(), &reference.name);
+        let within = if Path::new(name).is_absolute() { String::new() } else { format!("assets/{folder}/") };
+        resolve(&self.script, &format!("{within}{name}/{file}"))
     }
 
     /// The prop's description with the entity's overrides, if it is a text.
     fn text_descriptor(&self, fields: &Fields, context: &Context) -> Option<Node> {
-        let (reference, (folder, file)) = (fields.get("ref")?.named().ok()?, Kind::Prop.store());
-        let path = Some(self.folder.join(folder).join(&reference.name).join(file)).filter(|path| path.exists())?;
-        let document = read_document(&path, &reference.place, context.report)?;
+        let reference = fields.get("ref")?.named().ok()?;
+        let path = Some(self.path(Kind::Prop, &reference)).filter(|path| is_present(path))?;
+        let document =
+            self.props.get_or_load(path.clone(), || read_document(&path, &reference.place, context.report))?;
         let own = fields.get("overrides").filter(|overrides| overrides.is_map());
         (document.get("kind")?.text() == Ok("TextDescriptor"))
-            .then(|| own.map_or(document.clone(), |own| own.with_defaults(&document)))
+            .then(|| own.map_or(Node::clone(&document), |own| own.with_defaults(&document)))
     }
 
     /// The body, and for an environment how many of its planes lie behind the characters.
     fn body(&self, kind: Kind, fields: &Fields, id: &Named, context: &Context) -> Option<(Body, Option<usize>)> {
-        let (folder, file) = kind.store();
+        let (folder, _) = kind.store();
         fields.optional("store", |node| node.choice("store for this kind", &[(folder, ())]));
         let reference = fields.required("ref", Node::named)?;
-        let path = self.folder.join(folder).join(&reference.name).join(file);
+        let path = self.path(kind, &reference);
         let absent = |consequence: &str, built_in: &[&str]| {
-            let mut stored = self.stored(folder);
+            let mut stored = names_in(&resolve(&self.script, &format!("assets/{folder}")));
             stored.extend(built_in.iter().map(|name| name.to_string()));
             let mut help = format!("add {}", path.display());
             if !stored.is_empty() {
@@ -180,17 +194,17 @@ impl Store {
                 .error(format!("`{}` is not among the project's {folder}{consequence}", reference.name), help)
         };
         let loaded = match kind {
-            Kind::Character if path.exists() => {
+            Kind::Character if is_present(&path) => {
                 (Body::Character(rig::character(&path, &reference.place, &id.name, context)?), None)
             }
             Kind::Character => {
                 context.report.add(absent(", so a placeholder stands in", &[]).into_warning());
                 (Body::Character(rig::stand_in(&id.name, placeholder::DEFAULT_PARTS.to_vec(), context)?), None)
             }
-            Kind::Prop if path.exists() => (Body::Scenery(rig::prop(&path, &reference.place, context)?), None),
+            Kind::Prop if is_present(&path) => (Body::Scenery(rig::prop(&path, &reference.place, context)?), None),
             Kind::Prop => return context.report.ok(Err(absent("", &[]))),
             Kind::Environment => {
-                if !path.exists() && Backdrop::named(&reference.name).is_none() {
+                if !is_present(&path) && Backdrop::named(&reference.name).is_none() {
                     context.report.add(
                         absent(", so the default stands in", &Backdrop::NAMED.map(|(name, _)| name)).into_warning(),
                     );
@@ -208,18 +222,11 @@ impl Store {
         }
         Some(loaded)
     }
-
-    fn stored(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.folder.join(folder)).into_iter().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        names.sort();
-        names
-    }
 }
 
 fn environment(path: &Path, reference: &Named, context: &Context) -> Option<Environment> {
     let backdrop = Backdrop::named(&reference.name).unwrap_or(Backdrop::DEFAULT);
-    let document = match path.exists() {
+    let document = match is_present(path) {
         true => read_document(path, &reference.place, context.report)?,
         false => Node::null(reference.place.clone()),
     };

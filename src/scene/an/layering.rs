@@ -68,9 +68,9 @@ pub fn layers(entities: &mut [Entity], stagings: &[Staging], report: &Report) ->
 fn leader(after: &Named, leaders: &HashMap<String, Layer>, entities: &[Entity], report: &Report) -> Option<Layer> {
     let owner = after.name.split('/').next();
     let already_reported =
-        entities.iter().any(|entity| Some(&*entity.id.name) == owner && matches!(entity.body, Body::Unreadable));
+        || entities.iter().any(|entity| Some(&*entity.id.name) == owner && matches!(entity.body, Body::Unreadable));
     let leader = leaders.get(&after.name).copied();
-    if leader.is_none() && !already_reported {
+    if leader.is_none() && !already_reported() {
         let mut names: Vec<&String> = leaders.keys().collect();
         names.sort();
         report.add(after.place.unknown("entity or plane", &after.name, names));

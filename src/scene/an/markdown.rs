@@ -1,6 +1,7 @@
 //! Splits `scene.md` into its blocks. Only shot headings and fences matter; the rest is prose.
 
 use crate::diagnostic::{Place, Report, closest};
+use crate::input::typography::{lines, plain};
 use crate::input::{Named, Node, parse_document};
 
 const BLOCKS: [&str; 5] = ["yaml meta", "yaml shot", "yaml entities", "yaml actions", "dialogue"];
@@ -22,7 +23,9 @@ pub struct ShotSection {
 
 pub fn split(text: &str, start: &Place, report: &Report) -> Script {
     let mut script = Script { meta: Node::null(start.clone()), shots: Vec::new() };
-    let mut lines = text.lines().zip(1..);
+    let mut lines = lines(text).zip(1..);
+    // The latest heading, if it looks like a shot's but is not.
+    let mut near_miss: Option<Place> = None;
     while let Some((line, number)) = lines.next() {
         let place = start.at(number, 1);
         if let Some(info) = line.strip_prefix("```") {
@@ -35,11 +38,22 @@ pub fn split(text: &str, start: &Place, report: &Report) -> Script {
             if !closed {
                 report.add(place.error("this block is never closed", "end it with ``` on a line of its own"));
             }
-            script.add_block(&info.split_whitespace().collect::<Vec<_>>().join(" "), &body, &place, report);
+            let info = info.split_whitespace().collect::<Vec<_>>().join(" ");
+            if let Some(heading) = near_miss.take_if(|_| BLOCKS[1..].contains(&info.as_str())) {
+                let help = "write it exactly like `## Shot first`, with plain spaces";
+                report.add(heading.warning("this heading opens no shot, so the blocks under it are not its own", help));
+            }
+            script.add_block(&info, &body, &place, report);
         } else if let Some(heading) =
             line.strip_prefix("## Shot").filter(|rest| !rest.starts_with(char::is_alphanumeric))
         {
             script.shots.push(ShotSection::open(heading.trim(), place, report));
+            near_miss = None;
+        } else if let Some(heading) = plain(line).strip_prefix('#') {
+            let word = heading.trim_start_matches(['#', ' ', '\t', '*']).split(|c: char| !c.is_alphabetic()).next();
+            near_miss = word.is_some_and(|word| word.eq_ignore_ascii_case("shot")).then_some(place);
+        } else if let Some(block) = BLOCKS.iter().find(|block| line.trim().strip_prefix("~~~") == Some(block)) {
+            report.add(place.warning(format!("a `{block}` block between `~~~` is ignored"), "fence it with ```"));
         } else if let Some(block) = BLOCKS.iter().find(|block| line.trim().strip_prefix("```") == Some(block)) {
             report.add(place.warning(format!("an indented `{block}` block is ignored"), "start its fence in column 1"));
         }

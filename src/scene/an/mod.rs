@@ -8,6 +8,7 @@ mod rig_motion;
 mod skeleton;
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::path::Path;
 
 pub use rig::{character, prop};
@@ -18,7 +19,8 @@ use super::model::{Scene, Shot};
 use super::{actions, camera, dialogue, sounds, transition};
 use crate::color::Color;
 use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::input::{Dialect, Keys, Node, Reader, read_text};
+use crate::input::{Dialect, Keys, Node, Reader, at_most, read_text};
+use crate::limits;
 use crate::motion::Easing;
 use crate::rate::FrameRate;
 use markdown::ShotSection;
@@ -39,6 +41,7 @@ const DEFAULT_SHOT_DURATION: f64 = 5.0;
 pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
     let start = Place::start_of(path);
     let script = markdown::split(&report.ok(read_text(path, &start))?, &start, report);
+    report.ok(at_most(script.shots.len(), limits::SHOTS, "shots in a film", &start))?;
     let reader = Reader { report, dialect: Dialect::An };
     let meta = reader.fields(&script.meta, META)?;
     let resolution =
@@ -53,7 +56,6 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
         size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
         default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
         assets: &Assets::default(),
-
         counts_frames: &Cell::new(false),
         anchors: None,
         gestures: None,
@@ -91,13 +93,14 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
     context.counts_frames.set(false);
     let duration = fields.optional("duration", |node| context.duration(node)).unwrap_or(DEFAULT_SHOT_DURATION);
     let step_hz = context.stepping(&fields, step_hz);
-    let list = |node| context.report.ok(Node::list(node)).unwrap_or_default();
-    let (entities, layers) = entities::read_list(list(&section.entities), step_hz, store, context);
+    let listed = context.report.ok(section.entities.list_within(limits::ENTITIES, "entities in a shot"));
+    let (entities, layers) = entities::read_list(listed.unwrap_or_default(), step_hz, store, context);
     let mut dialogue = dialogue::read(&section.dialogue, Vec::new(), None, context);
     // `an` lets a narrator speak, so a stranger is no error here.
+    let ids = || entities.iter().map(|entity| &entity.id.name);
+    let on_screen: HashSet<&String> = ids().collect();
     for line in &mut dialogue {
-        let ids = || entities.iter().map(|entity| &entity.id.name);
-        line.is_on_screen = ids().any(|id| *id == line.speaker.name);
+        line.is_on_screen = on_screen.contains(&line.speaker.name);
         if !line.is_on_screen {
             let mut warning = line.speaker.place.unknown("speaker", &line.speaker.name, ids()).into_warning();
             warning.message += ", so no mouth moves for this line";
@@ -115,7 +118,7 @@ fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, co
         entities,
         subtitles: None,
         layers,
-        actions: actions::read_list(list(&section.actions), context),
+        actions: actions::read_list(context.report.ok(section.actions.list()).unwrap_or_default(), context),
         dialogue,
         sounds: sounds::read(fields.list("sounds"), duration, context),
         step_hz,

@@ -8,12 +8,12 @@ use glam::{DAffine2, DVec2};
 use super::rig_motion;
 use super::skeleton::{Skeleton, Slot};
 use crate::cutout::placeholder;
-use crate::cutout::rig::{Drawing, Rig};
+use crate::cutout::rig::{Drawing, Rig, children_by_parent};
 use crate::diagnostic::Place;
-use crate::input::{Dialect, Fields, Keys, Node, read_document, resolve};
+use crate::input::{Dialect, Fields, Keys, Node, is_present, read_document, resolve};
+use crate::limits;
 use crate::scene::assets::{RigKey, identity};
 use crate::scene::context::{Context, gait};
-use crate::scene::planes::pair;
 
 /// Scene pixels that the height of a rig's `view_box` stands for.
 const VIEW_BOX_PIXELS: f64 = 345.0;
@@ -116,7 +116,7 @@ fn descriptor(document: &Node, is_character: bool, context: &Context) -> Option<
         return context.report.ok(Err(fields.place().unsupported(feature)));
     }
     let view_box = fields.optional("view_box", |node| match node.numbers()? {
-        view_box @ [_, _, _, height] if height > 0.0 => Ok(view_box),
+        view_box @ [_, _, _, height] if height >= limits::NUMBER.recip() => Ok(view_box),
         _ => Err(node.expected("a box with a height above 0", "write it like [0, 0, 1024, 1024]")),
     });
     let [left, top, width, height] = view_box.unwrap_or([0.0, 0.0, 1024.0, 1024.0]);
@@ -158,7 +158,7 @@ fn unsupported_feature(fields: &Fields, is_character: bool, version: [u32; 2]) -
 fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, context: &Context) -> Draft {
     let Skeleton { bones, slots, nested } = skeleton;
     let skin = read_skin(fields, context);
-    let origin = fields.optional("origin", pair).unwrap_or_else(|| skeleton.centre());
+    let origin = fields.optional("origin", Node::pair).unwrap_or_else(|| skeleton.centre());
     let painted_face = fields.optional("face_overlay", Node::boolean) == Some(false);
     let mut draft = Draft {
         rig: Rig::default(),
@@ -176,14 +176,14 @@ fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, cont
             .extend(attachments.entries().unwrap_or_default().iter().map(|(key, _)| key.name.clone()));
     }
 
-    let parents: Vec<Option<usize>> = (0..slots.len()).map(|slot| skeleton.parent_slot(slot)).collect();
+    let parents: Vec<Option<usize>> = skeleton.parent_slots();
     let mut front_to_back: Vec<usize> = (0..slots.len()).collect();
     front_to_back.sort_by(|&a, &b| {
         slots[b].draw_order.total_cmp(&slots[a].draw_order).then(slots[b].name.name.cmp(&slots[a].name.name))
     });
-    let children = |parent| front_to_back.iter().copied().filter(|&slot| parents[slot] == parent).collect::<Vec<_>>();
+    let children = children_by_parent(front_to_back, &parents);
     // Each waiting slot, with its parent's part and the point that its position counts from.
-    let mut waiting: Vec<_> = children(None).into_iter().map(|slot| (slot, None, origin)).collect();
+    let mut waiting: Vec<_> = children[slots.len()].iter().map(|&slot| (slot, None, origin)).collect();
     let mut draw_orders = Vec::new();
     while let Some((index, parent, base)) = waiting.pop() {
         let (slot, bone) = (&slots[index], &bones[slots[index].bone]);
@@ -206,7 +206,7 @@ fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, cont
         draft.attachments.push(attachments.into_iter().map(|attachment| attachment.name).collect());
         draw_orders.push(slot.draw_order);
         let base = if *nested { bone.position + rest_offset } else { bone.position };
-        waiting.extend(children(Some(index)).into_iter().map(|child| (child, Some(part), base)));
+        waiting.extend(children[index].iter().map(|&child| (child, Some(part), base)));
     }
     if *nested {
         draft.rig.paint_order.sort_by(|&a, &b| draw_orders[a].total_cmp(&draw_orders[b]));
@@ -250,7 +250,7 @@ fn read_attachment(name: &str, node: &Node, unit: f64, context: &Context) -> Opt
     let fields = context.fields(node, keys)?;
     let file = fields.required("path", Node::named)?;
     let path = resolve(&file.place.file, &file.name);
-    if !path.exists() {
+    if !is_present(&path) {
         let message = format!("cannot find `{}`, so `{name}` is left out with whatever hangs from it", path.display());
         context.report.add(file.place.warning(message, "restore the file, or correct its path"));
         return None;
@@ -258,7 +258,7 @@ fn read_attachment(name: &str, node: &Node, unit: f64, context: &Context) -> Opt
     let art = context.assets.art(&path, &file.place, context.report)?;
     let fit = |key, own: f64| fields.optional(key, Node::positive).map(|wanted| wanted / own);
     let scale = fit("width", art.size.x).into_iter().chain(fit("height", art.size.y)).reduce(f64::min).unwrap_or(1.0);
-    let anchor = fields.optional("anchor", pair).unwrap_or(DVec2::splat(0.5));
+    let anchor = fields.optional("anchor", Node::pair).unwrap_or(DVec2::splat(0.5));
     let offset = ["x", "y"].map(|key| fields.optional(key, Node::number).unwrap_or(0.0)).into();
     Some(Attachment { name: name.into(), drawing: Drawing::anchored(art, anchor, DVec2::splat(scale * unit)), offset })
 }

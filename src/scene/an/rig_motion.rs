@@ -1,14 +1,16 @@
 //! The parts of an `an` descriptor that move a rig: swap sets, their poses, and animations.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::rig::Draft;
-use crate::cutout::rig::{Animation, Shift, TrackTarget};
+use crate::cutout::rig::{Shift, TrackTarget};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
+use crate::scene::animations;
 use crate::scene::context::Context;
 
 fn entries<'a>(node: &'a Node, context: &Context) -> &'a [(Named, Node)] {
@@ -26,6 +28,12 @@ impl Draft {
 }
 
 pub fn read_sets(draft: &mut Draft, fields: &Fields, context: &Context) {
+    // The drawings that each attachment's name stands for; none, if it was left out.
+    let mut drawings: HashMap<&str, Vec<(usize, usize)>> =
+        draft.declared_attachments.iter().map(|name| (name.as_str(), Vec::new())).collect();
+    for (part, names) in draft.attachments.iter().enumerate() {
+        names.iter().enumerate().for_each(|(drawing, name)| drawings.entry(name).or_default().push((part, drawing)));
+    }
     for (set, keys) in fields.entries("asset_sets") {
         let per_view =
             set.name.split('@').skip(1).any(|variant| ["front", "three_quarter", "side", "back"].contains(&variant));
@@ -35,15 +43,12 @@ pub fn read_sets(draft: &mut Draft, fields: &Fields, context: &Context) {
         }
         for (key, node) in entries(keys, context) {
             let Some(attachment) = context.report.ok(node.text()) else { continue };
-            if !draft.declared_attachments.iter().any(|declared| declared == attachment) {
+            if !drawings.contains_key(attachment) {
                 context
                     .report
                     .add(node.place.unknown("attachment", attachment, &draft.declared_attachments).into_warning());
             }
-            let owners = draft.attachments.iter().enumerate();
-            let drawings =
-                owners.filter_map(|(part, names)| Some((part, names.iter().position(|name| name == attachment)?)));
-            draft.rig.key_mut(&set.name, &key.name).drawings.extend(drawings);
+            draft.rig.key_mut(&set.name, &key.name).drawings.extend(drawings.get(attachment).into_iter().flatten());
         }
     }
 }
@@ -72,17 +77,8 @@ pub fn read_poses(draft: &mut Draft, fields: &Fields, context: &Context) {
 }
 
 pub fn read_animations(draft: &mut Draft, fields: &Fields, context: &Context) {
-    for (name, node) in fields.entries("animations") {
-        let keys = Keys::of("an animation", &["duration", "loop", "tracks"]).unlisted(&["name"]);
-        let Some(fields) = context.fields(node, keys) else { continue };
-        let animation = Animation {
-            name: name.name.clone(),
-            duration: fields.required("duration", |node| context.duration(node)).unwrap_or(1.0),
-            looping: fields.optional("loop", Node::boolean).unwrap_or(true),
-            tracks: fields.list("tracks").iter().filter_map(|node| track(node, draft, context)).collect(),
-        };
-        draft.rig.animations.push(animation);
-    }
+    draft.rig.animations =
+        animations::read(fields, |node| context.duration(node), |node| track(node, draft, context), context);
 }
 
 fn track(node: &Node, draft: &Draft, context: &Context) -> Option<(TrackTarget, Arc<Track>)> {
@@ -129,13 +125,6 @@ fn track_target(target: &Named, draft: &Draft, context: &Context) -> Option<(Tra
 }
 
 fn keys(fields: &Fields, stepped: bool, value: impl Fn(&Node) -> Result<f64, Diagnostic>) -> Option<Track> {
-    let mut keys: Vec<[f64; 2]> = fields.required("frames", |frames| {
-        let key = |frame: &Node| match frame.list()? {
-            [time, node] => Ok([time.non_negative()?, value(node)?]),
-            _ => Err(frame.expected("a time and a value", "write it like [0.5, 10]")),
-        };
-        frames.list()?.iter().map(key).collect()
-    })?;
-    keys.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let keys = fields.required("frames", |frames| animations::keys(frames, Node::non_negative, value))?;
     (!keys.is_empty()).then_some(Track::Keys { keys, stepped })
 }

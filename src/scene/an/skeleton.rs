@@ -1,5 +1,7 @@
 //! The bones and slots of an `an` rig, and the tree that they make. Lengths are rig units.
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
 use crate::diagnostic::Place;
@@ -34,18 +36,23 @@ impl Skeleton {
     /// A rig with no bones gets one at `middle`, and one with no slots gets one on `root`.
     pub fn read(fields: &Fields, middle: DVec2, context: &Context) -> Option<Self> {
         let implied = |name: &str| Named { name: name.into(), place: fields.place().clone() };
-        let bones = match fields.list("bones") {
+        let list = |key| match fields.get(key).filter(|node| node.is_list()) {
+            Some(node) => context.report.ok(node.list_within(limits::PARTS, &format!("{key} in a rig"))),
+            None => Some(fields.list(key)),
+        };
+        let bones = match list("bones")? {
             [] => {
                 vec![Bone { name: implied("root"), parent: None, position: middle, rotation: 0.0, scale: DVec2::ONE }]
             }
             nodes => read_bones(nodes, context)?,
         };
-        let slots = match fields.list("slots") {
+        let index = BoneIndex::of(&bones);
+        let slots = match list("slots")? {
             [] => {
-                let bone = find_bone(&bones, "root", fields.place(), context)?;
+                let bone = index.find("root", fields.place(), context)?;
                 vec![Slot { name: implied("body"), bone, draw_order: 0.0, attachment: None }]
             }
-            nodes => all(nodes.iter().map(|node| read_slot(node, &bones, context)))?,
+            nodes => all(nodes.iter().map(|node| read_slot(node, &index, context)))?,
         };
         context.check_names("slot", slots.iter().map(|slot| &slot.name));
         let nested = fields.optional("nesting", |node| node.choice("nesting", &[("flat", false), ("bones", true)]));
@@ -58,16 +65,20 @@ impl Skeleton {
         (positions().fold(DVec2::MAX, DVec2::min) + positions().fold(DVec2::MIN, DVec2::max)) / 2.0
     }
 
-    /// The slot that has its bone's name.
-    fn primary_slot(&self, bone: usize) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.bone == bone && slot.name.name == self.bones[bone].name.name)
-    }
-
-    /// The slot that `slot` hangs from, or `None` for the entity.
-    pub fn parent_slot(&self, slot: usize) -> Option<usize> {
-        let chain =
-            std::iter::successors(Some(self.slots[slot].bone), |&bone| self.bones[bone].parent.filter(|_| self.nested));
-        chain.filter_map(|bone| self.primary_slot(bone)).find(|&primary| primary != slot)
+    /// The slot that each slot hangs from, or `None` for the entity.
+    pub fn parent_slots(&self) -> Vec<Option<usize>> {
+        // For each bone, the slot that has its name.
+        let mut primaries = vec![None; self.bones.len()];
+        for (index, slot) in
+            self.slots.iter().enumerate().filter(|(_, slot)| slot.name.name == self.bones[slot.bone].name.name)
+        {
+            primaries[slot.bone].get_or_insert(index);
+        }
+        let parent = |(index, slot): (usize, &Slot)| {
+            let chain = std::iter::successors(Some(slot.bone), |&bone| self.bones[bone].parent.filter(|_| self.nested));
+            chain.filter_map(|bone| primaries[bone]).find(|&primary| primary != index)
+        };
+        self.slots.iter().enumerate().map(parent).collect()
     }
 }
 
@@ -76,9 +87,20 @@ fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<_>>().into_iter().collect()
 }
 
-fn find_bone(bones: &[Bone], name: &str, place: &Place, context: &Context) -> Option<usize> {
-    let names = || bones.iter().map(|bone| &bone.name.name);
-    context.report.ok(names().position(|known| known == name).ok_or_else(|| place.unknown("bone", name, names())))
+struct BoneIndex<'a> {
+    bones: &'a [Bone],
+    by_name: HashMap<&'a str, usize>,
+}
+
+impl<'a> BoneIndex<'a> {
+    fn of(bones: &'a [Bone]) -> Self {
+        Self { bones, by_name: bones.iter().enumerate().rev().map(|(index, bone)| (&*bone.name.name, index)).collect() }
+    }
+
+    fn find(&self, name: &str, place: &Place, context: &Context) -> Option<usize> {
+        let unknown = || place.unknown("bone", name, self.bones.iter().map(|bone| &bone.name.name));
+        context.report.ok(self.by_name.get(name).copied().ok_or_else(unknown))
+    }
 }
 
 fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
@@ -97,10 +119,10 @@ fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
     };
     let (mut bones, parents): (Vec<Bone>, Vec<_>) = all(nodes.iter().map(read))?.into_iter().unzip();
     context.check_names("bone", bones.iter().map(|bone| &bone.name));
-    for (index, parent) in parents.iter().enumerate() {
-        bones[index].parent =
-            parent.as_ref().and_then(|parent| find_bone(&bones, &parent.name, &parent.place, context));
-    }
+    let index = BoneIndex::of(&bones);
+    let find = |parent: Option<Named>| parent.and_then(|parent| index.find(&parent.name, &parent.place, context));
+    let parents: Vec<_> = parents.into_iter().map(find).collect();
+    bones.iter_mut().zip(parents).for_each(|(bone, parent)| bone.parent = parent);
     let positions = all(bones.iter().map(|bone| {
         let chain = || std::iter::successors(Some(bone), |bone| bone.parent.map(|parent| &bones[parent]));
         if chain().nth(limits::NESTING).is_some() {
@@ -118,11 +140,11 @@ fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
     Some(bones.into_iter().zip(positions).map(|(bone, position)| Bone { position, ..bone }).collect())
 }
 
-fn read_slot(node: &Node, bones: &[Bone], context: &Context) -> Option<Slot> {
+fn read_slot(node: &Node, bones: &BoneIndex, context: &Context) -> Option<Slot> {
     let fields = context.fields(node, Keys::of("a slot", &["name", "bone", "draw_order", "attachment"]))?;
     let (name, bone) = (fields.required("name", Node::named), fields.required("bone", Node::named)?);
     Some(Slot {
-        bone: find_bone(bones, &bone.name, &bone.place, context)?,
+        bone: bones.find(&bone.name, &bone.place, context)?,
         name: name?,
         draw_order: fields.optional("draw_order", Node::number).unwrap_or(0.0),
         attachment: fields.optional("attachment", Node::named),

@@ -1,5 +1,6 @@
 //! Slots to a rig.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
@@ -7,7 +8,7 @@ use glam::{DAffine2, DVec2};
 use super::layers::PAGE;
 use super::slots::{Slot, Slots};
 use super::swaps::along;
-use crate::cutout::rig::{Drawing, Rig, Shift, VIEW};
+use crate::cutout::rig::{Drawing, Rig, Shift, VIEW, children_by_parent};
 use crate::motion::Rest;
 
 impl Slots<'_, '_> {
@@ -30,10 +31,10 @@ impl Slots<'_, '_> {
         let mut index_of = vec![0; self.slots.len()];
         let parent_of = |slot: &Slot| if slot.run > 0 { Some(slot.part) } else { found.parts[slot.part].parent };
         let parents: Vec<_> = self.slots.iter().map(parent_of).collect();
-        let children = |parent| (0..parents.len()).rev().filter(|&slot| parents[slot] == parent).collect::<Vec<_>>();
-        let mut waiting = children(None);
+        let children = children_by_parent((0..parents.len()).rev(), &parents);
+        let mut waiting = children[parents.len()].clone();
         while let Some(slot) = waiting.pop() {
-            waiting.extend(children(Some(slot)));
+            waiting.extend(&children[slot]);
             let (part, run, parent) = (self.slots[slot].part, self.slots[slot].run, parents[slot]);
             let position = |view: usize| {
                 let view = parent.map_or(view, |parent| self.drawn_view(parent, view));
@@ -60,7 +61,8 @@ impl Slots<'_, '_> {
         }
 
         for (view, order) in self.orders.iter().enumerate() {
-            let absent = (0..self.slots.len()).filter(|slot| !order.contains(slot));
+            let painted: HashSet<usize> = order.iter().copied().collect();
+            let absent = (0..self.slots.len()).filter(|slot| !painted.contains(slot));
             let order: Vec<usize> = order.iter().copied().chain(absent).map(|slot| index_of[slot]).collect();
             match self.swaps.views[view].filter(|_| view > 0) {
                 Some(choice) => rig.key_mut(VIEW, &found.choices[choice].key).paint_order = Some(order),

@@ -6,20 +6,15 @@ use std::collections::HashMap;
 use glam::DVec2;
 use resvg::usvg::roxmltree::Node;
 
-use super::names::{Choice, Meaning, meaning};
+use super::names::{Choice, Meaning, fault_in, is_refused, meaning};
 use crate::art::{Step, SvgSource, link_of};
-use crate::cutout::face::{EYELID, LIDS, VISEME};
-use crate::cutout::lipsync::Viseme;
+use crate::cutout::face::{EYELID, VISEME};
 use crate::cutout::rig::{Drawing, VIEW};
-use crate::diagnostic::{Diagnostic, Report, choice_help};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::limits;
-use crate::motion::property::Property;
 
 /// The layer that holds all others.
 pub const PAGE: usize = 0;
-/// Clones of clones multiply, so these are counted as they are drawn.
-const MOST_LAYERS: usize = 10_000;
-const MOST_ELEMENTS: usize = 250_000;
 
 const GROUPS: [&str; 4] = ["g", "a", "svg", "switch"];
 const SHAPES: [&str; 10] = ["path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image", "use"];
@@ -123,27 +118,6 @@ impl<'a> Layers<'a> {
     }
 }
 
-/// What is wrong with the name of a swap drawing: whether it is an error, the message and the help.
-pub fn fault_in(choice: &Choice) -> Option<(bool, String, String)> {
-    let Choice { set, key } = choice;
-    let standard: &[&str] = match choice.family() {
-        VISEME => &Viseme::ALL.map(Viseme::name),
-        EYELID => &LIDS,
-        _ => &[],
-    };
-    if choice.family().is_empty() || key.is_empty() || key.contains('=') {
-        Some((true, format!("`{set}={key}` is not a set and a key"), "name it like `view=side`".into()))
-    } else if ["scale", "tint"].contains(&set.as_str()) || Property::from_name(set).is_some_and(Property::is_flat) {
-        Some((true, format!("`{set}` is a property, so it cannot name a swap set"), "choose another name".into()))
-    } else if set.contains('@') && standard.is_empty() {
-        Some((true, format!("`{set}` cannot have a form"), "only `viseme` and `eyelid` take an `@`".into()))
-    } else {
-        let message = format!("a face never chooses `{set}={key}`, so it shows only when it is set");
-        (!standard.is_empty() && !standard.contains(&key.as_str()))
-            .then(|| (false, message, choice_help(key, standard)))
-    }
-}
-
 struct Walk<'w, 'a> {
     source: &'w SvgSource<'a>,
     report: &'w Report,
@@ -162,10 +136,11 @@ impl<'a> Walk<'_, 'a> {
             return Ok(());
         }
         self.elements += 1;
+        // Clones of clones multiply, so these are counted as they are drawn.
         let counts = [
             (self.steps.len(), limits::NESTING, "levels of groups"),
-            (self.found.layers.len(), MOST_LAYERS, "named layers"),
-            (self.elements, MOST_ELEMENTS, "elements"),
+            (self.found.layers.len(), limits::PARTS, "named layers"),
+            (self.elements, limits::RIG_ELEMENTS, "elements"),
         ];
         if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count >= most) {
             let message = format!("the rig is past the limit of {most} {what}");
@@ -241,14 +216,10 @@ impl<'a> Walk<'_, 'a> {
         };
         let nested = outer.or((choice.set == VIEW && in_view()).then_some(VIEW)).map(|outer| {
             let message = format!("`{}={}` lies inside a drawing of `{outer}`", choice.set, choice.key);
-            (true, message, "move it out; swap drawings can nest only with a `view`".into())
+            self.source.place_of(element).error(message, "move it out; swap drawings can nest only with a `view`")
         });
-        if let Some((is_error, message, help)) = nested.or(fault_in(&choice)) {
-            let fault = self.source.place_of(element).error(message, help);
-            self.report.add(if is_error { fault } else { fault.into_warning() });
-            if is_error {
-                return Ok(());
-            }
+        if is_refused(nested.or_else(|| fault_in(&choice, || self.source.place_of(element))), self.report) {
+            return Ok(());
         }
         // A face's sets rest on a fixed key, whichever is visible.
         let hidden = ![VISEME, EYELID].contains(&choice.family()) && self.source.hides(&self.steps);

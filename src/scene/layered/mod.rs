@@ -18,13 +18,11 @@ pub use settings::VERSION_KEY;
 
 use super::assets::identity;
 use super::context::Context;
-use super::has_extension;
-use super::planes::pair;
-use crate::art::{SvgSource, parse_xml};
+use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
 use crate::cutout::puppet::Puppet;
 use crate::cutout::rig::Rig;
 use crate::diagnostic::{Place, Report};
-use crate::input::{Dialect, Fields, Node, parse_document, read_document, read_text, resolve};
+use crate::input::{Dialect, Fields, Node, parse_document, read_bytes, read_document, resolve};
 use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
 use layers::Layers;
 use slots::Slots;
@@ -32,7 +30,7 @@ use slots::Slots;
 /// The rig at `path`, which is its SVG or its YAML.
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     let context = &Context { dialect: Dialect::Pegbar, ..*context };
-    let is_svg = has_extension(path, "svg");
+    let is_svg = is_svg(path);
     let document =
         if is_svg { settings::beside(path, context) } else { Some(read_document(path, named_at, context.report)?) };
     let fields = match &document {
@@ -51,7 +49,10 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
         return context.report.ok(Err(place.error(message, "rename one of the two files, or remove `art`")));
     }
     let svg = match art {
-        Some((art, place)) => Some((context.report.ok(read_text(&art, &place))?, Place::start_of(&art))),
+        Some((art, place)) => {
+            let text = read_bytes(&art, &place).and_then(|bytes| read_markup(&bytes, &art));
+            Some((context.report.ok(text)?, Place::start_of(&art)))
+        }
         None => None,
     };
     build(svg, fields, &Place::start_of(path), context)
@@ -73,7 +74,7 @@ fn settings_of<'a>(document: &'a Node, context: &Context<'a>) -> Option<Fields<'
 fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, context: &Context) -> Option<Rig> {
     let report = context.report;
     let document = match &svg {
-        Some((text, start)) => Some((report.ok(parse_xml(text, start))?, start)),
+        Some((text, start)) => Some((parse_svg(text, start, report)?, start)),
         None => None,
     };
     let source = match &document {
@@ -85,11 +86,11 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
     let (mut origin, mut height) = (None, None);
     if let Some(fields) = &fields {
         settings::read_parts(&mut found, fields, to_page, context);
-        origin = fields.optional("origin", pair).map(|origin| to_page.transform_point2(origin));
+        origin = fields.optional("origin", Node::pair).map(|origin| to_page.transform_point2(origin));
         height = fields.optional("height", Node::positive);
     }
     let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty();
-    let mut rig = Slots::new(&mut found, source.as_ref()).rig(origin, height);
+    let mut rig = report.ok(Slots::new(&mut found, source.as_ref(), place))?.rig(origin, height);
     motion::add_defaults(&mut rig);
     if let Some(fields) = &fields {
         motion::read(&mut rig, fields, context);

@@ -7,14 +7,15 @@ use glam::DVec2;
 use super::names::Choice;
 use super::settings::find_part;
 use crate::cutout::joints;
-use crate::cutout::rig::{Animation, Rig, Shift, TrackTarget, VIEW, VIEWS};
+use crate::cutout::rig::{Rig, Shift, TrackTarget, VIEW, VIEWS};
 use crate::diagnostic::Diagnostic;
+use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
+use crate::scene::animations;
 use crate::scene::context::{Context, gait};
-use crate::scene::planes::pair;
 
 /// Gives `rig` what it needs when nothing is said: a face that moves in proportion, and joints.
 pub fn add_defaults(rig: &mut Rig) {
@@ -32,7 +33,7 @@ pub fn add_defaults(rig: &mut Rig) {
 pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
     rig.gait = fields.optional("gait", gait);
     rig.brow_travel = fields.optional("brow_travel", Node::non_negative).unwrap_or(rig.brow_travel);
-    rig.gaze_travel = fields.optional("gaze_travel", pair).unwrap_or(rig.gaze_travel);
+    rig.gaze_travel = fields.optional("gaze_travel", Node::pair).unwrap_or(rig.gaze_travel);
     if let Some(strength) = fields.optional("bend", |node| node.within(0.0, 2.0)) {
         rig.joints = joints::find(rig, strength);
     }
@@ -46,29 +47,17 @@ pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
     for (key, parts) in fields.entries("poses") {
         read_pose(rig, key, parts, context);
     }
-    for (name, node) in fields.entries("animations") {
-        let Some(fields) = context.fields(node, Keys::of("an animation", &["duration", "loop", "tracks"])) else {
-            continue;
-        };
-        let animation = Animation {
-            name: name.name.clone(),
-            duration: fields
-                .required("duration", |node| seconds(node, context).and(context.duration(node)))
-                .unwrap_or(1.0),
-            looping: fields.optional("loop", Node::boolean).unwrap_or(true),
-            tracks: fields.list("tracks").iter().filter_map(|node| track(node, rig, context)).collect(),
-        };
-        rig.animations.push(animation);
-    }
+    let duration = |node: &Node| seconds(node, context).and(context.duration(node));
+    rig.animations = animations::read(fields, duration, |node| track(node, rig, context), context);
 }
 
 fn part(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
-    find_part(wanted, rig.parts.len(), |part| (&rig.parts[part].name, rig.parts[part].parent))
+    find_part(wanted, rig.parts.len(), &|part| (&rig.parts[part].name, rig.parts[part].parent))
 }
 
 /// A rig may be used at any frame rate, so its times cannot be frames.
 fn seconds(node: &Node, context: &Context) -> Result<f64, Diagnostic> {
-    match node.text().is_ok_and(|text| text.ends_with('f')) {
+    match node.text().is_ok_and(|text| plain(text).ends_with(['f', 'F'])) {
         true => Err(node.expected("seconds", "a rig has no frame rate; write it like 0.5 or 500ms")),
         false => context.time(node),
     }
@@ -108,15 +97,10 @@ fn track(node: &Node, rig: &Rig, context: &Context) -> Option<(TrackTarget, Arc<
         Track::Sine { amplitude, phase: fields.optional("phase", Node::number).unwrap_or(0.0) }
     } else {
         fields.one_of(&["keys", "phase"]);
-        let key = |key: &Node| match key.list()? {
-            [time, value] => Ok([seconds(time, context)?, amount(value, property, context)?]),
-            _ => Err(key.expected("a time and a value", "write it like [0.5, 10]")),
-        };
-        let mut keys: Vec<[f64; 2]> = fields.required("keys", |node| match node.list()? {
+        let keys = fields.required("keys", |node| match node.list()? {
             [] => Err(node.expected("at least one key", "write them like [[0, 0], [0.5, 10]]")),
-            keys => keys.iter().map(key).collect(),
+            _ => animations::keys(node, |time| seconds(time, context), |value| amount(value, property, context)),
         })?;
-        keys.sort_by(|a, b| a[0].total_cmp(&b[0]));
         Track::Keys { keys, stepped: fields.optional("step", Node::boolean).unwrap_or(false) }
     };
     Some((TrackTarget::Property(part, property), Arc::new(track)))

@@ -3,8 +3,11 @@
 use resvg::usvg::roxmltree::Node;
 
 use crate::art::SvgSource;
-use crate::cutout::face::{EYELID, VISEME};
+use crate::cutout::face::{EYELID, LIDS, VISEME};
+use crate::cutout::lipsync::Viseme;
 use crate::cutout::rig::{VIEW, family_of};
+use crate::diagnostic::{Diagnostic, Place, Report, Severity, choice_help};
+use crate::motion::property::Property;
 
 /// What drawing programs call a layer that nobody has named, with a number or without.
 const UNNAMED: &str = "calque camada capa clip_group clip_path_group compound_path ebene exclude g group groupe grupo \
@@ -49,6 +52,34 @@ impl Choice {
     pub fn family(&self) -> &str {
         family_of(&self.set)
     }
+}
+
+/// What is wrong with the name of a swap drawing, which was written at `place`.
+pub fn fault_in(choice: &Choice, place: impl Fn() -> Place) -> Option<Diagnostic> {
+    let Choice { set, key } = choice;
+    let standard: &[&str] = match choice.family() {
+        VISEME => &Viseme::ALL.map(Viseme::name),
+        EYELID => &LIDS,
+        _ => &[],
+    };
+    if choice.family().is_empty() || key.is_empty() || key.contains('=') {
+        Some(place().error(format!("`{set}={key}` is not a set and a key"), "name it like `view=side`"))
+    } else if ["scale", "tint"].contains(&set.as_str()) || Property::from_name(set).is_some_and(Property::is_flat) {
+        Some(place().error(format!("`{set}` is a property, so it cannot name a swap set"), "choose another name"))
+    } else if set.contains('@') && standard.is_empty() {
+        Some(place().error(format!("`{set}` cannot have a form"), "only `viseme` and `eyelid` take an `@`"))
+    } else {
+        let message = format!("a face never chooses `{set}={key}`, so it shows only when it is set");
+        (!standard.is_empty() && !standard.contains(&key.as_str()))
+            .then(|| place().warning(message, choice_help(key, standard)))
+    }
+}
+
+/// Reports `fault`, and says whether it leaves its drawing out.
+pub fn is_refused(fault: Option<Diagnostic>, report: &Report) -> bool {
+    let is_error = fault.as_ref().is_some_and(|fault| fault.severity == Severity::Error);
+    fault.into_iter().for_each(|fault| report.add(fault));
+    is_error
 }
 
 pub fn meaning(element: Node, source: &SvgSource) -> Meaning {

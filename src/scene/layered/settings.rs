@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
-use super::layers::{Content, Layers, PAGE, PartName, Piece, fault_in};
-use super::names::{Choice, tidy};
+use super::layers::{Content, Layers, PAGE, PartName, Piece};
+use super::names::{Choice, fault_in, is_refused, tidy};
 use super::swaps::rest_of;
 use crate::art::Art;
 use crate::cutout::rig::Drawing;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Fields, Keys, Named, Node, read_document, resolve};
+use crate::input::{Fields, Keys, Named, Node, at_most, is_present, read_document, resolve};
 use crate::limits;
 use crate::scene::context::Context;
-use crate::scene::planes::pair;
 
 pub const VERSION_KEY: &str = "pegbar_rig";
 const VERSION: u32 = 1;
@@ -40,14 +39,19 @@ pub const KEYS: Keys = Keys::of(
 
 /// The YAML file that has the name of `svg`, unless that is a scene.
 pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
-    let path = ["yaml", "yml"].map(|extension| svg.with_extension(extension)).into_iter().find(|path| path.exists())?;
+    let path = namesake(svg, ["yaml", "yml"])?;
     let document = read_document(&path, &Place::start_of(svg), context.report)?;
     document.get("pegbar").is_none().then_some(document)
 }
 
 /// The SVG file that has the name of `yaml`.
 pub fn art_beside(yaml: &Path) -> Option<PathBuf> {
-    ["svg", "SVG"].map(|extension| yaml.with_extension(extension)).into_iter().find(|path| path.exists())
+    namesake(yaml, ["svg", "svgz"])
+}
+
+fn namesake(path: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
+    let spellings = extensions.into_iter().map(str::to_owned).chain(extensions.map(str::to_uppercase));
+    spellings.map(|extension| path.with_extension(extension)).find(|path| is_present(path))
 }
 
 pub fn check_version(document: &Node) -> Result<(), Diagnostic> {
@@ -70,21 +74,28 @@ pub fn check_version(document: &Node) -> Result<(), Diagnostic> {
     }
 }
 
-/// The one among `count` parts that `wanted` names, by its name or the end of its path.
-pub fn find_part<'n>(
-    wanted: &Named,
-    count: usize,
-    part: impl Fn(usize) -> (&'n str, Option<usize>),
-) -> Result<usize, Diagnostic> {
-    let names = |index| std::iter::successors(Some(part(index)), |(_, parent)| parent.map(&part)).map(|(name, _)| name);
+/// A part's name and parent, by its index.
+type Parts<'p, 'n> = &'p dyn Fn(usize) -> (&'n str, Option<usize>);
+
+/// The names of the part at `index` and of those above it.
+fn names_up<'n>(index: usize, part: Parts<'_, 'n>) -> impl Iterator<Item = &'n str> {
+    std::iter::successors(Some(part(index)), move |(_, parent)| parent.map(part)).map(|(name, _)| name)
+}
+
+fn fitting_parts(wanted: &Named, count: usize, part: Parts) -> Vec<usize> {
     let steps: Vec<String> = wanted.name.rsplit('/').map(tidy).collect();
-    let fitting: Vec<usize> =
-        (0..count).filter(|&index| names(index).take(steps.len()).eq(steps.iter().map(String::as_str))).collect();
+    (0..count).filter(|&index| names_up(index, part).take(steps.len()).eq(steps.iter().map(String::as_str))).collect()
+}
+
+/// The one among `count` parts that `wanted` names, by its name or the end of its path.
+pub fn find_part(wanted: &Named, count: usize, part: Parts) -> Result<usize, Diagnostic> {
+    let fitting = fitting_parts(wanted, count, part);
     match fitting[..] {
         [only] => Ok(only),
         [] => Err(wanted.place.unknown("part", &wanted.name, (0..count).map(|index| part(index).0))),
         _ => {
-            let path = |&index| names(index).map(str::to_owned).reduce(|below, above| format!("{above}/{below}"));
+            let path =
+                |&index| names_up(index, part).map(str::to_owned).reduce(|below, above| format!("{above}/{below}"));
             let help = format!("use one of: {}", fitting.iter().filter_map(path).collect::<Vec<_>>().join(", "));
             Err(wanted.place.error(format!("several parts are called `{}`", wanted.name), help))
         }
@@ -94,24 +105,37 @@ pub fn find_part<'n>(
 /// Adds the parts that are files, and gives any part its `pivot` and `parent`.
 pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: &Context) {
     let find = |found: &Layers, wanted: &Named| {
-        find_part(wanted, found.parts.len(), |part| (&found.parts[part].name, found.parts[part].parent))
+        find_part(wanted, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent))
     };
-    let mut adoptions = Vec::new();
-    for (name, node) in rig.entries("parts") {
+    let (mut adoptions, parts) = (Vec::new(), rig.entries("parts"));
+    let drawings = parts
+        .iter()
+        .map(|(_, part)| 1 + part.get("swaps").and_then(|swaps| swaps.entries().ok()).map_or(0, <[_]>::len));
+    if context
+        .report
+        .ok(at_most(drawings.sum(), limits::PARTS, "parts and swap drawings in a rig", rig.place()))
+        .is_none()
+    {
+        return;
+    }
+    for (name, node) in parts {
         let Some(fields) = context.fields(node, Keys::of("a part", &["parent", "pivot", "file", "at", "swaps"])) else {
             continue;
         };
         let has_files = fields.get("file").or(fields.get("swaps")).is_some();
-        let part = match (find(found, name), has_files) {
-            (Ok(_), true) => Err(name.place.error(
+        let is_known =
+            fitting_parts(name, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent)).len()
+                == 1;
+        let part = match (is_known, has_files) {
+            (true, true) => Err(name.place.error(
                 format!("the rig already has a part `{}`", name.name),
                 "give these files another name, with that part as their `parent`",
             )),
-            (Err(_), true) if name.name.contains('/') || tidy(&name.name).is_empty() => Err(name
+            (false, true) if name.name.contains('/') || tidy(&name.name).is_empty() => Err(name
                 .place
                 .error(format!("`{}` cannot name a new part", name.name), "use one word, and give it a `parent`")),
-            (Err(_), true) => Ok(add_files(found, name, &fields, to_page, context)),
-            (part, false) => part,
+            (false, true) => Ok(add_files(found, name, &fields, to_page, context)),
+            (_, false) => find(found, name),
         };
         let Some(part) = context.report.ok(part) else { continue };
         if let Some(at) = fields.get("at").filter(|_| !has_files) {
@@ -119,7 +143,7 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
                 .report
                 .add(at.place.error("`at` places a part's `file`, and this has none", "move the layer in the drawing"));
         }
-        if let Some(pivot) = fields.optional("pivot", pair) {
+        if let Some(pivot) = fields.optional("pivot", Node::pair) {
             found.layers[found.parts[part].first_layer].marker = Some(to_page.transform_point2(pivot));
         }
         adoptions.extend(fields.optional("parent", Node::named).map(|parent| (part, parent)));
@@ -150,12 +174,12 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
 /// Adds a part in front of the others.
 fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine2, context: &Context) -> usize {
     let own = found.add_part(&tidy(&name.name), PAGE);
-    let at = fields.optional("at", pair).unwrap_or_default();
+    let at = fields.optional("at", Node::pair).unwrap_or_default();
     let add_picture = |found: &mut Layers, layer, node: &Node| {
         let (file, at) = match node.is_map() {
             true => {
                 let placed = context.fields(node, Keys::of("a swap drawing", &["file", "at"]))?;
-                (placed.required("file", Node::named)?, placed.optional("at", pair).unwrap_or(at))
+                (placed.required("file", Node::named)?, placed.optional("at", Node::pair).unwrap_or(at))
             }
             false => (context.report.ok(node.named())?, at),
         };
@@ -168,14 +192,10 @@ fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine
     for (written, node) in fields.entries("swaps") {
         let choice = Choice::parse(&written.name).unwrap_or(Choice { set: written.name.clone(), key: String::new() });
         let mixed = family.as_ref().filter(|first| *first != choice.family()).map(|first| {
-            (true, format!("this part already swaps by `{first}`"), "give each swap set a part of its own".into())
+            written.place.error(format!("this part already swaps by `{first}`"), "give each swap set a part of its own")
         });
-        if let Some((is_error, message, help)) = mixed.or(fault_in(&choice)) {
-            let fault = written.place.error(message, help);
-            context.report.add(if is_error { fault } else { fault.into_warning() });
-            if is_error {
-                continue;
-            }
+        if is_refused(mixed.or_else(|| fault_in(&choice, || written.place.clone())), context.report) {
+            continue;
         }
         family = Some(choice.family().into());
         let layer = found.add_swap(choice, own);

@@ -8,8 +8,11 @@ use glam::{DAffine2, DVec2};
 use super::layers::{Content, Layers, PAGE, Piece};
 use super::swaps::Swaps;
 use crate::art::{Art, SvgSource};
-use crate::cutout::rig::{Drawing, around};
+use crate::cutout::rig::{Drawing, VIEW, around};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::Rect;
+use crate::input::at_most;
+use crate::limits;
 
 /// The part that takes art which lies in no named layer.
 const LOOSE: &str = "body";
@@ -40,7 +43,17 @@ pub struct Slots<'s, 'a> {
 }
 
 impl<'s, 'a> Slots<'s, 'a> {
-    pub fn new(found: &'s mut Layers<'a>, source: Option<&'s SvgSource<'a>>) -> Self {
+    pub fn new(
+        found: &'s mut Layers<'a>,
+        source: Option<&'s SvgSource<'a>>,
+        place: &Place,
+    ) -> Result<Self, Diagnostic> {
+        at_most(
+            found.choices.iter().filter(|choice| choice.set == VIEW).count(),
+            limits::VIEWS,
+            "views in a rig",
+            place,
+        )?;
         let swaps = Swaps::new(found, source);
         if found.pieces.iter().any(|piece| found.layers[piece.layer].part.is_none()) {
             let layer = found.add_part(LOOSE, PAGE);
@@ -54,7 +67,12 @@ impl<'s, 'a> Slots<'s, 'a> {
         let mut all =
             Self { found, source, swaps, slots, orders: Vec::new(), borrowed: Vec::new(), drawn: HashMap::new() };
         (0..all.swaps.views.len()).for_each(|view| all.fill_slots(view));
-        all
+        let mut keys = HashMap::new();
+        all.found.choices.iter().for_each(|choice| *keys.entry(choice.family()).or_insert(0) += 1);
+        let in_a_view: usize =
+            all.slots.iter().map(|slot| slot.family.as_deref().map_or(1, |family| keys[family])).sum();
+        at_most(in_a_view * all.swaps.views.len(), limits::RIG_DRAWINGS, "drawings in a rig", place)?;
+        Ok(all)
     }
 
     pub fn part_lineage(&self, part: usize) -> impl Iterator<Item = usize> + use<'s> {
@@ -110,7 +128,7 @@ impl<'s, 'a> Slots<'s, 'a> {
     /// What a slot shows, placed on the page. With no `other`, that is its rest drawing.
     pub fn drawing(&mut self, slot: usize, view: usize, other: Option<usize>) -> Drawing {
         let (found, view) = (self.found, self.drawn_view(self.slots[slot].part, view));
-        let other = other.or(self.choices_of(slot).first().copied());
+        let other = other.or_else(|| self.choices_of(slot).first().copied());
         let shows = |&piece: &usize| self.swaps.shows(found, found.pieces[piece].layer, self.swaps.views[view], other);
         let pieces: Vec<usize> = self.slots[slot].pieces[view].iter().copied().filter(shows).collect();
         let offset_of = |piece: usize| self.swaps.offsets[found.pieces[piece].layer];
@@ -135,10 +153,9 @@ impl<'s, 'a> Slots<'s, 'a> {
 
     /// The keys that redraw a slot, other than views, with the resting one first.
     pub fn choices_of(&self, slot: usize) -> Vec<usize> {
-        let family = self.slots[slot].family.as_deref();
-        let mut choices: Vec<usize> = (0..self.found.choices.len())
-            .filter(|&choice| Some(self.found.choices[choice].family()) == family)
-            .collect();
+        let Some(family) = self.slots[slot].family.as_deref() else { return Vec::new() };
+        let mut choices: Vec<usize> =
+            (0..self.found.choices.len()).filter(|&choice| self.found.choices[choice].family() == family).collect();
         choices.sort_by_key(|&choice| self.swaps.rest_of(choice) != choice);
         choices
     }

@@ -1,9 +1,10 @@
 //! What shots share, and the files that it is included from.
 
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Report};
-use crate::input::{Named, Node, read_document, resolve};
+use crate::input::{Named, Node, at_most, read_document, resolve};
 use crate::limits;
 use crate::scene::assets::identity;
 
@@ -14,31 +15,53 @@ pub struct Includer<'a> {
     report: &'a Report,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
-    opened: usize,
+    /// Each file is parsed once, however often it is included.
+    parsed: HashMap<PathBuf, Option<Node>>,
+    /// The files, values and shots so far, counting each as often as it is included.
+    files: usize,
+    values: usize,
+    shots: usize,
 }
 
 impl<'a> Includer<'a> {
-    pub fn new(scene: &std::path::Path, report: &'a Report) -> Self {
-        Self { report, open: vec![identity(scene)], opened: 0 }
+    pub fn new(scene: &Path, report: &'a Report) -> Self {
+        Self { report, open: vec![identity(scene)], parsed: HashMap::new(), files: 0, values: 0, shots: 0 }
     }
 
     /// Runs `read` on each file that `files` names.
     fn each(&mut self, files: &Node, mut read: impl FnMut(&mut Self, &Node)) {
-        for file in
-            files.list().unwrap_or(std::slice::from_ref(files)).iter().filter_map(|node| self.report.ok(node.named()))
-        {
+        let report = self.report;
+        for file in files.one_or_more().iter().filter_map(|node| report.ok(node.named())) {
+            if self.is_spent() {
+                return;
+            }
             let path = resolve(&file.place.file, &file.name);
-            if self.report.ok(self.may_open(&file, &identity(&path))).is_none() {
+            let identity = identity(&path);
+            if report.ok(self.may_open(&file, &identity)).is_none() {
                 continue;
             }
-            self.open.push(identity(&path));
-            read_document(&path, &file.place, self.report).inspect(|document| read(self, document));
-            self.open.pop();
+            let parsed = self.parsed.entry(path).or_insert_with_key(|path| read_document(path, &file.place, report));
+            let Some(document) = parsed.clone() else { continue };
+            self.values += document.size();
+            if report
+                .ok(at_most(self.values, limits::DOCUMENT_VALUES, "values in included files", &file.place))
+                .is_some()
+            {
+                self.open.push(identity);
+                read(self, &document);
+                self.open.pop();
+            }
         }
     }
 
+    /// Whether a limit has been passed, and reported.
+    fn is_spent(&self) -> bool {
+        self.files > limits::INCLUDES || self.values > limits::DOCUMENT_VALUES || self.shots > limits::SHOTS
+    }
+
     fn may_open(&mut self, file: &Named, path: &PathBuf) -> Result<(), Diagnostic> {
-        self.opened += 1;
+        self.files += 1;
+        at_most(self.files, limits::INCLUDES, "included files", &file.place)?;
         if let Some(first) = self.open.iter().position(|open| open == path) {
             let names: Vec<_> = self.open[first..]
                 .iter()
@@ -50,49 +73,57 @@ impl<'a> Includer<'a> {
                 "remove one `include` from the circle",
             ));
         }
-        match self.opened > limits::INCLUDES || self.open.len() > limits::NESTING {
-            true => Err(file.place.error(
-                format!("this is past the limit of {} includes, {} deep", limits::INCLUDES, limits::NESTING),
-                "use fewer files",
-            )),
-            false => Ok(()),
-        }
+        at_most(self.open.len(), limits::NESTING, "levels of included files", &file.place)
     }
 
     /// The entries of a section such as `cast`, with those of the files that it includes. Its own
     /// replace theirs. A file holds the entries alone, or whole sections of which this takes one.
     pub fn section(&mut self, name: &str, section: Option<&Node>) -> Vec<(Named, Node)> {
-        let own = section.and_then(|section| self.report.ok(section.entries())).unwrap_or_default();
-        let mut entries: Vec<(Named, Node)> = Vec::new();
-        if let Some(files) = section.and_then(|section| section.get(INCLUDE)) {
+        let mut maps = Vec::new();
+        section.inspect(|section| self.gather_section(name, section, &mut maps));
+        let mut seen = HashSet::from([INCLUDE]);
+        let entries = maps.iter().filter_map(|map| self.report.ok(map.entries())).flatten();
+        let latest: Vec<_> = entries.rev().filter(|(key, _)| seen.insert(&key.name)).collect();
+        latest.into_iter().rev().map(|(key, node)| (key.clone(), self.uncrowded(node))).collect()
+    }
+
+    /// Adds the maps that `section` includes, and then itself.
+    fn gather_section(&mut self, name: &str, section: &Node, maps: &mut Vec<Node>) {
+        if let Some(files) = section.get(INCLUDE) {
             self.each(files, |this, document| {
                 let has_sections = ["pegbar", "cast", "sets", "gestures", "cameras", "voices"]
                     .iter()
                     .any(|key| document.get(key).is_some());
-                if has_sections && document.get(name).is_none() {
-                    this.report.add(
-                        files.place.error(
-                            format!("`{}` has no `{name}`", document.place.file.display()),
-                            "include another file",
-                        ),
-                    );
+                match if has_sections { document.get(name) } else { Some(document) } {
+                    Some(inner) => this.gather_section(name, inner, maps),
+                    None => {
+                        let message = format!("`{}` has no `{name}`", document.place.file.display());
+                        this.report.add(files.place.error(message, "include another file"));
+                    }
                 }
-                entries.extend(this.section(name, if has_sections { document.get(name) } else { Some(document) }));
             });
         }
-        entries.extend(own.iter().filter(|(key, _)| key.name != INCLUDE).cloned());
-        let mut seen = std::collections::HashSet::new();
-        let mut latest: Vec<_> = entries.into_iter().rev().filter(|(key, _)| seen.insert(key.name.clone())).collect();
-        latest.reverse();
-        latest
+        maps.push(section.clone());
     }
 
     /// `listed`, with each `include` replaced by the shot or shots in its file.
     pub fn shots(&mut self, listed: &[Node]) -> Vec<Node> {
         let mut shots = Vec::new();
+        self.gather_shots(listed, &mut shots);
+        // A refusal should not wait for all that came before it to be read.
+        shots.truncate(if self.is_spent() { 1 } else { usize::MAX });
+        shots
+    }
+
+    fn gather_shots(&mut self, listed: &[Node], shots: &mut Vec<Node>) {
         for node in listed {
+            if self.shots > limits::SHOTS {
+                return;
+            }
             let Some(files) = node.get(INCLUDE) else {
-                shots.push(node.clone());
+                self.shots += 1;
+                self.report.ok(at_most(self.shots, limits::SHOTS, "shots in a film", &node.place));
+                shots.push(self.uncrowded(node));
                 continue;
             };
             self.refuse_others(node, &[INCLUDE], "beside `include`", "write it in the included file");
@@ -105,11 +136,18 @@ impl<'a> Includer<'a> {
                         "write it in the main scene",
                     );
                 }
-                let inner = document.get("shots").unwrap_or(document);
-                shots.extend(this.shots(inner.list().unwrap_or(std::slice::from_ref(inner))));
+                this.gather_shots(document.get("shots").unwrap_or(document).one_or_more(), shots);
             });
         }
-        shots
+    }
+
+    /// A shot or a set, less its entities if they are past their limit.
+    fn uncrowded(&self, node: &Node) -> Node {
+        let listed = node.get("entities").filter(|listed| listed.is_list());
+        match listed.map(|listed| self.report.ok(listed.list_within(limits::ENTITIES, "entities in a shot"))) {
+            Some(None) => node.without(&["entities"]),
+            _ => node.clone(),
+        }
     }
 
     fn refuse_others(&self, node: &Node, allowed: &[&str], situation: &str, help: &str) {

@@ -11,30 +11,39 @@ use super::assets::{RigKey, identity};
 use super::context::{Context, alone};
 use super::model::{Body, Entity, Layer, Scene, Shot};
 use super::{an, has_extension, layered};
+use crate::art::is_svg;
 use crate::cutout::rig::Rig;
 use crate::cutout::sheet;
 use crate::diagnostic::{Place, Report};
-use crate::input::{Named, parse_document, read_text};
+use crate::input::{Named, Node, is_present, parse_document, read_text};
 use crate::rate::FrameRate;
 
 pub fn is_yaml(path: &Path) -> bool {
     has_extension(path, "yaml") || has_extension(path, "yml")
 }
 
-/// Whether the document at `path` has any of `keys` at its top.
-fn has_key(path: &Path, keys: &[&str]) -> bool {
+fn is_called(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+fn has_any(document: &Node, keys: &[&str]) -> bool {
+    keys.iter().any(|key| document.get(key).is_some())
+}
+
+/// The document at `path`, if it has any of `keys` at its top.
+fn document_with(path: &Path, keys: &[&str]) -> Option<Node> {
     let start = Place::start_of(path);
     // Most files can be told without being parsed twice.
-    let text = read_text(path, &start).ok().filter(|text| keys.iter().any(|key| text.contains(key)));
-    let document = text.and_then(|text| parse_document(&text, &start, &Report::default()));
-    document.is_some_and(|document| keys.iter().any(|key| document.get(key).is_some()))
+    let text = read_text(path, &start).ok().filter(|text| keys.iter().any(|key| text.contains(key)))?;
+    parse_document(&text, &start, &Report::default()).filter(|document| has_any(document, keys))
 }
 
 /// Whether `path` is a rig and not a scene.
 pub fn is_rig(path: &Path) -> bool {
-    let is_described =
-        || has_key(path, &[layered::VERSION_KEY, "parts", "skins"]) && !has_key(path, &["pegbar", "shots"]);
-    has_extension(path, "svg") || path.ends_with("character.json") || is_described()
+    let described = || document_with(path, &[layered::VERSION_KEY, "parts", "skins"]);
+    is_svg(path)
+        || is_called(path, "character.json")
+        || described().is_some_and(|document| !has_any(&document, &["pegbar", "shots"]))
 }
 
 /// The rig at `path`, as the entity `id` shows it.
@@ -43,9 +52,9 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     if let Some(known) = context.assets.rigs.get(&key) {
         return known;
     }
-    if has_extension(path, "svg") || is_yaml(path) || has_key(path, &[layered::VERSION_KEY, "pegbar"]) {
+    if is_svg(path) || is_yaml(path) || document_with(path, &[layered::VERSION_KEY, "pegbar"]).is_some() {
         context.assets.rigs.get_or_load(key, || layered::load(path, named_at, context))
-    } else if has_extension(path, "json") || !path.exists() {
+    } else if has_extension(path, "json") || !is_present(path) {
         an::character(path, named_at, id, context)
     } else {
         let help = "name a layered SVG, a rig's YAML or an `an` character.json; one picture is a `kind: prop`";
@@ -55,7 +64,7 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
 
 fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
     let start = Place::start_of(path);
-    alone(report, |context| match path.ends_with("prop.json") {
+    alone(report, |context| match is_called(path, "prop.json") {
         true => an::prop(path, &start, context),
         false => load(path, &start, "rig", context),
     })

@@ -4,14 +4,16 @@
 //! style sheets, and whatever those refer to. So it draws as it does in the whole file, and nothing
 //! else in the file adds to the cost of drawing it.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine2, DVec2};
-use resvg::usvg::roxmltree::{Document, Node, TextPos};
+use resvg::usvg::roxmltree::{Document, Node};
 use resvg::usvg::{self, Tree};
 
-use super::Art;
-use super::svg::{Vector, convert, from_vector, linked_ids, parse_xml, warn_of_undrawn};
+use super::markup::{escaped, link_of, linked_ids, parse_xml, place_at};
+use super::{Vector, convert, from_vector, rect_of};
+use crate::art::Art;
 use crate::diagnostic::{Place, Report};
 use crate::geometry::Rect;
 
@@ -35,6 +37,7 @@ pub struct SvgSource<'a> {
     /// From the units of the `viewBox` to the page.
     pub to_page: DAffine2,
     page: Rect,
+    places_found: Cell<usize>,
 }
 
 /// One element on the way down from the root. A `use` may be followed by what it clones.
@@ -49,19 +52,18 @@ pub struct Step<'a> {
 pub type Excerpt<'s, 'a> = (&'s [Step<'a>], DVec2);
 
 impl<'a> SvgSource<'a> {
-    /// Reports whatever in the file cannot be drawn.
+    /// `document` is from [`super::parse_svg`].
     pub fn new(document: &'a Document<'a>, start: Place, report: &'a Report) -> Option<Self> {
         if !document.root_element().has_tag_name("svg") {
             return report.ok(Err(start.error("the root of this file is not <svg>", "export it as SVG again")));
         }
-        warn_of_undrawn(document, &start, report);
         let mut by_id = HashMap::new();
         for (id, element) in document.descendants().filter_map(|node| Some((node.attribute("id")?, node))) {
             by_id.entry(id).or_insert(element);
         }
         let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
         let (to_page, page) = (DAffine2::IDENTITY, Rect::from_size(DVec2::ZERO));
-        let source = Self { document, start, report, by_id, style_sheets, to_page, page };
+        let source = Self { document, start, report, by_id, style_sheets, to_page, page, places_found: Cell::new(0) };
         let tree = source.tree(PROBE, Vec::new(), DVec2::ZERO)?;
         let to_page = first_path(tree.root()).map_or(to_page, |path| {
             let usvg::Transform { sx, kx, ky, sy, tx, ty } = path.abs_transform();
@@ -79,10 +81,11 @@ impl<'a> SvgSource<'a> {
         self.by_id.get(id).copied()
     }
 
-    /// Slow, since lines are counted from the top.
+    /// Finding a place is linear in the file, so after very many they are all its start.
     pub fn place_of(&self, element: Node) -> Place {
-        let TextPos { row, col } = self.document.text_pos_at(element.range().start);
-        self.start.at(row, col)
+        const MOST_FOUND: usize = 500;
+        let is_sought = self.places_found.replace(self.places_found.get() + 1) < MOST_FOUND;
+        place_at(self.document, if is_sought { element.range().start } else { 0 }, &self.start)
     }
 
     /// The picture of these elements, in the order given, and where on the page its box begins.
@@ -204,11 +207,6 @@ impl<'a> SvgSource<'a> {
     }
 }
 
-fn rect_of(found: usvg::Rect) -> Rect {
-    let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
-    Rect { min: point(found.left(), found.top()), max: point(found.right(), found.bottom()) }
-}
-
 /// The box on the page around what `group` paints. usvg's own boxes also count shapes with no paint,
 /// which drawing programs leave behind as frames.
 fn painted(group: &usvg::Group) -> Option<Rect> {
@@ -222,11 +220,7 @@ fn painted(group: &usvg::Group) -> Option<Rect> {
         usvg::Node::Image(image) if !image.is_visible() => None,
         _ => node.stroke_bounding_box()?.transform(group.abs_transform()).map(rect_of),
     };
-    let ink = group
-        .children()
-        .iter()
-        .filter_map(of_node)
-        .reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) })?;
+    let ink = group.children().iter().filter_map(of_node).reduce(Rect::union)?;
     if group.filters().is_empty() && group.clip_path().is_none() {
         return Some(ink);
     }
@@ -245,28 +239,6 @@ fn first_path(group: &usvg::Group) -> Option<&usvg::Path> {
         usvg::Node::Path(path) => Some(&**path),
         _ => None,
     })
-}
-
-/// The id that an element's `href` names.
-pub fn link_of<'a>(element: Node<'a, 'a>) -> Option<&'a str> {
-    element.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')
-}
-
-/// `text` as XML has it.
-pub fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            '\t' | '\n' | '\r' => escaped.push(character),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }
 
 /// Writes elements without what editors keep in namespaces of their own.

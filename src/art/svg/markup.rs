@@ -1,0 +1,119 @@
+//! From an SVG file's bytes to XML that is safe to resolve, and the small parts of XML's syntax.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::path::Path;
+
+use flate2::read::GzDecoder;
+use resvg::usvg::roxmltree::{Document, Error, Node, ParsingOptions, TextPos};
+
+use super::colors::respelt;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::input::{at_most, decode_text};
+use crate::limits;
+
+pub fn is_zipped(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x1f, 0x8b])
+}
+
+/// The text of the SVG or SVGZ file at `path`.
+pub fn read_markup(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
+    let start = Place::start_of(path);
+    let check = |size| at_most(size, limits::SVG_BYTES, "bytes in an SVG, once expanded", &start);
+    let text = if is_zipped(bytes) {
+        let broken = |cause| start.error(format!("cannot unzip this SVG: {cause}"), "export the file again");
+        // Measured before any of it is kept, so that a refusal needs no memory.
+        let size = io::copy(&mut GzDecoder::new(bytes).take(limits::SVG_BYTES as u64 + 1), &mut io::sink());
+        check(size.map_err(broken)? as usize)?;
+        let mut unzipped = Vec::new();
+        GzDecoder::new(bytes).read_to_end(&mut unzipped).map_err(broken)?;
+        decode_text(&unzipped, path)?
+    } else {
+        decode_text(bytes, path)?
+    };
+    check(expanded_size(&text))?;
+    Ok(respelt(text, &start))
+}
+
+/// The bytes that `text` comes to once each `&name;` is replaced by what its DTD declares.
+fn expanded_size(text: &str) -> usize {
+    /// The parser follows entities no deeper than this.
+    const LEVELS: usize = 10;
+    let declared = text.split("<!ENTITY").skip(1).filter_map(|declaration| {
+        let (name, _) = declaration.trim_start().split_once(char::is_whitespace)?;
+        let opens = declaration.find(['"', '\''])?;
+        Some((name, declaration[opens + 1..].split(&declaration[opens..=opens]).next()?))
+    });
+    let declared: Vec<(&str, &str)> = declared.collect();
+    let size_of = |text: &str, sizes: &HashMap<&str, usize>| {
+        let named = text.split('&').skip(1).filter_map(|rest| sizes.get(rest.split_once(';')?.0));
+        named.fold(text.len(), |sum, &size| sum.saturating_add(size))
+    };
+    // Of two declarations the first counts, so it is inserted last.
+    let one_level = |sizes, _| declared.iter().rev().map(|&(name, value)| (name, size_of(value, &sizes))).collect();
+    size_of(text, &(0..LEVELS).fold(HashMap::new(), one_level))
+}
+
+pub(super) fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>, Diagnostic> {
+    // The spaces and comments between elements are nodes too.
+    let nodes_limit = 4 * limits::SVG_ELEMENTS as u32;
+    let parsed = Document::parse_with_options(
+        text,
+        ParsingOptions { allow_dtd: true, nodes_limit, ..ParsingOptions::default() },
+    );
+    parsed.map_err(|error| {
+        let TextPos { row, col } = error.pos();
+        let place = start.at(row, col);
+        match error {
+            Error::NodesLimitReached => too_complex(start),
+            Error::EntityReferenceLoop(_) => place.error(
+                "these XML entities form a circle, or pass the limit of 10 levels and 255 references",
+                "write them out",
+            ),
+            _ => place.error(format!("not valid SVG: {error}"), "fix the markup, or export the file again"),
+        }
+    })
+}
+
+pub(super) fn too_complex(place: &Place) -> Diagnostic {
+    let (elements, levels) = (limits::SVG_ELEMENTS, limits::SVG_NESTING);
+    place.error(format!("this SVG is past the limit of {elements} elements in {levels} levels"), super::SIMPLIFY)
+}
+
+/// Where the byte at `offset` is. Slow, since lines are counted from the top.
+pub(super) fn place_at(document: &Document, offset: usize, start: &Place) -> Place {
+    let TextPos { row, col } = document.text_pos_at(offset);
+    start.at(row, col)
+}
+
+/// The id that an element's `href` names.
+pub fn link_of<'a>(element: Node<'a, 'a>) -> Option<&'a str> {
+    element.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')
+}
+
+/// What each `url(…)` of an attribute or a style sheet holds.
+pub(super) fn urls(text: &str) -> impl Iterator<Item = &str> {
+    text.split("url(").skip(1).filter_map(|rest| Some(rest.split(')').next()?.trim_matches(['"', '\'', ' '])))
+}
+
+/// The id in each `url(#id)`.
+pub(super) fn linked_ids(text: &str) -> impl Iterator<Item = &str> {
+    urls(text).filter_map(|url| url.strip_prefix('#'))
+}
+
+/// `text` as XML has it.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\t' | '\n' | '\r' => escaped.push(character),
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

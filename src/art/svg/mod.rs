@@ -1,0 +1,143 @@
+//! SVG files, resolved once into paths.
+
+mod colors;
+mod effects;
+mod excerpt;
+mod fonts;
+mod images;
+mod losses;
+mod markup;
+mod shapes;
+
+use std::path::Path;
+
+use glam::DVec2;
+use resvg::usvg::roxmltree::{self, Document};
+use resvg::usvg::{self, Options, Resolvers, Tree};
+
+pub use excerpt::{Step, SvgSource};
+pub use markup::{escaped, is_zipped, link_of, read_markup};
+
+use super::{Art, Content, Digest, Digester, digestible};
+use crate::diagnostic::{Place, Report};
+use crate::geometry::Rect;
+use crate::limits;
+use fonts::BundledFonts;
+use images::Images;
+use markup::{parse_xml, too_complex};
+
+/// The help for a file that is past a limit.
+const SIMPLIFY: &str = "simplify the drawing, or export it as a PNG";
+
+pub struct Vector {
+    pub tree: Tree,
+    /// The longest side, in the art's space, of any pattern's tile. A whole tile is rasterised
+    /// however little of it shows. Art whose tile would be too large is drawn smaller and enlarged,
+    /// so a vast shape, which needs the same, counts as a tile too.
+    pub largest_tile: f32,
+    /// Of the markup and the images that the tree was made from.
+    source: Digest,
+}
+
+digestible!(Vector { source } ignoring { tree, largest_tile });
+
+/// By its name alone.
+pub fn is_svg(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["svg", "svgz"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
+}
+
+pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
+    let start = Place::start_of(path);
+    let text = report.ok(read_markup(bytes, path))?;
+    let document = parse_svg(&text, &start, report)?;
+    let resized = without_lone_dimension(&document);
+    let document = match &resized {
+        Some(text) => report.ok(parse_xml(text, &start))?,
+        None => document,
+    };
+    convert(&document, &start, report).map(from_vector)
+}
+
+/// Parses a whole file, refuses one that stands for too much, and reports whatever in it cannot be drawn.
+pub fn parse_svg<'a>(text: &'a str, start: &Place, report: &Report) -> Option<Document<'a>> {
+    let document = report.ok(parse_xml(text, start))?;
+    report.ok(shapes::count(&document, start))?;
+    losses::warn_of_undrawn(&document, start, report);
+    Some(document)
+}
+
+fn options() -> Options {
+    Options { font_family: "DejaVu Sans".into(), max_depth: limits::SVG_NESTING as u32, ..Options::default() }
+}
+
+/// Resolves a document into paths. Problems are reported at `start`.
+fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector> {
+    let (fonts, images) = (BundledFonts::default(), Images::new(start));
+    let tree = Tree::from_xmltree(document, &options(), &Resolvers { image_href: images.resolver(), font: &fonts });
+    let images = images.into_account();
+    images.faults.into_iter().for_each(|fault| report.add(fault));
+    for shortfall in fonts.into_shortfalls() {
+        report.add(start.warning(shortfall, "convert the text to paths in the drawing program"));
+    }
+    let help = "check that the root is <svg>, with a `width` and `height` or a `viewBox`";
+    let tree = report.ok(tree.map_err(|cause| match cause {
+        usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => too_complex(start),
+        _ => start.error(format!("cannot read this SVG: {cause}"), help),
+    }))?;
+    let largest_tile = report.ok(effects::survey(&tree, start, report))?;
+    Some(Vector { largest_tile, ..Vector::new(tree, document.input_text(), images.digests) })
+}
+
+impl Vector {
+    fn new(tree: Tree, markup: &str, images: Vec<Digest>) -> Self {
+        // Generated shapes reach only a little outside their box.
+        let largest_tile = effects::tile_for(4.0 * tree.size().width().max(tree.size().height()));
+        Self { tree, largest_tile, source: Digester::default().add(markup).add(&images).finish() }
+    }
+}
+
+impl Art {
+    /// How far generated markup may reach from its origin, which is the middle of its box.
+    pub const MARKUP_REACH: f64 = 512.0;
+
+    /// Art from SVG elements that pegbar itself wrote.
+    pub fn from_markup(elements: &str) -> Self {
+        Self::from_markup_within(
+            elements,
+            Rect { min: DVec2::splat(-Self::MARKUP_REACH), max: DVec2::splat(Self::MARKUP_REACH) },
+        )
+    }
+
+    /// As `from_markup`, with `area` of the elements' space as its box.
+    pub fn from_markup_within(elements: &str, area: Rect) -> Self {
+        let ([left, top], [width, height]) = (area.min.to_array(), (area.max - area.min).to_array());
+        let text = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}">{elements}</svg>"#
+        );
+        let fonts = BundledFonts::default();
+        let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+        let tree = Tree::from_str(&text, &options(), &resolvers).expect("generated SVG is valid");
+        from_vector(Vector::new(tree, &text, Vec::new()))
+    }
+}
+
+fn from_vector(vector: Vector) -> Art {
+    let tree = &vector.tree;
+    let ink = tree.root().layer_bounding_box().map_or(Rect::from_size(DVec2::ZERO), |ink| rect_of(ink.to_rect()));
+    let size = DVec2::new(tree.size().width().into(), tree.size().height().into());
+    Art { size, ink, content: Content::Vector(Box::new(vector)) }
+}
+
+fn rect_of(found: usvg::Rect) -> Rect {
+    let point = |x: f32, y: f32| DVec2::new(x.into(), y.into());
+    Rect { min: point(found.left(), found.top()), max: point(found.right(), found.bottom()) }
+}
+
+/// The text with a lone `width` or `height` blanked out, so that the `viewBox` gives both.
+fn without_lone_dimension(document: &Document) -> Option<String> {
+    let root = document.root_element();
+    let lone = root.attribute_node("width").xor(root.attribute_node("height"))?;
+    let mut text = document.input_text().to_owned();
+    text.replace_range(lone.range(), "");
+    root.has_attribute("viewBox").then_some(text)
+}

@@ -1,0 +1,199 @@
+//! Counts the shapes that an SVG stands for, without making them. Clones, markers, patterns, masks
+//! and clips can each hold others, so a few lines can multiply past any memory.
+
+use std::collections::HashMap;
+
+use resvg::usvg::roxmltree::{Document, Node};
+use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+
+use super::markup::{linked_ids, place_at, too_complex};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::limits;
+
+/// Elements that are drawn only where something refers to them.
+const RESOURCES: [&str; 5] = ["pattern", "marker", "mask", "clipPath", "filter"];
+
+/// The shapes in `document`, or a refusal at the first element that is past a limit.
+pub fn count(document: &Document, start: &Place) -> Result<usize, Diagnostic> {
+    let (mut sheet, mut by_id) = (StyleSheet::new(), HashMap::<_, [Node; 2]>::new());
+    for node in document.descendants() {
+        if let Some(id) = node.attribute("id") {
+            by_id.entry(id).or_insert([node; 2])[1] = node;
+        }
+        if let Some(css) =
+            node.text().filter(|_| node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style")))
+        {
+            sheet.parse_more(css);
+        }
+    }
+    let mut counter = Counter { sheet: StyleSheet::new(), by_id };
+    sheet
+        .rules
+        .retain(|rule| rule.declarations.iter().any(|declared| counter.resources_in(declared.value).next().is_some()));
+    counter.sheet = sheet;
+    counter.tally(document.root_element(), start).map(|tally| tally.shapes)
+}
+
+pub fn too_many(place: &Place) -> Diagnostic {
+    let message =
+        format!("with all that it refers to, this is past the limit of {} shapes in an SVG", limits::SVG_SHAPES);
+    place.error(message, super::SIMPLIFY)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// With all that it refers to.
+    shapes: usize,
+    /// The shapes and corners that take a paint or a marker from it.
+    painted: usize,
+    corners: usize,
+    levels: usize,
+}
+
+impl Tally {
+    /// Adds what it holds, or else a resource that its `property` names.
+    fn add(&mut self, inner: Self, property: Option<&str>) {
+        let times = match property {
+            Some("marker" | "marker-mid") => self.corners,
+            Some("fill" | "stroke" | "marker-start" | "marker-end") => self.painted,
+            Some(_) => 1,
+            None => {
+                (self.painted, self.corners) = (self.painted + inner.painted, self.corners + inner.corners);
+                1
+            }
+        };
+        self.shapes = self.shapes.saturating_add(inner.shapes.saturating_mul(times));
+        self.levels = self.levels.max(inner.levels + 1);
+    }
+}
+
+/// An element that is being counted.
+struct Open<'a> {
+    element: Node<'a, 'a>,
+    total: Tally,
+    /// Taken from the end: its contents, and then each resource with the property that names it.
+    waiting: Vec<(Option<&'a str>, Node<'a, 'a>)>,
+}
+
+struct Counter<'a> {
+    /// Only the rules that refer to a resource.
+    sheet: StyleSheet<'a>,
+    /// The first element with each id, which a `<use>` finds, and the last, which anything else does.
+    by_id: HashMap<&'a str, [Node<'a, 'a>; 2]>,
+}
+
+impl<'a> Counter<'a> {
+    /// A loop, since a file can nest more deeply than the stack.
+    fn tally(&self, root: Node<'a, 'a>, start: &Place) -> Result<Tally, Diagnostic> {
+        let place_of = |element: Node| place_at(element.document(), element.range().start, start);
+        let mut known: Vec<Option<Tally>> = vec![None; root.document().descendants().len()];
+        let (mut current, mut above) = (self.open(root), Vec::new());
+        loop {
+            if current.total.shapes > limits::SVG_SHAPES {
+                return Err(too_many(&place_of(current.element)));
+            }
+            if above.len() + current.total.levels > limits::SVG_NESTING {
+                return Err(too_complex(&place_of(current.element)));
+            }
+            let Some(&(property, next)) = current.waiting.last() else {
+                known[current.element.id().get_usize()] = Some(current.total);
+                let Some(outer) = above.pop() else { return Ok(current.total) };
+                current = outer;
+                continue;
+            };
+            match &mut known[next.id().get_usize()] {
+                Some(inner) => {
+                    current.total.add(*inner, property);
+                    current.waiting.pop();
+                }
+                unknown => {
+                    // A circle of references adds nothing, since usvg breaks it.
+                    *unknown = Some(Tally::default());
+                    above.push(std::mem::replace(&mut current, self.open(next)));
+                }
+            }
+        }
+    }
+
+    fn open(&self, element: Node<'a, 'a>) -> Open<'a> {
+        // What a resource holds inherits from where it is written.
+        let givers = element.ancestors().take(if is_resource(element) { usize::MAX } else { 1 });
+        let references =
+            givers.flat_map(|giver| self.references(giver)).map(|(property, resource)| (Some(property), resource));
+        let contents = self.contents(element).into_iter().rev().map(|inner| (None, inner));
+        Open { element, total: own_tally(element), waiting: references.chain(contents).collect() }
+    }
+
+    /// The children that are drawn with `element`, and what its `href` brings in.
+    fn contents(&self, element: Node<'a, 'a>) -> Vec<Node<'a, 'a>> {
+        let is_drawn = |child: &Node| {
+            child.is_element()
+                && !is_resource(*child)
+                && !["defs", "symbol", "metadata"].contains(&child.tag_name().name())
+        };
+        let links = element.attributes().filter(|attribute| attribute.name() == "href" && !element.has_tag_name("a"));
+        let linked = links.filter_map(|link| self.by_id.get(link.value().trim().strip_prefix('#')?));
+        element
+            .children()
+            .filter(is_drawn)
+            .chain(linked.map(|both| both[usize::from(!element.has_tag_name("use"))]))
+            .collect()
+    }
+
+    /// Each property of `element` that names a resource, with that resource.
+    fn references(&self, element: Node<'a, 'a>) -> Vec<(&'a str, Node<'a, 'a>)> {
+        let style = element.attribute("style").filter(|style| style.contains("url(")).unwrap_or_default();
+        let rules =
+            self.sheet.rules.iter().filter(|rule| element.is_element() && rule.selector.matches(&Styled(element)));
+        let declared =
+            rules.flat_map(|rule| rule.declarations.iter().copied()).chain(DeclarationTokenizer::from(style));
+        let attributes = element.attributes().filter(|attribute| !["style", "d", "href"].contains(&attribute.name()));
+        let properties =
+            attributes.map(|own| (own.name(), own.value())).chain(declared.map(|own| (own.name, own.value)));
+        properties.flat_map(|(name, value)| self.resources_in(value).map(move |resource| (name, resource))).collect()
+    }
+
+    fn resources_in(&self, value: &str) -> impl Iterator<Item = Node<'a, 'a>> {
+        linked_ids(value).filter_map(|id| Some(self.by_id.get(id)?[1])).filter(|&linked| is_resource(linked))
+    }
+}
+
+fn is_resource(element: Node) -> bool {
+    RESOURCES.contains(&element.tag_name().name())
+}
+
+fn own_tally(element: Node) -> Tally {
+    let tag = element.tag_name().name();
+    let is_data = |name| ["d", "points", "href"].contains(&name);
+    let bytes: usize = element.attributes().filter(|own| is_data(own.name())).map(|own| own.value().len()).sum();
+    let words = element.children().filter(|child| child.is_text() && ["text", "tspan", "textPath"].contains(&tag));
+    let letters: usize = words.filter_map(|words| words.text()).map(|words| words.trim().chars().count()).sum();
+    let painted = usize::from(!["g", "use"].contains(&tag) && !is_resource(element));
+    // A corner takes about this many bytes at the least, as in `1,2 `.
+    let corners = if ["path", "polyline", "polygon"].contains(&tag) { bytes / 4 } else { 0 };
+    Tally { shapes: 1 + letters + bytes / limits::BYTES_A_SHAPE, painted, corners: painted + corners, levels: 0 }
+}
+
+struct Styled<'a>(Node<'a, 'a>);
+
+impl simplecss::Element for Styled<'_> {
+    fn parent_element(&self) -> Option<Self> {
+        self.0.parent_element().map(Self)
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        self.0.prev_sibling_element().map(Self)
+    }
+
+    fn has_local_name(&self, name: &str) -> bool {
+        self.0.has_tag_name(name)
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
+        self.0.attribute(name).is_some_and(|value| operator.matches(value))
+    }
+
+    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
+        class == PseudoClass::FirstChild && self.0.prev_sibling_element().is_none()
+    }
+}
