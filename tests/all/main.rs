@@ -15,4 +15,5 @@ mod output;
 mod picture_3d;
 mod reference;
 mod stage;
+mod strangers;
 mod support;
