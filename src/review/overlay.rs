@@ -21,7 +21,7 @@ settings! {
         onion: u32 = 0,
         /// Frames from one ghost to the next. By default it is one step of the shot's stepped timing, or else 2.
         onion_step: Option<u32> as u32 = None,
-        /// Shows pivots, bones, colliders and safe areas.
+        /// Shows pivots, bones, colliders, ragdolls' capsules and safe areas.
         guides: bool = false,
     }
 }
@@ -77,6 +77,15 @@ fn clipped([from, to]: [DVec2; 2], frame: DVec2) -> Option<[DVec2; 2]> {
         .filter(|ends| enters < leaves && (ends[0] + ends[1]).is_finite())
 }
 
+/// The path around two circles.
+fn capsule_outline([(from, from_radius), (to, to_radius)]: [(DVec2, f64); 2]) -> String {
+    let across = (to - from).normalize_or(DVec2::X).perp();
+    let [a, b, c, d] =
+        [from + across * from_radius, to + across * to_radius, to - across * to_radius, from - across * from_radius];
+    let cap = |radius: f64, end: DVec2| format!("A{radius} {radius} 0 0 0 {} {}", end.x, end.y);
+    format!("M{} {}L{} {}{}L{} {}{}z", a.x, a.y, b.x, b.y, cap(to_radius, c), d.x, d.y, cap(from_radius, a))
+}
+
 fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     const INK: &str = "#14161c";
     let frame = DVec2::from(size.map(f64::from));
@@ -115,6 +124,7 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     let cross =
         |at: DVec2| [DVec2::X, DVec2::Y].map(|arm| segment([at - arm * 8.0 * unit, at + arm * 8.0 * unit])).concat();
     let is_seen = |at: &DVec2| at.cmpge(DVec2::ZERO).all() && at.cmple(frame).all();
+    let is_near = |(at, radius): &(DVec2, f64)| at.length() + radius < 4.0 * frame.length();
 
     let [mut safe, mut colliders, mut bones, mut origins, mut dots, mut labels] = [const { String::new() }; 6];
     for (share, name, side) in [(0.93, "action safe", -4.0), (0.9, "title safe", 15.0)] {
@@ -125,6 +135,7 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     for guide in guides {
         match guide {
             Guide::Collider(ends) => colliders += &segment(*ends),
+            Guide::Capsule(ends) if ends.iter().all(is_near) => colliders += &capsule_outline(*ends),
             Guide::Bone(ends) => bones += &segment(*ends),
             Guide::Pivot(at) if is_seen(at) => dots += &dot(at, 3.0),
             Guide::Detail(at) if is_seen(at) => dots += &dot(at, 1.6),

@@ -41,6 +41,6 @@ pub use mannequin::{Build, Hair, Mannequin};
 pub use material::{Alpha, Map, Material, Texture, Wrap};
 pub use model::{Asset, Mesh};
 pub use posture::{Placement, Posture};
-pub use ragdoll::{Fall, Limpness, Surroundings};
+pub use ragdoll::{Capsule, Fall, Limpness, Surroundings};
 pub use skin::{Vertex, deform};
 pub use stride::Stride;

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use pegbar::Image;
+use pegbar::review::{OverlayOptions, overlaid_frame};
 use serde_json::{Value, json};
 
 use crate::support::glb::Glb;
@@ -41,6 +42,46 @@ fn square(mut material: Value, texels: &[[u8; 4]], node: Value, keys: &str, othe
 
 fn unlit(alpha_mode: &str) -> Value {
     json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "alphaMode": alpha_mode, "extensions": {"KHR_materials_unlit": {}}})
+}
+
+#[test]
+fn guides_show_a_ragdolls_capsules_while_it_is_limp() {
+    let film = shot(
+        "entities: [{id: m, kind: model}], camera3d: {position: [4, 1, 0], target: [0, 1, 0], view_height: 3},
+         actions: [{kind: ragdoll, target: m, start: 1, impulse: [0, 0, -60]}, {kind: stop_ragdoll, target: m, start: 3}]",
+    );
+    // The rows, from the top, in which there is a collider's green.
+    let rows = |frame| {
+        let image = overlaid_frame(&film, frame, &OverlayOptions::default().guides(true)).unwrap();
+        let is_green = |[r, g, b, _]: [u8; 4]| i32::from(g) - i32::from(r) > 50 && i32::from(g) - i32::from(b) > 15;
+        (-60..60).filter(|&y| (-80..80).any(|x| is_green(pixel(&image, x, y)))).collect::<Vec<i32>>()
+    };
+    let [before, standing, lying, after] = [12, 24, 70, 90].map(rows);
+    assert!(before.is_empty() && after.is_empty(), "{before:?} {after:?}");
+    // The floor is at row 40, and a metre is 40 rows.
+    assert_near([standing[0], standing[standing.len() - 1], lying[lying.len() - 1]], [-30, 40, 40], 4.0);
+    assert!(lying[0] > 20, "{lying:?}");
+}
+
+#[test]
+fn guides_and_ghosts_reach_cards_and_tilted_planes() {
+    let changed = |keys: &str, options: OverlayOptions, x, y| {
+        let film = shot(keys);
+        pixel(&overlaid_frame(&film, 48, &options).unwrap(), x, y) != pixel(&film.frame(48).unwrap(), x, y)
+    };
+    let (guides, onion) =
+        (|| OverlayOptions::default().guides(true), || OverlayOptions::default().onion(1).onion_step(24));
+    let card = "entities: [{id: p, kind: prop, file: red.svg, position: [1, 0.5, 0], height: 0.5}],
+        camera3d: {position: [0, 0, 4], target: [0, 0, 0], view_height: 3},
+        actions: [{kind: tween, target: p, property: rotation, to: 180deg, duration: 4, easing: linear}]";
+    assert!(changed(card, guides(), 40, -20) && !changed(card, guides(), -40, 20));
+    assert!(changed(card, onion(), 28, -20));
+    let tilted = "entities: [{id: p, kind: prop, file: red.svg, at: [-48, 10]}], actions: [
+        {kind: set, target: p, property: rotation_x, value: 40deg},
+        {kind: tween, target: p, property: x, to: 48, duration: 4, easing: linear}]";
+    assert!(
+        changed(tilted, guides(), 0, 10) && changed(tilted, onion(), -24, 10) && !changed(tilted, onion(), -48, 10)
+    );
 }
 
 #[test]

@@ -9,14 +9,17 @@ pub const PARTS: usize = 11;
 pub const CHEST: usize = 1;
 pub const SHINS: [usize; 2] = [6, 10];
 
+/// Its two ends, and its radius.
+pub type Capsule = ([Vec3; 2], f32);
+
 /// In the figure's space, as it stands when it goes limp.
 pub struct Part {
     /// The bone that it moves. A rig with no spine has none for the chest.
     pub role: Option<Role>,
     /// Where it hangs from its parent.
     pub joint: Vec3,
-    /// Each the two ends of a capsule, and its radius. A shin's second is its foot.
-    pub capsules: Vec<([Vec3; 2], f32)>,
+    /// A shin's second is its foot.
+    pub capsules: Vec<Capsule>,
     /// Of the whole mass.
     pub share: f32,
     pub hinge: Option<Hinge>,

@@ -8,6 +8,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::humanoid::{Body, Role};
 use super::joints::orientation;
 use super::{Obstacle, Posture};
+pub use anatomy::Capsule;
 use anatomy::PARTS;
 use simulation::{STEPS_A_SECOND, Simulation};
 
@@ -40,6 +41,8 @@ pub struct Fall {
     start: Posture,
     /// Each part's bone, and its first attitude in the world.
     bones: Vec<Option<(Role, Quat)>>,
+    /// Each part's first capsules, from its joint, along the world's axes and in the figure's units.
+    shapes: Vec<Vec<Capsule>>,
     /// One for each step, until the body is at rest.
     moments: Vec<Moment>,
 }
@@ -64,6 +67,9 @@ impl Fall {
     ) -> Self {
         let (parts, turn) = (anatomy::parts(body), orientation(&to_world));
         let bones = parts.iter().map(|part| part.role.map(|role| (role, turn * body.attitude(role)))).collect();
+        let shapes = parts.iter().map(|part| {
+            part.capsules.iter().map(|&(ends, radius)| (ends.map(|end| turn * (end - part.joint)), radius)).collect()
+        });
         let mut moments =
             vec![Moment { hips: to_world.transform_point3(parts[0].joint), turns: [Quat::IDENTITY; PARTS] }];
         if let Some(mut simulation) =
@@ -74,7 +80,7 @@ impl Fall {
                     .take((seconds * STEPS_A_SECOND).ceil() as usize + 1),
             );
         }
-        Self { start: body.posture.clone(), bones, moments }
+        Self { start: body.posture.clone(), bones, shapes: shapes.collect(), moments }
     }
 
     fn moment(&self, seconds: f64) -> Moment {
@@ -98,5 +104,15 @@ impl Fall {
             body.set(role, to_figure * turn * start);
         }
         body.shift(to_world.inverse().transform_point3(moment.hips) - body.position(Role::Hips));
+    }
+
+    /// What collides, in the figure's space, for a `body` that [`Fall::pose`] has posed with the same arguments.
+    pub fn capsules(&self, body: &Body, to_world: Affine3A, seconds: f64) -> Vec<Capsule> {
+        let (turns, to_figure) = (self.moment(seconds).turns, orientation(&to_world).inverse());
+        let parts = self.bones.iter().zip(&self.shapes).zip(turns).flat_map(|((bone, shapes), turn)| {
+            let joint = body.position(bone.map_or(Role::Hips, |(role, _)| role));
+            shapes.iter().map(move |&(ends, radius)| (ends.map(|end| joint + to_figure * turn * end), radius))
+        });
+        parts.collect()
     }
 }

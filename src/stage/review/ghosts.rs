@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 
 use crate::geometry::PixelRect;
 use crate::raster::mesh::{Figure, MeshScene};
-use crate::raster::{DrawList, Item, Picture, Stamp};
+use crate::raster::{DrawList, Item, Picture, Stamp, Tilted};
 use crate::stage::Stage;
 use crate::stage::tree::NodeId;
 
@@ -38,10 +38,16 @@ impl Stage {
             let Some(actor) = actor else { continue };
             let picture = |which: usize, part: usize| {
                 let ((pose, placed), node) = (&poses[which], actor.root.part(part));
-                let placed = Some(&placed[node.0]).filter(|placed| !placed.hidden && placed.plane.is_none())?;
+                let placed = Some(&placed[node.0]).filter(|placed| !placed.hidden)?;
                 let drawing = actor.rig.parts[part].drawings.get(pose.drawings[node.0])?;
-                let (area, stamp) = Stamp::place(&drawing.art, placed.transform * drawing.placement, [255; 3], size)?;
-                Some((area, Picture::Flat(stamp)))
+                let (art, transform) = (&drawing.art, placed.transform * drawing.placement);
+                match placed.plane {
+                    None => {
+                        Stamp::place(art, transform, [255; 3], size).map(|(area, stamp)| (area, Picture::Flat(stamp)))
+                    }
+                    Some(plane) => Tilted::place(art, transform, plane, [255; 3], size)
+                        .map(|(area, tilted)| (area, Picture::Tilted(Box::new(tilted)))),
+                }
             };
             let moved = then.paint_orders[entity].iter().filter(|&&part| picture(0, part) != picture(1, part));
             let moved: Vec<usize> = moved.copied().collect();
@@ -64,7 +70,9 @@ impl Stage {
         let Some(((area, now), (_, then))) = layer(frame).zip(layer(other)) else { return [None, None] };
         let view = now.view.then(DAffine2::from_translation(DVec2::new(area.left.into(), area.top.into())));
         [(&then, &now), (&now, &then)].map(|(shown, rest)| {
-            let has_moved = |figure: &&Figure| rest.figures.iter().all(|own| own.placement != figure.placement);
+            let has_moved = |figure: &&Figure| {
+                rest.figures.iter().all(|own| own.placement != figure.placement || own.card != figure.card)
+            };
             let moved = shown.figures.iter().filter(has_moved);
             let figures = moved.map(|figure| Figure { shadow_floor: None, casts_shadow: false, ..figure.clone() });
             let (size, figures) = (size.map(|side| side as usize), figures.collect::<Vec<_>>());

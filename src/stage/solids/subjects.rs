@@ -1,6 +1,6 @@
-//! What the flat stage, and the next shot, need to know about a solid.
+//! What the flat stage, the guides and the next shot need to know about a solid.
 
-use glam::{DVec2, Vec3};
+use glam::{Affine3A, DVec2, Vec3};
 
 use super::Solids;
 use super::performer::Posing;
@@ -8,7 +8,7 @@ use crate::geometry::Rect;
 use crate::input::Named;
 use crate::motion::property::Property;
 use crate::scene::model::{ClipOptions, Grip, Play};
-use crate::skeletal::Bounds;
+use crate::skeletal::{Bounds, Capsule};
 use crate::stage::Stage;
 use crate::stage::holding::Hold;
 use crate::stage::tree::NodeId;
@@ -37,6 +37,21 @@ impl Solids {
         let [origin, _] = view.span_of([socket.translation.into()].into_iter()).unwrap_or_default();
         let [min, max] = view.span_of(bounds.corners()).unwrap_or([origin; 2]);
         Some((Rect { min: min.as_dvec2(), max: max.as_dvec2() }, origin.as_dvec2()))
+    }
+
+    /// From a solid's own space to the world's, as it is drawn.
+    pub fn to_world(&self, stage: &Stage, node: NodeId, time: f64) -> Option<Affine3A> {
+        Some(self.playing(stage, node)?.to_world(time, Posing::Shown, Some(&self.eye(stage, time))))
+    }
+
+    /// What a figure collides as while it is limp, in its own space.
+    pub fn capsules(&self, stage: &Stage, node: NodeId, time: f64) -> Vec<Capsule> {
+        self.playing(stage, node).and_then(|playing| playing.capsules(time)).unwrap_or_default()
+    }
+
+    /// The entity of each model, box and card, with its node.
+    pub fn entities<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = (usize, NodeId)> {
+        self.performers.iter().filter_map(|own| Some((stage.nodes[own.node.0].entity?, own.node)))
     }
 
     /// `None` if what it holds is flat.

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::motion::property::Property;
 use crate::skeletal::humanoid::{Body, Role, SIDES, bearing};
 use crate::skeletal::joints::ramp;
-use crate::skeletal::{Fall, Posture, Surroundings, ground_under};
+use crate::skeletal::{Capsule, Fall, Posture, Surroundings, ground_under};
 use crate::stage::solids::acting::{Limp, Recovery, latest};
 use crate::stage::solids::{point, values_at};
 
@@ -48,6 +48,17 @@ impl<'a> Playing<'a> {
                 rise(body, &standing, risen, limp.recovery.is_some_and(|recovery| recovery.fade >= CROUCHING_FADE));
             }
         })
+    }
+
+    /// While it is limp, what it collides as, in the model's space.
+    pub fn capsules(self, time: f64) -> Option<Vec<Capsule>> {
+        let limps = &self.own.acting.limps;
+        let index = limps.partition_point(|limp| limp.start <= time).checked_sub(1)?;
+        let fall = self.fall(index).filter(|_| limps[index].recovered(self.held(time)) == 0.0)?;
+        let body = self.own.solid.character.body(self.settled(time))?;
+        let capsules = fall.capsules(&body, self.figure_to_world(time), self.held(time) - limps[index].start);
+        let to_model = |(ends, radius): Capsule| (ends.map(|end| body.rig.to_model().transform_point3(end)), radius);
+        Some(capsules.into_iter().map(to_model).collect())
     }
 
     fn fall(self, index: usize) -> Option<&'a Fall> {
