@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::joints::ramp;
 use super::{Character, Posture};
+use crate::limits;
 
 /// One playing of a clip, at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +47,9 @@ impl Take {
             return [Vec3::ZERO; 2];
         };
         let (passes, time) = self.progress(character);
-        [time / clip.duration, passes].map(|count| clip.travel.drift * count as f32)
+        // A clip of next to no length would loop often enough to overflow.
+        [time / clip.duration, passes.clamp(-limits::NUMBER, limits::NUMBER)]
+            .map(|count| clip.travel.drift * count as f32)
     }
 
     /// The origin for a take that starts now, so that travel that was kept is not given back.

@@ -19,6 +19,7 @@ impl Digestible for Asset {
             clips: _,
             joints: _,
             declared_roles: _,
+            why_unseen: _,
         } = self;
         digester.add(looks.get_or_init(|| {
             Digester::default().add(meshes).add(skins).add(materials).add(rest_bounds).add(is_cuboid).finish()

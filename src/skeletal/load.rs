@@ -37,7 +37,7 @@ fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
     soundness::mend(&mut asset, source);
     let asset = asset.finish()?;
     soundness::check(&asset)?;
-    Ok(asset)
+    Ok(Asset { why_unseen: soundness::why_unseen(&asset), ..asset })
 }
 
 /// UTF-8 text without its byte-order mark.

@@ -15,7 +15,7 @@ mod gltf;
 pub mod humanoid;
 mod images;
 pub mod joints;
-mod limits;
+pub mod limits;
 mod load;
 mod mannequin;
 mod material;

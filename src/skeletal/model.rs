@@ -26,6 +26,8 @@ pub struct Asset {
     pub declared_roles: Mapping,
     /// It is a solid box that fills its bounds.
     pub is_cuboid: bool,
+    /// Why none of a file's meshes can ever show, if that is so.
+    pub why_unseen: Option<&'static str>,
     /// Worked out when a cached render first shows it.
     pub(super) looks: OnceLock<Digest>,
 }
@@ -183,6 +185,7 @@ impl Asset {
             rest_bounds: Bounds::EMPTY,
             declared_roles,
             is_cuboid,
+            why_unseen: None,
             looks: OnceLock::new(),
         }
     }

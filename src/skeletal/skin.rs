@@ -7,6 +7,7 @@ use fearless_simd::{Level as Instructions, dispatch, f32x16};
 use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3};
 use rayon::prelude::*;
 
+use super::joints::orientation;
 use super::model::Influences;
 use super::{Asset, Mesh, Placement};
 
@@ -129,6 +130,8 @@ struct Dual {
 impl Dual {
     fn of(matrix: &Affine3A) -> Self {
         let (scale, real, translation) = matrix.to_scale_rotation_translation();
+        // A joint that is scaled flat, or to nothing, has no rotation that division can find.
+        let real = if real.is_finite() { real } else { orientation(matrix) };
         Self { real, dual: Quat::from_vec4((translation / 2.0).extend(0.0)) * real, scale }
     }
 

@@ -1,6 +1,6 @@
 //! Keeps out of a loaded model the numbers that would make a pose NaN or a picture blank.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::clip::{Clip, Target};
 use super::source::{Flaw, Source};
@@ -12,9 +12,9 @@ pub fn mend(asset: &mut Asset, source: &Source) {
         let [first, second] = &mut mesh.uvs;
         let mended = [
             replace(&mut mesh.normals, |normal| normal.is_finite(), Vec3::Y),
-            replace(&mut mesh.colors, |color| color.is_finite(), glam::Vec4::ONE),
-            replace(first, |uv| uv.is_finite(), glam::Vec2::ZERO),
-            replace(second, |uv| uv.is_finite(), glam::Vec2::ZERO),
+            replace(&mut mesh.colors, |color| color.is_finite(), Vec4::ONE),
+            replace(first, |uv| uv.is_finite(), Vec2::ZERO),
+            replace(second, |uv| uv.is_finite(), Vec2::ZERO),
         ];
         if mended.contains(&true) {
             let message = format!("some normals, colours or texture coordinates of `{}` are not numbers", mesh.name);
@@ -123,33 +123,31 @@ fn extremes(clip: &Clip) -> Vec<f32> {
     times
 }
 
-impl Asset {
-    /// Why none of its meshes can ever show, if that is so.
-    pub fn why_unseen(&self) -> Option<&'static str> {
-        let is_clear = |material: &Material| match material.alpha {
-            Alpha::Opaque => false,
-            Alpha::Mask(least) => material.color.w < least,
-            Alpha::Blend => material.color.w <= 0.0,
-        };
-        let painted: Vec<&Mesh> = self.meshes.iter().filter(|mesh| !is_clear(&self.materials[mesh.material])).collect();
-        if painted.is_empty() {
-            return Some("all of its materials are wholly transparent");
-        }
-        let has_area = |posture: Posture| {
-            let placement = self.place(&posture, Affine3A::IDENTITY);
-            painted.iter().any(|mesh| {
-                let vertices = deform(self, mesh, &placement);
-                mesh.triangles.iter().any(|triangle| {
-                    let [a, b, c] = triangle.map(|corner| vertices[corner as usize].position());
-                    (b - a).cross(c - a).length_squared() > 0.0
-                })
-            })
-        };
-        // One that pops in has no size at rest.
-        const MOST_POSES: usize = 64;
-        let played =
-            self.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.posture_at(self, time)));
-        let mut poses = [Posture::rest(self)].into_iter().chain(played).take(MOST_POSES);
-        (!poses.any(has_area)).then_some("its triangles have no area, as when a scale in it is 0")
+/// Why none of its meshes can ever show, if that is so.
+pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
+    let is_clear = |material: &Material| match material.alpha {
+        Alpha::Opaque => false,
+        Alpha::Mask(least) => material.color.w < least,
+        Alpha::Blend => material.color.w <= 0.0,
+    };
+    let painted: Vec<&Mesh> = asset.meshes.iter().filter(|mesh| !is_clear(&asset.materials[mesh.material])).collect();
+    if painted.is_empty() {
+        return (!asset.meshes.is_empty()).then_some("all of its materials are wholly transparent");
     }
+    let has_area = |posture: Posture| {
+        let placement = asset.place(&posture, Affine3A::IDENTITY);
+        painted.iter().any(|mesh| {
+            let vertices = deform(asset, mesh, &placement);
+            mesh.triangles.iter().any(|triangle| {
+                let [a, b, c] = triangle.map(|corner| vertices[corner as usize].position().as_dvec3());
+                (b - a).cross(c - a).length_squared() > 0.0
+            })
+        })
+    };
+    // One that pops in has no size at rest.
+    const MOST_POSES: usize = 64;
+    let played =
+        asset.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.posture_at(asset, time)));
+    let mut poses = [Posture::rest(asset)].into_iter().chain(played).take(MOST_POSES);
+    (!poses.any(has_area)).then_some("its triangles have no area, as when a scale in it is 0")
 }

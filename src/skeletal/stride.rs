@@ -53,7 +53,7 @@ impl Stride {
             true => playable.travel.drift / playable.duration as f32,
             false => Vec3::new(median(0), 0.0, median(2)),
         };
-        if velocity.length() * (playable.duration as f32) < 0.1 * character.height() {
+        if !velocity.length().is_finite() || velocity.length() * (playable.duration as f32) < 0.1 * character.height() {
             return None;
         }
         // A clip that goes nearly straight ahead is meant to go exactly so.

@@ -57,8 +57,12 @@ pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
                 .add(node.place.error("the flat stage has no ground to stand on", "place the model with `position`"));
         }
     }
+    let fit = height.or(on_stage.then_some(STAGE_HEIGHT)).map_or(1.0, |height| height / character.height());
+    if let Some(file) = fields.get("file") {
+        check_seen(&character.asset, fit, &file.place, context);
+    }
     Some(Body::Solid(Solid {
-        fit: height.or(on_stage.then_some(STAGE_HEIGHT)).map_or(1.0, |height| height / character.height()),
+        fit,
         opening_clip: clip.unwrap_or_else(|| character.default_clip()),
         hidden: fields.get("hide").map(|node| hidden_meshes(&character.asset, node, context)).unwrap_or_default(),
         ik: fields.get("ik").and_then(|node| ik(node, &character, context)).unwrap_or_default(),
@@ -173,10 +177,6 @@ fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Characte
 pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
     let character = load(path, named_at, context)?;
     if !character.asset.meshes.is_empty() {
-        if let Some(reason) = character.asset.why_unseen() {
-            let message = format!("nothing of `{}` can be seen: {reason}", path.display());
-            context.report.add(named_at.warning(message, "open it in the program that made it, and export it again"));
-        }
         return Some(character);
     }
     context.assets.skeletons.get_or_load(identity(path), || {
@@ -189,6 +189,26 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
         let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
         Some(Character::new(Arc::new(asset), &[]))
     })
+}
+
+/// Reports a model that would leave the picture blank, once it is scaled by `fit`.
+pub fn check_seen(asset: &Asset, fit: f32, place: &Place, context: &Context) {
+    /// Metres across. The camera does not come near enough to see less.
+    const SMALLEST: f32 = 1e-8;
+    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, skeletal::limits::MODEL_NUMBER);
+    let unseen = |reason: &str, help| place.warning(format!("nothing of this model can be seen: {reason}"), help);
+    let problem = match asset.why_unseen {
+        _ if size > 2.0 * largest || !fit.is_finite() => place.error(
+            format!("at this height the model is past the limit of {largest:e} across"),
+            "it has next to no height of its own, so size it with `position` and `scale`",
+        ),
+        Some(reason) => unseen(reason, "open it in the program that made it, and export it again"),
+        None if size > 0.0 && size < SMALLEST => {
+            unseen(&format!("it is {size:e} across"), "give it a usual `height` in a scene")
+        }
+        None => return,
+    };
+    context.report.add(problem);
 }
 
 fn hidden_meshes(asset: &Asset, names: &Node, context: &Context) -> Vec<usize> {

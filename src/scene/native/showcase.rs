@@ -20,6 +20,7 @@ fn show(path: &Path, overrides: &Overrides, context: &Context) -> Option<Scene> 
     let (place, &Context { report, rate, size, .. }) = (Place::start_of(path), context);
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
     let character = models::shown(path, &place, context)?;
+    models::check_seen(&character.asset, 1.0, &place, context);
     let opening_clip =
         overrides.clip.map_or(Some(character.default_clip()), |clip| report.ok(find_clip(&character, &named(clip))))?;
     let duration = opening_clip.map_or(0.0, |clip| character.clips[clip].duration).min(crate::limits::SECONDS);

@@ -182,6 +182,9 @@ fn survives(rng: &mut Rng, project: &Project, bytes: &[u8]) -> bool {
         }
     };
     let clip = rng.choice(model.clips()).map_or("none".into(), |clip| clip.source_name);
+    // The bounds in a scene's poses pass over a vertex that is NaN.
+    let pose = model.pose_at(&clip, rng.f64()).unwrap_or_else(|_| model.rest_pose());
+    assert!(pose.vertices().as_flattened().iter().all(|number| number.is_finite()));
     let mut actions = vec![
         format!("{{kind: play, target: m, clip: {}, in_place: {}, start: 0.2}}", json!(clip), rng.bool()),
         "{kind: play, target: m, animation: walk, duration: 0.6, args: {distance: 1}}".into(),
