@@ -86,6 +86,11 @@ impl Material {
         }
     }
 
+    /// For faces to which a file gives no material.
+    pub fn unpainted() -> Self {
+        Self { double_sided: true, ..Self::plain(Vec3::splat(0.7)) }
+    }
+
     pub fn maps(&self) -> impl Iterator<Item = &Map> {
         let plain = [&self.color_map, &self.metal_map, &self.emissive_map].into_iter().flatten();
         plain.chain([&self.normal_map, &self.occlusion_map].into_iter().flatten().map(|(map, _)| map))

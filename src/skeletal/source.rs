@@ -25,6 +25,10 @@ impl Source<'_> {
         self.report.add(self.named_at.warning(format!("in `{}`, {message}", self.path.display()), help));
     }
 
+    pub fn warn_of_points_and_lines(&self, mesh: &str) {
+        self.warn(&format!("the points and lines of `{mesh}` are not drawn"), "turn them into faces");
+    }
+
     pub fn refusal(&self, Flaw { cause, help, transient }: Flaw) -> Diagnostic {
         Diagnostic { transient, ..self.named_at.error(format!("cannot use `{}`: {cause}", self.path.display()), help) }
     }

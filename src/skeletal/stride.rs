@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::humanoid::SIDES;
+use super::humanoid::{Body, SIDES};
 use super::{Character, Posture, Take};
 
 const SAMPLES: usize = 96;
@@ -119,7 +119,7 @@ fn paws(character: &Character) -> Vec<(usize, Vec3)> {
 fn soles(character: &Character, posture: Posture, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
     match &character.humanoid {
         Ok(rig) => {
-            let body = super::humanoid::Body::new(&character.asset, rig, posture);
+            let body = Body::new(&character.asset, rig, posture);
             SIDES.map(|side| body.sole(side).map(|point| rig.to_model().transform_point3(point))).into()
         }
         Err(_) => paws

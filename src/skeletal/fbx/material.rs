@@ -16,7 +16,7 @@ pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, F
     }
     let textures = decode_all(&images, source)?;
     // FBX has no word for one-sided, and its models are built to be seen from both.
-    let default = Material { double_sided: true, ..Material::plain(Vec3::splat(0.7)) };
+    let default = Material::unpainted();
     let materials = scene.materials.iter().map(|own| {
         let pbr = &own.pbr;
         let [color_map, emissive_map, normal_map] =

@@ -17,7 +17,7 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
     let name = asset.nodes[index_of(as_authored(node))].name.clone();
     asset.nodes[index_of(node)].name = name.clone();
     if own.num_point_faces + own.num_line_faces > 0 {
-        source.warn(&format!("the points and lines of `{name}` are not drawn"), "turn them into faces");
+        source.warn_of_points_and_lines(&name);
     }
     let skin = own.skin_deformers.first().map(|skin| &**skin);
     if let Some(skin) = skin {

@@ -47,7 +47,7 @@ pub fn read_all(root: &Root, buffers: &Buffers, source: &Source) -> Result<Vec<M
     }
     let reader = Reader { root, source, textures: decode_all(&images, source)? };
     // glTF's own default is rough metal, which looks like lead with nothing around it to reflect.
-    let default = Material { double_sided: true, ..Material::plain(Vec3::splat(0.7)) };
+    let default = Material::unpainted();
     root.materials.iter().map(|material| Ok(reader.material(material)?)).chain([Ok(default)]).collect()
 }
 

@@ -30,7 +30,7 @@ pub fn add(asset: &mut Asset, node: &json::Node, place: usize, buffers: &Buffers
     }
     for primitive in &own.primitives {
         if !has_faces(primitive) {
-            source.warn(&format!("the points and lines of `{name}` are not drawn"), "turn them into faces");
+            source.warn_of_points_and_lines(&name);
             continue;
         }
         let packed = primitive.extensions.as_ref().and_then(|all| all.others.get("KHR_draco_mesh_compression"));

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Model, Role};
 use crate::error::Error;
-use crate::skeletal::humanoid::{Body, Gaze, LEFT, RIGHT};
+use crate::skeletal::humanoid::{Body, Footing, Gaze, LEFT, RIGHT};
 use crate::skeletal::joints::arc;
 use crate::skeletal::{Bounds, Ground, Placement, Posture, Vertex, deform};
 
@@ -129,7 +129,7 @@ impl ModelPose {
                 let normal = Vec3::new(-slope(near, 0.0), 1.0, -slope(0.0, near)).normalize_or(Vec3::Y);
                 ((height - at.y).abs() <= max_step).then_some(Ground { height, normal })
             };
-            let mut footing = crate::skeletal::humanoid::Footing::default();
+            let mut footing = Footing::default();
             for (side, goal) in footing.feet.iter_mut().enumerate() {
                 let ground = body.footprint(side, to_model).ground(Vec3::ZERO, &under);
                 goal.offset = Vec3::Y * ground.height;

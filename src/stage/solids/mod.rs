@@ -4,6 +4,7 @@ pub mod acting;
 mod camera;
 mod describe;
 pub mod direct;
+mod framing;
 mod lights;
 mod mouth;
 mod performer;
@@ -25,7 +26,8 @@ use crate::scene::model::{Body, Shot};
 use crate::scene::solid::{Camera3d, Lamp};
 use crate::skeletal::{Asset, Bounds, Placement};
 use acting::Acting;
-use camera::{Eye, Framing};
+use camera::Eye;
+use framing::Framing;
 use performer::{Performer, Posing};
 
 /// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.

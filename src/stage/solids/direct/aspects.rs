@@ -1,5 +1,7 @@
 //! The properties of models, boxes, lights and the 3D camera, by name.
 
+use std::collections::HashMap;
+
 use crate::diagnostic::{Diagnostic, Place};
 use crate::motion::property::Property;
 use crate::scene::model::Body;
@@ -26,12 +28,13 @@ fn aspects(body: &Body) -> Vec<(String, Vec<Track>)> {
                 _ => true,
             };
             singles.extend(Property::OF_SOLID.into_iter().filter(applies));
+            let mut group_of = HashMap::new();
             for (index, morph) in solid.asset().morphs.iter().enumerate() {
-                let name = format!("morph.{}", morph.name);
-                match groups.iter_mut().find(|(known, _)| *known == name) {
-                    Some((_, tracks)) => tracks.push(Track::Morph(index)),
-                    None => groups.push((name, vec![Track::Morph(index)])),
-                }
+                let group = *group_of.entry(&morph.name).or_insert_with(|| {
+                    groups.push((format!("morph.{}", morph.name), Vec::new()));
+                    groups.len() - 1
+                });
+                groups[group].1.push(Track::Morph(index));
             }
         }
         Body::Light(lamp) => {

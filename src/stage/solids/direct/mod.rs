@@ -7,6 +7,7 @@ mod presets;
 mod ragdoll;
 mod route;
 mod speech;
+mod subject;
 mod walk;
 
 pub use aspects::tracks;
@@ -18,7 +19,8 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::motion::property::{Property, Values};
 use crate::scene::model::Body;
-use crate::scene::solid::Solid;
+use crate::scene::solid::{Solid, need_humanoid};
+use crate::skeletal::humanoid::Role;
 use crate::stage::director::Director;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
@@ -44,16 +46,24 @@ impl<'a> Director<'a> {
         let model = self.model(self.tree.find(id, &path.place).ok()??)?;
         let (character, name) = (&model.solid.character, below.rsplit('/').next().unwrap_or(below));
         Some(character.find_bone(name).map(|bone| (model, bone)).ok_or_else(|| {
-            let roles = crate::skeletal::humanoid::Role::ALL
-                .iter()
-                .filter(|_| character.humanoid.is_ok())
-                .map(|role| role.name());
+            let roles = Role::ALL.iter().filter(|_| character.humanoid.is_ok()).map(|role| role.name());
             let bones = character.asset.joints.iter().map(|&joint| character.asset.nodes[joint].name.as_str());
             Diagnostic {
                 message: format!("`{id}` has no bone `{name}`"),
                 ..path.place.unknown("bone", name, roles.chain(bones))
             }
         }))
+    }
+
+    /// The humanoid that `node` is, for an action that needs one.
+    fn humanoid(&self, node: NodeId, what: &str, target: &Named) -> Result<Model<'a>, Diagnostic> {
+        let model = self.model(node).filter(|model| !model.solid.is_box);
+        let model = model.ok_or_else(|| {
+            target
+                .place
+                .error(format!("{what} is for models, and `{}` is not one", target.name), "aim it at a humanoid model")
+        })?;
+        need_humanoid(&model.solid.character, what, &target.place).map(|()| model)
     }
 
     fn acting(&mut self, model: Model) -> &mut Acting {

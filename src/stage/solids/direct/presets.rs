@@ -1,6 +1,8 @@
 //! The presets on a model. Each expands as it does for a flat figure, onto tracks that lie on top
 //! of the model's place and its clips.
 
+use glam::Vec3;
+
 use super::Model;
 use crate::diagnostic::Diagnostic;
 use crate::motion::curve::Tween;
@@ -14,6 +16,7 @@ use crate::stage::director::Director;
 use crate::stage::play::{check_timing, place_of, refused, timed};
 use crate::stage::schedule::Cue;
 use crate::stage::solids::acting::{Aim, Subject};
+use crate::stage::solids::performer::transform;
 use crate::stage::timeline::Track;
 
 /// The height in pixels of the figure that the presets' default lengths were made for.
@@ -167,8 +170,8 @@ impl Director<'_> {
         let is_to_its_left = |director: &mut Self, subject: Subject| {
             let (own, other) =
                 (director.values_of(model.node, start), director.place_of_subject(model, subject, start));
-            let to_model = crate::stage::solids::performer::transform(model.solid, &own, None).inverse();
-            to_model.transform_point3(other).dot(glam::Vec3::Y.cross(model.solid.character.ahead()))
+            let to_model = transform(model.solid, &own, None).inverse();
+            to_model.transform_point3(other).dot(Vec3::Y.cross(model.solid.character.ahead()))
                 > 0.1 * model.solid.character.height()
         };
         let nearer = if subject.is_some_and(|subject| is_to_its_left(self, subject)) { LEFT } else { RIGHT };

@@ -3,9 +3,10 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Model;
-use super::attention::{wrong_dimensions, yaw_for};
+use super::attention::yaw_for;
 use super::presets::only_arguments;
 use super::route::Route;
+use super::subject::wrong_dimensions;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::motion::Easing;
