@@ -20,7 +20,7 @@ pub fn read(path: &Path, named_at: &Place) -> Result<MouthCues, Diagnostic> {
     let (text, start) = (read_text(path, named_at)?, Place::start_of(path));
     let other_format = |name| start.error(format!("these cues are in Rhubarb's `{name}` format"), REMAKE);
     let rows = match text.trim_start() {
-        json if json.starts_with(['{', '[']) => json_rows(&text, &start)?,
+        json if json.starts_with(['{', '[']) || json.contains("\"mouthCues\"") => json_rows(&text, &start)?,
         xml if xml.starts_with('<') => return Err(other_format("xml")),
         // Its times are frames, at a rate that it does not give.
         dat if dat.starts_with("MohoSwitch") => return Err(other_format("dat")),

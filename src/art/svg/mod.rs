@@ -9,6 +9,7 @@ mod losses;
 mod markup;
 mod shapes;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use glam::DVec2;
@@ -73,7 +74,12 @@ fn options() -> Options {
 /// Resolves a document into paths. Problems are reported at `start`.
 fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector> {
     let (fonts, images) = (BundledFonts::default(), Images::new(start));
-    let tree = Tree::from_xmltree(document, &options(), &Resolvers { image_href: images.resolver(), font: &fonts });
+    // usvg panics on a filter, mask or pattern whose region rounds to nothing, which depends on what it is applied to.
+    let tree = catch_unwind(AssertUnwindSafe(|| {
+        Tree::from_xmltree(document, &options(), &Resolvers { image_href: images.resolver(), font: &fonts })
+    }));
+    let help = "look for a filter, mask or pattern with a tiny or vast `x`, `y`, `width` or `height`";
+    let tree = report.ok(tree.map_err(|_| start.error("cannot work out the geometry of this SVG", help)))?;
     let images = images.into_account();
     images.faults.into_iter().for_each(|fault| report.add(fault));
     for shortfall in fonts.into_shortfalls() {

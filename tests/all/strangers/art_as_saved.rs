@@ -98,6 +98,14 @@ fn a_shape_of_billions_of_pixels_is_drawn() {
 }
 
 #[test]
+fn a_filter_whose_region_rounds_to_nothing_is_refused() {
+    let project = Project::new();
+    let filter = r#"<filter id="f" x="0" width="1e-9"><feOffset/></filter>"#;
+    project.write("a.svg", svg(&format!(r#"{filter}<rect x="5" width="9" height="9" filter="url(#f)"/>"#)));
+    assert_holds(&refusal(&project, "a.svg"), &["a.svg:1:1", "tiny or vast"]);
+}
+
+#[test]
 fn a_url_is_never_a_file() {
     const URL: &str = "https://example.invalid/a";
     let project = Project::new();

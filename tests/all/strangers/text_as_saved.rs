@@ -222,6 +222,7 @@ fn cues_are_read_from_a_spreadsheet_and_other_formats_are_named() {
         ("0,00\tX\n0,50\tD", ["c:1:1", "point for decimals"]),
         ("0\tX\nsoon\tD", ["c:2:1", "`soon`"]),
         ("<?xml version=\"1.0\"?><rhubarbResult/>", ["`xml` format", "`tsv` or `json`"]),
+        ("```json\n{\"mouthCues\": []}\n```", ["c:1:1", "code fence"]),
         ("MohoSwitch1\n1 X\n12 D", ["`dat` format", "`tsv` or `json`"]),
         ("{\"mouthCues\": [{\"start\": 0, \"end\": 1, \"end\": 2, \"value\": \"D\"}]}", ["c:1:39", "repeated"]),
     ] {
