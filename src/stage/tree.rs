@@ -131,7 +131,9 @@ impl<'a> Tree<'a> {
             return Ok(None);
         }
         let Some(below) = below else { return Ok(Some(top)) };
-        self.at_path(top, path).map_or_else(|| self.find_below(top, below, place), Ok).map(Some)
+        // A card is an entity of its own, whose id is `ID/card`.
+        let whole = self.by_id.get(path).copied().or_else(|| self.at_path(top, path));
+        whole.map_or_else(|| self.find_below(top, below, place), Ok).map(Some)
     }
 
     /// As `find`, for a path that starts at `node`.
