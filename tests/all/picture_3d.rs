@@ -7,6 +7,7 @@ use pegbar::review::{OverlayOptions, overlaid_frame};
 use serde_json::{Value, json};
 
 use crate::support::glb::Glb;
+use crate::support::seeded::{Rng, for_each_seed};
 use crate::support::{Inspect, Project, assert_near, one_shot, pixel, shot};
 
 /// Shows 40 pixels to the metre.
@@ -336,4 +337,44 @@ fn a_real_floor_replaces_the_unseen_one() {
         shot(&format!("entities: [{FLOOR}, {crab}]")).frame(0).unwrap()
     });
     assert_eq!(with, without);
+}
+
+/// Any lamp turns off the short cut for faces of one colour, and this one lights nothing.
+#[test]
+fn floors_and_walls_of_one_colour_are_exactly_as_shading_gives_them() {
+    const IDLE: &str =
+        "{id: idle, kind: light, type: spot, position: [0, 9000, 0], direction: [0, 1, 0], shadows: false},";
+    let project = Project::new();
+    for_each_seed(12, |rng| {
+        let reach = rng.choice([3.0, 12.0, 60.0]).unwrap();
+        let point = |rng: &mut Rng, reach: f64| {
+            format!("[{}, {}, {}]", (rng.f64() - 0.5) * reach, rng.f64() * reach / 2.0, (rng.f64() - 0.5) * reach)
+        };
+        let color = |rng: &mut Rng| format!("'#{:06x}'", rng.u32(..1 << 24));
+        let width = rng.choice([20, 200, 5000]).unwrap();
+        let mut entities = format!(
+            "{{id: floor, kind: box, position: [0, -0.5, 0], size: [{width}, 1, {width}], color: {}}}",
+            color(rng)
+        );
+        for own in 0..3 {
+            let (position, color, yaw) = (point(rng, reach / 2.0), color(rng), rng.u8(..));
+            entities += &format!(
+                ", {{id: b{own}, kind: box, position: {position}, size: [3, 2, 1], yaw: {yaw}, color: {color}}}"
+            );
+        }
+        for own in 0..rng.u8(1..3) {
+            let direction = format!("[{}, -0.6, {}]", rng.f64() - 0.5, rng.f64() - 0.5);
+            entities += &format!(
+                ", {{id: sun{own}, kind: light, type: sun, direction: {direction}, intensity: 0.6, shadows: true}}"
+            );
+        }
+        let camera = format!("camera3d: {{position: {}, target: [0, 0, 0]}}", point(rng, reach * 2.0));
+        let [quick, shaded] = ["", IDLE].map(|lamp| {
+            let scene = format!(
+                "pegbar: 1\nsize: [500, 300]\nshots: [{{duration: 1, {camera}, entities: [{lamp}{entities}]}}]"
+            );
+            project.film(&scene).frame(0).unwrap()
+        });
+        assert!(quick.rgba() == shaded.rgba());
+    });
 }

@@ -77,6 +77,22 @@ impl<S: Simd> Sweep<S> {
         }
     }
 
+    /// Whether it surely covers every sample of the tile, or surely none. Otherwise `None`.
+    #[inline(always)]
+    pub fn fills_tile(&self) -> Option<bool> {
+        let side = i64::from(TILE as i32 * SUBPIXELS);
+        let reach = |pick: fn(i32, i32) -> i32| {
+            self.edges.iter().map(move |&(at, [x, y])| at + (i64::from(pick(x, 0)) + i64::from(pick(y, 0))) * side)
+        };
+        if reach(i32::max).any(|most| most < 0) {
+            return Some(false);
+        }
+        // A sample shows only if its closeness is above 0, which rounding may undo at the horizon.
+        let (at_corner, [right, down]) = self.closeness;
+        let is_near = at_corner > 1.01 * TILE as f32 * (right.abs() + down.abs());
+        (is_near && reach(i32::min).all(|least| least >= 0)).then_some(true)
+    }
+
     /// The blocks of its box where it might show: not wholly outside an edge, and not wholly behind
     /// what is `farthest` there. Testing them together spares a branch for each that no processor
     /// could predict.

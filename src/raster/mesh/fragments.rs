@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use super::coverage::block_origin;
+use super::coverage::{TILE, block_origin};
 use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, limited, set_bits};
 use super::surface::{Look, Surface};
 use super::texture::{Lookup, sample};
@@ -64,7 +64,7 @@ impl Fragments {
     }
 
     #[inline(always)]
-    fn set_triple<S: Simd>(&mut self, first: usize, Triple(x, y, z): Triple<S>) {
+    pub fn set_triple<S: Simd>(&mut self, first: usize, Triple(x, y, z): Triple<S>) {
         self.set(first, x);
         self.set(first + 1, y);
         self.set(first + 2, z);
@@ -82,7 +82,8 @@ impl Fragments {
     #[inline(always)]
     pub fn advance(&mut self, rows: u64) {
         for row in set_bits(rows) {
-            self.0[row].copy_within(16.., 0);
+            let (first, later) = self.0[row].split_at_mut(16);
+            first.copy_from_slice(later);
         }
     }
 }
@@ -166,6 +167,32 @@ impl<'a> Face<'a> {
     #[inline(always)]
     pub fn position<S: Simd>(&self, weights: Weights<S>) -> Triple<S> {
         weights.blend_vectors(self.positions)
+    }
+
+    /// The unit normal, if it has only one.
+    pub fn flat_normal(&self) -> Option<Vec3> {
+        let [a, b, c] = self.normals;
+        a.try_normalize().filter(|_| a == b && a == c && a.length_squared() > 1e-6)
+    }
+
+    /// The position at the centres of any sixteen of the tile's pixels, and which of those are inside
+    /// the triangle and far enough from its horizon to be within [`Self::rounding`].
+    #[inline(always)]
+    pub fn position_within<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> (Triple<S>, Mask<S>) {
+        let [a, b, c] = self.planes;
+        let shares = Triple(x * a.x + y * a.y + a.z, x * b.x + y * b.y + b.z, x * c.x + y * c.y + c.z);
+        let (sum, terms) = (
+            shares.0 + shares.1 + shares.2,
+            (a.abs() + b.abs() + c.abs()).dot(Vec3::new(TILE as f32, TILE as f32, 1.0)),
+        );
+        let is_inside = shares.0.simd_gt(1e-15) & shares.1.simd_gt(1e-15) & shares.2.simd_gt(1e-15);
+        let inverse = 1.0 / sum;
+        (self.position(Weights(shares * inverse, inverse)), is_inside & sum.simd_gt(terms / 8.0) & sum.simd_lt(1e15))
+    }
+
+    /// More than the error in any such position.
+    pub fn rounding(&self) -> f32 {
+        1e-5 * self.positions.iter().map(|position| position.length()).fold(0.0, f32::max)
     }
 
     #[inline(always)]

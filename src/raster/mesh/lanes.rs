@@ -30,6 +30,13 @@ pub fn unit_range<S: Simd>(value: Floats<S>) -> Floats<S> {
     limited(value, 0.0, 1.0)
 }
 
+/// `held`, which is never below 0, replaced by `greater` in the `chosen` lanes. A plain select would be
+/// compiled to a masked store, which on AMD's processors costs more than the rest of a depth test.
+#[inline(always)]
+pub fn raised<S: Simd>(held: Floats<S>, greater: Floats<S>, chosen: Mask<S>) -> Floats<S> {
+    held.max(chosen.select(greater, floats(held.simd, 0.0)))
+}
+
 /// The item of `table` at each index, or its last for an index out of range. The table is not empty.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 16] {

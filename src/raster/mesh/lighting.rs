@@ -17,8 +17,16 @@ const FLOOR_SHADOW: f32 = 0.3;
 
 pub struct Lighting<'a> {
     pub scene: &'a MeshScene,
-    /// For each light.
-    pub shadows: Vec<Vec<ShadowMap>>,
+    pub lights: Vec<(&'a Light, &'a [ShadowMap])>,
+}
+
+/// Shading is long and has several callers, so it is compiled once for each instruction set and called.
+#[inline(never)]
+pub fn shade<S: Simd>(simd: S, lighting: &Lighting, look: &Look, fragments: &Fragments) -> Triple<S> {
+    simd.vectorize(
+        #[inline(always)]
+        || lighting.shade(simd, look, fragments),
+    )
 }
 
 /// The direction to a light, and how much of it arrives if nothing is in the way.
@@ -51,11 +59,27 @@ fn banded<S: Simd>(light: Floats<S>, bands: f32) -> Floats<S> {
 }
 
 impl Lighting<'_> {
+    /// As it is at a point that no shadow falls on, or that every shadow does.
+    pub fn uniform(&self, in_shadow: bool) -> Self {
+        let reaching = self.lights.iter().filter(|(_, maps)| !in_shadow || maps.is_empty());
+        Self { scene: self.scene, lights: reaching.map(|&(light, _)| (light, &[][..])).collect() }
+    }
+
+    /// At least as much as suns and the surroundings put on any surface.
+    pub fn most_light(&self) -> f32 {
+        self.lights
+            .iter()
+            .map(|(light, _)| light.color)
+            .chain(self.scene.ambient)
+            .map(|color| color.abs().max_element())
+            .sum()
+    }
+
     /// How dark the shadow is on an unseen floor.
     #[inline(always)]
     pub fn floor_shadow<S: Simd>(&self, position: Triple<S>) -> Floats<S> {
         let (simd, mut lit) = (position.0.simd, floats(position.0.simd, 1.0));
-        for (light, maps) in self.scene.lights.iter().zip(&self.shadows) {
+        for (light, maps) in &self.lights {
             lit *= unshadowed(maps, position, Triple::splat(simd, Vec3::Y), unit_range(arrival(light, position).0.1));
         }
         (1.0 - lit) * FLOOR_SHADOW
@@ -71,20 +95,20 @@ impl Lighting<'_> {
         position: Triple<S>,
         [normal, smooth]: [Triple<S>; 2],
     ) -> Option<(Triple<S>, Floats<S>, Triple<S>)> {
-        let light = &self.scene.lights[number];
+        let (light, maps) = self.lights[number];
         let (to_light, strength) = arrival(light, position);
         let incidence = unit_range(normal.dot(to_light));
         if !(incidence * strength).simd_gt(0.0).any_true() {
             return None;
         }
-        let lit = incidence * unshadowed(&self.shadows[number], position, smooth, unit_range(smooth.dot(to_light)));
+        let lit = incidence * unshadowed(maps, position, smooth, unit_range(smooth.dot(to_light)));
         let lit = if let Some(bands) = look.toon_bands { banded(lit, bands) } else { lit };
         Some((to_light, incidence, Triple::splat(lit.simd, light.color) * (strength * lit)))
     }
 
     /// The colours of the first sixteen fragments.
     #[inline(always)]
-    pub fn shade<S: Simd>(&self, simd: S, look: &Look, fragments: &Fragments) -> Triple<S> {
+    fn shade<S: Simd>(&self, simd: S, look: &Look, fragments: &Fragments) -> Triple<S> {
         let material = look.material;
         let mut color = Triple::splat(simd, material.color.truncate());
         if let Some(map) = &material.color_map {
@@ -119,14 +143,11 @@ impl Lighting<'_> {
             normal =
                 ((sideways - smooth * sideways.dot(smooth)) * floats(simd, *strength) + smooth * lean.2).normalised();
         }
-        // Nothing that depends on the eye shows on these, and floors make them common.
-        if look.toon_bands.is_some()
-            || (material.roughness >= 1.0 && material.metallic <= 0.0 && material.metal_map.is_none())
-        {
+        if look.is_matt() {
             let mut light =
                 surroundings(self.scene.ambient, if look.toon_bands.is_some() { floats(simd, 0.3) } else { normal.1 })
                     * open;
-            for number in 0..self.scene.lights.len() {
+            for number in 0..self.lights.len() {
                 if let Some((_, _, received)) = self.received(number, look, position, [normal, smooth]) {
                     light = light + received;
                 }
@@ -140,7 +161,7 @@ impl Lighting<'_> {
 
         // Cook-Torrance with the GGX distribution, times pi so that a light of 1 shows a matt colour as it is.
         let (mut matt, mut shine) = (Triple::splat(simd, Vec3::ZERO), Triple::splat(simd, Vec3::ZERO));
-        for number in 0..self.scene.lights.len() {
+        for number in 0..self.lights.len() {
             if let Some((to_light, incidence, received)) = self.received(number, look, position, [normal, smooth]) {
                 let half = to_light + to_eye;
                 let aligned = normal.dot(half) * normal.dot(half) / (half.dot(half) + 1e-12);

@@ -10,12 +10,15 @@
 
 mod card;
 mod coverage;
+mod even;
+mod exposure;
 mod fragments;
 mod lanes;
 mod lighting;
 mod scene;
 mod shadow;
 mod shadow_fit;
+mod srgb;
 mod surface;
 mod texture;
 mod tile;
@@ -37,11 +40,11 @@ pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructio
     let ([width, height], scene) = (scene.size, &*scene.with_cards_painted());
     let extras = surface::Extras::new(scene);
     let surfaces = surface::gather(scene, &extras);
-    let (shadows, triangles) = rayon::join(
+    let (shadows, triangles): (Vec<_>, _) = rayon::join(
         || scene.lights.iter().map(|light| shadow::maps_for(light, scene, &surfaces, instructions)).collect(),
         || Triangles::new(&surfaces, &scene.view, scene.size, |surface| Some(surface.visible_faces)),
     );
-    let lighting = Lighting { scene, shadows };
+    let lighting = Lighting { scene, lights: scene.lights.iter().zip(shadows.iter().map(Vec::as_slice)).collect() };
     let mut sprite = Sprite::in_buffer(buffer, scene.size);
     sprite.rows.resize(height, Row::default());
     let bands = sprite.pixels[..width * height].par_chunks_mut(width * TILE).zip(sprite.rows.par_chunks_mut(TILE));

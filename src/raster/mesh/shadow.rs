@@ -2,11 +2,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level as Instructions, dispatch, f32x4};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
 use super::fragments::Face;
-use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, set_bits};
+use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, raised, set_bits};
 use super::scene::{Light, MeshScene, View};
 use super::shadow_fit::views_for;
 use super::surface::{Faces, Surface};
@@ -82,7 +83,7 @@ fn draw_band<S: Simd>(
                 if let Some((face, cutoff)) = &holes {
                     nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
                 }
-                blocks[block] = nearer.select(closeness, blocks[block]);
+                blocks[block] = raised(blocks[block], closeness, nearer);
             }
         }
         for (block, values) in blocks.iter().enumerate() {
@@ -96,6 +97,69 @@ fn draw_band<S: Simd>(
     }
 }
 
+/// A point is lifted off its surface by enough texels that the filter cannot meet that surface
+/// itself, which takes more the more it slopes away from the light.
+#[inline(always)]
+fn lift<S: Simd>(incidence: Floats<S>) -> Floats<S> {
+    2.8 - 1.8 * incidence * incidence
+}
+
+/// For sixteen flat patches under a sun, given by their corners to within `rounding`: one bit for each
+/// that [`unshadowed`] is sure to find wholly lit, and one for each that it is sure to find wholly dark.
+#[inline(always)]
+pub fn sort_patches<S: Simd>(
+    maps: &[ShadowMap],
+    corners: &[Triple<S>; 4],
+    normal: Vec3,
+    incidence: f32,
+    rounding: f32,
+) -> [u64; 2] {
+    /// Past this many ranges it is as quick to shade a patch.
+    const MOST_RANGES: usize = 100;
+    let simd = corners[0].0.simd;
+    let (mut lit, mut dark, mut unanswered, mut untouched) = (0xffff, 0, 0xffff, 0xffff);
+    for map in maps {
+        let rows = map.view.to_clip.transpose();
+        let offset = Triple::splat(simd, normal) * (lift(floats(simd, incidence)) * map.view.pixel_size);
+        let mut spans = [[floats(simd, 0.0); 2]; 3];
+        for (span, (row, first)) in spans.iter_mut().zip([(rows.x_axis, 1.5), (rows.y_axis, 1.5), (rows.z_axis, 0.0)]) {
+            let slack = 2.0 * rounding * row.truncate().length() + 1e-6 * (row.w.abs() + 1.0);
+            *span = [floats(simd, f32::MAX), floats(simd, f32::MIN)];
+            for &corner in corners {
+                let along = (corner + offset).along(row) - first;
+                *span = [span[0].min(along - slack), span[1].max(along + slack)];
+            }
+        }
+        let ([left, right], [top, bottom], [farthest, nearest]) = (spans[0], spans[1], spans[2]);
+        let [last_x, last_y] = [(map.size[0] - 4) as f32, (map.size[1] - 4) as f32];
+        let outside = right.simd_lt(0.0) | bottom.simd_lt(0.0) | left.simd_ge(last_x) | top.simd_ge(last_y);
+        let inside =
+            (left.simd_ge(0.0) & top.simd_ge(0.0) & right.simd_lt(last_x) & bottom.simd_lt(last_y)).to_bitmask();
+        for patch in set_bits(unanswered & !outside.to_bitmask()).map(|patch| patch % 16) {
+            let ranges = |least: f32, most: f32, last: f32| least as usize / 4..most.min(last) as usize / 4 + 1;
+            let (columns, rows) =
+                (ranges(left[patch], right[patch], last_x), ranges(top[patch], bottom[patch], last_y));
+            let (mut most, mut least, bit) = (0f32, f32::MAX, 1 << patch);
+            let is_small = (1..=MOST_RANGES).contains(&(columns.len() * rows.len()));
+            for at in rows
+                .filter(|_| is_small)
+                .flat_map(|row| columns.clone().map(move |column| row * (map.size[0] / 4) + column))
+            {
+                (most, least) = (most.max(map.most[at]), least.min(map.least[at]));
+            }
+            // Part of a patch that lies across the map's edge falls to the next map.
+            if is_small && farthest[patch] >= most {
+                unanswered &= !(inside & bit);
+            } else {
+                dark |= if is_small && nearest[patch] < least { bit & inside & untouched } else { 0 };
+                (lit, unanswered) = (lit & !bit, unanswered & !bit);
+            }
+            untouched &= !bit;
+        }
+    }
+    [lit, dark]
+}
+
 /// From 0 in full shadow to 1 in none. `incidence` is the cosine between the normal and the light.
 #[inline(always)]
 pub fn unshadowed<S: Simd>(
@@ -106,9 +170,7 @@ pub fn unshadowed<S: Simd>(
 ) -> Floats<S> {
     let simd = incidence.simd;
     let (mut lit, mut unanswered) = (floats(simd, 1.0), Mask::splat(simd, true));
-    // The point is lifted off its surface by enough texels that the filter cannot meet that
-    // surface itself, which takes more the more it slopes away from the light.
-    let lift = 2.8 - 1.8 * incidence * incidence;
+    let lift = lift(incidence);
     for map in maps {
         let rows = map.view.to_clip.transpose();
         let lifted = position + normal * (lift * position.along(rows.w_axis).abs() * map.view.pixel_size);

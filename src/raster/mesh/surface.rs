@@ -34,6 +34,15 @@ pub struct Look<'a> {
     pub has_colors: bool,
 }
 
+impl Look<'_> {
+    /// Nothing that depends on the eye shows on it.
+    pub fn is_matt(&self) -> bool {
+        let material = self.material;
+        self.toon_bands.is_some()
+            || (material.roughness >= 1.0 && material.metallic <= 0.0 && material.metal_map.is_none())
+    }
+}
+
 impl PartialEq for Look<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.material, other.material)

@@ -81,13 +81,29 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
         false => u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed(),
     };
     let (upper, lower) = (start + top * width, start + bottom * width);
-    let upper = fetch(map, upper + left).mixed(fetch(map, upper + right), across);
-    upper.mixed(fetch(map, lower + left).mixed(fetch(map, lower + right), across), down)
+    let [upper_left, upper_right] = fetch(&texture.texels, upper + left, upper + right);
+    let [lower_left, lower_right] = fetch(&texture.texels, lower + left, lower + right);
+    upper_left.mixed(upper_right, across).mixed(lower_left.mixed(lower_right, across), down)
 }
 
+/// Away from a texture's edge the two lie side by side, and one load takes both.
 #[inline(always)]
-fn fetch<S: Simd>(map: &Map, indices: Ints<S>) -> Texels<S> {
-    Texels(u32x16::load_array(indices.simd, gather(&map.texture.texels, indices)))
+fn fetch<S: Simd>(texels: &[u32], left: Ints<S>, right: Ints<S>) -> [Texels<S>; 2] {
+    let simd = left.simd;
+    if texels.len() < 2 || !right.simd_eq(left + 1).all_true() {
+        return [
+            Texels(u32x16::load_array(simd, gather(texels, left))),
+            Texels(u32x16::load_array(simd, gather(texels, right))),
+        ];
+    }
+    let firsts = std::hint::black_box(left.cast_unsigned().min(texels.len() as u32 - 2).to_array());
+    let mut pairs = [[0; 2]; 16];
+    for (pair, &first) in pairs.iter_mut().zip(&firsts) {
+        pair.copy_from_slice(&texels[first as usize..first as usize + 2]);
+    }
+    let (low, high) = pairs.as_flattened().split_at(16);
+    let (low, high) = (u32x16::from_slice(simd, low), u32x16::from_slice(simd, high));
+    [Texels(low.unzip_low(high)), Texels(low.unzip_high(high))]
 }
 
 /// The texels on either side of a coordinate, and how far it is towards the second.

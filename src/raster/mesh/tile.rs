@@ -2,42 +2,57 @@
 
 use fearless_simd::prelude::*;
 
-use super::coverage::{BLOCKS, FOUR_SAMPLES, Sweep, TILE, block_origin};
-use super::fragments::{Face, Fragments, Weights, row};
-use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, limited, set_bits, unit_range};
+use super::coverage::{BLOCKS, BlockSweep, FOUR_SAMPLES, Sweep, TILE, block_origin};
+use super::even::{even_blocks, even_tile, is_even};
+use super::exposure::Exposure;
+use super::fragments::Face;
+use super::lanes::{Floats, Ints, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
-use super::surface::Look;
 use super::triangles::{SUBPIXELS, Triangle, Triangles};
 use crate::color::Pixel;
 use crate::raster::sprite::Row;
 use crate::skeletal::Alpha;
 
-/// Something for each sample of each pixel.
-type Samples<T> = [[T; FOUR_SAMPLES.len()]; BLOCKS];
+/// Something for each sample of a block's pixels.
+type Samples<T> = [T; FOUR_SAMPLES.len()];
 
-struct Tile<S: Simd> {
+#[derive(Clone, Copy)]
+struct Block<S: Simd> {
     closeness: Samples<Floats<S>>,
     /// The place in the tile's list of the solid triangle that is nearest, or -1.
     nearest: Samples<Ints<S>>,
+}
+
+impl<S: Simd> Block<S> {
+    #[inline(always)]
+    fn empty(simd: S) -> Self {
+        Self { closeness: [floats(simd, 0.0); 4], nearest: [Ints::splat(simd, -1); 4] }
+    }
+
+    /// Draws the triangle of this `place` at the pixels where it is `solid`, and says whether it may show.
+    #[inline(always)]
+    fn draw(&mut self, sweep: &Sweep<S>, over: &BlockSweep<S>, place: usize, solid: Mask<S>) -> bool {
+        let simd = self.closeness[0].simd;
+        let mut any = Mask::splat(simd, false);
+        for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
+            let (held, nearest) = (&mut self.closeness[sample], &mut self.nearest[sample]);
+            let (nearer, closeness) = sweep.sample(over, offset, *held);
+            *held = raised(*held, closeness, nearer & solid);
+            *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
+            any |= nearer;
+        }
+        any.any_true()
+    }
+}
+
+struct Tile<S: Simd> {
+    blocks: [Block<S>; BLOCKS],
     /// How much of the sample the see-through surfaces in front have left, when there are any.
-    unveiled: Samples<Floats<S>>,
+    unveiled: [Samples<Floats<S>>; BLOCKS],
     /// For each triangle in the list, the blocks where it was ever nearest.
     touched: Vec<u64>,
     /// For each block, at most the least closeness of its samples.
     farthest: [f32; BLOCKS],
-}
-
-/// Adds up the light of a tile's pixels.
-struct Exposure<'a> {
-    lighting: &'a Lighting<'a>,
-    /// Red, green, blue and alpha, by block and then lane.
-    sums: [[f32; 16 * BLOCKS]; 4],
-    fresh: Fragments,
-    /// Fragments from blocks that their triangles only partly cover, until there are sixteen.
-    queue: Fragments,
-    queued: usize,
-    /// Of the fragments in the queue, with the rows that it needs.
-    look: Option<(Look<'a>, u64)>,
 }
 
 #[inline(always)]
@@ -50,36 +65,33 @@ pub fn paint_band<'a, S: Simd>(
     pixels: &mut [Pixel],
     rows: &mut [Row],
 ) {
-    let (width, blank) = (triangles.size[0], [[floats(simd, 0.0); 4]; BLOCKS]);
+    let width = triangles.size[0];
     let mut tile = Tile {
-        closeness: blank,
-        nearest: [[Ints::splat(simd, -1); 4]; BLOCKS],
-        unveiled: blank,
+        blocks: [Block::empty(simd); BLOCKS],
+        unveiled: [[floats(simd, 0.0); 4]; BLOCKS],
         touched: Vec::new(),
         farthest: [0.0; BLOCKS],
     };
-    let mut exposure = Exposure {
-        lighting,
-        sums: [[0.0; 16 * BLOCKS]; 4],
-        fresh: Fragments::EMPTY,
-        queue: Fragments::EMPTY,
-        queued: 0,
-        look: None,
-    };
+    let mut exposure = Exposure::new(lighting);
     for (column, list) in tiles.iter().enumerate() {
         let origin = [column * TILE, band * TILE];
-        let mut finished = [[[0; 4]; TILE]; TILE];
-        if !list.is_empty() {
+        let color = if list.is_empty() { Some([0; 4]) } else { even_tile(simd, triangles, list, origin, lighting) };
+        let mut finished = [[color.unwrap_or_default(); TILE]; TILE];
+        if color.is_none() {
             let veils = tile.find_nearest(simd, triangles, list, origin);
-            exposure.sums = [[0.0; 16 * BLOCKS]; 4];
             tile.expose_veils(simd, triangles, &veils, origin, &mut exposure);
+            if veils.is_empty() {
+                tile.fill_even(simd, triangles, list, origin, lighting, &mut finished);
+            }
             tile.expose_solids(simd, triangles, list, origin, !veils.is_empty(), &mut exposure);
             exposure.flush(simd);
             exposure.develop(simd, &mut finished);
         }
-        let columns = (width - origin[0]).min(TILE);
         for (row, finished) in pixels.chunks_exact_mut(width).zip(&finished) {
-            row[origin[0]..][..columns].copy_from_slice(&finished[..columns]);
+            match row[origin[0]..].first_chunk_mut() {
+                Some(whole) => *whole = *finished,
+                None => row[origin[0]..].copy_from_slice(&finished[..width - origin[0]]),
+            }
         }
     }
     for (row, pixels) in rows.iter_mut().zip(pixels.chunks_exact(width)) {
@@ -97,8 +109,9 @@ impl<S: Simd> Tile<S> {
         list: &[&'t Triangle],
         origin: [usize; 2],
     ) -> Vec<&'t Triangle> {
-        self.closeness.fill([floats(simd, 0.0); 4]);
-        self.nearest.fill([Ints::splat(simd, -1); 4]);
+        for block in &mut self.blocks {
+            *block = Block::empty(simd);
+        }
         self.touched.clear();
         self.touched.resize(list.len(), 0);
         let (mut veils, mut stale, mut batch) = (Vec::new(), 0, None);
@@ -119,19 +132,14 @@ impl<S: Simd> Tile<S> {
             let mut touched = 0;
             for block in set_bits(sweep.likely_blocks(&self.farthest)) {
                 let over = sweep.block(block);
-                let solid = match &holes {
-                    Some((face, cutoff)) => face.alpha(face.weights(simd, block)).simd_ge(*cutoff),
-                    None => Mask::splat(simd, true),
+                let own = &mut self.blocks[block];
+                let any = match &holes {
+                    Some((face, cutoff)) => {
+                        own.draw(&sweep, &over, place, face.alpha(face.weights(simd, block)).simd_ge(*cutoff))
+                    }
+                    None => own.draw(&sweep, &over, place, Mask::splat(simd, true)),
                 };
-                let mut any = Mask::splat(simd, false);
-                for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-                    let (held, nearest) = (&mut self.closeness[block][sample], &mut self.nearest[block][sample]);
-                    let (nearer, closeness) = sweep.sample(&over, offset, *held);
-                    *held = (nearer & solid).select(closeness, *held);
-                    *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
-                    any |= nearer;
-                }
-                touched |= u64::from(any.any_true()) << block;
+                touched |= u64::from(any) << block;
             }
             (self.touched[place], stale) = (touched, stale | touched);
         }
@@ -150,7 +158,7 @@ impl<S: Simd> Tile<S> {
     #[inline(always)]
     fn refresh_farthest(&mut self, blocks: u64) {
         for block in set_bits(blocks) {
-            let [a, b, c, d] = self.closeness[block];
+            let [a, b, c, d] = self.blocks[block].closeness;
             self.farthest[block] = a.min(b).min(c.min(d)).reduce_min();
         }
     }
@@ -181,7 +189,7 @@ impl<S: Simd> Tile<S> {
                 for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
                     let unveiled = &mut self.unveiled[block][sample];
                     let taken = sweep
-                        .sample(&over, offset, self.closeness[block][sample])
+                        .sample(&over, offset, self.blocks[block].closeness[sample])
                         .0
                         .select(*unveiled * alpha, floats(simd, 0.0));
                     *unveiled -= taken;
@@ -191,6 +199,38 @@ impl<S: Simd> Tile<S> {
                     exposure.add_to(3, block, share);
                 } else if share.simd_gt(0.0).any_true() {
                     exposure.add(&face, block, weights, share);
+                }
+            }
+        }
+    }
+
+    /// Finishes the blocks that one triangle fills with one colour, and leaves them out of `touched`.
+    #[inline(always)]
+    fn fill_even(
+        &mut self,
+        simd: S,
+        triangles: &Triangles,
+        list: &[&Triangle],
+        origin: [usize; 2],
+        lighting: &Lighting,
+        finished: &mut [[Pixel; TILE]; TILE],
+    ) {
+        /// Looking costs about as much as shading half of this many blocks.
+        const FEWEST_BLOCKS: u32 = 12;
+        for (place, touched) in self.touched.iter_mut().enumerate() {
+            if touched.count_ones() < FEWEST_BLOCKS
+                || !is_even(&triangles.surfaces[list[place].surface as usize].look, lighting)
+            {
+                continue;
+            }
+            for (blocks, color) in even_blocks(simd, &Face::new(triangles, list[place], origin), lighting) {
+                for block in set_bits(blocks & *touched) {
+                    let ([a, b, c, d], own) = (self.blocks[block].nearest, place as i32);
+                    if (a.simd_eq(own) & b.simd_eq(own) & c.simd_eq(own) & d.simd_eq(own)).all_true() {
+                        let [x, y] = block_origin(block);
+                        finished[y..y + 4].iter_mut().for_each(|row| row[x..x + 4].fill(color));
+                        *touched &= !(1 << block);
+                    }
                 }
             }
         }
@@ -212,7 +252,8 @@ impl<S: Simd> Tile<S> {
                 let mut share = floats(simd, 0.0);
                 for sample in 0..FOUR_SAMPLES.len() {
                     let quarter = if is_veiled { self.unveiled[block][sample] * 0.25 } else { floats(simd, 0.25) };
-                    share += self.nearest[block][sample].simd_eq(place as i32).select(quarter, floats(simd, 0.0));
+                    share +=
+                        self.blocks[block].nearest[sample].simd_eq(place as i32).select(quarter, floats(simd, 0.0));
                 }
                 if share.simd_gt(0.0).any_true() {
                     let face = face.get_or_insert_with(|| Face::new(triangles, triangle, origin));
@@ -238,104 +279,4 @@ fn closeness_near(triangle: &Triangle, origin: [usize; 2]) -> f32 {
     });
     let [a, b, c] = triangle.corners.map(at);
     at(middle).max(a.min(b).min(c)).min(a.max(b).max(c))
-}
-
-impl<'a> Exposure<'a> {
-    #[inline(always)]
-    fn add_to<S: Simd>(&mut self, channel: usize, block: usize, values: Floats<S>) {
-        let sums = &mut self.sums[channel][16 * block..][..16];
-        (Floats::from_slice(values.simd, sums) + values).store_slice(sums);
-    }
-
-    /// Adds `share` of the face's colour to each pixel of a block.
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, weights: Weights<S>, share: Floats<S>) {
-        let (simd, look, covered) = (share.simd, face.surface.look, share.simd_gt(0.0));
-        let rows = match self.look {
-            Some((queued, rows)) if queued == look => rows,
-            _ => {
-                self.flush(simd);
-                self.look.insert((look, Fragments::rows_for(&look))).1
-            }
-        };
-        self.add_to(3, block, share);
-        face.describe(weights, rows, &mut self.fresh);
-        if covered.all_true() {
-            let Triple(red, green, blue) = shade(simd, self.lighting, &look, &self.fresh) * share;
-            self.add_to(0, block, red);
-            self.add_to(1, block, green);
-            self.add_to(2, block, blue);
-            return;
-        }
-        self.fresh.set(row::WEIGHT, share);
-        self.fresh.set(
-            row::PIXEL,
-            (Ints::load_array(simd, LANE_X) + Ints::load_array(simd, LANE_Y) * 4 + 16 * block as i32)
-                .to_float::<Floats<S>>(),
-        );
-        self.queue.append(simd, self.queued, &self.fresh, covered, rows);
-        self.queued += covered.to_bitmask().count_ones() as usize;
-        if self.queued >= 16 {
-            self.flush(simd);
-        }
-    }
-
-    /// Shades up to sixteen queued fragments.
-    #[inline(always)]
-    fn flush<S: Simd>(&mut self, simd: S) {
-        let Some((look, rows)) = self.look.filter(|_| self.queued > 0) else { return };
-        let Triple(red, green, blue) =
-            shade(simd, self.lighting, &look, &self.queue) * self.queue.get(simd, row::WEIGHT);
-        let (colors, count) = ([red.to_array(), green.to_array(), blue.to_array()], self.queued.min(16));
-        for (lane, &pixel) in
-            self.queue.get(simd, row::PIXEL).to_int::<Ints<S>>().as_slice()[..count].iter().enumerate()
-        {
-            for (sums, color) in self.sums.iter_mut().zip(&colors) {
-                sums[pixel as usize % (16 * BLOCKS)] += color[lane];
-            }
-        }
-        self.queued -= count;
-        self.queue.advance(rows);
-    }
-
-    /// Turns the sums into sRGB pixels, multiplied by their alpha.
-    #[inline(always)]
-    fn develop<S: Simd>(&self, simd: S, finished: &mut [[Pixel; TILE]; TILE]) {
-        for block in 0..BLOCKS {
-            let alpha = unit_range(Floats::from_slice(simd, &self.sums[3][16 * block..][..16]));
-            if !alpha.simd_gt(0.0).any_true() {
-                continue;
-            }
-            let inverse = if alpha.simd_eq(1.0).all_true() { alpha } else { 1.0 / limited(alpha, 1e-6, 1.0) };
-            let mut packed = (alpha * 255.0 + 0.5).to_int::<Ints<S>>() << 24;
-            for channel in 0..3 {
-                let encoded =
-                    to_srgb(unit_range(Floats::from_slice(simd, &self.sums[channel][16 * block..][..16]) * inverse));
-                packed |= (encoded * alpha * 255.0 + 0.5).to_int::<Ints<S>>() << (8 * channel as u32);
-            }
-            let [x, y] = block_origin(block);
-            for (row, four) in finished[y..].iter_mut().zip(packed.to_array().as_chunks::<4>().0) {
-                row[x..x + 4].copy_from_slice(&four.map(i32::to_le_bytes));
-            }
-        }
-    }
-}
-
-/// Shading is long and has several callers, so it is compiled once for each instruction set and called.
-#[inline(never)]
-fn shade<S: Simd>(simd: S, lighting: &Lighting, look: &Look, fragments: &Fragments) -> Triple<S> {
-    simd.vectorize(
-        #[inline(always)]
-        || lighting.shade(simd, look, fragments),
-    )
-}
-
-/// A polynomial in the square root, within a fifth of a level of the standard's curve.
-#[inline(always)]
-fn to_srgb<S: Simd>(linear: Floats<S>) -> Floats<S> {
-    let root = linear.sqrt();
-    let curve = ((((root * 0.490_704_57 - 1.529_069_3) * root + 1.914_927) * root - 1.341_338_4) * root + 1.504_709_7)
-        * root
-        - 0.039_239_19;
-    linear.simd_le(0.003_130_8).select(linear * 12.92, curve.min(1.0))
 }

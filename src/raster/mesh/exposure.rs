@@ -1,0 +1,117 @@
+//! Adds up the light of a tile's pixels.
+
+use fearless_simd::prelude::*;
+
+use super::coverage::{BLOCKS, TILE, block_origin};
+use super::fragments::{Face, Fragments, Weights, row};
+use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Triple, floats, limited, set_bits, unit_range};
+use super::lighting::{Lighting, shade};
+use super::srgb::to_srgb;
+use super::surface::Look;
+use crate::color::Pixel;
+
+pub struct Exposure<'a> {
+    pub lighting: &'a Lighting<'a>,
+    /// Red, green, blue and alpha, by block and then lane.
+    sums: [[f32; 16 * BLOCKS]; 4],
+    /// One bit for each block that has any.
+    exposed: u64,
+    fresh: Fragments,
+    /// Fragments from blocks that their triangles only partly cover, until there are sixteen.
+    queue: Fragments,
+    queued: usize,
+    /// Of the fragments in the queue, with the rows that it needs.
+    look: Option<(Look<'a>, u64)>,
+}
+
+impl<'a> Exposure<'a> {
+    #[inline(always)]
+    pub fn new(lighting: &'a Lighting<'a>) -> Self {
+        let (fresh, queue) = (Fragments::EMPTY, Fragments::EMPTY);
+        Self { lighting, sums: [[0.0; 16 * BLOCKS]; 4], exposed: 0, fresh, queue, queued: 0, look: None }
+    }
+
+    #[inline(always)]
+    pub fn add_to<S: Simd>(&mut self, channel: usize, block: usize, values: Floats<S>) {
+        self.exposed |= 1 << block;
+        let sums = &mut self.sums[channel][16 * block..][..16];
+        (Floats::from_slice(values.simd, sums) + values).store_slice(sums);
+    }
+
+    /// Adds `share` of the face's colour to each pixel of a block.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, weights: Weights<S>, share: Floats<S>) {
+        let (simd, look, covered) = (share.simd, face.surface.look, share.simd_gt(0.0));
+        let rows = match self.look {
+            Some((queued, rows)) if queued == look => rows,
+            _ => {
+                self.flush(simd);
+                self.look.insert((look, Fragments::rows_for(&look))).1
+            }
+        };
+        self.add_to(3, block, share);
+        face.describe(weights, rows, &mut self.fresh);
+        if covered.all_true() {
+            let Triple(red, green, blue) = shade(simd, self.lighting, &look, &self.fresh) * share;
+            self.add_to(0, block, red);
+            self.add_to(1, block, green);
+            self.add_to(2, block, blue);
+            return;
+        }
+        self.fresh.set(row::WEIGHT, share);
+        self.fresh.set(
+            row::PIXEL,
+            (Ints::load_array(simd, LANE_X) + Ints::load_array(simd, LANE_Y) * 4 + 16 * block as i32)
+                .to_float::<Floats<S>>(),
+        );
+        self.queue.append(simd, self.queued, &self.fresh, covered, rows);
+        self.queued += covered.to_bitmask().count_ones() as usize;
+        if self.queued >= 16 {
+            self.flush(simd);
+        }
+    }
+
+    /// Shades up to sixteen queued fragments.
+    #[inline(always)]
+    pub fn flush<S: Simd>(&mut self, simd: S) {
+        let Some((look, rows)) = self.look.filter(|_| self.queued > 0) else { return };
+        let Triple(red, green, blue) =
+            shade(simd, self.lighting, &look, &self.queue) * self.queue.get(simd, row::WEIGHT);
+        let (colors, count) = ([red.to_array(), green.to_array(), blue.to_array()], self.queued.min(16));
+        for (lane, &pixel) in
+            self.queue.get(simd, row::PIXEL).to_int::<Ints<S>>().as_slice()[..count].iter().enumerate()
+        {
+            for (sums, color) in self.sums.iter_mut().zip(&colors) {
+                sums[pixel as usize % (16 * BLOCKS)] += color[lane];
+            }
+        }
+        self.queued -= count;
+        self.queue.advance(rows);
+    }
+
+    /// Turns the sums into sRGB pixels, multiplied by their alpha, and starts afresh.
+    #[inline(always)]
+    pub fn develop<S: Simd>(&mut self, simd: S, finished: &mut [[Pixel; TILE]; TILE]) {
+        for block in set_bits(std::mem::take(&mut self.exposed)) {
+            let mut sums = [floats(simd, 0.0); 4];
+            for (taken, all) in sums.iter_mut().zip(&mut self.sums) {
+                *taken = Floats::from_slice(simd, &all[16 * block..][..16]);
+                floats(simd, 0.0).store_slice(&mut all[16 * block..][..16]);
+            }
+            let alpha = unit_range(sums[3]);
+            if !alpha.simd_gt(0.0).any_true() {
+                continue;
+            }
+            let inverse = if alpha.simd_eq(1.0).all_true() { alpha } else { 1.0 / limited(alpha, 1e-6, 1.0) };
+            let mut packed = (alpha * 255.0 + 0.5).to_int::<Ints<S>>() << 24;
+            for (channel, &sum) in sums[..3].iter().enumerate() {
+                let encoded = to_srgb(unit_range(sum * inverse));
+                packed |= (encoded * alpha * 255.0 + 0.5).to_int::<Ints<S>>() << (8 * channel as u32);
+            }
+            let [x, y] = block_origin(block);
+            for (row, four) in finished[y..].iter_mut().zip(packed.to_array().as_chunks::<4>().0) {
+                row[x..x + 4].copy_from_slice(&four.map(i32::to_le_bytes));
+            }
+        }
+    }
+}
