@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Times the cut-out pictures that could be slow paths, at 1080p on ones: drawn alone, and as a whole MP4.
+set -euo pipefail
+export LC_ALL=C
+
+if (($# != 1)); then
+    echo "usage: benches/pictures.sh PATH/TO/pegbar" >&2
+    exit 2
+fi
+pegbar=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+frames=144
+
+# film FIGURES CAMERA STYLE
+film() {
+    local own row scale=$(($1 > 4 ? 1 : 2))
+    printf 'pegbar: 1\nstyle: %s\nshots:\n- duration: %sf\n  camera: %s\n' "$3" $frames "$2"
+    printf '  entities:\n  - {id: street, kind: environment, ref: street}\n'
+    for ((own = 0; own < $1; own++)); do
+        row=$((($1 - 1 - own) / 10))
+        echo "  - {id: e$own, kind: character, view: side, scale: $scale," \
+            "at: [$((own % 10 * ($1 > 4 ? 150 : 400) - 850)), $((480 - row * 90))]}"
+    done
+    echo "  actions:"
+    for ((own = 0; own < $1; own++)); do
+        echo "  - {kind: play, target: e$own, animation: walk, args: {distance: 400}, duration: ${frames}f}"
+    done
+}
+
+rate() {
+    local start
+    start=$(date +%s%N)
+    "$pegbar" render "$work/film.yaml" --no-cache --progress none -o "$1" >/dev/null 2>&1
+    echo $((frames * 1000000000 / ($(date +%s%N) - start)))
+}
+
+row() {
+    film "${@:2}" >"$work/film.yaml"
+    echo "$1: $(rate -) frames a second drawn, $(rate "$work/film.mp4") as MP4"
+}
+
+paper='{outline: true, shadow: true, grain: true}'
+row "4 walkers" 4 '{}' none
+row "4 walkers, pan" 4 '{move: pan_right}' none
+row "4 walkers, zoom" 4 '{move: push_in}' none
+row "4 walkers, outlines, shadows and grain" 4 '{}' "$paper"
+row "30 walkers" 30 '{}' none
+row "30 walkers, zoom, outlines, shadows and grain" 30 '{move: push_in}' "$paper"
