@@ -6,6 +6,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A position in a file. It prints as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -162,6 +164,9 @@ pub(crate) fn choice_help<S: AsRef<str>>(name: &str, choices: impl IntoIterator<
     if names.is_empty() {
         return "there are none to choose from here; remove it".into();
     }
+    if let Some(twin) = names.iter().find(|&&choice| choice != name && choice.nfc().eq(name.nfc())) {
+        return format!("`{twin}` looks the same, but its accents are stored another way; copy the name from there");
+    }
     let mut list = names[..names.len().min(MOST_LISTED)].join(", ");
     if names.len() > MOST_LISTED {
         list += &format!(" and {} more", names.len() - MOST_LISTED);
@@ -184,5 +189,6 @@ mod tests {
         assert_eq!(closest("dur", choices), Some("duration"));
         assert_eq!(closest("z", choices), None);
         assert_eq!(closest("moonlight", choices), None);
+        assert!(choice_help("zoe\u{308}", ["zo\u{eb}"]).contains("accents"));
     }
 }

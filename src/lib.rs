@@ -28,7 +28,7 @@
 //! |---|---|
 //! | Read and check a scene | [`Film::open`], [`Film::open_with`] or [`Film::from_text`], and [`OpenOptions`] |
 //! | Show what is wrong with it | [`Error::diagnostics`], [`Film::warnings`] and [`Diagnostic`] |
-//! | Draw one frame | [`Film::frame`], which gives an [`Image`] |
+//! | Draw one frame | [`Film::frame`], which gives an [`Image`]; of a long film, [`Film::open_for_frame`] first |
 //! | Write a film | [`Film::render`], with [`Output`], [`RenderOptions`] and [`Progress`] |
 //! | Resume a render, or share it among machines | [`Cache`] and [`Shard`] |
 //! | Read its shots, poses and dialogue | [`Film::shots`], [`Film::poses`], [`Film::lines`] and [`Film::subtitles`] |

@@ -62,6 +62,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     let interrupt = Interrupt::install();
+    quieten_decoders();
     // Without CPU binding, nothing else shows how much of the machine a Slurm job was given.
     let threads =
         threads.or_else(|| std::env::var("SLURM_CPUS_PER_TASK").ok()?.parse().ok()).map(|n| n.min(MOST_THREADS));
@@ -97,6 +98,17 @@ pub fn run() -> ExitCode {
         ErrorKind::Interrupted => interrupt.exit_code(),
         _ => 4,
     })
+}
+
+/// usvg and symphonia panic on some damaged files. The library turns that into an error that names the
+/// file, and the panic's own line would only confuse it.
+fn quieten_decoders() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|at| ["usvg-", "symphonia-"].iter().any(|name| at.file().contains(name))) {
+            usual(panic);
+        }
+    }));
 }
 
 /// Deeply nested SVG is read and drawn recursively, and needs more than a thread's default.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use pegbar::review::scene_name;
 use pegbar::{Diagnostic, Error, ErrorKind, Film, OpenOptions};
 
 use super::{counted, say};
@@ -44,7 +45,7 @@ impl SceneArgs {
 
     /// What to call the scene's output.
     pub fn name(&self) -> String {
-        name_of(&self.path)
+        scene_name(&self.path)
     }
 }
 
@@ -67,15 +68,4 @@ impl Reading {
             _ => Ok(film),
         }
     }
-}
-
-/// The file's name, or the folder's for an `an` project.
-pub fn name_of(scene: &Path) -> String {
-    let path = scene.canonicalize().unwrap_or(scene.into());
-    let name = match path.file_name() {
-        Some(name) if name == "scene.md" => path.parent().and_then(|folder| folder.file_name()),
-        name if path.is_dir() => name,
-        _ => scene.file_stem(),
-    };
-    name.map_or("film".into(), |name| name.to_string_lossy().into_owned())
 }

@@ -24,8 +24,6 @@ pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) 
 }
 
 fn draw_vectors(vector: &Vector, stamp: &Stamp, sprite: &mut Sprite) {
-    /// Pixels along a pattern's tile. Art magnified beyond this is drawn smaller and enlarged.
-    const LARGEST_TILE: f32 = 8192.0;
     let [width, height] = stamp.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
@@ -34,7 +32,7 @@ fn draw_vectors(vector: &Vector, stamp: &Stamp, sprite: &mut Sprite) {
     let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
         return;
     };
-    let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / LARGEST_TILE;
+    let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / Vector::LARGEST_TILE;
     if excess <= 1.0 {
         resvg::render(&vector.tree, transform, &mut pixmap);
     } else if let Some(mut small) = Pixmap::new((width as f32 / excess) as u32 + 1, (height as f32 / excess) as u32 + 1)

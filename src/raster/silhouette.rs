@@ -48,7 +48,10 @@ impl Silhouette {
         let places = ring
             .map(|(radius, angle)| offset + spread * DVec2::new(libm::cos(angle), libm::sin(angle)) * radius)
             .chain([offset]);
-        let places: Vec<DVec2> = places.filter(|place| place.abs().max_element() < 1e5).collect();
+        // A copy that lies further off than the frame is wide looks the same there, and needs far less room.
+        let far = DVec2::from(size.map(f64::from)) + 2.0;
+        let places: Vec<DVec2> =
+            places.filter(|place| place.abs().max_element() < 1e5).map(|place| place.clamp(-far, far)).collect();
         let (least, most) = (places.iter().copied().reduce(DVec2::min)?, places.iter().copied().reduce(DVec2::max)?);
         let [min, max] =
             [[area.left, area.top], [area.right, area.bottom]].map(|corner| DVec2::from(corner.map(f64::from)));

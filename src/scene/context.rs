@@ -190,7 +190,7 @@ pub fn frame_rate(node: &Node) -> Result<FrameRate, Diagnostic> {
     node.text().ok().and_then(FrameRate::parse).ok_or_else(|| {
         let help =
             format!("write it like 24, 29.97 or \"30000/1001\", above 0 and within the limit of {}", limits::FPS);
-        node.expected("a frame rate", help)
+        node.expected_number("a frame rate", &help)
     })
 }
 

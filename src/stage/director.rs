@@ -32,6 +32,8 @@ pub struct Performed<'a> {
     pub start: f64,
     /// When a sequence may carry on.
     pub end: f64,
+    /// The number that the timeline knows this playing of it by.
+    pub order: u32,
 }
 
 pub struct Director<'a> {
@@ -51,6 +53,8 @@ pub struct Director<'a> {
     /// For each of [`Direction::all`] of the shot's actions.
     pub spans: Vec<Span>,
     pub holds: Vec<Hold>,
+    /// Each entity that gestures unbidden as it speaks, with the start and end of that.
+    pub talks: Vec<(usize, [f64; 2])>,
     /// Some flat move has been worked out only as far as the end of the shot.
     pub minds_length: bool,
 }
@@ -80,6 +84,7 @@ impl<'a> Director<'a> {
             performed: Vec::new(),
             spans: Vec::new(),
             holds: Vec::new(),
+            talks: Vec::new(),
             minds_length: false,
         }
     }
@@ -119,7 +124,7 @@ impl<'a> Director<'a> {
                     play.duration.is_none() && play.looping != Some(false) && cue.direction.cueing.until.is_none()
                 });
                 self.spans[number].busy_until = if is_endless { cue.start } else { end };
-                self.performed.push(Performed { direction: written[number], start: cue.start, end });
+                self.performed.push(Performed { direction: written[number], start: cue.start, end, order: cue.order });
             }
             schedule.finish(&cue, end.unwrap_or(cue.start));
         }

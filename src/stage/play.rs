@@ -7,7 +7,7 @@ use super::schedule::Cue;
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::wander::length_of;
-use crate::cutout::rig::{Animation, TrackTarget};
+use crate::cutout::rig::{Animation, TrackTarget, VIEW};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::motion::curve::{Clip, Curve, Playback, Tween};
 use crate::motion::presets::{self, FaceToward, Nod, Preset, PresetError, Side, SpeechPulse, Turn};
@@ -158,7 +158,14 @@ impl Director<'_> {
         for (leaf, number) in leaves.into_iter().zip(0..) {
             let (at, order) = (leaf.start, (cue.order, number));
             let Some(target) = self.tree.find(&leaf.target, place)? else { continue };
-            match (self.aspect(target, &leaf.property, place)?, leaf.change) {
+            let aspect = self.aspect(target, &leaf.property, place).map_err(|error| match preset {
+                Preset::Turn(_) | Preset::FaceToward(_) if leaf.property == VIEW => Diagnostic {
+                    help: "a turn needs `view=…` drawings; to face the other way without them, set `scale_x`".into(),
+                    ..error
+                },
+                _ => error,
+            });
+            match (aspect?, leaf.change) {
                 (Aspect::Swap(set), Change::Set(Value::Key(key))) => {
                     let named_at = place_of(play, if matches!(preset, Preset::Turn(_)) { "to" } else { "view" });
                     self.swap(target, set, self.key(target, set, &key, named_at)?, at, order);

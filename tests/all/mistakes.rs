@@ -2,7 +2,7 @@
 
 use pegbar::{ErrorKind, Film};
 
-use crate::support::{Project, assert_holds, one_shot, own};
+use crate::support::{Project, assert_holds, one_shot, own, pixel, shot};
 
 fn errors(scene: &str) -> String {
     let project = Project::new();
@@ -127,4 +127,22 @@ fn no_odd_value_in_a_real_scene_panics() {
         }
     }
     assert!(opened > 20);
+}
+
+#[test]
+fn what_stopped_a_newcomer_names_its_cure() {
+    let turning = "entities: [{id: p, kind: prop, file: red.svg}], actions: [{kind: play, target: p, animation: turn}]";
+    assert_holds(&errors(&one_shot(turning)), &["`view=…` drawings", "scale_x"]);
+    assert_holds(&errors(&one_shot("entities: [{id: a, kind: character, height: 500px}]")), &["size it with `scale`"]);
+    assert_holds(&errors(&one_shot("entities: [{id: null, kind: character}]")), &["in quotes"]);
+    assert_holds(&errors("pegbar: 1\nfps: 29,97\nshots: [{duration: 1}]"), &["a point for decimals"]);
+    let following = "pegbar: 1\nshots: [{duration: nope, camera: {follow: a}, entities: [{id: a, kind: character}]}]";
+    assert_holds(&errors(following), &["has 1 error", "`nope`"]);
+}
+
+#[test]
+fn an_outline_far_wider_than_the_frame_is_drawn() {
+    let square = "{id: a, kind: prop, file: red.svg, rotation: 45deg, scale: 86400}";
+    let keys = format!("style: {{outline: {{width: 1}}, behind: all_parts}}, entities: [{square}]");
+    assert_eq!(pixel(&shot(&keys).frame(0).unwrap(), 0, 0), [255, 0, 0, 255]);
 }

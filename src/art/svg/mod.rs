@@ -95,6 +95,9 @@ fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector
 }
 
 impl Vector {
+    /// Pixels along a pattern's tile. Art magnified beyond this is drawn smaller and enlarged.
+    pub const LARGEST_TILE: f32 = 8192.0;
+
     fn new(tree: Tree, markup: &str, images: Vec<Digest>) -> Self {
         // Generated shapes reach only a little outside their box.
         let largest_tile = effects::tile_for(4.0 * tree.size().width().max(tree.size().height()));

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::Args;
 use pegbar::review::Watch;
-use pegbar::{Error, ErrorKind, Output, RenderOptions, Rendered, Shard};
+use pegbar::{Error, ErrorKind, Output, Progress, RenderOptions, Rendered, Shard};
 
 use super::film_args::FilmArgs;
 use super::progress::{Meter, Mode};
@@ -15,7 +15,7 @@ use super::report::{self, Outcome};
 use super::usage;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::scene::Reading;
-use crate::cli::{open_sparing, say};
+use crate::cli::{counted, open_sparing, say};
 
 const EXAMPLES: &str = "Examples:
   pegbar render film.yaml                     film.mp4; run it again to resume, or after an edit
@@ -123,6 +123,15 @@ impl Render {
     }
 }
 
+/// Until `pegbar voice` has been run, a line with no take draws no warning, and a newcomer's film is mute.
+fn unvoiced_lines(film: &pegbar::Film, output: &Path) -> Option<String> {
+    let extension = output.extension()?.to_ascii_lowercase();
+    ["mp4", "mov", "webm", "mkv", "wav"].into_iter().find(|with_sound| extension == *with_sound)?;
+    let takes = film.lines().into_iter().filter_map(|line| line.scratch);
+    let count = takes.filter(|(take, _)| !take.parent().is_some_and(Path::exists)).count();
+    (count > 0).then(|| format!("{} will be silent; `pegbar voice` makes scratch speech", counted(count, "line")))
+}
+
 struct Run<'a> {
     args: &'a Render,
     options: RenderOptions,
@@ -156,6 +165,9 @@ impl Run<'_> {
     fn render(&self, index: usize, scene: &Path, output: &Path) -> Result<Rendered, Error> {
         let film = self.open(scene, output, !self.is_batch)?;
         let meter = Meter::new(self.args.progress, scene, [index, self.args.scenes.len()], self.interrupt);
+        if self.args.progress == Mode::Auto {
+            unvoiced_lines(&film, output).inspect(|message| meter.notice(message));
+        }
         if is_stdout(output) {
             film.render(Output::Y4m(&mut video_stdout()?), &self.options, &meter)
         } else {

@@ -14,7 +14,7 @@ use crate::cli::scene::SceneArgs;
 const TILE: u32 = 384;
 
 const EXAMPLES: &str = "Examples:
-  pegbar sheet film.yaml -o sheet.png
+  pegbar sheet film.yaml
   pegbar sheet film.yaml --shot stop --frames 0-23:2 --columns 6 -o walk.png";
 
 /// Draw a contact sheet, labelled with shots and times
@@ -23,9 +23,9 @@ const EXAMPLES: &str = "Examples:
 pub struct Sheet {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The PNG file, or - for stdout
+    /// The PNG file, or - for stdout [default: NAME.sheet.png]
     #[arg(short, long, value_name = "PNG")]
-    output: PathBuf,
+    output: Option<PathBuf>,
     /// These frames, such as 0-99:12 [default: about 20, and one at least from each shot]
     #[arg(long, value_name = "RANGES")]
     frames: Option<FrameSet>,
@@ -42,13 +42,14 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn run(self) -> Result<(), Error> {
-        check_png_name("a sheet", &self.output)?;
-        let mut film = open_sparing([&*self.output], || self.scene.open(self.scale))?;
+        let output = self.output.unwrap_or_else(|| format!("{}.sheet.png", self.scene.name()).into());
+        check_png_name("a sheet", &output)?;
+        let mut film = open_sparing([&*output], || self.scene.open(self.scale))?;
         if self.scale.is_none() {
             film.fit_within([TILE; 2]);
         }
         let mut options = SheetOptions::default().title(&self.scene.name());
         (options.frames, options.shot, options.columns) = (self.frames, self.shot, self.columns);
-        write_png(&contact_sheet(&film, &options)?, &self.output)
+        write_png(&contact_sheet(&film, &options)?, &output)
     }
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use pegbar::Error;
 use pegbar::review::{OverlayOptions, overlaid_frame};
+use pegbar::{Error, Film};
 
 use super::terminal::{Graphics, Window};
 use super::when::When;
 use super::{check_png_name, write_png};
 use crate::cli::scene::SceneArgs;
-use crate::cli::{open_sparing, print};
+use crate::cli::{open_sparing, print, say};
 
 const EXAMPLES: &str = "Examples:
   pegbar still film.yaml --at 1.5s                     in the terminal
@@ -50,10 +50,22 @@ pub struct Still {
 }
 
 impl Still {
+    /// Only `--strict` needs every shot of a long film to be read.
+    fn open(&self) -> Result<(Film, u32), Error> {
+        let (SceneArgs { path, reading }, shot) = (&self.scene, self.shot.as_deref());
+        if reading.strict {
+            let film = self.scene.open(self.scale)?;
+            let frame = self.at.frame(&film, shot)?;
+            return Ok((film, frame));
+        }
+        let (film, frame) = Film::open_for_frame(path, &reading.options(self.scale), shot, |rate| self.at.at(rate))?;
+        film.warnings().iter().for_each(say);
+        Ok((film, frame))
+    }
+
     pub fn run(self) -> Result<(), Error> {
         self.output.iter().try_for_each(|output| check_png_name("a still", output))?;
-        let mut film = open_sparing(self.output.as_deref(), || self.scene.open(self.scale))?;
-        let frame = self.at.frame(&film, self.shot.as_deref())?;
+        let (mut film, frame) = open_sparing(self.output.as_deref(), || self.open())?;
         let mut overlays = OverlayOptions::default().onion(self.onion.unwrap_or(0)).guides(self.guides);
         overlays.onion_step = self.onion_step;
         if let Some(output) = &self.output {

@@ -1,6 +1,6 @@
 //! Instants of a film, as they are typed.
 
-use pegbar::{Error, Film};
+use pegbar::{Error, Film, FrameRate};
 
 #[derive(Clone, Copy)]
 pub enum When {
@@ -24,12 +24,16 @@ impl When {
         when.ok_or_else(|| "write a frame such as 36f, or seconds such as 1.5s".into())
     }
 
+    /// The frames that have gone by.
+    pub fn at(self, rate: FrameRate) -> u32 {
+        match self {
+            Self::Frame(frame) => frame,
+            Self::Seconds(seconds) => (rate.frames_in(seconds) + 1e-6) as u32,
+        }
+    }
+
     /// The film's frame that is on screen this long into `shot`, or into the film.
     pub fn frame(self, film: &Film, shot: Option<&str>) -> Result<u32, Error> {
-        let frame = match self {
-            Self::Frame(frame) => frame,
-            Self::Seconds(seconds) => (film.frame_rate().frames_in(seconds) + 1e-6) as u32,
-        };
-        Ok(film.select(&frame.into(), shot)?[0])
+        Ok(film.select(&self.at(film.frame_rate()).into(), shot)?[0])
     }
 }

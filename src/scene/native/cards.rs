@@ -19,10 +19,12 @@ const METRES_A_PIXEL: f32 = 1.75 / 300.0;
 /// The card for `entity`, if its keys ask for one. It is the entity `ID/card`, and comes next in the list.
 pub fn read(fields: &Fields, entity: &Entity, context: &Context) -> Option<Entity> {
     if fields.get("position").is_none() {
-        for node in ["yaw", "pitch", "roll", "height", "shadow_floor"].into_iter().filter_map(|key| fields.get(key)) {
-            context
-                .report
-                .add(node.place.error("this is for a cut-out that stands in 3D", "give it a `position: [x, y, z]`"));
+        for key in ["yaw", "pitch", "roll", "height", "shadow_floor"] {
+            let flat = if key == "height" { "on the flat stage, size it with `scale`" } else { "remove it" };
+            let help = format!("{flat}; or give it a `position: [x, y, z]`");
+            fields
+                .get(key)
+                .inspect(|node| context.report.add(node.place.error("this is for a cut-out that stands in 3D", help)));
         }
         return None;
     }

@@ -82,7 +82,10 @@ pub fn read_list(nodes: &[Node], cast: &[(Named, Node)], inherited: Inherited, c
     let mut characters = Vec::new();
     for node in nodes {
         let Some(id) = node.get("id") else {
-            context.report.add(node.expected("an entity with an `id`", "write it like {id: ada, kind: character}"));
+            context.report.add(match node.get_nullable("id") {
+                Some(_) => node.lacks("id", "an entity"),
+                None => node.expected("an entity with an `id`", "write it like {id: ada, kind: character}"),
+            });
             continue;
         };
         let Some(id) = context.report.ok(id.named()) else { continue };

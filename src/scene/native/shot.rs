@@ -157,7 +157,7 @@ impl Shots<'_> {
             rehearsal: self.rehearsal,
         };
         let anchors = Anchors::default();
-        timing.settle(&mut shot, &anchors, context, |shot, context| {
+        let has_length = timing.settle(&mut shot, &anchors, context, |shot, context| {
             shot.dialogue = dialogue::read(lines, running_on.clone(), Some(&self.voices), context);
             self.find_speakers(shot);
             shot.entities.truncate(written);
@@ -184,7 +184,10 @@ impl Shots<'_> {
             cameras,
             played: &|| &**played.get_or_init(|| self.rehearsal.play(self.settings, &shot)),
         };
-        let camera = camera.map(|node| camera::read(node, shot.duration, Some(&subjects), context)).unwrap_or_default();
+        // Following someone for the length that stands in for an unreadable one would take seconds.
+        let camera = camera.map(|node| node.without(if has_length { &[] } else { &["follow"] }));
+        let camera =
+            camera.map(|node| camera::read(&node, shot.duration, Some(&subjects), context)).unwrap_or_default();
         drop(played);
         shot.camera = camera;
         subtitles::check(&shot, context);

@@ -67,19 +67,21 @@ pub struct Timing<'a> {
 
 impl Timing<'_> {
     /// `read` fills in the shot's lines and actions, and returns the last time that anything else
-    /// in it, such as a camera key, needs. `anchors` is left holding the settled times.
+    /// in it, such as a camera key, needs. `anchors` is left holding the settled times. The result
+    /// says whether the shot's length could be read.
     pub fn settle(
         &self,
         shot: &mut Shot,
         anchors: &Anchors,
         context: &Context,
         read: impl Fn(&mut Shot, &Context) -> f64,
-    ) {
+    ) -> bool {
         ids_in(self.nodes, &mut anchors.spans.borrow_mut());
         // With no length to go by, nothing should be blamed for running past it.
         let unknown = Length::Given(Moment { seconds: limits::SECONDS / 2.0, anchor: None });
         let (mut lasts, mut rehearsed) = (0.0, None);
-        for round in 0.. {
+        let mut round = 0;
+        loop {
             let attempt = Report::default();
             let own = Context { report: &attempt, anchors: Some(anchors), ..*context };
             let before = anchors.spans.borrow().clone();
@@ -103,7 +105,7 @@ impl Timing<'_> {
                 *anchors.spans.borrow() != before || (last != lasts && matches!(length, Length::Auto(_)))
             });
             match changed {
-                Some(last) if round < limits::ROUNDS && last <= limits::SECONDS => lasts = last,
+                Some(last) if round < limits::ROUNDS && last <= limits::SECONDS => (lasts, round) = (last, round + 1),
                 _ => {
                     attempt.into_sorted().into_iter().for_each(|diagnostic| context.report.add(diagnostic));
                     let place: &Place = self.duration.map_or(&shot.id.place, |node| &node.place);
@@ -120,7 +122,7 @@ impl Timing<'_> {
                             "give it a `duration`, or a `tail`",
                         ));
                     }
-                    return;
+                    return given.is_some();
                 }
             }
         }

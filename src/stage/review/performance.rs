@@ -1,6 +1,6 @@
 //! Who does what in a shot, and when, in words.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::color::Color;
 use crate::cutout::expression::{LOOKS, Look};
@@ -32,12 +32,11 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
     let (stage, landings) = Stage::land(scene, shot, &report);
     let mut director = Director::new(scene, shot, &landings, &report);
     director.direct();
-    let (mut orders, mut steps) = (list_orders(shot), stage.steps_by_order(shot));
+    let mut steps = stage.steps_by_order(shot);
     let actions = director.performed.iter().filter_map(|performed| {
         let direction = performed.direction;
-        let order = orders.get_mut(&std::ptr::from_ref(direction)).and_then(VecDeque::pop_front);
         let (target, kind, detail) = describe(direction).filter(|_| !is_bookkeeping(direction))?;
-        let own = order.filter(|_| kind == "play").and_then(|order| steps.remove(&order)).unwrap_or_default();
+        let own = steps.remove(&performed.order).filter(|_| kind == "play").unwrap_or_default();
         // A sequence waits for neither a looping animation nor an open expression, though both go on.
         let end = match &direction.kind {
             DirectionKind::Expression(expression) if expression.duration.is_none() => shot.duration,
@@ -60,7 +59,17 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
         place: Some(line.speaker.place.clone()),
         steps: Vec::new(),
     });
-    let mut deeds: Vec<Deed> = actions.chain(lines).chain(camera_moves(shot, scene.rate.seconds(1.0))).collect();
+    let talks = director.talks.iter().map(|&(entity, [start, end])| Deed {
+        start,
+        end,
+        target: shot.entities[entity].id.name.clone(),
+        kind: "talk",
+        detail: "covers the clip above the waist; `gestures: false` on the line stops it".into(),
+        place: None,
+        steps: Vec::new(),
+    });
+    let mut deeds: Vec<Deed> =
+        actions.chain(lines).chain(talks).chain(camera_moves(shot, scene.rate.seconds(1.0))).collect();
     deeds.sort_by(|a, b| a.start.total_cmp(&b.start));
     deeds
 }
@@ -100,21 +109,6 @@ fn camera_moves(shot: &Shot, frame: f64) -> impl Iterator<Item = Deed> {
     moves.chain(
         shot.camera.shakes.iter().map(move |shake| deed(shake.start, shake.end.min(shot.duration), "shake".into())),
     )
-}
-
-/// The number that the timeline knows each playing of each action by: its place in the list, depth first
-/// and with loops unrolled, after the sets that give entities their opening views.
-fn list_orders(shot: &Shot) -> HashMap<*const Direction, VecDeque<u32>> {
-    let mut orders: HashMap<_, VecDeque<u32>> = HashMap::new();
-    let mut waiting: Vec<&Direction> = shot.actions.iter().rev().collect();
-    let mut order = shot.entities.iter().filter(|entity| entity.view.is_some()).count() as u32;
-    while let Some(direction) = waiting.pop() {
-        orders.entry(std::ptr::from_ref(direction)).or_default().push_back(order);
-        order += 1;
-        let repeats = if let DirectionKind::Loop(count, _) = direction.kind { count } else { 1 };
-        (0..repeats).for_each(|_| waiting.extend(direction.children().iter().rev()));
-    }
-    orders
 }
 
 /// Its target, its kind and the rest of it.

@@ -72,3 +72,13 @@ fn a_hold_that_cannot_be_is_refused() {
         assert_holds(&refusal(&Project::new(), &scene("", &[&keys])), words);
     }
 }
+
+#[test]
+fn a_card_is_a_target_by_its_id() {
+    let entities = "entities: [{id: p, kind: prop, file: red.svg, position: [0, 0, 0]}]";
+    let film = film(
+        "",
+        &[&format!("duration: 1, {entities}, actions: [{{kind: set, target: p/card, property: z, value: 2}}]")],
+    );
+    assert_eq!(film.number(0, "p/card", "z"), 2.0);
+}

@@ -10,7 +10,7 @@ mod timing;
 
 use pegbar::Film;
 
-use crate::support::Project;
+use crate::support::{Project, wav};
 
 const ADA: &str = "{id: ada, kind: character, scale: 0.3, at: [0, 50]}";
 const SQUARE: &str = "{id: p, kind: prop, file: red.svg}";
@@ -47,16 +47,5 @@ fn take(seconds: f64, loud: &[[f64; 2]]) -> Vec<u8> {
         let is_loud = loud.iter().any(|&[start, end]| (start..end).contains(&time));
         (if is_loud { 12000.0 * libm::sin(std::f64::consts::TAU * 400.0 * time) } else { 0.0 }) as i16
     };
-    let data: Vec<u8> = (0..(seconds * 16000.0) as u32).map(sample).flat_map(i16::to_le_bytes).collect();
-    let (format, length) = ([16, 0x0001_0001, 16000, 32000, 0x0010_0002u32].map(u32::to_le_bytes), data.len() as u32);
-    [
-        b"RIFF",
-        &(length + 36).to_le_bytes()[..],
-        b"WAVEfmt ",
-        format.as_flattened(),
-        b"data",
-        &length.to_le_bytes(),
-        &data,
-    ]
-    .concat()
+    wav::mono(16000, (0..(seconds * 16000.0) as u32).map(sample))
 }

@@ -149,3 +149,15 @@ fn music_ducks_under_a_line_and_comes_back() {
     };
     assert_near([peak(1.5) / peak(0.5), peak(3.5) / peak(0.5)], [0.1, 1.0], 0.005);
 }
+
+#[test]
+fn a_mute_line_and_an_unbidden_gesture_are_both_told() {
+    let project = Project::new();
+    let keys = "duration: 2, entities: [{id: k, kind: model}], dialogue: ['k: Hello.'], sounds: [{file: hum.wav}]";
+    project.write("hum.wav", take(0.1, &[]));
+    project.write("scene.yaml", scene("", &[keys]));
+    assert_holds(&project.stderr("render scene.yaml -o a.wav", 0), &["1 line will be silent", "pegbar voice"]);
+    assert!(!project.stderr("render scene.yaml -o a.gif --frames 0", 0).contains("silent"));
+    let sheet = String::from_utf8(project.run("inspect scene.yaml", 0).stdout).unwrap();
+    assert_holds(&sheet, &["talk covers the clip", "gestures: false"]);
+}

@@ -7,9 +7,9 @@ use pegbar::review::golden::{self, AcceptOptions, CheckOptions, Comparison, Diff
 use serde_json::{Value, json};
 
 use super::entries;
-use crate::output::{mutation::mutated, wav};
+use crate::support::mutation::mutated;
 use crate::support::seeded::{Rng, for_each_seed};
-use crate::support::{Project, assert_holds};
+use crate::support::{Project, assert_holds, wav};
 
 const FILM: &str = "pegbar: 1
 size: [64, 48]

@@ -8,8 +8,8 @@ use std::sync::Mutex;
 use pegbar::{Cache, Film, Output, Progress, RenderOptions};
 use serde_json::Value;
 
-use super::mutation::mutated;
 use super::{FILM, report, stray_files};
+use crate::support::mutation::mutated;
 use crate::support::seeded::for_each_seed;
 use crate::support::{Project, assert_holds};
 

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use pegbar::{FrameSet, Shard};
 use serde_json::Value;
 
-use super::mutation::mutated;
+use crate::support::mutation::mutated;
 use crate::support::seeded::{Rng, for_each_seed};
 use crate::support::{Project, assert_holds, one_shot};
 

@@ -4,13 +4,11 @@ mod batches;
 mod cache;
 mod destinations;
 mod flags;
-pub mod mutation;
 mod pictures;
 mod recordings;
 mod sound;
 #[cfg(feature = "libav")]
 mod video;
-pub mod wav;
 
 use pegbar::{Film, OpenOptions, Output, RenderOptions};
 

@@ -5,11 +5,11 @@ use std::io::Read;
 use pegbar::review::Wav;
 use pegbar::{Error, ErrorKind, Film, Output, RenderOptions};
 
-use super::mutation::mutated;
 use super::sound::beep;
-use super::{FILM, tool, wav};
+use super::{FILM, tool};
+use crate::support::mutation::mutated;
 use crate::support::seeded::for_each_seed;
-use crate::support::{Project, assert_holds, assert_near};
+use crate::support::{Project, assert_holds, assert_near, wav};
 
 /// A quarter of a second of film under the sound `bytes`, whose cue also has `keys`.
 fn mix(project: &Project, bytes: &[u8], keys: &str) -> Result<Vec<[i16; 2]>, Error> {

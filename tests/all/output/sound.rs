@@ -1,7 +1,7 @@
 //! Sound in the output, read back with ffmpeg.
 
-use super::{tool, wav};
-use crate::support::{Project, assert_holds, assert_near};
+use super::tool;
+use crate::support::{Project, assert_holds, assert_near, wav};
 
 const FORMATS: &[&str] = if cfg!(feature = "libav") { &["wav", "mp4", "mov", "webm", "mkv"] } else { &["wav"] };
 

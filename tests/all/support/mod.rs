@@ -2,7 +2,9 @@
 
 pub mod crab;
 pub mod glb;
+pub mod mutation;
 pub mod seeded;
+pub mod wav;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -35,6 +35,7 @@ impl Director<'_> {
                 if playing(&acting.upper).is_some() || playing(&acting.plays) == clip {
                     continue;
                 }
+                self.talks.push((entity, [start.max(0.0), end]));
                 // Each speech starts somewhere else in the clip, so that they do not all look alike.
                 let talking = ClipPlay {
                     offset: (2.3 * end) % 6.0 - start.min(0.0),
