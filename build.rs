@@ -28,6 +28,12 @@ fn feed_tree(hash: &mut u128, path: &Path) -> io::Result<()> {
 }
 
 fn main() -> io::Result<()> {
+    // `raster/mesh` inlines less without it.
+    println!("cargo::rustc-check-cfg=cfg(optimised)");
+    if env::var("OPT_LEVEL").is_ok_and(|level| level != "0") {
+        println!("cargo::rustc-cfg=optimised");
+    }
+
     let mut hash = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
     feed(&mut hash, env::var("TARGET").unwrap_or_default().as_bytes());
     // The command line decides no pixel.

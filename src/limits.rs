@@ -29,6 +29,8 @@ pub const GESTURE_NESTING: usize = 25;
 pub const GESTURE_VALUES: usize = 2_000_000;
 /// Actions in a shot, once loops and presets are expanded.
 pub const ACTIONS: usize = 2_000_000;
+/// Times that something is attached in a shot. The shot is compiled again for each letting go.
+pub const HOLDS: usize = 2_000;
 /// Steps, cycles or beats in one preset.
 pub const REPEATS: u32 = 100_000;
 /// Named layers, parts, bones or slots in a rig.
@@ -63,10 +65,6 @@ pub const FILTER_STEPS: usize = 256;
 pub const FILTER_CELLS: usize = 4_096;
 /// Bytes in an input file.
 pub const FILE_BYTES: u64 = 2 << 30;
-/// Numbers in one glTF accessor.
-pub const ACCESSOR_NUMBERS: usize = 100_000_000;
-/// Vertices in a glTF model.
-pub const VERTICES: usize = 20_000_000;
 /// Seconds for which one ragdoll is simulated, if it has not come to rest sooner.
 pub const FALL_SECONDS: f64 = 120.0;
 /// Ragdolls of one figure in one shot.
@@ -77,3 +75,42 @@ pub const TEXT_BYTES: usize = 100_000;
 pub const INCLUDES: usize = 10_000;
 /// Times that a shot is rehearsed to settle its anchors, which is the longest chain of them.
 pub const ROUNDS: usize = 500;
+
+// One model file, in which whatever is used several times counts each time.
+
+/// Numbers in one glTF accessor.
+pub const ACCESSOR_NUMBERS: usize = 100_000_000;
+/// Vertices in a model.
+pub const VERTICES: usize = 20_000_000;
+/// Nodes in a model.
+pub const MODEL_NODES: usize = 1_000_000;
+/// Levels of nodes in a model.
+pub const MODEL_DEPTH: usize = 1_000;
+/// Meshes in a model, where a mesh has one material.
+pub const MESHES: usize = 1_000_000;
+/// Triangles in a model.
+pub const TRIANGLES: usize = 100_000_000;
+/// Joints in one skin.
+pub const JOINTS: usize = 65_000;
+/// The joints of each mesh's skin, summed over a model's meshes.
+pub const MESH_JOINTS: usize = 100_000_000;
+/// Morph targets, summed over a model's meshes.
+pub const MORPH_TARGETS: usize = 1_000_000;
+/// Vertices that a model's morph targets move, summed over them.
+pub const MORPH_OFFSETS: usize = 100_000_000;
+/// A model's clips times its nodes.
+pub const CLIP_NODES: usize = 100_000_000;
+/// Curves in a model's clips, where a curve is one transform of a node or one morph's weight.
+pub const CURVES: usize = 10_000_000;
+/// Keys in a model's clips.
+pub const KEYS: usize = 100_000_000;
+/// Seconds in a clip. A clip's length costs nothing, and exporters leave takes that run for years.
+pub const CLIP_SECONDS: f64 = 1e9;
+/// Positions, normals, indices, keys and the like that are read for a model.
+pub const MODEL_VALUES: usize = 500_000_000;
+/// Bytes in a model's linked files, its decompressed data, its images and its names.
+pub const MODEL_BYTES: u64 = 8 << 30;
+/// Pixels in all of a model's textures.
+pub const TEXTURE_PIXELS: u64 = 2_000_000_000;
+/// The magnitude of a position, a scale or a morph's weight in any pose. Its cube still fits an `f32`.
+pub const MODEL_NUMBER: f32 = 1e12;

@@ -73,8 +73,7 @@ fn words(text: &str) -> Vec<Word> {
             ),
             'c' | 'g' | 'h' | 'j' | 'k' | 'q' | 'x' => (Viseme::B, 0.7),
             _ if letter.is_ascii_alphabetic() => (Viseme::of_letter(letter), 0.9),
-            // Of digits and other scripts nothing is known, so the mouth just keeps moving.
-            _ => ([Viseme::C, Viseme::B, Viseme::D, Viseme::E][letter as usize % 4], 1.7),
+            _ => (Viseme::of_unknown(letter), 1.7),
         };
         Word {
             shapes: letters.iter().enumerate().map(shape).collect(),

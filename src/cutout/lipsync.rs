@@ -1,5 +1,7 @@
 //! Mouth shapes from the text of a line.
 
+use unicode_script::{Script, UnicodeScript};
+
 /// Rhubarb's mouth shapes. `X` is at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viseme {
@@ -37,9 +39,15 @@ impl Viseme {
             'o' => Self::E,
             'u' | 'w' => Self::F,
             'f' | 'v' => Self::G,
-            _ if letter.is_alphabetic() => Self::C,
-            _ => Self::X,
+            _ if !letter.is_alphabetic() => Self::X,
+            _ if matches!(letter.script(), Script::Latin | Script::Common | Script::Inherited) => Self::C,
+            _ => Self::of_unknown(letter),
         }
+    }
+
+    /// Of digits and other scripts nothing is known, so the mouth just keeps moving.
+    pub(super) fn of_unknown(letter: char) -> Self {
+        [Self::C, Self::B, Self::D, Self::E][letter as usize % 4]
     }
 
     /// How much the eye misses this shape when it is left out.
@@ -181,6 +189,15 @@ mod tests {
         let cues = cues(text, silent_duration(text), 24.0);
         assert!(cues.len() > 10);
         assert!(cues.windows(2).all(|pair| pair[1].0 - pair[0].0 > HOLD - 1e-9 && pair[0].1 != pair[1].1));
+    }
+
+    #[test]
+    fn a_line_in_another_script_keeps_the_mouth_moving() {
+        for text in ["今日はとてもいい天気ですね", "Достопримечательность", "استراتيجيات"]
+        {
+            let cues = cues(text, 2.0, 24.0);
+            assert!(cues.len() >= 7, "{text}: {cues:?}");
+        }
     }
 
     #[test]

@@ -15,7 +15,6 @@ mod gltf;
 pub mod humanoid;
 mod images;
 pub mod joints;
-pub mod limits;
 mod load;
 mod mannequin;
 mod material;

@@ -4,7 +4,8 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::clip::{Clip, Target};
 use super::source::{Flaw, Source};
-use super::{Alpha, Asset, Material, Mesh, Placement, Posture, deform, limits};
+use super::{Alpha, Asset, Material, Mesh, Placement, Posture, deform};
+use crate::limits;
 
 /// Leaves out, with a warning, whatever is not a number and can be done without.
 pub fn mend(asset: &mut Asset, source: &Source) {

@@ -3,8 +3,8 @@
 
 use std::cell::Cell;
 
-use super::limits;
 use super::source::Flaw;
+use crate::limits;
 
 #[derive(Clone, Copy)]
 pub enum Count {

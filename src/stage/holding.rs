@@ -12,6 +12,7 @@ use super::timeline::Track;
 use super::tree::{NodeId, lineage};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
+use crate::limits;
 use crate::motion::Easing;
 use crate::motion::property::{Property, Values};
 use crate::scene::model::{Attach, Grip};
@@ -61,6 +62,10 @@ impl Director<'_> {
 
     pub fn attach(&mut self, node: NodeId, attach: &Attach, cue: &Cue) -> Result<f64, Diagnostic> {
         let (held, place) = (self.holdable(node, &attach.target)?, &attach.to.place);
+        if self.holds.len() >= limits::HOLDS {
+            let message = format!("this takes the shot past the limit of {} attachments", limits::HOLDS);
+            return Err(cue.direction.place.error(message, "repeat it fewer times, or split the shot"));
+        }
         let holder = match self.bone(&attach.to).transpose()? {
             Some((model, bone)) => (model.node, Some(bone)),
             None => match self.tree.find(&attach.to.name, place)? {

@@ -31,7 +31,7 @@ pub fn is_even(look: &Look, lighting: &Lighting) -> bool {
 }
 
 /// The colour of a whole tile, if one even face fills it and no shadow's edge crosses it.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn even_tile<S: Simd>(
     simd: S,
     triangles: &Triangles,
@@ -54,7 +54,7 @@ pub fn even_tile<S: Simd>(
 }
 
 /// The blocks of a tile where an even face is in full light, and in full shadow, each with its colour.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64, Pixel); 2] {
     let mut found = [(0, [0; 4]); 2];
     let Some(normal) = face.flat_normal() else { return found };

@@ -39,7 +39,7 @@ impl<'a> Exposure<'a> {
     }
 
     /// Adds `share` of the face's colour to each pixel of a block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, weights: Weights<S>, share: Floats<S>) {
         let (simd, look, covered) = (share.simd, face.surface.look, share.simd_gt(0.0));
         let rows = match self.look {
@@ -72,7 +72,7 @@ impl<'a> Exposure<'a> {
     }
 
     /// Shades up to sixteen queued fragments.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flush<S: Simd>(&mut self, simd: S) {
         let Some((look, rows)) = self.look.filter(|_| self.queued > 0) else { return };
         let Triple(red, green, blue) =
@@ -90,7 +90,7 @@ impl<'a> Exposure<'a> {
     }
 
     /// Turns the sums into sRGB pixels, multiplied by their alpha, and starts afresh.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn develop<S: Simd>(&mut self, simd: S, finished: &mut [[Pixel; TILE]; TILE]) {
         for block in set_bits(std::mem::take(&mut self.exposed)) {
             let mut sums = [floats(simd, 0.0); 4];

@@ -221,7 +221,7 @@ impl<'a> Face<'a> {
     }
 
     /// The material's opacity.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn alpha<S: Simd>(&self, weights: Weights<S>) -> Floats<S> {
         let Look { material, has_colors, .. } = self.surface.look;
         let mut alpha = floats(weights.1.simd, material.color.w);
@@ -235,7 +235,7 @@ impl<'a> Face<'a> {
     }
 
     /// Fills in `rows` of the first sixteen fragments, apart from their weights and pixels.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn describe<S: Simd>(&self, weights: Weights<S>, rows: u64, fragments: &mut Fragments) {
         fragments.set_triple(row::POSITION, self.position(weights));
         fragments.set_triple(row::NORMAL, weights.blend_vectors(self.normals));

@@ -76,7 +76,7 @@ impl Lighting<'_> {
     }
 
     /// How dark the shadow is on an unseen floor.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn floor_shadow<S: Simd>(&self, position: Triple<S>) -> Floats<S> {
         let (simd, mut lit) = (position.0.simd, floats(position.0.simd, 1.0));
         for (light, maps) in &self.lights {
@@ -87,7 +87,7 @@ impl Lighting<'_> {
 
     /// The direction to a light, the cosine of its angle to the normal, and the light that falls on
     /// the surface, unless none does. Shadows go by the `smooth` normal, which no map has tilted.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn received<S: Simd>(
         &self,
         number: usize,

@@ -6,7 +6,8 @@
 //!
 //! Only addition, multiplication, division and square roots are used, and never fused, since those
 //! round alike in every instruction set. Functions that take vectors are `inline(always)` and use
-//! no closures on them, or they would be compiled for the baseline instruction set.
+//! no closures on them, or they would be compiled for the baseline instruction set. The long ones are
+//! inlined only when `optimised`: otherwise every temporary keeps its own room, and overflows a thread's stack.
 
 mod card;
 mod coverage;

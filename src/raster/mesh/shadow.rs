@@ -106,7 +106,7 @@ fn lift<S: Simd>(incidence: Floats<S>) -> Floats<S> {
 
 /// For sixteen flat patches under a sun, given by their corners to within `rounding`: one bit for each
 /// that [`unshadowed`] is sure to find wholly lit, and one for each that it is sure to find wholly dark.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn sort_patches<S: Simd>(
     maps: &[ShadowMap],
     corners: &[Triple<S>; 4],
@@ -161,7 +161,7 @@ pub fn sort_patches<S: Simd>(
 }
 
 /// From 0 in full shadow to 1 in none. `incidence` is the cosine between the normal and the light.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn unshadowed<S: Simd>(
     maps: &[ShadowMap],
     position: Triple<S>,

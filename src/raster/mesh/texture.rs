@@ -50,7 +50,7 @@ impl<S: Simd> Texels<S> {
 
 /// Bilinear within a mipmap. Two are mixed only around the change from one to the next, which
 /// hides the seam and spares most pixels the second look-up.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn sample<S: Simd>(map: &Map, at: Lookup<S>) -> Texels<S> {
     let (texture, [across, down, origin]) = (&*map.texture, map.transform.to_cols_array_2d());
     let (u, v) = (at.u * across[0] + at.v * down[0] + origin[0], at.u * across[1] + at.v * down[1] + origin[1]);
@@ -63,7 +63,7 @@ pub fn sample<S: Simd>(map: &Map, at: Lookup<S>) -> Texels<S> {
     if share.simd_gt(0.0).any_true() { near.mixed(bilinear(map, u, v, level.ceil().to_int()), share) } else { near }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> Texels<S> {
     let (simd, texture) = (level.simd, &*map.texture);
     let (width, height) = (

@@ -101,7 +101,7 @@ pub fn paint_band<'a, S: Simd>(
 
 impl<S: Simd> Tile<S> {
     /// Finds the nearest solid triangle at each sample, and returns the see-through ones, nearest first.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn find_nearest<'t>(
         &mut self,
         simd: S,
@@ -163,7 +163,7 @@ impl<S: Simd> Tile<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn expose_veils<'a>(
         &mut self,
         simd: S,
@@ -205,7 +205,7 @@ impl<S: Simd> Tile<S> {
     }
 
     /// Finishes the blocks that one triangle fills with one colour, and leaves them out of `touched`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn fill_even(
         &mut self,
         simd: S,
@@ -236,7 +236,7 @@ impl<S: Simd> Tile<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn expose_solids<'a>(
         &self,
         simd: S,

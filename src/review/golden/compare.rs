@@ -61,15 +61,27 @@ fn compare(
     baseline: &Baseline,
     options: &CheckOptions,
 ) -> Result<(Vec<Difference>, usize), Error> {
-    let mut found = Vec::new();
-    if manifest.picture_version != PICTURE_VERSION && options.tolerance.is_none() {
+    let (mut found, tolerated) = differences(film, manifest, baseline, options)?;
+    // A release changes few scenes, and an earlier one's baseline still holds for all the others.
+    let still_holds = found.is_empty() && (1..PICTURE_VERSION).contains(&manifest.picture_version);
+    if manifest.picture_version != PICTURE_VERSION && options.tolerance.is_none() && !still_holds {
         let message = format!(
             "the baseline has picture version {} and this pegbar has {PICTURE_VERSION}, so the same scene may draw \
              differently; use the pegbar that stored it, or look over any changes and accept it again",
             manifest.picture_version
         );
-        found.push(Difference::new(Kind::PictureVersion, None, message));
+        found.insert(0, Difference::new(Kind::PictureVersion, None, message));
     }
+    Ok((found, tolerated))
+}
+
+fn differences(
+    film: &Film,
+    manifest: &Manifest,
+    baseline: &Baseline,
+    options: &CheckOptions,
+) -> Result<(Vec<Difference>, usize), Error> {
+    let mut found = Vec::new();
     let format = |[width, height]: [u32; 2], fps: &str| format!("{width} x {height} at {fps} fps");
     let (was, now) = (format(manifest.size, &manifest.fps), format(film.size(), &film.frame_rate().to_string()));
     if was != now {

@@ -28,7 +28,7 @@ use crate::error::{Error, ErrorKind};
 use crate::film::{Film, OpenOptions};
 
 /// Rises whenever a release draws the same scene differently. Every baseline records it.
-pub const PICTURE_VERSION: u32 = 1;
+pub const PICTURE_VERSION: u32 = 2;
 
 fn open(scene: &Path, options: &OpenOptions, scale: Option<f64>, strict: bool) -> Result<Film, Error> {
     let film = Film::open_with(scene, &OpenOptions { scale, ..options.clone() })?;

@@ -195,7 +195,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
 pub fn check_seen(asset: &Asset, fit: f32, place: &Place, context: &Context) {
     /// Metres across. The camera does not come near enough to see less.
     const SMALLEST: f32 = 1e-8;
-    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, skeletal::limits::MODEL_NUMBER);
+    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, crate::limits::MODEL_NUMBER);
     let unseen = |reason: &str, help| place.warning(format!("nothing of this model can be seen: {reason}"), help);
     let problem = match asset.why_unseen {
         _ if size > 2.0 * largest || !fit.is_finite() => place.error(

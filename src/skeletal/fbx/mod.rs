@@ -7,12 +7,13 @@ mod mesh;
 
 use glam::{Affine3A, Vec3, Vec4};
 
+use super::Asset;
 use super::clip::{Clip, Curve, Interpolation, Target, rotation};
 use super::model::{Morph, Node};
 use super::posture::Trs;
 use super::source::{Flaw, Source};
 use super::tally::{Count, too_deep};
-use super::{Asset, limits};
+use crate::limits;
 
 fn allocator() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES as usize, ..Default::default() }

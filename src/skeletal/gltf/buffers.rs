@@ -10,8 +10,8 @@ use ::gltf::json::{Accessor, Index, Root, buffer};
 use super::container::BinaryChunk;
 use super::{item, meshopt, uri};
 use crate::input::{open_file, read_bytes, resolve};
+use crate::limits;
 use crate::skeletal::images::Stored;
-use crate::skeletal::limits;
 use crate::skeletal::source::{Flaw, Source, is_remote};
 use crate::skeletal::tally::Count;
 

@@ -8,7 +8,7 @@ use ::gltf::json::Root;
 use ::gltf::json::extras::RawValue;
 
 use super::unsupported;
-use crate::skeletal::limits;
+use crate::limits;
 use crate::skeletal::load::without_mark;
 use crate::skeletal::source::Flaw;
 use crate::skeletal::tally::Count;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::buffers::{Buffers, largest};
 use super::count_in;
-use crate::skeletal::limits;
+use crate::limits;
 use crate::skeletal::source::Flaw;
 use crate::skeletal::tally::{Count, Tally};
 

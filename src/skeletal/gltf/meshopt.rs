@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::buffers::slice;
 use super::count_in;
-use crate::skeletal::limits;
+use crate::limits;
 
 pub fn extension(all: &Map<String, Value>) -> Option<&Value> {
     all.get("EXT_meshopt_compression").or(all.get("KHR_meshopt_compression"))

@@ -15,13 +15,14 @@ use ::gltf::json::{self, Index, Root};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use serde_json::Value;
 
+use super::Asset;
 use super::clip::rotation;
 use super::humanoid::{Mapping, Role};
 use super::model::{Node, Skin};
 use super::posture::Trs;
 use super::source::{Flaw, Source};
 use super::tally::too_deep;
-use super::{Asset, limits};
+use crate::limits;
 use buffers::Buffers;
 
 /// Those that are drawn, and those that rightly change nothing in a picture of the model.

@@ -1,6 +1,6 @@
 //! `attach` and `detach`.
 
-use super::{ADA, SQUARE, red, refusal, scene};
+use super::{ADA, SQUARE, film, red, refusal, scene};
 use crate::support::{Inspect, Project, assert_holds, assert_near, shot};
 
 #[test]

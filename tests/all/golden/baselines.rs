@@ -282,14 +282,19 @@ fn a_mutated_manifest_is_refused_or_compared_and_never_hides_a_change() {
 fn a_manifest_of_format_1_still_opens() {
     let project = Project::new();
     project.write("film.yaml", "{pegbar: 1, size: [2, 2], background: red, shots: [{id: a, duration: 3f}]}");
-    let (hash, version) = (&blake3::hash(&[255, 0, 0, 255].repeat(4)).to_hex()[..16], golden::PICTURE_VERSION);
+    let hash = &blake3::hash(&[255, 0, 0, 255].repeat(4)).to_hex()[..16];
     let manifest = format!(
-        r#"{{"pegbar_golden": 1, "picture_version": {version}, "scene": "../../film.yaml", "scale": null,
+        r#"{{"pegbar_golden": 1, "picture_version": 1, "scene": "../../film.yaml", "scale": null,
         "pictures_per_shot": 0, "width": 2, "height": 2, "fps": "24", "sound": null,
         "shots": [{{"id": "a", "pictures": {{}}, "frames": {{"0-1": "{hash}", "2": "{hash}"}}, "poses": {{}}}}]}}"#
     );
     project.write("golden/film/manifest.json", manifest);
     assert!(compare(&project, &CheckOptions::default()).passed());
+    project.write("film.yaml", "{pegbar: 1, size: [2, 2], background: blue, shots: [{id: a, duration: 3f}]}");
+    assert_eq!(
+        flagged(&compare(&project, &CheckOptions::default()).scenes[0].differences)[0],
+        (Kind::PictureVersion, "the film")
+    );
 }
 
 #[test]

@@ -154,6 +154,12 @@ fn a_scene_is_refused_at_each_of_its_limits() {
         gestures(4, |next| format!("{{kind: sequence, children: [{}]}}", play(next, "").repeat(200)), WAIT)
     });
     table.refuses("Actions in a shot", |_, _| acting(&play("shake", "cycles: 100000").repeat(100)));
+    table.refuses("Attachments in a shot", |over, _| {
+        let entities = "entities: [{id: a, kind: prop, file: red.svg}, {id: b, kind: prop, file: red.svg}]";
+        one_shot(&format!(
+            "{entities}, actions: [{{kind: loop, count: {over}, child: {{kind: attach, target: a, to: b}}}}]"
+        ))
+    });
     table.refuses("Repeats in a preset", |over, _| acting(&play("shake", &format!("cycles: {over}"))));
     table.refuses("Levels of gestures", |over, _| gestures(over, |next| play(next, ""), WAIT));
     table.refuses("Values in a gesture", |_, _| {
