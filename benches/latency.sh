@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times `check` and `still`, as whole processes, on two films of 300 shots: one of cut-outs with plain times, and the
-# pilot's six acted shots repeated 50 times.
+# Times `check` and `still`, as whole processes, on three long films: cut-outs with plain times; the pilot's three
+# cut-out shots repeated; and all six of its acted shots, with their mannequin, repeated.
 set -euo pipefail
 export LC_ALL=C
 
@@ -14,14 +14,18 @@ trap 'rm -rf "$work"' EXIT
 cp -r "$(dirname "$0")"/../scenes/{art,sound,pilot.voice,pilot.yaml} "$work"
 cd "$work"
 
-story=$(sed -n '/^  - id: arrival/,/^  - id: credits/p' pilot.yaml | sed '$d')
-opening=$(sed '/^  - id: arrival/,$d' pilot.yaml)
-{
-    echo "$opening"
-    for copy in {1..50}; do
-        sed -E "s/^(  - id|    continue): .*/&$copy/" <<<"$story"
+# repeated COPIES STOP: the pilot's opening, and then its story as far as the shot STOP, that many times.
+original=$(<pilot.yaml)
+repeated() {
+    local copy
+    sed '/^  - id: arrival/,$d' <<<"$original"
+    for ((copy = 0; copy < $1; copy++)); do
+        sed -n "/^  - id: arrival/,/^  - id: $2/p" <<<"$original" | sed -E "\$d; s/^(  - id|    continue): .*/&$copy/"
     done
-} >pilot.yaml
+}
+repeated 50 credits >pilot.yaml
+repeated 89 unpacking | sed '/^  otto:/d' >directed.yaml
+ln -s pilot.voice directed.voice
 
 {
     cat <<YAML
@@ -57,7 +61,7 @@ median() {
 }
 
 median --version
-for scene in plain.yaml pilot.yaml; do
+for scene in plain.yaml directed.yaml pilot.yaml; do
     "$pegbar" check --strict "$scene"
     median check "$scene"
     median still "$scene" --at 660s

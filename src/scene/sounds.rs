@@ -10,8 +10,10 @@ use crate::diagnostic::Place;
 use crate::input::{Dialect, Keys, Node, resolve};
 
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Sound>> {
-    let opened =
-        context.assets.sounds.get_or_load(identity(path), || Some(Sound::open(path, named_at).map(Arc::new)))?;
+    let sounds = &context.assets.sounds;
+    let open = || sounds.get_or_load(identity(path), || Some(Sound::open(path, named_at).map(Arc::new)));
+    // It is kept under this spelling too, since a line is read many times and following links is slow.
+    let opened = sounds.get_or_load(path.into(), || open().as_deref().cloned())?;
     context.report.ok(Result::clone(&opened))
 }
 

@@ -49,7 +49,8 @@ pub fn read(reader: &Shots, plans: &[Plan], sought: &Sought, context: &Context) 
 
     let around = index.saturating_sub(1)..(index + 2).min(plans.len());
     let chain = |last| std::iter::successors(Some(last), |&own: &usize| Some(plans[own].continues.as_ref()?.0));
-    for own in around.clone().flat_map(chain).filter(|&own| details[own] < Detail::Whole).collect::<BTreeSet<_>>() {
+    let is_lacking = |own: &usize| around.contains(own) || details[*own] < Detail::Ending;
+    for own in around.clone().flat_map(chain).filter(is_lacking).collect::<BTreeSet<_>>() {
         let staged = (reader.staged(&plans[own], Detail::Whole, context), Detail::Whole);
         shots[own] = reader.directed(&plans[own], staged, shots[..own].last(), |earlier| &shots[earlier], context);
     }
@@ -82,7 +83,7 @@ fn details_for_lengths(plans: &[Plan], context: &Context) -> Vec<Detail> {
             details[index] = details[index].max(Detail::Actions);
         }
         if let Some((earlier, _)) = plan.continues.as_ref().filter(|_| details[index] > Detail::Lines) {
-            details[*earlier] = Detail::Whole;
+            details[*earlier] = Detail::Ending;
         }
     }
     details

@@ -4,17 +4,20 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::camera3d;
 use super::entity::{self, Inherited};
 use super::library::lookup;
 use super::staging::Staging;
 use super::timing::Timing;
 use crate::color::Color;
+use crate::cutout::rig::Part;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::rate::FrameRate;
 use crate::scene::anchors::Anchors;
 use crate::scene::context::Context;
-use crate::scene::model::{Body, Direction, Entity, Layer, Line, Scene, Shot};
+use crate::scene::model::{Body, Direction, DirectionKind, Entity, Layer, Line, Scene, Shot};
 use crate::scene::rehearsal::Rehearsal;
 use crate::scene::style::{self, Style};
 use crate::scene::voices::Voices;
@@ -73,6 +76,8 @@ pub enum Detail {
     Lines,
     /// Its entities and actions too.
     Actions,
+    /// Whatever else decides how it leaves things, for a shot that continues it.
+    Ending,
     Whole,
 }
 
@@ -124,7 +129,7 @@ impl Shots<'_> {
     }
 
     /// Gives a staged shot its lines, actions, length, sounds and camera. `before` is the shot that
-    /// it follows, and `continued` gives any earlier one, read whole.
+    /// it follows, and `continued` gives any earlier one, with its ending.
     pub fn directed<'s>(
         &self,
         plan: &Plan,
@@ -168,7 +173,7 @@ impl Shots<'_> {
             let keys = camera.and_then(|camera| camera.get("keys")?.list().ok()).unwrap_or_default().iter();
             keys.filter_map(|key| context.time(key.get("start").or(key.get("at"))?).ok()).fold(0.0, f64::max)
         });
-        if detail < Detail::Whole {
+        if detail < if camera_moves_a_holder(&shot) { Detail::Ending } else { Detail::Whole } {
             return shot;
         }
         let ids = shot.dialogue.iter().filter_map(|line| line.id.as_ref());
@@ -204,6 +209,19 @@ impl Shots<'_> {
                     || self.cast.iter().any(|(id, _)| id.name == line.speaker.name));
         }
     }
+}
+
+/// The one way in which the flat camera can change where things end up: a plane moves with it.
+fn camera_moves_a_holder(shot: &Shot) -> bool {
+    let is_in_play = |id: &str| {
+        Direction::all(&shot.actions).into_iter().any(|direction| match &direction.kind {
+            DirectionKind::Attach(attach) => attach.to.name.split('/').next() == Some(id),
+            _ => false,
+        })
+    };
+    let drifts = |part: &Part| part.parallax != DVec2::ONE || part.period.is_some();
+    let mut entities = shot.entities.iter();
+    entities.any(|entity| entity.rig().is_some_and(|rig| rig.parts.iter().any(drifts)) && is_in_play(&entity.id.name))
 }
 
 /// The lines of `before` that are still being spoken when `shot` starts, in its time.
