@@ -52,6 +52,24 @@ fn a_frame_opened_by_itself_is_that_frame_of_the_film() {
 }
 
 #[test]
+fn a_thing_let_go_from_a_far_plane_stays_where_the_camera_left_it() {
+    let land = "{id: land, kind: environment, planes: [{name: far, depth: 0.5, art: {kind: fill, color: white}}]}";
+    let actions = "[{kind: attach, target: p, to: land/far}, {kind: detach, target: p, start: 2}]";
+    let shot = |index: usize| match index {
+        0 => format!(
+            "id: s0, duration: 3, camera: {{move: pan_right}}, entities: [{land}, {SQUARE}], actions: {actions}"
+        ),
+        _ => format!("id: s{index}, continue: s{}, duration: {{tail: 1}}", index - 1),
+    };
+    let project = Project::new();
+    let whole = project.film(&long_scene("", (0..30).map(shot)));
+    let (part, index) =
+        Film::open_for_frame(project.path("scene.yaml"), &OpenOptions::default(), None, |_| 400).unwrap();
+    assert!(whole.number(400, "p", "x") > 10.0);
+    assert_eq!(part.number(index, "p", "x"), whole.number(400, "p", "x"));
+}
+
+#[test]
 fn a_mistake_in_the_shot_that_is_wanted_lists_those_of_the_whole_film() {
     let project = Project::new();
     let shot = |index| {
