@@ -1,6 +1,5 @@
 //! What a face does on its own: blinks, glances, expressions and speech.
 
-use std::collections::BTreeSet;
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
@@ -86,8 +85,7 @@ pub fn mouth_of(rig: &Rig) -> Option<usize> {
 
 /// The parts that a set, or any form of it, redraws.
 fn redrawn_by(rig: &Rig, family: &str) -> impl Iterator<Item = usize> {
-    let keys = rig.sets.iter().filter(|set| family_of(&set.name) == family).flat_map(|set| &set.keys);
-    keys.flat_map(|key| &key.drawings).map(|&(part, _)| part).collect::<BTreeSet<_>>().into_iter()
+    rig.redrawn_by(rig.sets.iter().filter(move |set| family_of(&set.name) == family))
 }
 
 /// The sets to look for a key in: those of `forms`, and then the plain one.

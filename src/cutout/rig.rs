@@ -146,6 +146,14 @@ impl Rig {
         self.sets.iter().position(|set| set.name == name)
     }
 
+    /// The parts that any of `sets` redraws, in order and once each.
+    pub fn redrawn_by<'a>(&self, sets: impl IntoIterator<Item = &'a SwapSet>) -> impl Iterator<Item = usize> {
+        let mut is_redrawn = vec![false; self.parts.len()];
+        let drawings = sets.into_iter().flat_map(|set| &set.keys).flat_map(|key| &key.drawings);
+        drawings.for_each(|&(part, _)| is_redrawn[part] = true);
+        (0..is_redrawn.len()).filter(move |&part| is_redrawn[part])
+    }
+
     /// `part`, its parent, and so on up.
     pub fn lineage(&self, part: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(part), |&part| self.parts[part].parent)

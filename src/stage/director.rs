@@ -250,9 +250,7 @@ impl<'a> Director<'a> {
     pub fn swap(&mut self, node: NodeId, set: usize, key: f64, start: f64, order: ListOrder) {
         self.timeline.set(node, Track::Swap(set), start, key, order);
         if let Some(rig) = self.rig(node).filter(|_| self.tree.nodes[node.0].part.is_none()) {
-            let mut is_done = vec![false; rig.parts.len()];
-            let redrawn = rig.sets[set].keys.iter().flat_map(|key| &key.drawings).map(|&(part, _)| part);
-            for part in redrawn.filter(|&part| !std::mem::replace(&mut is_done[part], true)) {
+            for part in rig.redrawn_by([&rig.sets[set]]) {
                 self.timeline.set(node.part(part), Track::Swap(set), start, key, order);
             }
         }
