@@ -1,16 +1,8 @@
 #!/usr/bin/env bash
 # Shows that time and memory grow in proportion: a usual film, then ten and a hundred times its shots, actions or
 # entities. It times `check`, and the drawing of 48 small frames. It needs GNU time.
-set -euo pipefail
-export LC_ALL=C
-
-if (($# != 1)); then
-    echo "usage: benches/growth.sh PATH/TO/pegbar" >&2
-    exit 2
-fi
-pegbar=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=benches/setup.sh
+source "$(dirname "$0")/setup.sh"
 
 # film SHOTS ACTIONS ENTITIES: every other shot continues the one before, and all have a line and an automatic length.
 film() {

@@ -1,16 +1,8 @@
 #!/usr/bin/env bash
 # Times `check` and `still`, as whole processes, on three long films: cut-outs with plain times; the pilot's three
 # cut-out shots repeated; and all six of its acted shots, with their mannequin, repeated.
-set -euo pipefail
-export LC_ALL=C
-
-if (($# != 1)); then
-    echo "usage: benches/latency.sh PATH/TO/pegbar" >&2
-    exit 2
-fi
-pegbar=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=benches/setup.sh
+source "$(dirname "$0")/setup.sh"
 cp -r "$(dirname "$0")"/../scenes/{art,sound,pilot.voice,pilot.yaml} "$work"
 cd "$work"
 

@@ -1,15 +1,7 @@
 #!/usr/bin/env bash
 # Times the cut-out pictures that could be slow paths, at 1080p on ones: drawn alone, and as a whole MP4.
-set -euo pipefail
-export LC_ALL=C
-
-if (($# != 1)); then
-    echo "usage: benches/pictures.sh PATH/TO/pegbar" >&2
-    exit 2
-fi
-pegbar=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=benches/setup.sh
+source "$(dirname "$0")/setup.sh"
 frames=144
 
 # film FIGURES CAMERA STYLE
