@@ -58,34 +58,35 @@
 
 mod art;
 mod audio;
-mod color;
-mod cutout;
-mod diagnostic;
-mod error;
+mod base;
+mod builtin;
+mod face;
 mod film;
-mod geometry;
+mod golden;
+mod import;
 mod input;
-mod limits;
-mod lines;
+mod model3d;
 pub mod motion;
+mod preview;
 mod raster;
-mod rate;
 pub mod review;
+mod rig2d;
+mod rig3d;
 mod scene;
-mod settings;
-mod skeletal;
 mod stage;
-mod text;
-mod typefaces;
+mod standalone;
 
-pub use diagnostic::{Diagnostic, Place, Severity};
-pub use error::{Error, ErrorKind};
+pub use base::diagnostic::{Diagnostic, Place, Severity};
+pub use base::error::{Error, ErrorKind};
+pub use base::rate::FrameRate;
+pub use film::lines::{LineInfo, SubtitleFormat, Voice};
 pub use film::*;
-pub use lines::{LineInfo, SubtitleFormat, Voice};
-pub use rate::FrameRate;
-pub use scene::rig_file::{PuppetFiles, RigInfo, RigPart, RigSwapSet};
-pub use skeletal::public::{Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh, Ragdoll, RagdollOptions, Role};
+pub use model3d::role::Role;
 pub use stage::{NodePose, PoseValue};
+pub use standalone::{
+    Animator, ClipInfo, MeshInfo, Model, ModelPose, PosedMesh, PuppetFiles, Ragdoll, RagdollOptions, RigInfo, RigPart,
+    RigSwapSet,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -6,10 +6,10 @@ use glam::DVec2;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 
-use super::{Digest, digestible};
-use crate::color::{Color, Pixel};
-use crate::geometry::Rect;
-use crate::limits;
+use crate::base::color::{Color, Pixel};
+use crate::base::digest::{Digest, digestible};
+use crate::base::geometry::Rect;
+use crate::base::limits;
 
 /// An image and its mipmaps, each half the size of the one before, down to one pixel.
 pub struct Bitmap {

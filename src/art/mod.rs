@@ -1,23 +1,23 @@
 //! Flat pictures, loaded once and drawn at any size.
 
 mod bitmap;
-mod digest;
 mod panel;
 mod svg;
+pub mod text;
+pub mod typefaces;
 
 use std::path::Path;
 
 use glam::DVec2;
 
 pub use bitmap::{Bitmap, Level, decode_image};
-pub(crate) use digest::digestible;
-pub use digest::{Digest, Digester, Digestible};
 pub use panel::{Fill, Gradient, GradientShape};
 pub use svg::{Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 
-use crate::color::Color;
-use crate::diagnostic::{Place, Report};
-use crate::geometry::Rect;
+use crate::base::color::Color;
+use crate::base::diagnostic::{Place, Report};
+use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::geometry::Rect;
 use crate::input::read_bytes;
 
 /// A picture in its own space, which runs from the origin at its top left to `size`. Nothing

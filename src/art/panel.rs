@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Digest, Digester, Digestible, digestible};
-use crate::color::{Color, Pixel};
+use crate::base::color::{Color, Pixel};
+use crate::base::digest::{Digest, Digester, Digestible, digestible};
 
 pub enum Fill {
     Solid(Color),

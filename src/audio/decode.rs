@@ -13,7 +13,7 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
 use super::Stereo;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::open_file;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;

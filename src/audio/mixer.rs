@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::resample::Stream;
 use super::{SAMPLE_RATE, Sound, Stereo};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::open_file;
 
 /// One playing of a sound. Times are seconds.

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 pub use mixer::{Cue, Duck, Mixer, Soundtrack};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use decode::Decoder;
 
 /// Samples a second in a mix.

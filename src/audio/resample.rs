@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::decode::Decoder;
 use super::{SAMPLE_RATE, Sound, Stereo};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// Zero crossings of the filter to either side, and entries of its table between two of them.
 const LOBES: usize = 16;

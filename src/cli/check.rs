@@ -3,7 +3,7 @@
 use clap::Args;
 use pegbar::Error;
 
-use super::scene::SceneArgs;
+use super::scene_args::SceneArgs;
 use super::{counted, print};
 
 const EXAMPLES: &str = "Examples:

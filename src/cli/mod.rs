@@ -1,16 +1,31 @@
 //! Flags, terminals and exit codes. Results go to stdout, and everything else to stderr.
 
+mod cache;
 mod check;
+mod completions;
 mod console;
-mod deliver;
+mod farm;
+mod film_args;
+mod golden;
+mod inspect;
 mod interrupt;
+mod new;
+mod png;
 mod pose;
 mod presets;
+mod preview;
+mod progress;
 mod puppet;
-mod review;
-mod scene;
+mod render;
+mod report;
+mod scene_args;
+mod sheet;
+mod size;
+mod still;
 mod subtitles;
+mod terminal;
 mod voice;
+mod when;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -21,6 +36,7 @@ use pegbar::{Error, ErrorKind};
 
 use console::{counted, number, print, printable, say};
 use interrupt::Interrupt;
+use png::{check_png_name, write_png};
 
 const MOST_THREADS: u16 = 1024;
 
@@ -47,16 +63,52 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Deliver(deliver::Command),
-    #[command(flatten)]
-    Review(review::Command),
+    Render(render::Render),
+    Farm(farm::Farm),
+    Cache(cache::CacheCommand),
+    Still(still::Still),
+    Sheet(sheet::Sheet),
+    Preview(preview::Preview),
+    Inspect(inspect::Inspect),
+    Golden(golden::Golden),
+    New(new::New),
+    /// Print the JSON Schema of a scene, which gives editors completion
+    #[command(after_help = "Example:\n  pegbar schema > pegbar.schema.json\n\n\
+                            Then begin a YAML scene with:\n  # yaml-language-server: $schema=pegbar.schema.json")]
+    Schema,
+    Completions(completions::Completions),
     Check(check::Check),
     Pose(pose::Pose),
     Voice(voice::Voice),
     Subtitles(subtitles::Subtitles),
     Presets(presets::Presets),
     Puppet(puppet::Puppet),
+}
+
+impl Command {
+    fn run(self, interrupt: &Interrupt) -> Result<ExitCode, Error> {
+        match self {
+            // These two have exit codes of their own.
+            Self::Golden(command) => return command.run(),
+            Self::Preview(command) => return command.run(interrupt),
+            Self::Render(command) => command.run(interrupt)?,
+            Self::Farm(command) => command.run()?,
+            Self::Cache(command) => command.run()?,
+            Self::Still(command) => command.run()?,
+            Self::Sheet(command) => command.run()?,
+            Self::Inspect(command) => command.run()?,
+            Self::New(command) => command.run()?,
+            Self::Completions(command) => command.run()?,
+            Self::Check(command) => command.run()?,
+            Self::Pose(command) => command.run()?,
+            Self::Voice(command) => command.run()?,
+            Self::Subtitles(command) => command.run()?,
+            Self::Presets(command) => command.run()?,
+            Self::Puppet(command) => command.run()?,
+            Self::Schema => print(|out| writeln!(out, "{}", pegbar::review::scene_schema()))?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
 }
 
 pub fn run() -> ExitCode {
@@ -71,21 +123,7 @@ pub fn run() -> ExitCode {
     let pool = pool.map_err(|cause| {
         Error::new(ErrorKind::Environment, format!("cannot start threads: {cause}; try fewer with --threads"))
     });
-    let outcome = pool.and_then(|pool| {
-        pool.install(|| {
-            match command {
-                Command::Review(command) => return command.run(&interrupt),
-                Command::Deliver(command) => command.run(&interrupt),
-                Command::Check(command) => command.run(),
-                Command::Pose(command) => command.run(),
-                Command::Voice(command) => command.run(),
-                Command::Subtitles(command) => command.run(),
-                Command::Presets(command) => command.run(),
-                Command::Puppet(command) => command.run(),
-            }
-            .map(|()| ExitCode::SUCCESS)
-        })
-    });
+    let outcome = pool.and_then(|pool| pool.install(|| command.run(&interrupt)));
     let error = match outcome {
         Ok(code) => return code,
         Err(error) => error,

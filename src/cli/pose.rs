@@ -4,7 +4,7 @@ use clap::Args;
 use pegbar::{Error, FrameSet, NodePose, PoseValue};
 use serde_json::{Value, json};
 
-use super::scene::SceneArgs;
+use super::scene_args::SceneArgs;
 use super::{number, print};
 
 const EXAMPLES: &str = "Examples:

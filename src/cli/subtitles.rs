@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use pegbar::{Error, SubtitleFormat, write_whole};
 
-use super::scene::SceneArgs;
+use super::scene_args::SceneArgs;
 use super::{open_sparing, print, usage};
 
 const EXAMPLES: &str = "Examples:

@@ -9,7 +9,7 @@ use clap::Args;
 use pegbar::{Error, ErrorKind, write_whole};
 use rayon::prelude::*;
 
-use super::scene::Reading;
+use super::scene_args::Reading;
 use super::{counted, print, say, usage};
 
 const ENGINE: &str = "espeak-ng";

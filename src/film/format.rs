@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::job::Job;
 use super::{Codec, RenderOptions};
-use crate::diagnostic::{Diagnostic, choice_help};
-use crate::error::{Error, ErrorKind};
+use crate::base::diagnostic::{Diagnostic, choice_help};
+use crate::base::error::{Error, ErrorKind};
 use crate::scene::transition::TransitionKind;
 
 const ENCODER_PRESETS: [&str; 10] =

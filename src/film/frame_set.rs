@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Some frames, counted from 0. The default is all of them.
 ///

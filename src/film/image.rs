@@ -6,7 +6,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::write_whole;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::raster::{Canvas, DrawList, Painter, PixelFormat};
 
 /// A frame in 8-bit sRGB with straight alpha.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Film;
-#[cfg(feature = "libav")]
-use crate::art::{Digest, Digester};
 use crate::audio::{Soundtrack, Stereo};
-use crate::error::Error;
+#[cfg(feature = "libav")]
+use crate::base::digest::{Digest, Digester};
+use crate::base::error::Error;
 
 pub struct Mix {
     track: Soundtrack,

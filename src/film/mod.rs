@@ -5,6 +5,8 @@ mod format;
 mod frame_set;
 mod image;
 mod job;
+pub(crate) mod labels;
+pub(crate) mod lines;
 mod memory;
 mod mix;
 mod open;
@@ -31,11 +33,11 @@ pub use render::{Output, Progress, Rendered};
 pub(crate) use threads::share_out;
 pub(crate) use writers::Pattern;
 
-use crate::diagnostic::{Diagnostic, choice_help};
-use crate::error::Error;
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Report, choice_help};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::base::rate::FrameRate;
 use crate::motion::Rest;
-use crate::rate::FrameRate;
 use crate::scene::model::Scene;
 use crate::stage::{NodePose, Stage};
 
@@ -143,6 +145,11 @@ impl Film {
             Some(id) => frames.within(self.shot(id)?.frames.clone(), &format!("shot `{id}`")),
             None => frames.within(0..self.frame_count(), "the film"),
         }
+    }
+
+    /// The shot of this index, compiled. The film was checked when it was opened, so there is nothing new to report.
+    pub(crate) fn stage(&self, shot: usize) -> Stage {
+        Stage::compile(&self.scene, &self.scene.shown(shot), &Report::default())
     }
 
     /// Where two shots overlap, the later.

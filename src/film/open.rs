@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Film, ShotInfo};
-use crate::diagnostic::{Report, Severity};
-use crate::error::{Error, ErrorKind};
+use crate::base::diagnostic::{Report, Severity};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::limits;
+use crate::base::rate::FrameRate;
+use crate::base::settings::settings;
 use crate::input::Door;
-use crate::limits;
-use crate::rate::FrameRate;
 use crate::scene::model::Scene;
 use crate::scene::{self, Overrides, Sought};
-use crate::settings::settings;
 use crate::stage::{Rehearser, Stage};
 
 settings! {

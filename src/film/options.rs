@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Cache, FrameSet};
-use crate::diagnostic::choice_help;
-use crate::error::Error;
-use crate::settings::settings;
+use crate::base::diagnostic::choice_help;
+use crate::base::error::Error;
+use crate::base::settings::settings;
 
 settings! {
     /// Which frames to render, and how to encode them.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Begin and end the name of whatever is unfinished.
 const PREFIX: &str = ".pegbar-";

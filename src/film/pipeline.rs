@@ -9,8 +9,8 @@ use super::job::Job;
 use super::pending::folder_for;
 use super::segments::{self, Worker};
 use super::{Rendered, memory};
-use crate::art::{Digest, Digester, Digestible};
-use crate::error::{Error, ErrorKind};
+use crate::base::digest::{Digest, Digester, Digestible};
+use crate::base::error::{Error, ErrorKind};
 use crate::raster::PixelFormat;
 
 /// A hash of the library's sources, from `build.rs`.

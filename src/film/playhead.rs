@@ -1,7 +1,7 @@
 //! Moves about a film, and gives what any frame of it shows, transitions included.
 
 use super::Film;
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
 use crate::raster::{DrawList, Mix};
 use crate::scene::transition::{Transition, TransitionKind};
 use crate::stage::Stage;

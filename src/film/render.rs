@@ -9,7 +9,7 @@ use super::pending::{self, PendingFile};
 use super::pipeline::{self, Segmented};
 use super::writers::{self, Apng, Gif, Numbered, Wav, y4m};
 use super::{Film, RenderOptions};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 
 /// Where a film goes.
 #[non_exhaustive]

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use super::job::Job;
 use super::{Playhead, Shard};
-use crate::art::{Digest, Digester};
-use crate::error::Error;
+use crate::base::digest::{Digest, Digester};
+use crate::base::error::Error;
 use crate::raster::{Canvas, Painter, PixelFormat};
 
 /// The longest segment. Each starts with a key frame, so shorter ones make a larger file; longer

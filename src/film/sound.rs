@@ -2,7 +2,7 @@
 
 use super::Film;
 use crate::audio::{Cue, SAMPLE_RATE, Soundtrack};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::scene::model::Shot;
 
 /// The sounds and recorded lines of a shot that `opens` at this many seconds.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Runs `work` on each task, on up to `most_threads` threads with a `state` each. Tasks are started in
 /// order and their results are returned in order. The first failure raises `abandoned`, and no more start.

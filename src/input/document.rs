@@ -8,9 +8,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::typography::{lookalike_help, plain};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::limits;
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
 
 /// A value and where it was written.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::document::{Named, Node};
 use super::typography::lookalike_help;
-use crate::diagnostic::{Diagnostic, Place, Report, choice_help, closest};
+use crate::base::diagnostic::{Diagnostic, Place, Report, choice_help, closest};
 
 /// Whose conventions a document follows.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::door::{ask_for, barred_by};
 use super::paths::names_in;
 use super::text::decode_text;
-use crate::diagnostic::{Diagnostic, Place, closest};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Place, closest};
+use crate::base::limits;
 
 /// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
 pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 
 /// The bytes of `path` as text, from UTF-8 or from UTF-16 with a byte-order mark.
 pub fn decode_text(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {

@@ -9,9 +9,9 @@ use super::document::{Named, Node, Value};
 use super::files::read_text;
 use super::typography::ODD_SPACE;
 use super::yaml_slips::{self, hex_color_at};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::limits;
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
 
 /// Reads and parses the file at `path`, which the author named at `named_at`.
 pub fn read_document(path: &Path, named_at: &Place, report: &Report) -> Option<Node> {

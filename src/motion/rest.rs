@@ -1,6 +1,6 @@
 //! The pose that a move starts from and returns to.
 
-use crate::settings::settings;
+use crate::base::settings::settings;
 
 settings! {
     /// Where a node stands in its parent when nothing moves it. The default is the identity.

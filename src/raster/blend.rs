@@ -1,7 +1,7 @@
 //! Pixel arithmetic. It is all in integers, so every instruction set gives the same bytes, and the
 //! loops are plain enough for the compiler to vectorise wherever they are inlined.
 
-use crate::color::{Pixel, multiply};
+use crate::base::color::{Pixel, multiply};
 
 const EVEN_BYTES: u32 = 0x00ff_00ff;
 

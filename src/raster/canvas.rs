@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::damage::BAND_HEIGHT;
 use super::yuv::{chroma_row, luma_row};
-use crate::color::{Color, Pixel};
+use crate::base::color::{Color, Pixel};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PixelFormat {

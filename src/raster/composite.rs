@@ -8,8 +8,8 @@ use super::canvas::Band;
 use super::list::{Item, Picture, Sheet};
 use super::mix::Mix;
 use super::sprite::Sprite;
-use crate::color::Pixel;
-use crate::geometry::PixelRect;
+use crate::base::color::Pixel;
+use crate::base::geometry::PixelRect;
 
 /// An item, and its picture rasterised.
 pub type Layer<'a> = (&'a Item, &'a Sprite);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::list::DrawList;
-use crate::geometry::PixelRect;
+use crate::base::geometry::PixelRect;
 
 /// Rows in a band, the unit of parallel work. It is even, so that no chroma sample is split.
 pub const BAND_HEIGHT: usize = 16;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DAffine2, DVec2};
 
 use super::blend::faded;
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 
 /// A parallelogram, as the overlap of two strips.
 pub struct BoxEdges {

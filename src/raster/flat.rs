@@ -11,8 +11,8 @@ use super::edges::{BoxEdges, Crossing};
 use super::list::Stamp;
 use super::sprite::{Row, Sprite};
 use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level, Vector};
-use crate::color::Pixel;
-use crate::geometry::Rect;
+use crate::base::color::Pixel;
+use crate::base::geometry::Rect;
 
 pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
     let mut sprite = Sprite::in_buffer(buffer, stamp.size);

@@ -2,8 +2,8 @@
 
 use super::blend::faded;
 use super::sprite::Sprite;
-use crate::art::digestible;
-use crate::color::Pixel;
+use crate::base::color::Pixel;
+use crate::base::digest::digestible;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Grain {

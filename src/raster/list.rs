@@ -7,9 +7,10 @@ use glam::{DAffine2, DVec2};
 
 use super::mesh::MeshScene;
 use super::{Grain, Mix, Silhouette, Tilted};
-use crate::art::{Art, Content, Digester, Digestible, digestible};
-use crate::color::Pixel;
-use crate::geometry::{PixelRect, Rect};
+use crate::art::{Art, Content};
+use crate::base::color::Pixel;
+use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::geometry::{PixelRect, Rect};
 
 #[derive(Clone, PartialEq)]
 pub struct DrawList {

@@ -1,8 +1,8 @@
 //! Two pictures in one frame, for a transition.
 
 use super::list::DrawList;
-use crate::art::{Digester, Digestible, digestible};
-use crate::color::Pixel;
+use crate::base::color::Pixel;
+use crate::base::digest::{Digester, Digestible, digestible};
 
 /// The way that a wipe's edge travels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

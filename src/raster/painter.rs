@@ -11,7 +11,7 @@ use super::damage::Damage;
 use super::list::{DrawList, Picture};
 use super::sprite::Sprite;
 use super::{flat, mesh};
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 
 pub struct Painter {
     canvas: Canvas,

@@ -7,9 +7,9 @@ use glam::{DMat2, DVec2};
 use super::blend::faded;
 use super::list::Picture;
 use super::sprite::{Row, Sprite};
-use crate::art::digestible;
-use crate::color::Pixel;
-use crate::geometry::{PixelRect, Rect};
+use crate::base::color::Pixel;
+use crate::base::digest::digestible;
+use crate::base::geometry::{PixelRect, Rect};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Silhouette {

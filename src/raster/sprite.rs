@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 
 pub struct Sprite {
     pub width: usize,

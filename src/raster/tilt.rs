@@ -12,9 +12,10 @@ use super::blend::{faded, mixed};
 use super::flat;
 use super::list::Stamp;
 use super::sprite::{Row, Sprite};
-use crate::art::{Art, digestible};
-use crate::color::Pixel;
-use crate::geometry::{PixelRect, Rect};
+use crate::art::Art;
+use crate::base::color::Pixel;
+use crate::base::digest::digestible;
+use crate::base::geometry::{PixelRect, Rect};
 
 /// The least and greatest magnification that is drawn.
 const SCALES: [f64; 2] = [0.01, 8.0];

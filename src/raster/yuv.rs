@@ -1,6 +1,6 @@
 //! sRGB to limited-range BT.709 4:2:0, in integers so that every instruction set agrees.
 
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 
 /// Weights of red, green and blue with 15 fractional bits. Luma's sum to 219/255, and each
 /// chroma's to exactly 0, so that greys have no tinge.

@@ -8,13 +8,13 @@ use super::model::{
     Tween,
 };
 use super::preset_arguments;
-use crate::cutout::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::face::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
 use crate::input::{Dialect, Fields, Keys, Named, Node, at_most};
-use crate::limits;
 use crate::motion::presets::Preset;
 use crate::motion::property::Property;
-use crate::skeletal::{Limpness, Take};
+use crate::rig3d::{Limpness, Take};
 
 type ReadKind = fn(&Fields, &Context) -> Option<DirectionKind>;
 

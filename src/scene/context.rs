@@ -4,16 +4,16 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::anchors::{self, Anchors};
-use super::assets::Assets;
 use super::gestures::Gestures;
 use super::model::{Body, Entity, ROOT, Shot};
 use super::solid::CAMERA_3D;
-use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
+use crate::base::rate::FrameRate;
+use crate::import::assets::Assets;
 use crate::input::{Dialect, Door, Fields, Keys, Named, Node, Reader};
-use crate::limits;
 use crate::motion::Easing;
 use crate::motion::presets::Gait;
-use crate::rate::FrameRate;
 
 pub const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::anchors::Moment;
-use super::assets::identity;
 use super::context::Context;
 use super::model::Line;
+use super::sounds;
 use super::voices::Voices;
-use super::{mouth_cues, sounds};
-use crate::cutout::expression::{LOOKS, Look};
-use crate::cutout::lipsync::silent_duration;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
+use crate::face::expression::{LOOKS, Look};
+use crate::face::lipsync::silent_duration;
+use crate::import::assets::identity;
+use crate::import::mouth_cues;
 use crate::input::typography::{narrowed, unquoted};
 use crate::input::{Fields, Keys, Named, Node, at_most, is_present, resolve};
-use crate::limits;
 
 const LINE_KEYS: [&str; 13] = [
     "speaker", "text", "id", "emotion", "start", "pause", "audio", "cues", "duration", "gain_db", "subtitle", "run_on",

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use super::actions;
 use super::context::Context;
 use super::model::{Direction, DirectionKind};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node, at_most};
-use crate::limits;
 
 const GESTURE: Keys = Keys::of("a gesture", &["params", "actions"]).unlisted(&["description"]);
 

@@ -6,13 +6,13 @@ use glam::DVec2;
 
 use super::context::Context;
 use super::model::Body;
-use crate::color::Color;
-use crate::diagnostic::Diagnostic;
+use crate::art::text::{Font, Lettering, Unit, bundled};
+use crate::art::typefaces::{FAMILIES, face};
+use crate::base::color::Color;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::import::assets::identity;
 use crate::input::{Dialect, Fields, Named, Node, read_bytes, resolve};
-use crate::limits;
-use crate::scene::assets::identity;
-use crate::text::{Font, Lettering, Unit, bundled};
-use crate::typefaces::{FAMILIES, face};
 
 /// Shares of the way from the middle to the right and to the bottom.
 const ANCHORS: [(&str, [f64; 2]); 9] = [

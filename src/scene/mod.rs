@@ -7,21 +7,17 @@
 mod actions;
 mod an;
 pub mod anchors;
-mod animations;
-mod assets;
 mod camera;
-mod context;
+pub mod context;
 mod dialogue;
 mod gestures;
-mod layered;
 mod lettering;
 pub mod model;
-pub mod mouth_cues;
 mod native;
 mod planes;
 mod preset_arguments;
 pub mod rehearsal;
-pub mod rig_file;
+pub mod schema;
 pub mod solid;
 mod sounds;
 pub mod style;
@@ -32,10 +28,10 @@ pub mod voices;
 use std::cell::Cell;
 use std::path::Path;
 
-use crate::diagnostic::{Place, Report};
+use crate::base::diagnostic::{Place, Report};
+use crate::base::rate::FrameRate;
+use crate::import::rig_file;
 use crate::input::{parse_document, read_document};
-use crate::rate::FrameRate;
-use crate::skeletal;
 use model::Scene;
 
 /// What the caller asks for in place of the scene's own.
@@ -58,7 +54,7 @@ pub struct Sought<'a> {
 }
 
 pub fn is_model(path: &Path) -> bool {
-    skeletal::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    crate::import::model::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// Reads a pegbar file, a model file, a rig, an `an` project's folder, or its `scene.md`.
@@ -95,6 +91,6 @@ pub fn read_text(
     native::read(&parse_document(text, &Place::start_of(path), report)?, path, overrides, rehearsal, report)
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -6,11 +6,11 @@ use glam::DVec2;
 
 use super::context::Context;
 use crate::art::{Art, Fill, Gradient, GradientShape};
-use crate::color::Color;
-use crate::cutout::backdrop::{Backdrop, PLANE_SIDE};
-use crate::cutout::rig::{Drawing, Rig};
+use crate::base::color::Color;
+use crate::base::limits;
+use crate::builtin::backdrop::{Backdrop, PLANE_SIDE};
 use crate::input::{Dialect, Fields, Keys, Node, at_most, resolve};
-use crate::limits;
+use crate::rig2d::rig::{Drawing, Rig};
 
 const MIDDLE: DVec2 = DVec2::splat(0.5);
 

@@ -2,7 +2,7 @@
 
 use super::context::{Context, easing, gait};
 use super::model::{Extras, Toward};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::{Dialect, Keys, Node};
 use crate::motion::presets::arguments::{Slot, Unit};
 use crate::motion::presets::{Preset, Side};

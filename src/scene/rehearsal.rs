@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::model::{Direction, Scene, Shot};
-use crate::diagnostic::Diagnostic;
-use crate::geometry::Rect;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::geometry::Rect;
 use crate::input::Named;
 
 /// When one of a shot's actions happens.

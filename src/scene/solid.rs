@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
+use crate::model3d::Asset;
 use crate::raster::mesh::Toon;
-use crate::skeletal::humanoid::{Act, Gaze};
-use crate::skeletal::{Asset, Character};
+use crate::rig3d::Character;
+use crate::rig3d::humanoid::{Act, Gaze};
 
 /// The target that stands for the 3D camera.
 pub const CAMERA_3D: &str = "camera3d";

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::assets::identity;
 use super::context::Context;
 use crate::audio::{Cue, Duck, Sound};
-use crate::diagnostic::Place;
+use crate::base::diagnostic::Place;
+use crate::import::assets::identity;
 use crate::input::{Dialect, Keys, Node, resolve};
 
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Sound>> {

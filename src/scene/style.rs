@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::context::Context;
-use crate::color::Color;
+use crate::base::color::Color;
 use crate::input::{Dialect, Fields, Keys, Node};
 use crate::raster::Grain;
 

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::color::Color;
-use crate::diagnostic::Place;
+use super::context::Context;
+use super::lettering;
+use super::model::{Amount, Body, Direction, DirectionKind, Entity, Layer, Line, Scene, Set, Shot};
+use crate::art::text::{Lettering, Unit};
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
 use crate::input::{Keys, Named, Node};
 use crate::motion::Rest;
-use crate::scene::context::Context;
-use crate::scene::lettering;
-use crate::scene::model::{Amount, Body, Direction, DirectionKind, Entity, Layer, Line, Scene, Set, Shot};
-use crate::text::{Lettering, Unit};
 
 const KEYS: Keys = Keys::of(
     "`subtitles`",

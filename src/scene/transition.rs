@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::model::Shot;
-use crate::color::Color;
-use crate::diagnostic::Place;
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
 use crate::input::{Dialect, Keys, Node};
 use crate::raster::Sweep;
 

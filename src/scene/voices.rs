@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
-use crate::cutout::id_hash;
+use crate::base::random::id_hash;
 use crate::input::{Keys, Named, Node, is_present};
 
 /// espeak-ng's settings.

@@ -2,11 +2,11 @@
 
 use super::director::Director;
 use super::placing::STEEPEST;
-use super::solids;
+use super::three_d;
 use super::timeline::Track;
 use super::tree::{NodeId, lineage};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::{Named, Node};
 use crate::motion::INSTANT;
 use crate::motion::property::Property;
@@ -23,7 +23,7 @@ pub enum Aspect {
 impl Director<'_> {
     pub fn aspect(&self, node: NodeId, name: &str, place: &Place) -> Result<Aspect, Diagnostic> {
         if let Some(entity) = self.entity(node).filter(|entity| entity.body.is_3d()) {
-            return solids::direct::tracks(&entity.body, &entity.id.name, name, place).map(Aspect::Numbers);
+            return three_d::direct::tracks(&entity.body, &entity.id.name, name, place).map(Aspect::Numbers);
         }
         let part = self.tree.nodes[node.0].part;
         let sets = self.rig(node).into_iter().flat_map(|rig| rig.sets.iter().enumerate());

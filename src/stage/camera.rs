@@ -2,9 +2,9 @@
 
 use super::timeline::{TimelineBuilder, Track};
 use super::tree::NodeId;
+use crate::base::rate::FrameRate;
 use crate::motion::curve::{Path, Tween};
 use crate::motion::property::{Property, PropertySet};
-use crate::rate::FrameRate;
 use crate::scene::model::{CameraKey, Shake};
 
 type Field = fn(&CameraKey) -> f64;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Stage;
 use super::tree::NodeId;
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
 use crate::input::Named;
 
 /// A `pop_in` or `slide_in`.

@@ -6,11 +6,11 @@ use super::Stage;
 use super::placing::Placed;
 use super::pose::Pose;
 use super::tree::{NodeId, lineage};
-use crate::color::{Color, multiply};
-use crate::cutout::rig::{Drawing, around};
-use crate::geometry::{PixelRect, Rect};
+use crate::base::color::{Color, multiply};
+use crate::base::geometry::{PixelRect, Rect, around};
 use crate::raster::mesh::Card;
 use crate::raster::{DrawList, Item, Picture, Plane, Sheet, Silhouette, Stamp, Tilted};
+use crate::rig2d::rig::Drawing;
 use crate::scene::style::{Behind, Surface};
 
 /// A list being filled, for the frame or for a card.

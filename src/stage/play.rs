@@ -7,12 +7,12 @@ use super::schedule::Cue;
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::wander::length_of;
-use crate::cutout::rig::{Animation, TrackTarget, VIEW};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::motion::curve::{Clip, Curve, Playback, Tween};
 use crate::motion::presets::{self, FaceToward, Nod, Preset, PresetError, Side, SpeechPulse, Turn};
 use crate::motion::property::Property;
 use crate::motion::{Action, Change, Leaf, Rest, Value, duration_of, flatten_from};
+use crate::rig2d::rig::{Animation, TrackTarget, VIEW};
 use crate::scene::model::{ClipOptions, Play};
 
 /// Where an argument was given, or else where its preset is named.

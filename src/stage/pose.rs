@@ -5,10 +5,10 @@ mod joints;
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Actor, Stage};
-use crate::cutout::face::{EYELID, FaceSwap, OPEN, VISEME};
 use crate::motion::INSTANT;
 use crate::motion::channel::{Shown, Source};
 use crate::motion::property::{Property, Values};
+use crate::rig2d::face::{EYELID, FaceSwap, OPEN, VISEME};
 
 /// One node at one frame.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,10 +5,10 @@ use glam::DVec2;
 use super::director::Director;
 use super::timeline::Track;
 use super::tree::{NodeId, Tree, lineage};
-use super::{Landings, Stage, solids};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Report};
-use crate::geometry::Rect;
+use super::{Landings, Stage, three_d};
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::geometry::Rect;
 use crate::input::Named;
 use crate::motion::property::Property;
 use crate::scene::model::{Amount, Attach, Body, Direction, DirectionKind, Scene, Set, Shot};
@@ -88,12 +88,12 @@ impl PlayedShot<'_> {
             state.extend(match (*track, &entity.body) {
                 (Track::Property(property), Body::Light(_)) if Property::TINT.contains(&property) => {
                     let [r, g, b] = Property::TINT
-                        .map(|channel| (solids::values_at(stage, node, time)[channel] * 255.0).round() as u8);
+                        .map(|channel| (three_d::values_at(stage, node, time)[channel] * 255.0).round() as u8);
                     Some(("color".into(), Amount::Color(Color([r, g, b, 255]))))
                 }
                 (Track::Property(property), body) => {
                     let is_named = if body.is_3d() {
-                        solids::direct::tracks(body, "", property.name(), &entity.id.place).is_ok()
+                        three_d::direct::tracks(body, "", property.name(), &entity.id.place).is_ok()
                     } else {
                         stage.beats_pose(node, property, &shown, time)
                     };

@@ -6,12 +6,13 @@ use super::director::Director;
 use super::schedule::Cue;
 use super::tree::NodeId;
 use crate::audio::Sound;
-use crate::cutout::expression::{DEFAULT_BLEND, Expression};
-use crate::cutout::face::{Speech, mouth_of};
-use crate::cutout::{fitting, lipsync};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::face::expression::{DEFAULT_BLEND, Expression};
+use crate::face::speech::Speech;
+use crate::face::{fitting, lipsync};
 use crate::input::Named;
 use crate::motion::presets::{Preset, SpeechPulse};
+use crate::rig2d::face::mouth_of;
 use crate::scene::model::{self, Body, Direction, DirectionKind, Line, Play};
 
 impl Director<'_> {

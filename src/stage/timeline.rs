@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::tree::NodeId;
+use crate::base::rate::FrameRate;
 use crate::motion::INSTANT;
 use crate::motion::channel::{Channel, ChannelBuilder, ListOrder, time_key};
 use crate::motion::curve::{Clip, Curve, Path, Tween};
 use crate::motion::property::Property;
-use crate::rate::FrameRate;
 
 /// What a channel drives on its node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::motion::property::{Property, Values};
 use crate::scene::model::{Body, ROOT, Shot};
 

@@ -4,11 +4,11 @@ use super::director::Director;
 use super::play::place_of;
 use super::timeline::Track;
 use super::tree::NodeId;
-use crate::cutout::rig::VIEW;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::motion::Rest;
 use crate::motion::presets::{ARM_PAIRS, Figure, Gait, LEG_PAIRS, Walk};
 use crate::motion::property::Property;
+use crate::rig2d::rig::VIEW;
 use crate::scene::model::Play;
 
 impl Director<'_> {

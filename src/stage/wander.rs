@@ -7,7 +7,7 @@ use super::play::place_of;
 use super::schedule::Cue;
 use super::timeline::Track;
 use super::tree::NodeId;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::motion::curve::Path;
 use crate::motion::property::Property;
 use crate::motion::{Change, Leaf};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::markup::parse_xml;
-use crate::color::Color;
-use crate::diagnostic::Place;
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
 
 const FUNCTIONS: [&str; 10] = ["rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color"];
 const LONGEST: usize = 100;

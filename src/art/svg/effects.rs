@@ -7,8 +7,8 @@ use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{Group, ImageKind, Node, Paint, Path, Stroke, Transform, Tree};
 
 use super::shapes::too_many;
-use crate::diagnostic::{Diagnostic, Place, Report};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
 
 /// tiny-skia draws no stroke that has more.
 const DASHES_A_STROKE: usize = 1_000_000;

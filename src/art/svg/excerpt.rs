@@ -14,8 +14,8 @@ use resvg::usvg::{self, Tree};
 use super::markup::{escaped, link_of, linked_ids, parse_xml, place_at};
 use super::{Vector, convert, from_vector, rect_of};
 use crate::art::Art;
-use crate::diagnostic::{Place, Report};
-use crate::geometry::Rect;
+use crate::base::diagnostic::{Place, Report};
+use crate::base::geometry::Rect;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";

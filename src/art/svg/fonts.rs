@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use resvg::usvg::{Font, FontData, FontFamily, FontKey, FontResolver, FontStyle};
 
-use crate::typefaces::{FACES, face};
+use crate::art::typefaces::{FACES, face};
 
 /// The face with the widest coverage.
 const FALLBACK: FontKey = FontKey(0);

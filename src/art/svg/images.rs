@@ -8,10 +8,11 @@ use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
 
 use super::markup::{parse_xml, read_markup};
 use super::shapes;
-use crate::art::{Digest, decode_image};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::art::decode_image;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::digest::Digest;
+use crate::base::limits;
 use crate::input::{at_most, read_bytes, resolve};
-use crate::limits;
 
 /// Reads images through the usual door, and keeps an account of them.
 pub struct Images<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use resvg::usvg::roxmltree::Document;
 
 use super::markup::{place_at, urls};
-use crate::diagnostic::{Place, Report};
+use crate::base::diagnostic::{Place, Report};
 
 /// Elements that would change the picture in a browser, and that are not drawn.
 const UNDRAWN: [&str; 8] =

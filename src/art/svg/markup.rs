@@ -8,9 +8,9 @@ use flate2::read::GzDecoder;
 use resvg::usvg::roxmltree::{Document, Error, Node, ParsingOptions, TextPos};
 
 use super::colors::respelt;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
 use crate::input::{at_most, decode_text};
-use crate::limits;
 
 pub fn is_zipped(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])

@@ -19,10 +19,11 @@ use resvg::usvg::{self, Options, Resolvers, Tree};
 pub use excerpt::{Step, SvgSource};
 pub use markup::{escaped, is_zipped, link_of, read_markup};
 
-use super::{Art, Content, Digest, Digester, digestible};
-use crate::diagnostic::{Place, Report};
-use crate::geometry::Rect;
-use crate::limits;
+use super::{Art, Content};
+use crate::base::diagnostic::{Place, Report};
+use crate::base::digest::{Digest, Digester, digestible};
+use crate::base::geometry::Rect;
+use crate::base::limits;
 use fonts::BundledFonts;
 use images::Images;
 use markup::{parse_xml, too_complex};

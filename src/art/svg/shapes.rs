@@ -7,8 +7,8 @@ use resvg::usvg::roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
 
 use super::markup::{linked_ids, place_at, too_complex};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
 
 /// Elements that are drawn only where something refers to them.
 const RESOURCES: [&str; 5] = ["pattern", "marker", "mask", "clipPath", "filter"];

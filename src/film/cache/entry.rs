@@ -7,8 +7,8 @@ use std::io::{self, BufReader, BufWriter, Read, Take, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::art::Digest;
-use crate::error::{Error, ErrorKind};
+use crate::base::digest::Digest;
+use crate::base::error::{Error, ErrorKind};
 
 const CHECKSUM_BYTES: u64 = 32;
 

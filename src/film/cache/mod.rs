@@ -20,8 +20,8 @@ pub(super) use entry::{Entry, EntryWriter, Packet};
 pub(super) use store::Store;
 
 use super::pending::{CLAIM, sweep};
-use crate::art::Digest;
-use crate::error::{Error, ErrorKind};
+use crate::base::digest::Digest;
+use crate::base::error::{Error, ErrorKind};
 
 /// A folder of finished work, which any number of renders, films and machines may share.
 ///

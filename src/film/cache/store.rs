@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, EntryWriter};
-use crate::art::Digest;
-use crate::error::Error;
+use crate::base::digest::Digest;
+use crate::base::error::Error;
 use crate::film::pending::Workspace;
 
 pub struct Store {

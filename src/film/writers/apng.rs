@@ -6,15 +6,15 @@ use std::path::Path;
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Writer, chunk};
 
 use super::changes::Patch;
-use crate::art::{Digest, Digestible};
-use crate::error::Error;
+use crate::base::digest::{Digest, Digestible};
+use crate::base::error::Error;
+use crate::base::rate::FrameRate;
 use crate::film::cache::{EntryWriter, Packet};
 use crate::film::job::Job;
 use crate::film::pending::PendingFile;
 use crate::film::pipeline::{Parts, Segmented};
 use crate::film::segments::Worker;
 use crate::raster::{Canvas, PixelFormat};
-use crate::rate::FrameRate;
 
 pub struct Apng;
 

@@ -8,8 +8,8 @@ use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::changes::Patch;
 use super::palette::{CLEAR, Rgb, quantise};
-use crate::art::{Digest, Digester};
-use crate::error::Error;
+use crate::base::digest::{Digest, Digester};
+use crate::base::error::Error;
 use crate::film::cache::{EntryWriter, Packet};
 use crate::film::job::Job;
 use crate::film::pending::PendingFile;

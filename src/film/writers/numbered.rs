@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::art::{Digest, Digestible};
-use crate::error::Error;
+use crate::base::digest::{Digest, Digestible};
+use crate::base::error::Error;
 use crate::film::cache::{EntryWriter, Packet};
 use crate::film::image::encode_png;
 use crate::film::job::Job;

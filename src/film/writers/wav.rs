@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::audio::{SAMPLE_RATE, wav};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::film::job::Job;
 use crate::film::mix::Mix;
 use crate::film::pending::PendingFile;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::film::Playhead;
 use crate::film::job::Job;
 use crate::raster::{Painter, PixelFormat};

@@ -65,7 +65,7 @@ macro_rules! arguments {
     ($(#[$doc:meta])* $name:ident {
         $($(#[doc = $description:literal])* $unit:ident $field:ident: $type:ty $(as $given:ty)? = $default:expr,)*
     }) => {
-        $crate::settings::settings! {
+        $crate::base::settings::settings! {
             $(#[$doc])* $name { $($(#[doc = $description])* $field: $type $(as $given)? = $default,)* }
         }
 

@@ -23,7 +23,7 @@ pub use turn::{FaceToward, Turn, face_toward, turn};
 pub(crate) use walk::{ARM_PAIRS, LEG_PAIRS};
 pub use walk::{Figure, Walk, walk};
 
-use crate::limits;
+use crate::base::limits;
 
 /// Screen left or screen right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

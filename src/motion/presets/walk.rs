@@ -3,8 +3,8 @@
 use super::arguments::arguments;
 use super::keys::{Keys, alternating, part_path};
 use super::{Gait, GaitParams, PresetError, Side, gait_params, positive, repeats, require};
+use crate::base::settings::settings;
 use crate::motion::{Action, Easing, Rest};
-use crate::settings::settings;
 
 /// The names under which a rig's limbs are looked for, in order.
 pub(crate) const LEG_PAIRS: [[&str; 2]; 2] = [["leg_l", "leg_r"], ["left_leg", "right_leg"]];

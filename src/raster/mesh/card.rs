@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 
-use crate::art::digestible;
+use crate::base::digest::digestible;
+use crate::model3d::{Asset, Map, Texture, Wrap};
 use crate::raster::{DrawList, Painter, PixelFormat};
-use crate::skeletal::{Asset, Map, Texture, Wrap};
 
 /// What a figure shows in place of its own meshes, over the unit square of its first node.
 #[derive(PartialEq)]

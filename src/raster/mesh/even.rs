@@ -16,8 +16,8 @@ use super::shadow::sort_patches;
 use super::srgb::to_srgb;
 use super::surface::Look;
 use super::triangles::{Triangle, Triangles};
-use crate::color::Pixel;
-use crate::skeletal::Alpha;
+use crate::base::color::Pixel;
+use crate::model3d::Alpha;
 
 /// Pixels along the side of a patch. A tile has one patch for each lane.
 const PATCH: i32 = 8;

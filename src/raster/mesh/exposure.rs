@@ -8,7 +8,7 @@ use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Triple, floats, limited, set_bi
 use super::lighting::{Lighting, shade};
 use super::srgb::to_srgb;
 use super::surface::Look;
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 
 pub struct Exposure<'a> {
     pub lighting: &'a Lighting<'a>,

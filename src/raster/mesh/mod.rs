@@ -32,7 +32,7 @@ pub use card::Card;
 pub use scene::{Figure, Light, LightKind, MeshScene, Toon, View};
 
 use super::sprite::{Row, Sprite};
-use crate::color::Pixel;
+use crate::base::color::Pixel;
 use coverage::TILE;
 use lighting::Lighting;
 use triangles::Triangles;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 
 use super::Card;
-use crate::art::{Digester, Digestible, digestible};
-use crate::geometry::{PixelRect, Rect};
-use crate::skeletal::{Asset, Bounds, Mesh, Placement};
+use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::geometry::{PixelRect, Rect};
+use crate::model3d::{Asset, Bounds, Mesh, Placement};
 
 #[derive(Clone, PartialEq)]
 pub struct MeshScene {

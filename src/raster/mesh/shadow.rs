@@ -12,7 +12,7 @@ use super::scene::{Light, MeshScene, View};
 use super::shadow_fit::views_for;
 use super::surface::{Faces, Surface};
 use super::triangles::{Triangle, Triangles};
-use crate::skeletal::Alpha;
+use crate::model3d::Alpha;
 
 pub struct ShadowMap {
     view: View,

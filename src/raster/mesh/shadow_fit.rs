@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2, Vec2, Vec3, Vec4};
 use super::coverage::TILE;
 use super::scene::{Light, LightKind, MeshScene, View};
 use super::surface::Surface;
-use crate::skeletal::Bounds;
+use crate::model3d::Bounds;
 
 /// The most texels along a sun's map. What does not fit falls to a coarser map around it.
 const LARGEST: f32 = 2048.0;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::scene::{Figure, MeshScene, View};
-use crate::skeletal::{Alpha, Bounds, Material, Mesh, Vertex, deform};
+use crate::model3d::{Alpha, Bounds, Material, Mesh, Vertex, deform};
 
 pub struct Surface<'a> {
     pub mesh: &'a Mesh,

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::lanes::{Floats, Ints, Triple, gather, limited, unit_range};
-use crate::skeletal::{Map, Wrap};
+use crate::model3d::{Map, Wrap};
 
 /// Texture coordinates, and the square of the most that they change from one pixel to the next.
 #[derive(Clone, Copy)]

@@ -9,9 +9,9 @@ use super::fragments::Face;
 use super::lanes::{Floats, Ints, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
 use super::triangles::{SUBPIXELS, Triangle, Triangles};
-use crate::color::Pixel;
+use crate::base::color::Pixel;
+use crate::model3d::Alpha;
 use crate::raster::sprite::Row;
-use crate::skeletal::Alpha;
 
 /// Something for each sample of a block's pixels.
 type Samples<T> = [T; FOUR_SAMPLES.len()];

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::coverage::TILE;
 use super::scene::View;
 use super::surface::{Faces, Surface};
-use crate::skeletal::Alpha;
+use crate::model3d::Alpha;
 
 /// Fixed-point steps in a pixel.
 pub const SUBPIXELS: i32 = 64;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layering::{Staging, layers};
-use super::rig;
-use crate::cutout::backdrop::Backdrop;
-use crate::cutout::placeholder;
-use crate::cutout::rig::Rig;
-use crate::diagnostic::choice_help;
+use crate::base::diagnostic::choice_help;
+use crate::builtin::backdrop::Backdrop;
+use crate::builtin::placeholder;
+use crate::import::an;
+use crate::import::assets::Loaded;
 use crate::input::{Fields, Keys, Named, Node, is_present, names_in, read_document, resolve};
-use crate::scene::assets::Loaded;
+use crate::rig2d::rig::Rig;
 use crate::scene::context::Context;
 use crate::scene::lettering::{self, Text};
 use crate::scene::model::{Body, Entity, Layer, default_character_x};
@@ -195,13 +195,13 @@ impl Store {
         };
         let loaded = match kind {
             Kind::Character if is_present(&path) => {
-                (Body::Character(rig::character(&path, &reference.place, &id.name, context)?), None)
+                (Body::Character(an::character(&path, &reference.place, &id.name, context)?), None)
             }
             Kind::Character => {
                 context.report.add(absent(", so a placeholder stands in", &[]).into_warning());
-                (Body::Character(rig::stand_in(&id.name, placeholder::DEFAULT_PARTS.to_vec(), context)?), None)
+                (Body::Character(an::stand_in(&id.name, placeholder::DEFAULT_PARTS.to_vec(), context)?), None)
             }
-            Kind::Prop if is_present(&path) => (Body::Scenery(rig::prop(&path, &reference.place, context)?), None),
+            Kind::Prop if is_present(&path) => (Body::Scenery(an::prop(&path, &reference.place, context)?), None),
             Kind::Prop => return context.report.ok(Err(absent("", &[]))),
             Kind::Environment => {
                 if !is_present(&path) && Backdrop::named(&reference.name).is_none() {

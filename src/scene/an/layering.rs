@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
 use crate::input::Named;
 use crate::scene::model::{Body, Entity, Layer};
 

@@ -1,6 +1,6 @@
 //! Splits `scene.md` into its blocks. Only shot headings and fences matter; the rest is prose.
 
-use crate::diagnostic::{Place, Report, closest};
+use crate::base::diagnostic::{Place, Report, closest};
 use crate::input::typography::{lines, plain};
 use crate::input::{Named, Node, parse_document};
 

@@ -3,26 +3,21 @@
 mod entities;
 mod layering;
 mod markdown;
-mod rig;
-mod rig_motion;
-mod skeleton;
 
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::path::Path;
 
-pub use rig::{character, prop};
-
-use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
 use super::model::{Scene, Shot};
 use super::{actions, camera, dialogue, sounds, transition};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
+use crate::base::rate::FrameRate;
+use crate::import::assets::Assets;
 use crate::input::{Dialect, Keys, Node, Reader, at_most, read_text};
-use crate::limits;
 use crate::motion::Easing;
-use crate::rate::FrameRate;
 use markdown::ShotSection;
 
 const META: Keys = Keys::of(

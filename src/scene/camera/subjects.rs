@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use crate::cutout::rig::around;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::geometry::around;
+use crate::base::rate::FrameRate;
 use crate::input::{Fields, Named, Node};
 use crate::motion::Easing;
-use crate::rate::FrameRate;
 use crate::scene::context::Context;
 use crate::scene::model::CameraKey;
 use crate::scene::rehearsal::Played;
@@ -62,7 +62,7 @@ impl Subjects<'_> {
         Some(((area.min + area.max) / 2.0 - offset * stage / zoom, zoom))
     }
 
-    fn extent(&self, name: &Named, time: f64) -> Result<crate::geometry::Rect, Diagnostic> {
+    fn extent(&self, name: &Named, time: f64) -> Result<crate::base::geometry::Rect, Diagnostic> {
         let unseen = || {
             name.place.error(
                 format!("`{}` shows nothing to frame at {time:.2} s", name.name),

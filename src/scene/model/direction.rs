@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, DAffine2};
 
-use crate::color::Color;
-use crate::cutout::expression::Look;
-use crate::diagnostic::Place;
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
+use crate::face::expression::Look;
 use crate::input::Named;
 use crate::motion::Easing;
 use crate::motion::presets::Preset;
+use crate::rig3d::Limpness;
 use crate::scene::anchors::Moment;
-use crate::skeletal::Limpness;
 
 /// One entry of an action list.
 #[derive(Clone)]

@@ -9,23 +9,23 @@ use glam::DVec2;
 
 pub use direction::*;
 
-use super::mouth_cues::MouthCues;
 use super::solid::{Camera3d, Lamp, Solid};
 use super::style::Surface;
 use super::transition::Transition;
 use super::voices::Scratch;
+use crate::art::text::Lettering;
 use crate::audio::{Cue, Sound};
-use crate::color::Color;
-use crate::cutout::expression::Look;
-use crate::cutout::rig::Rig;
-use crate::diagnostic::Place;
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
+use crate::base::rate::FrameRate;
+use crate::face::expression::Look;
+use crate::import::mouth_cues::MouthCues;
 use crate::input::Named;
 use crate::motion::presets::Gait;
 use crate::motion::property::Property;
 use crate::motion::{Easing, Rest};
 use crate::raster::Grain;
-use crate::rate::FrameRate;
-use crate::text::Lettering;
+use crate::rig2d::rig::Rig;
 
 /// The target that stands for the flat camera.
 pub const ROOT: &str = "root";

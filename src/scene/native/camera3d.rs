@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Place;
+use crate::base::diagnostic::Place;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Easing;
 use crate::motion::property::Property;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 
 use super::solids;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::input::{Fields, Named, Node};
+use crate::model3d::Asset;
 use crate::motion::property::Values;
+use crate::rig3d::Character;
 use crate::scene::context::Context;
 use crate::scene::model::{Body, Entity};
 use crate::scene::solid::Solid;
-use crate::skeletal::{Asset, Character};
 
 /// So that the puppet is as tall as the mannequin.
 const METRES_A_PIXEL: f32 = 1.75 / 300.0;

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::cutout::backdrop::Backdrop;
-use crate::cutout::rig::{Drawing, Rig};
-use crate::cutout::scenery::{Colors, Scenery};
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
+use crate::builtin::backdrop::Backdrop;
+use crate::builtin::scenery::{Colors, Scenery};
+use crate::import::an;
+use crate::import::assets::{RigKey, identity};
+use crate::import::{layered, rig_file};
 use crate::input::{Fields, Named, Node, resolve};
-use crate::scene::assets::{RigKey, identity};
+use crate::rig2d::rig::{Drawing, Rig};
 use crate::scene::context::Context;
 use crate::scene::model::Body;
-use crate::scene::{an, has_extension, layered, planes, rig_file};
+use crate::scene::{has_extension, planes};
 
 pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     if fields.one_of(&["puppet", "file"]) == "puppet" {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::scene::anchors::END;
 use crate::scene::model::{Direction, DirectionKind, Shot};

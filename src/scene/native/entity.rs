@@ -3,7 +3,7 @@
 use super::cards;
 use super::cutouts::{character, environment, prepare_puppets, prop};
 use super::solids::{self, Settings};
-use crate::diagnostic::choice_help;
+use crate::base::diagnostic::choice_help;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::presets::Side;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::runs;
 use super::shot::{Detail, Plan, Shots};
-use crate::diagnostic::Report;
+use crate::base::diagnostic::Report;
 use crate::input::Node;
 use crate::scene::Sought;
 use crate::scene::context::Context;

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Report};
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::limits;
+use crate::import::assets::identity;
 use crate::input::{Named, Node, at_most, read_document, resolve};
-use crate::limits;
-use crate::scene::assets::identity;
 
 const INCLUDE: &str = "include";
 

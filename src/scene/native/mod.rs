@@ -22,7 +22,6 @@ use std::sync::Arc;
 pub use library::lookup;
 
 use super::anchors::Anchors;
-use super::assets::Assets;
 use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
 use super::gestures::Gestures;
 use super::model::{Scene, Shot};
@@ -30,11 +29,12 @@ use super::rehearsal::Rehearsal;
 use super::style::{self, Style};
 use super::voices::Voices;
 use super::{Overrides, sounds, subtitles, transition};
-use crate::color::Color;
-use crate::diagnostic::{Diagnostic, Report};
+use crate::base::color::Color;
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::rate::FrameRate;
+use crate::import::assets::Assets;
 use crate::input::{Dialect, Keys, Node, Reader};
 use crate::motion::Easing;
-use crate::rate::FrameRate;
 use library::Includer;
 use shot::{Detail, Shots};
 

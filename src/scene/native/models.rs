@@ -4,16 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::solids::{Settings, toon};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::builtin::mannequin::{Build, Hair, Mannequin};
+use crate::import::assets::identity;
 use crate::input::{Fields, Keys, Node, resolve};
+use crate::model3d::Asset;
+use crate::model3d::role::Role;
 use crate::motion::presets::Side;
 use crate::motion::property::Property;
-use crate::scene::assets::identity;
+use crate::rig3d::Character;
 use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::solid::{Ik, Solid, find_clip, need_humanoid};
-use crate::skeletal::humanoid::Role;
-use crate::skeletal::{self, Asset, Build, Character, Hair, Mannequin};
 
 pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Option<Body> {
     let in_pixels = fields.get("height").is_some_and(|node| node.text().is_ok_and(|text| text.ends_with("px")));
@@ -169,7 +171,7 @@ fn ik(node: &Node, character: &Character, context: &Context) -> Option<Ik> {
 
 /// The model at `path`, loaded once.
 fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
-    let load = || Some(Character::new(Arc::new(skeletal::load(path, named_at, context.report)?), &[]));
+    let load = || Some(Character::new(Arc::new(crate::import::model::load(path, named_at, context.report)?), &[]));
     context.assets.models.get_or_load(identity(path), load)
 }
 
@@ -185,7 +187,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
             "export it with its mesh, or name it in a model's `clips`",
         );
         context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
-        let asset = skeletal::load(path, named_at, context.report)?.with_visible_bones();
+        let asset = crate::import::model::load(path, named_at, context.report)?.with_visible_bones();
         let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
         Some(Character::new(Arc::new(asset), &[]))
     })
@@ -195,7 +197,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
 pub fn check_seen(asset: &Asset, fit: f32, place: &Place, context: &Context) {
     /// Metres across. The camera does not come near enough to see less.
     const SMALLEST: f32 = 1e-8;
-    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, crate::limits::MODEL_NUMBER);
+    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, crate::base::limits::MODEL_NUMBER);
     let unseen = |reason: &str, help| place.warning(format!("nothing of this model can be seen: {reason}"), help);
     let problem = match asset.why_unseen {
         _ if size > 2.0 * largest || !fit.is_finite() => place.error(

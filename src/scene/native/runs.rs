@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::shot::{Detail, Plan, Shots, lines_running_into};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::scene::context::Context;
 use crate::scene::model::Shot;
 

@@ -11,10 +11,11 @@ use super::entity::{self, Inherited};
 use super::library::lookup;
 use super::staging::Staging;
 use super::timing::Timing;
-use crate::color::Color;
-use crate::cutout::rig::Part;
+use crate::art::text::Lettering;
+use crate::base::color::Color;
+use crate::base::rate::FrameRate;
 use crate::input::{Fields, Keys, Named, Node};
-use crate::rate::FrameRate;
+use crate::rig2d::rig::Part;
 use crate::scene::anchors::Anchors;
 use crate::scene::context::Context;
 use crate::scene::model::{Body, Direction, DirectionKind, Entity, Layer, Line, Scene, Shot};
@@ -22,7 +23,6 @@ use crate::scene::rehearsal::Rehearsal;
 use crate::scene::style::{self, Style};
 use crate::scene::voices::Voices;
 use crate::scene::{actions, camera, dialogue, sounds, subtitles, transition};
-use crate::text::Lettering;
 
 const SHOT: Keys = Keys::of(
     "a shot",

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{camera3d, models};
-use crate::color::Color;
-use crate::diagnostic::{Place, Report};
+use crate::base::color::Color;
+use crate::base::diagnostic::{Place, Report};
 use crate::input::Named;
 use crate::scene::Overrides;
 use crate::scene::context::{Context, alone};
@@ -23,7 +23,7 @@ fn show(path: &Path, overrides: &Overrides, context: &Context) -> Option<Scene> 
     models::check_seen(&character.asset, 1.0, &place, context);
     let opening_clip =
         overrides.clip.map_or(Some(character.default_clip()), |clip| report.ok(find_clip(&character, &named(clip))))?;
-    let duration = opening_clip.map_or(0.0, |clip| character.clips[clip].duration).min(crate::limits::SECONDS);
+    let duration = opening_clip.map_or(0.0, |clip| character.clips[clip].duration).min(crate::base::limits::SECONDS);
     let step_hz = overrides.step_hz.filter(|&hz| hz > 0.0);
     let model = Entity::new(
         named("model"),

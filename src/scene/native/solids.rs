@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::color::Color;
-use crate::cutout::puppet::INK;
-use crate::diagnostic::Diagnostic;
+use crate::base::color::Color;
+use crate::base::diagnostic::Diagnostic;
+use crate::builtin::puppet::INK;
 use crate::input::{Fields, Keys, Node};
+use crate::model3d::{Alpha, Asset, Material};
 use crate::motion::property::Property;
 use crate::raster::mesh::Toon;
+use crate::rig3d::Character;
 use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::solid::{Lamp, LampKind, Solid};
-use crate::skeletal::{Alpha, Asset, Character, Material};
 
 /// Values that replace a node's defaults.
 pub type Settings = Vec<(Property, f64)>;

@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 
 use super::dependencies::Dependencies;
-use crate::diagnostic::{Diagnostic, Place, Report};
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
 use crate::input::{Keys, Named, Node};
-use crate::limits;
 use crate::scene::anchors::{Anchors, Moment};
 use crate::scene::context::Context;
 use crate::scene::model::{Direction, Scene, Shot};

@@ -1,10 +1,10 @@
 //! Bends a rig's knees, ankles and elbows while it walks.
 
 use super::Pose;
-use crate::cutout::joints::{self, Swing};
-use crate::cutout::rig::VIEW;
 use crate::motion::channel::{Channel, Source};
 use crate::motion::property::Property;
+use crate::rig2d::joints::{self, Swing};
+use crate::rig2d::rig::VIEW;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 use crate::stage::{Actor, Stage};

@@ -184,7 +184,7 @@ fn fault(value: &Value, schema: &Value, all: &Definitions) -> Option<String> {
 fn every_scene_fits_the_schema_and_a_slip_does_not() {
     let all = definitions();
     let fault_in = |yaml: &str| fault(&to_json(yaml), &all["Scene"], &all);
-    for scene in scenes().into_iter().chain([own("src/cli/review/new/film.yaml")]) {
+    for scene in scenes().into_iter().chain([own("src/cli/new/film.yaml")]) {
         assert_eq!(fault_in(&std::fs::read_to_string(&scene).unwrap()), None, "{scene:?}");
     }
     for (name, right, wrong) in [

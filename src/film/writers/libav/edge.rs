@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 use ffmpeg_next::packet::{self, Mut, side_data::Type};
 use ffmpeg_next::{Error as AvError, encoder, ffi};
 
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::film::cache::Packet;
 
 /// What a container needs from beside a packet: AV1's headers, VP9's alpha, and the silence that ends Opus.

@@ -6,10 +6,10 @@ use ffmpeg_next::{Dictionary, Rational, color, encoder, frame};
 use super::edge::{self, Take};
 use super::recipe::Recipe;
 use super::{encoder_failed, find_encoder, pixels};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::rate::FrameRate;
 use crate::film::cache::Packet;
 use crate::raster::Canvas;
-use crate::rate::FrameRate;
 
 pub struct Encoder<'a> {
     recipe: &'a Recipe,

@@ -9,7 +9,7 @@ use ffmpeg_next::{Dictionary, Error as AvError, Rational};
 use super::encoder::{Encoder, time_base};
 use super::{Video, edge};
 use crate::audio::SAMPLE_RATE;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::film::cache::Packet;
 use crate::film::job::Job;
 use crate::film::pending::PendingFile;

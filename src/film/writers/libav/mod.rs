@@ -15,8 +15,9 @@ use std::path::Path;
 
 use ffmpeg_next::{codec, log};
 
-use crate::art::{Digest, Digester};
-use crate::error::{Error, ErrorKind};
+use crate::base::digest::{Digest, Digester};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::rate::FrameRate;
 use crate::film::Codec;
 use crate::film::cache::EntryWriter;
 use crate::film::job::Job;
@@ -25,7 +26,6 @@ use crate::film::pending::resolved;
 use crate::film::pipeline::{Parts, Segmented, SoundSource};
 use crate::film::segments::Worker;
 use crate::raster::{Canvas, PixelFormat};
-use crate::rate::FrameRate;
 use encoder::Encoder;
 use recipe::Recipe;
 use sound::Sound;

@@ -7,10 +7,10 @@ use ffmpeg_next::{ChannelLayout, encoder, frame};
 
 use super::edge::{self, Take};
 use super::{encoder_failed, find_encoder};
-use crate::art::{Digest, Digester};
 use crate::audio::wav::pcm;
 use crate::audio::{SAMPLE_RATE, Stereo};
-use crate::error::Error;
+use crate::base::digest::{Digest, Digester};
+use crate::base::error::Error;
 use crate::film::Codec;
 use crate::film::cache::EntryWriter;
 use crate::film::job::Job;

@@ -1,0 +1,92 @@
+//! Why a film could not be opened or rendered.
+
+use std::fmt;
+use std::path::Path;
+
+use super::diagnostic::{Diagnostic, Severity};
+
+/// Whose fault an [`Error`] is, which decides whether retrying can help.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The request is wrong: a frame past the end, an unknown shot or format.
+    Usage,
+    /// A scene or asset is wrong, or the format cannot hold the film. Retrying is useless.
+    Scene,
+    /// The machine failed: a full disk, a missing encoder. Retrying may help.
+    Environment,
+    /// The render was told to stop.
+    Interrupted,
+}
+
+/// A failure to open or render a film. It prints as its message, and then each of its diagnostics.
+///
+/// ```
+/// use pegbar::{ErrorKind, Film, OpenOptions};
+///
+/// let scene = "pegbar: 1\nshots: [{duration: soon}]";
+/// let error = Film::from_text(scene, "film.yaml", &OpenOptions::default()).err().unwrap();
+/// assert_eq!(error.kind(), ErrorKind::Scene);
+/// assert_eq!(error.diagnostics()[0].place.to_string(), "film.yaml:2:20");
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Every error and warning found in the scene, when the scene is the cause.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// An error with no diagnostics. The message should end with a next step.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), diagnostics: Vec::new() }
+    }
+
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+        let message =
+            format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display());
+        Self::new(ErrorKind::Environment, message)
+    }
+
+    pub(crate) fn of(diagnostic: Diagnostic) -> Self {
+        Self::from_diagnostics(vec![diagnostic])
+    }
+
+    pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
+        let errors = || diagnostics.iter().filter(|d| d.severity == Severity::Error);
+        let kind = if errors().all(|d| d.transient) { ErrorKind::Environment } else { ErrorKind::Scene };
+        let message = match errors().count() {
+            1 => "the scene has 1 error".into(),
+            count => format!("the scene has {count} errors"),
+        };
+        Self { kind, message, diagnostics }
+    }
+
+    /// The one-line summary, without the diagnostics.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,11 @@
+//! What every other module shares: diagnostics, errors, limits, colour, geometry, rates and digests.
+
+pub mod color;
+pub mod diagnostic;
+pub mod digest;
+pub mod error;
+pub mod geometry;
+pub mod limits;
+pub mod random;
+pub mod rate;
+pub mod settings;

@@ -1,0 +1,165 @@
+//! Builds smooth, closed, skinned surfaces.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use super::Cloth;
+use crate::model3d::joints::ramp;
+use crate::model3d::model::{Morph, MorphTarget, Node, Skin};
+use crate::model3d::pose::Trs;
+use crate::model3d::{Asset, Bounds, Material, Mesh};
+
+/// A cross-section: its height, its radii across and from front to back, and how far ahead it is.
+pub type Ring = [f32; 4];
+
+/// The bones that a surface follows from its bottom to its top: the first, and then each of the
+/// others with the height at which it takes over and the distance over which it does.
+#[derive(Clone, Copy)]
+pub struct Bones<'a>(pub usize, pub &'a [(usize, f32, f32)]);
+
+pub struct Sculptor {
+    asset: Asset,
+    /// Of each bone. None is rotated.
+    origins: Vec<Vec3>,
+}
+
+impl Sculptor {
+    /// In the order of [`Cloth`].
+    pub fn new(cloths: [(&str, Material); 7]) -> Self {
+        let mut asset = Asset::new(vec![Node { name: "mannequin".into(), parent: None, rest: Trs::IDENTITY }]);
+        for (index, (name, material)) in cloths.into_iter().enumerate() {
+            asset.nodes.push(Node { name: name.into(), parent: Some(0), rest: Trs::IDENTITY });
+            asset.meshes.push(Mesh {
+                name: name.into(),
+                node: index + 1,
+                material: index,
+                skin: Some(0),
+                ..Mesh::default()
+            });
+            asset.materials.push(material);
+        }
+        Self { origins: vec![Vec3::ZERO; asset.nodes.len()], asset }
+    }
+
+    pub fn bone(&mut self, name: &str, parent: usize, at: Vec3) -> usize {
+        let rest = Trs { translation: at - self.origins[parent], ..Trs::IDENTITY };
+        self.asset.nodes.push(Node { name: name.into(), parent: Some(parent), rest });
+        self.asset.joints.push(self.origins.len());
+        self.origins.push(at);
+        self.origins.len() - 1
+    }
+
+    pub fn origin(&self, bone: usize) -> Vec3 {
+        self.origins[bone]
+    }
+
+    /// A surface of `rows` rings, from the bottom up, whose first and last are points. `point` is
+    /// given the row and the angle to the left of +z.
+    pub fn surface(
+        &mut self,
+        cloth: Cloth,
+        frame: Affine3A,
+        bones: Bones,
+        [rows, columns]: [usize; 2],
+        point: impl Fn(usize, f32) -> Vec3,
+    ) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        let first = mesh.positions.len();
+        for row in 0..rows {
+            for column in 0..if row == 0 || row == rows - 1 { 1 } else { columns } {
+                let local = point(row, TAU * column as f32 / columns as f32);
+                let mut weights = vec![(bones.0 as u16, 1.0)];
+                for &(bone, height, distance) in bones.1 {
+                    let share = ramp(local.y, height - distance / 2.0, height + distance / 2.0);
+                    weights.iter_mut().for_each(|(_, weight)| *weight *= 1.0 - share);
+                    weights.push((bone as u16, share));
+                }
+                mesh.positions.push(frame.transform_point3(local));
+                mesh.push_influences(&mut weights, 0);
+            }
+        }
+        let last = mesh.positions.len() - 1;
+        let vertex = |row: usize, column: usize| {
+            if row == 0 { first } else { (first + 1 + (row - 1) * columns + column % columns).min(last) }
+        };
+        mesh.normals.resize(last + 1, Vec3::ZERO);
+        for (row, column) in (0..rows - 1).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, round)| vertex(row + up, column + round));
+            for [a, b, c] in [[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c) {
+                let corners = if frame.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
+                let [p, q, r] = corners.map(|corner| mesh.positions[corner]);
+                corners.iter().for_each(|&corner| mesh.normals[corner] += (q - p).cross(r - p));
+                mesh.triangles.push(corners.map(|corner| corner as u32));
+            }
+        }
+        mesh.normals[first..].iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    }
+
+    /// A tube through `rings`, smoothed between them and closed at both ends. `roundness` is 1 for
+    /// an ellipse, and less for something squarer.
+    pub fn loft(
+        &mut self,
+        cloth: Cloth,
+        frame: Affine3A,
+        bones: Bones,
+        columns: usize,
+        roundness: f32,
+        rings: &[Ring],
+    ) {
+        let ring = |index: usize| Vec4::from(rings[index.min(rings.len() - 1)]);
+        // Cutting each corner twice over keeps the curve inside its rings, where a spline would overshoot.
+        let cuts =
+            (0..rings.len() - 1).flat_map(|index| [0.25, 0.75].map(|share| ring(index).lerp(ring(index + 1), share)));
+        let closed = |ring: Vec4| ring * Vec4::new(1.0, 0.0, 0.0, 1.0);
+        let smooth: Vec<Vec4> = [closed(ring(0))].into_iter().chain(cuts).chain([closed(ring(usize::MAX))]).collect();
+        let squared = |value: f32| libm::powf(value.abs(), roundness).copysign(value);
+        self.surface(cloth, frame, bones, [smooth.len(), columns], |row, angle| {
+            let ([height, across, deep, ahead], (sin, cos)) = (smooth[row].to_array(), libm::sincosf(angle));
+            Vec3::new(across * squared(sin), height, ahead + deep * squared(cos))
+        });
+    }
+
+    /// An ellipsoid with these radii.
+    pub fn ball(&mut self, cloth: Cloth, frame: Affine3A, bone: usize, radii: [f32; 3], detail: usize) {
+        self.surface(cloth, frame, Bones(bone, &[]), [detail + 1, 2 * detail], |row, angle| {
+            on_sphere(PI * (1.0 - row as f32 / detail as f32), angle) * Vec3::from(radii)
+        });
+    }
+
+    pub fn vertex_count(&self, cloth: Cloth) -> usize {
+        self.asset.meshes[cloth as usize].positions.len()
+    }
+
+    /// Adds a morph that moves the vertices of `cloth` from `first` on.
+    pub fn morph(&mut self, name: &str, cloth: Cloth, first: usize, moved: impl Fn(Vec3) -> Vec3) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        let offsets = mesh
+            .positions
+            .iter()
+            .enumerate()
+            .skip(first)
+            .map(|(vertex, &at)| (vertex as u32, moved(at) - at, Vec3::ZERO));
+        let morph = self.asset.morphs.iter().position(|morph| morph.name == name).unwrap_or(self.asset.morphs.len());
+        mesh.targets.push(MorphTarget { morph, stops: vec![[0.0, 0.0], [1.0, 1.0]], offsets: offsets.collect() });
+        if morph == self.asset.morphs.len() {
+            self.asset.morphs.push(Morph { name: name.into(), rest: 0.0 });
+        }
+    }
+
+    pub fn finish(mut self, height: f32) -> Result<Asset, String> {
+        let bounds = Bounds::around(self.asset.meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()));
+        let scale = height / bounds.size().y;
+        self.asset.nodes[0].rest =
+            Trs { translation: Vec3::NEG_Y * bounds.min.y * scale, scale: Vec3::splat(scale), ..Trs::IDENTITY };
+        let joints = self.origins.iter().enumerate().map(|(node, &origin)| (node, Affine3A::from_translation(-origin)));
+        self.asset.skins.push(Skin(joints.collect()));
+        self.asset.finish()
+    }
+}
+
+/// The point of a unit sphere that is `down` radians from its top and `round` to the left of +z.
+pub fn on_sphere(down: f32, round: f32) -> Vec3 {
+    let ((radius, height), (sin, cos)) = (libm::sincosf(down), libm::sincosf(round));
+    Vec3::new(radius * sin, height, radius * cos)
+}

@@ -1,0 +1,79 @@
+//! The puppet as the two files of a rig: its four views side by side above a chart of its mouths,
+//! and its settings.
+
+use glam::DVec2;
+
+use super::markup::{LINE, layer, part, with_ids};
+use super::shape::Shape;
+use super::{Build, INK, Puppet, SIDES, View, eyes, head, limbs, mouth, torso};
+use crate::rig2d::rig::VIEWS;
+
+/// Where the front view stands on the page, and how far apart the views are.
+const FIRST_ORIGIN: DVec2 = DVec2::new(130.0, 430.0);
+const SPACING: f64 = 240.0;
+/// The middle of the first mouth of the chart.
+const CHART: DVec2 = DVec2::new(210.0, 500.0);
+
+impl Puppet {
+    pub fn svg(&self) -> String {
+        let views = [View::Front, View::ThreeQuarter, View::Side, View::Back].into_iter().zip(VIEWS).zip(0..);
+        let figures: String = views
+            .map(|((view, name), index)| {
+                part(&format!("view={name}"), FIRST_ORIGIN + DVec2::X * SPACING * f64::from(index), &self.figure(view))
+            })
+            .collect();
+        with_ids(&format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="980" height="980" viewBox="0 0 980 980">
+<g fill="none" stroke="{}" stroke-width="{LINE}" stroke-linecap="round" stroke-linejoin="round">{}{figures}
+</g>
+</svg>
+"#,
+            &INK.to_string()[..7],
+            layer("_chart", CHART, &mouth::chart_labels(self.skin)),
+        ))
+    }
+
+    fn figure(&self, view: View) -> String {
+        let shape = Shape::of(self.build, view);
+        let (hips, neck) = (DVec2::new(0.0, -shape.hip_height()), DVec2::new(0.0, -shape.torso));
+        let [leg_l, leg_r] = SIDES.map(|side| limbs::leg(self, &shape, side));
+        let [arm_l, arm_r] = SIDES.map(|side| limbs::arm(self, &shape, side));
+        // The head comes twice, so that long hair hangs behind the body and still turns with it.
+        let hair = head::behind(self, view).map_or(String::new(), |hair| layer("head", neck, &hair));
+        let head = part("head", neck, &head::draw(self, view, CHART - FIRST_ORIGIN - hips - neck));
+        let body = torso::draw(self, &shape);
+        let back_to_front = match view {
+            View::Front => [hair, leg_r, leg_l, body, head, arm_l, arm_r],
+            View::Back => [hair, leg_r, leg_l, body, arm_l, arm_r, head],
+            View::ThreeQuarter | View::Side => [hair, arm_r, leg_r, leg_l, body, head, arm_l],
+        };
+        part("torso", hips, &back_to_front.concat())
+    }
+
+    pub fn yaml(&self) -> String {
+        let walk = if self.build == Build::Robed { "gait: hem\nbend: 0.35\n" } else { "" };
+        let narrowed = |view, sides: &[(&str, f64)], mouth| {
+            let parts = ["sclera", "pupil", "eye", "brow"];
+            let eyes = sides
+                .iter()
+                .flat_map(|(side, width)| parts.map(|part| format!("    {part}_{side}: {{scale_x: {width}}}\n")));
+            format!("  view={view}:\n{}    mouth: {{scale_x: {mouth}}}\n", eyes.collect::<String>())
+        };
+        // Breathing moves only what presets leave alone, so that it can run under any of them.
+        format!(
+            "pegbar_rig: 1
+{walk}brow_travel: 7
+gaze_travel: [3.4, 3.4]
+poses:
+{}{}animations:
+  idle_breath:
+    duration: 4
+    tracks:
+      - {{part: torso, property: scale_x, wave: 0.012}}
+      - {{part: head, property: y, wave: -1, phase: 0.92}}
+",
+            narrowed(VIEWS[1], &[("r", eyes::NARROWED)], mouth::width_in(View::ThreeQuarter)),
+            narrowed(VIEWS[2], &[("l", eyes::NARROWED)], mouth::width_in(View::Side)),
+        )
+    }
+}

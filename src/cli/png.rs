@@ -1,0 +1,19 @@
+//! Where the commands that make one picture put it.
+
+use std::path::Path;
+
+use pegbar::{Error, Image};
+
+use super::{print, usage};
+
+/// Refuses an `-o` that is neither a PNG's name nor `-`, before anything is drawn.
+pub fn check_png_name(what: &str, output: &Path) -> Result<(), Error> {
+    match output == "-" || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        true => Ok(()),
+        false => Err(usage(format!("{what} is a PNG; end `{}` in .png", output.display()))),
+    }
+}
+
+pub fn write_png(image: &Image, output: &Path) -> Result<(), Error> {
+    if output == "-" { print(|out| out.write_all(&image.to_png())) } else { image.save_png(output) }
+}

@@ -1,0 +1,296 @@
+//! Compares films with their baselines. Nothing here writes a file.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::path::Path;
+
+use super::comparison::{Comparison, Difference, DifferenceKind as Kind, SceneComparison, frames_text};
+use super::evidence::{Exhibit, gaps};
+use super::manifest::{Digest, Manifest, ShotRecord, Strip, Unreadable};
+use super::record::{self, Reel, Rostrum};
+use super::store::{self, Baseline};
+use super::{PICTURE_VERSION, open};
+use crate::base::error::Error;
+use crate::base::settings::settings;
+use crate::film::{Film, Image, OpenOptions};
+
+/// So that the report of a film that has changed throughout can still be opened.
+const EXHIBITS_A_SCENE: usize = 60;
+const EXHIBITS_A_DIFFERENCE: usize = 3;
+
+settings! {
+    /// How to compare. By default every frame must be exact.
+    CheckOptions {
+        /// Judges a shot by its stored pictures alone, and lets each channel of a pixel differ by this many
+        /// levels. Changes to the frames between those pictures then pass, as does another picture version.
+        tolerance: Option<u8> as u8 = None,
+        /// With a `tolerance`, how many pixels of a picture may exceed it.
+        tolerated_pixels: u32 = 0,
+        /// A scene with warnings is an error.
+        strict: bool = false,
+        /// How to open each scene, except for its scale. It must be as when it was accepted.
+        open: OpenOptions = OpenOptions::default(),
+    }
+}
+
+/// Compares each of `scenes` with its baseline in `dir`, at the scale that the baseline records. A missing
+/// baseline is a difference, and no scenes at all an error.
+pub fn check(scenes: &[impl AsRef<Path>], dir: impl AsRef<Path>, options: &CheckOptions) -> Result<Comparison, Error> {
+    let baselines = store::baselines(scenes, dir.as_ref())?;
+    let scenes = baselines.iter().map(|(scene, baseline)| check_one(scene, baseline, options));
+    Ok(Comparison { scenes: scenes.collect::<Result<_, _>>()? })
+}
+
+fn check_one(scene: &Path, baseline: &Baseline, options: &CheckOptions) -> Result<SceneComparison, Error> {
+    let manifest = baseline.manifest().map_err(|(Unreadable::Newer(error) | Unreadable::Damaged(error))| error)?;
+    let film = open(scene, &options.open, manifest.as_ref().and_then(|manifest| manifest.scale), options.strict)?;
+    let (differences, tolerated) = match &manifest {
+        Some(manifest) => compare(&film, manifest, baseline, options)?,
+        None => {
+            let message = format!("there is no baseline in {}; accept the scene first", baseline.folder.display());
+            (vec![Difference::new(Kind::Baseline, None, message)], 0)
+        }
+    };
+    let (warnings, shots) = (film.warnings().to_vec(), film.shots().to_vec());
+    Ok(SceneComparison { scene: scene.into(), differences, warnings, shots, tolerated })
+}
+
+fn compare(
+    film: &Film,
+    manifest: &Manifest,
+    baseline: &Baseline,
+    options: &CheckOptions,
+) -> Result<(Vec<Difference>, usize), Error> {
+    let (mut found, tolerated) = differences(film, manifest, baseline, options)?;
+    // A release changes few scenes, and an earlier one's baseline still holds for all the others.
+    let still_holds = found.is_empty() && (1..PICTURE_VERSION).contains(&manifest.picture_version);
+    if manifest.picture_version != PICTURE_VERSION && options.tolerance.is_none() && !still_holds {
+        let message = format!(
+            "the baseline has picture version {} and this pegbar has {PICTURE_VERSION}, so the same scene may draw \
+             differently; use the pegbar that stored it, or look over any changes and accept it again",
+            manifest.picture_version
+        );
+        found.insert(0, Difference::new(Kind::PictureVersion, None, message));
+    }
+    Ok((found, tolerated))
+}
+
+fn differences(
+    film: &Film,
+    manifest: &Manifest,
+    baseline: &Baseline,
+    options: &CheckOptions,
+) -> Result<(Vec<Difference>, usize), Error> {
+    let mut found = Vec::new();
+    let format = |[width, height]: [u32; 2], fps: &str| format!("{width} x {height} at {fps} fps");
+    let (was, now) = (format(manifest.size, &manifest.fps), format(film.size(), &film.frame_rate().to_string()));
+    if was != now {
+        found.push(Difference::new(Kind::Format, None, format!("the frames were {was}, and are now {now}")));
+        return Ok((found, 0));
+    }
+    film.check_sounds()?;
+    let (hashes, rostrum) = (record::hash_frames(film)?, Rostrum::new(film));
+    let mut judge = Judge { film, baseline, options, hashes, rostrum, found, exhibits: 0, tolerated: 0 };
+    judge.order(manifest);
+    judge.shots(manifest)?;
+    judge.sound(None, "the film's mix", manifest.sound, record::hash_mix(film)?);
+    Ok((judge.found, judge.tolerated))
+}
+
+struct Judge<'a> {
+    film: &'a Film,
+    baseline: &'a Baseline,
+    options: &'a CheckOptions,
+    hashes: HashMap<Reel, Vec<Digest>>,
+    rostrum: Rostrum<'a>,
+    found: Vec<Difference>,
+    exhibits: usize,
+    tolerated: usize,
+}
+
+fn runs(frames: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
+    let frames: Vec<u32> = frames.into_iter().collect();
+    frames.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[run.len() - 1] + 1).collect()
+}
+
+impl Judge<'_> {
+    fn order(&mut self, manifest: &Manifest) {
+        let was: Vec<&str> = manifest.shots.iter().map(|shot| &*shot.id).collect();
+        let now: Vec<&str> = self.film.shots().iter().map(|shot| &*shot.id).collect();
+        for gone in was.iter().filter(|id| !now.contains(id)) {
+            self.found.push(Difference::new(Kind::Shots, Some(gone), "it is no longer in the film"));
+        }
+        let mut pairs = was.iter().filter(|id| now.contains(id)).zip(now.iter().filter(|id| was.contains(id)));
+        if let Some((was, now)) = pairs.find(|(was, now)| was != now) {
+            let message = format!("the shots are in another order: `{now}` comes where `{was}` did");
+            self.found.push(Difference::new(Kind::Shots, None, message));
+        }
+    }
+
+    fn shots(&mut self, manifest: &Manifest) -> Result<(), Error> {
+        let shots = self.film.shots();
+        let stored: Vec<Option<usize>> =
+            shots.iter().map(|shot| manifest.shots.iter().position(|own| own.id == shot.id)).collect();
+        // The frames at which a transition is bound to differ, because a shot that it shows does.
+        let mut retaken: HashSet<u32> = HashSet::new();
+        for (index, shot) in shots.iter().enumerate() {
+            let Some(record) = stored[index].map(|at| &manifest.shots[at]) else {
+                let frames = vec![shot.frames.clone()];
+                let message = format!("it is new, at {}", frames_text(&frames));
+                let middle = [shot.frames.len() as u32 / 2];
+                let exhibits = self.exhibits(Reel::Shot(index), &Strip::default(), &middle);
+                self.found.push(Difference {
+                    frames,
+                    exhibits,
+                    ..Difference::new(Kind::Shots, Some(&shot.id), message)
+                });
+                retaken.extend(shot.frames.clone());
+                continue;
+            };
+            let changed = self.shot(index, record);
+            match record.own.frames.len() == shot.frames.len() {
+                true => retaken.extend(changed.into_iter().map(|frame| shot.frames.start + frame)),
+                false => retaken.extend(shot.frames.clone()),
+            }
+            self.sound(Some(&shot.id), "its sound", record.sound, record::hash_shot_sound(self.film, index)?);
+            let follows_same = stored[index].and_then(|at| at.checked_sub(1)).map(|at| &manifest.shots[at].id)
+                == index.checked_sub(1).map(|before| &shots[before].id);
+            let excused = |frame| !follows_same || retaken.contains(&frame);
+            self.transition(Reel::Transition(index), Some(&shot.id), &record.transition, excused);
+        }
+        let ends_same = stored.last() == Some(&manifest.shots.len().checked_sub(1));
+        self.transition(Reel::Closing, None, &manifest.closing, |frame| !ends_same || retaken.contains(&frame));
+        Ok(())
+    }
+
+    /// Returns the shot's own frames that differ.
+    fn shot(&mut self, index: usize, record: &ShotRecord) -> Vec<u32> {
+        let (reel, id) = (Reel::Shot(index), Some(&*record.id));
+        let changed = self.changed(reel, id, &record.own);
+        let Some(mut difference) = self.difference(Kind::Frames, reel, id, &record.own, &changed) else {
+            return changed;
+        };
+        // A hash of the whole shot cannot be cut short, so nothing can be said of a shot that was.
+        let stored = record.own.frames.len();
+        if stored <= self.hashes[&reel].len() {
+            let now = record::hash_poses(self.film, index, stored as u32);
+            difference.nodes = changed_nodes(&record.poses, &now);
+        }
+        self.found.push(difference);
+        changed
+    }
+
+    fn transition(&mut self, reel: Reel, shot: Option<&str>, strip: &Strip, excused: impl Fn(u32) -> bool) {
+        let (mut changed, span) = (self.changed(reel, shot, strip), reel.frames(self.film));
+        if strip.frames.len() == span.len() {
+            changed.retain(|frame| !excused(span.start + frame));
+        }
+        let mut difference = self.difference(Kind::Transition, reel, shot, strip, &changed);
+        let subject = if shot.is_some() { "in its transition" } else { "in the closing transition" };
+        difference.iter_mut().for_each(|own| own.message = format!("{subject}, {}", own.message));
+        self.found.extend(difference);
+    }
+
+    /// The reel's frames that differ or are new. It also reports stored pictures that are not what they were.
+    fn changed(&mut self, reel: Reel, shot: Option<&str>, strip: &Strip) -> Vec<u32> {
+        for (frame, file) in strip.pictures.iter().filter(|(frame, file)| {
+            self.baseline
+                .picture(file)
+                .is_none_or(|own| record::hash_pixels(own.rgba()) != strip.frames[*frame as usize])
+        }) {
+            let message = format!(
+                "the stored picture of its frame {frame}, {}, is missing or altered; restore it, or accept the scene again",
+                self.baseline.folder.join(file).display()
+            );
+            self.found.push(Difference::new(Kind::Baseline, shot, message));
+        }
+        let now = self.hashes[&reel].iter().zip(0..);
+        now.filter(|&(hash, frame)| strip.frames.get(frame as usize) != Some(hash)).map(|(_, frame)| frame).collect()
+    }
+
+    /// Any stored picture with the frame's hash will do, since a held frame is the same picture.
+    fn expected(&self, strip: &Strip, frame: u32) -> Option<Image> {
+        let hash = strip.frames.get(frame as usize)?;
+        let (_, file) = strip.pictures.iter().find(|(stored, _)| strip.frames[*stored as usize] == *hash)?;
+        self.baseline.picture(file).filter(|picture| picture.size() == self.film.size())
+    }
+
+    fn is_tolerated(&mut self, reel: Reel, strip: &Strip, changed: &[u32]) -> bool {
+        let Some(levels) = self.options.tolerance.filter(|_| !strip.pictures.is_empty()) else { return false };
+        strip.pictures.iter().filter(|(frame, _)| changed.contains(frame)).all(|&(frame, _)| {
+            self.expected(strip, frame).is_some_and(|expected| {
+                let beyond = gaps(&expected, &self.rostrum.image(reel, frame)).filter(|&gap| gap > levels).count();
+                beyond <= self.options.tolerated_pixels as usize
+            })
+        })
+    }
+
+    fn difference(
+        &mut self,
+        kind: Kind,
+        reel: Reel,
+        shot: Option<&str>,
+        strip: &Strip,
+        changed: &[u32],
+    ) -> Option<Difference> {
+        let (span, stored) = (reel.frames(self.film), strip.frames.len());
+        if stored == span.len() && (changed.is_empty() || self.is_tolerated(reel, strip, changed)) {
+            self.tolerated += changed.len();
+            return None;
+        }
+        let frames = runs(changed.iter().map(|frame| span.start + frame));
+        let mut said = Vec::new();
+        if stored != span.len() {
+            said.push(format!("there were {stored} frames, and are now {}", span.len()));
+        }
+        if !changed.is_empty() {
+            let within = frames_text(&runs(changed.iter().copied()));
+            let within =
+                if kind == Kind::Frames && span.start > 0 { format!(" (its own {within})") } else { "".into() };
+            said.push(format!("{} changed{within}", frames_text(&frames)));
+        }
+        let exhibits = self.exhibits(reel, strip, changed);
+        Some(Difference { frames, exhibits, ..Difference::new(kind, shot, said.join("; ")) })
+    }
+
+    /// The changed frames that have a stored picture, or else the first that changed.
+    fn exhibits(&mut self, reel: Reel, strip: &Strip, changed: &[u32]) -> Vec<Exhibit> {
+        let like = |stored: u32| {
+            let is_same = |frame: &&u32| strip.frames.get(**frame as usize) == strip.frames.get(stored as usize);
+            changed.iter().filter(is_same).min_by_key(|frame| frame.abs_diff(stored)).copied()
+        };
+        let mut frames: Vec<u32> = strip.pictures.iter().filter_map(|&(stored, _)| like(stored)).collect();
+        if frames.is_empty() {
+            frames.extend(changed.first());
+        }
+        frames.truncate(EXHIBITS_A_DIFFERENCE.min(EXHIBITS_A_SCENE - self.exhibits));
+        self.exhibits += frames.len();
+        let start = reel.frames(self.film).start;
+        let exhibit =
+            |frame| Exhibit::new(start + frame, self.expected(strip, frame).as_ref(), &self.rostrum.image(reel, frame));
+        frames.into_iter().map(exhibit).collect()
+    }
+
+    fn sound(&mut self, shot: Option<&str>, subject: &str, was: Option<Digest>, now: Option<Digest>) {
+        let fate = match (was, now) {
+            _ if was == now => return,
+            (None, _) => "was silent, and no longer is",
+            (_, None) => "is now silent",
+            _ => "changed",
+        };
+        self.found.push(Difference::new(Kind::Sound, shot, format!("{subject} {fate}")));
+    }
+}
+
+/// Those that differ, have come or have gone. An entity that has come or gone stands for its parts.
+fn changed_nodes(was: &[(String, u32)], now: &[(String, u32)]) -> Vec<String> {
+    let [before, after] = [was, now].map(|nodes| nodes.iter().map(|(name, hash)| (&**name, *hash)).collect());
+    let [before, after]: [HashMap<&str, u32>; 2] = [before, after];
+    let names = now.iter().chain(was.iter().filter(|(name, _)| !after.contains_key(&**name))).map(|(name, _)| name);
+    let stays = |entity: &str| before.contains_key(entity) && after.contains_key(entity);
+    names
+        .filter(|name| before.get(&***name) != after.get(&***name))
+        .filter(|name| name.split_once('/').is_none_or(|(entity, _)| stays(entity)))
+        .cloned()
+        .collect()
+}

@@ -1,0 +1,144 @@
+//! What a check found.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::evidence::Exhibit;
+use super::manifest::range_text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
+use crate::film::{ShotInfo, write_whole};
+
+/// How some scenes compare with their baselines. It prints as a summary of every difference.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// One for each scene, in the order given.
+    pub scenes: Vec<SceneComparison>,
+}
+
+/// How one scene compares with its baseline.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneComparison {
+    /// The scene's path, as it was given.
+    pub scene: PathBuf,
+    /// How it differs. It passed if there are none.
+    pub differences: Vec<Difference>,
+    /// The scene's warnings.
+    pub warnings: Vec<Diagnostic>,
+    pub(super) shots: Vec<ShotInfo>,
+    /// Frames that changed and were let pass by a tolerance.
+    pub(super) tolerated: usize,
+}
+
+/// One way in which a film is not its baseline. It prints as one line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// What sort of change it is.
+    pub kind: DifferenceKind,
+    /// The shot, unless it concerns the whole film. A transition belongs to the shot that it enters.
+    pub shot: Option<String>,
+    /// The frames that differ, counted from the start of the film as it now is.
+    pub frames: Vec<Range<u32>>,
+    /// The nodes whose pose differs at some time in the shot, such as `ada/head`.
+    pub nodes: Vec<String>,
+    pub(super) message: String,
+    pub(super) exhibits: Vec<Exhibit>,
+}
+
+/// What sort of change a [`Difference`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DifferenceKind {
+    /// There is no baseline, or one of its pictures is missing or altered.
+    Baseline,
+    /// The baseline was stored by a pegbar with another [`PICTURE_VERSION`](super::PICTURE_VERSION).
+    PictureVersion,
+    /// The frame's size or rate.
+    Format,
+    /// A shot is new, gone or out of order.
+    Shots,
+    /// A shot's frames, or their number.
+    Frames,
+    /// A transition's frames, beyond what changes to its shots explain.
+    Transition,
+    /// A shot's own sound, or the film's mix.
+    Sound,
+}
+
+impl Difference {
+    pub(super) fn new(kind: DifferenceKind, shot: Option<&str>, message: impl Into<String>) -> Self {
+        let (frames, nodes, exhibits) = Default::default();
+        Self { kind, shot: shot.map(Into::into), frames, nodes, message: message.into(), exhibits }
+    }
+}
+
+/// The first few of `items`, and how many more there are.
+fn abridged(items: &[String], most: usize) -> String {
+    match items.len().saturating_sub(most) {
+        0 => items.join(", "),
+        more => format!("{} and {more} more", items[..most].join(", ")),
+    }
+}
+
+pub(super) fn frames_text(ranges: &[Range<u32>]) -> String {
+    let noun = if matches!(ranges, [only] if only.len() == 1) { "frame" } else { "frames" };
+    format!("{noun} {}", abridged(&ranges.iter().map(range_text).collect::<Vec<_>>(), 12))
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shot.iter().try_for_each(|shot| write!(f, "shot `{shot}`: "))?;
+        f.write_str(&self.message)?;
+        if !self.nodes.is_empty() {
+            write!(f, "; posed differently: {}", abridged(&self.nodes, 12))?;
+        }
+        Ok(())
+    }
+}
+
+impl SceneComparison {
+    pub(super) fn frame_count(&self) -> u32 {
+        self.shots.last().map_or(0, |shot| shot.frames.end)
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        match (self.differences.len(), self.tolerated) {
+            (0, 0) => format!("all {} frames match", self.frame_count()),
+            (0, changed) => format!("the stored pictures are within the tolerance; {changed} frames are not exact"),
+            (1, _) => "1 difference".into(),
+            (count, _) => format!("{count} differences"),
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for scene in &self.scenes {
+            let word = if scene.differences.is_empty() { "ok  " } else { "FAIL" };
+            writeln!(f, "{word} {}: {}", scene.scene.display(), scene.verdict())?;
+            scene.differences.iter().try_for_each(|difference| writeln!(f, "     {difference}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Comparison {
+    /// Whether every scene matches.
+    pub fn passed(&self) -> bool {
+        self.scenes.iter().all(|scene| scene.differences.is_empty())
+    }
+
+    /// Writes one self-contained page, with a timeline and the expected, actual and differing pixels.
+    pub fn save_html(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write_whole(path, super::html::page(self).as_bytes())
+    }
+
+    /// Writes JUnit XML, with a suite for each scene and a case for each shot.
+    pub fn save_junit(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write_whole(path, super::junit::document(self).as_bytes())
+    }
+}

@@ -1,0 +1,166 @@
+//! Draws and hashes a film's frames, poses and sound.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::manifest::{Digest, digest};
+use crate::audio::{SAMPLE_RATE, Soundtrack};
+use crate::base::error::Error;
+use crate::film::{Film, Image, Playhead, share_out};
+use crate::raster::{DrawList, Painter, PixelFormat};
+use crate::stage::{PoseValue, Stage};
+
+/// A run of frames that is hashed by itself. Shots are given by their indices.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reel {
+    /// A shot's own frames, before any transition mixes them.
+    Shot(usize),
+    /// The finished frames of the transition into a shot.
+    Transition(usize),
+    Closing,
+}
+
+impl Reel {
+    pub fn all(film: &Film) -> impl Iterator<Item = Self> + use<> {
+        (0..film.shots().len()).flat_map(|shot| [Self::Transition(shot), Self::Shot(shot)]).chain([Self::Closing])
+    }
+
+    /// Where it lies in the film. A cut has no frames.
+    pub fn frames(self, film: &Film) -> Range<u32> {
+        match self {
+            Self::Shot(shot) => film.shots()[shot].frames.clone(),
+            Self::Transition(shot) => {
+                let (start, transition) = (film.shots()[shot].frames.start, &film.scene.shots[shot].transition);
+                transition.as_ref().map_or(start..start, |transition| {
+                    let end = start + transition.shares(shot == 0)[1];
+                    end - transition.frames..end
+                })
+            }
+            Self::Closing => {
+                film.frame_count() - film.scene.closing.as_ref().map_or(0, |fade| fade.frames)..film.frame_count()
+            }
+        }
+    }
+}
+
+/// Draws any frame of any reel.
+pub struct Rostrum<'a> {
+    film: &'a Film,
+    playhead: Playhead<'a>,
+    stage: Option<(usize, Stage)>,
+    painter: Painter,
+}
+
+impl<'a> Rostrum<'a> {
+    pub fn new(film: &'a Film) -> Self {
+        Self { film, playhead: Playhead::new(film), stage: None, painter: Painter::new(film.size(), PixelFormat::Rgba) }
+    }
+
+    fn draw_list(&mut self, reel: Reel, frame: u32) -> DrawList {
+        let Reel::Shot(shot) = reel else { return self.playhead.draw_list(reel.frames(self.film).start + frame) };
+        self.stage.take_if(|(own, _)| *own != shot);
+        self.stage.get_or_insert_with(|| (shot, self.film.stage(shot))).1.draw_list(frame, self.film.size())
+    }
+
+    pub fn image(&mut self, reel: Reel, frame: u32) -> Image {
+        let list = self.draw_list(reel, frame);
+        self.painter.paint(list);
+        Image::from_canvas(self.painter.canvas().clone())
+    }
+
+    fn hashes(&mut self, reel: Reel, frames: Range<u32>) -> Vec<Digest> {
+        let mut hashes: Vec<Digest> = Vec::with_capacity(frames.len());
+        for frame in frames {
+            let list = self.draw_list(reel, frame);
+            let is_new = self.painter.paint(list);
+            let held = hashes.last().copied().filter(|_| !is_new);
+            hashes.push(held.unwrap_or_else(|| hash_pixels(&self.painter.canvas().bytes)));
+        }
+        hashes
+    }
+}
+
+pub fn hash_pixels(rgba: &[u8]) -> Digest {
+    digest(blake3::hash(rgba))
+}
+
+/// Runs `work` for each of `tasks`, with one canvas a thread, and returns the results in order.
+pub fn on_every_thread<T: Sync, R: Send>(
+    film: &Film,
+    tasks: &[T],
+    work: impl Fn(&mut Rostrum, &T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    share_out(tasks, usize::MAX, &false.into(), || Rostrum::new(film), work)
+}
+
+/// Every frame of every reel.
+pub fn hash_frames(film: &Film) -> Result<HashMap<Reel, Vec<Digest>>, Error> {
+    const FRAMES_A_JOB: u32 = 48;
+    let jobs = Reel::all(film).flat_map(|reel| {
+        let length = reel.frames(film).len() as u32;
+        (0..length).step_by(FRAMES_A_JOB as usize).map(move |first| (reel, first..length.min(first + FRAMES_A_JOB)))
+    });
+    let jobs: Vec<(Reel, Range<u32>)> = jobs.collect();
+    let hashes = on_every_thread(film, &jobs, |rostrum, (reel, frames)| Ok(rostrum.hashes(*reel, frames.clone())))?;
+    let mut reels: HashMap<Reel, Vec<Digest>> = Reel::all(film).map(|reel| (reel, Vec::new())).collect();
+    jobs.iter().zip(hashes).for_each(|((reel, _), hashes)| reels.entry(*reel).or_default().extend(hashes));
+    Ok(reels)
+}
+
+/// Each node's poses in the first `frames` of a shot. A part is named without its ancestors when that is enough.
+pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
+    let stage = film.stage(shot);
+    let paths: Vec<String> = stage.describe(0).into_iter().map(|node| node.path).collect();
+    let (mut hashers, mut bytes) = (vec![blake3::Hasher::new(); paths.len()], Vec::new());
+    for frame in 0..frames {
+        for (node, hasher) in stage.describe(frame).iter().zip(&mut hashers) {
+            bytes.clear();
+            node.values.iter().for_each(|(name, value)| write_value(name, value, &mut bytes));
+            hasher.update(&bytes);
+        }
+    }
+    let short = |path: &str| match (path.split_once('/'), path.rsplit_once('/')) {
+        (Some((entity, _)), Some((_, part))) => format!("{entity}/{part}"),
+        _ => path.to_owned(),
+    };
+    let mut uses: HashMap<String, u32> = HashMap::new();
+    paths.iter().for_each(|path| *uses.entry(short(path)).or_default() += 1);
+    let names = paths.iter().map(|path| if uses[&short(path)] == 1 { short(path) } else { path.clone() });
+    names.zip(hashers).map(|(name, hasher)| (name, (digest(hasher.finalize()) >> 32) as u32)).collect()
+}
+
+fn write_value(name: &str, value: &PoseValue, bytes: &mut Vec<u8>) {
+    let rounded = |number: &f64| ((number * 1e6).round() as i64).to_le_bytes();
+    bytes.extend(name.as_bytes());
+    match value {
+        PoseValue::Number(number) => bytes.extend(rounded(number)),
+        PoseValue::Key(key) => bytes.extend(key.as_bytes()),
+        PoseValue::Vector(vector) => bytes.extend(vector.iter().flat_map(rounded)),
+        PoseValue::Bounds(corners) => bytes.extend(corners.as_flattened().iter().flat_map(rounded)),
+        PoseValue::Points(points) => bytes.extend(points.iter().flat_map(|(_, at)| at).flat_map(rounded)),
+    }
+}
+
+/// The finished mix, or `None` for a silent film.
+pub fn hash_mix(film: &Film) -> Result<Option<Digest>, Error> {
+    film.soundtrack().map(|track| hash_sound(&track, film.sample_of(film.frame_count()))).transpose()
+}
+
+/// A shot's sounds and lines by themselves and to their ends, so that nothing else in the film can change them.
+pub fn hash_shot_sound(film: &Film, shot: usize) -> Result<Option<Digest>, Error> {
+    let to_its_end = |track: Soundtrack| hash_sound(&track, (track.end() * f64::from(SAMPLE_RATE)).ceil() as u64);
+    film.soundtrack_of(shot).map(to_its_end).transpose()
+}
+
+fn hash_sound(track: &Soundtrack, samples: u64) -> Result<Digest, Error> {
+    const BLOCK: u64 = 1 << 14;
+    let (mut mixer, mut hasher, mut block) = (track.mixer(), blake3::Hasher::new(), Vec::new());
+    for first in (0..samples).step_by(BLOCK as usize) {
+        block.resize(BLOCK.min(samples - first) as usize, [0.0; 2]);
+        mixer.read(first, &mut block).map_err(Error::of)?;
+        // The manifest's format fixes this scale, which is not that of a WAV file.
+        let levels = block.as_flattened().iter().map(|sample| (sample * 32767.0).round() as i16);
+        hasher.update(&levels.flat_map(i16::to_le_bytes).collect::<Vec<u8>>());
+    }
+    Ok(digest(hasher.finalize()))
+}

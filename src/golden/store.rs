@@ -1,0 +1,150 @@
+//! Where baselines lie: a folder for each scene, with a manifest and some pictures.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::ErrorKind as IoKind;
+use std::path::{Component, Path, PathBuf};
+
+use super::manifest::{Manifest, Unreadable};
+use crate::base::diagnostic::Place;
+use crate::base::error::Error;
+use crate::film::labels::scene_name;
+use crate::film::{Image, write_whole};
+use crate::input::read_text;
+
+pub struct Baseline {
+    pub folder: PathBuf,
+}
+
+/// Each scene once, with its baseline.
+pub fn baselines<'a>(scenes: &'a [impl AsRef<Path>], dir: &Path) -> Result<Vec<(&'a Path, Baseline)>, Error> {
+    if scenes.is_empty() {
+        return Err(Error::usage("no scenes were given, so nothing would be guarded; name at least one"));
+    }
+    let mut found: Vec<(&Path, Baseline)> = Vec::new();
+    for scene in scenes.iter().map(AsRef::as_ref) {
+        let baseline = Baseline { folder: dir.join(scene_name(scene)) };
+        match found.iter().find(|(_, other)| other.folder == baseline.folder) {
+            None => found.push((scene, baseline)),
+            Some((other, _)) if resolved(other) == resolved(scene) => {}
+            Some((other, _)) => return Err(baseline.shared_by(other, scene)),
+        }
+    }
+    Ok(found)
+}
+
+/// From the root and through any links, even when its last names do not exist.
+pub fn resolved(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for name in std::path::absolute(path).unwrap_or(path.into()).components() {
+        if name == Component::ParentDir {
+            whole.pop();
+        } else {
+            whole.push(name);
+            whole = whole.canonicalize().unwrap_or(whole);
+        }
+    }
+    if whole.ends_with("scene.md") {
+        whole.pop();
+    }
+    whole
+}
+
+impl Baseline {
+    pub fn shared_by(&self, one: &Path, other: &Path) -> Error {
+        Error::usage(format!(
+            "{} and {} would share the baseline {}; rename one, or keep its goldens in another folder",
+            one.display(),
+            other.display(),
+            self.folder.display()
+        ))
+    }
+
+    pub fn manifest_path(&self) -> PathBuf {
+        self.folder.join("manifest.json")
+    }
+
+    pub fn manifest(&self) -> Result<Option<Manifest>, Unreadable> {
+        let path = self.manifest_path();
+        if fs::metadata(&path).is_err_and(|cause| matches!(cause.kind(), IoKind::NotFound | IoKind::NotADirectory)) {
+            return Ok(None);
+        }
+        let text = read_text(&path, &Place::start_of(&path)).map_err(|fault| Unreadable::Damaged(Error::of(fault)))?;
+        Manifest::parse(&text, &path).map(Some)
+    }
+
+    /// The way from its folder to `scene`, which holds wherever the project is checked out.
+    pub fn way_to(&self, scene: &Path) -> String {
+        let (from, to) = (resolved(&self.folder), resolved(scene));
+        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let up = from.components().skip(shared).map(|_| "..".into());
+        up.chain(to.iter().skip(shared).map(|name| name.to_string_lossy())).collect::<Vec<_>>().join("/")
+    }
+
+    pub fn scene_of(&self, manifest: &Manifest) -> PathBuf {
+        resolved(&self.folder.join(&manifest.scene))
+    }
+
+    /// `None` is a picture that is missing or cannot be read.
+    pub fn picture(&self, file: &str) -> Option<Image> {
+        let image = image::open(self.folder.join(file)).ok()?.into_rgba8();
+        Some(Image::from_rgba(image.dimensions().into(), image.into_raw()))
+    }
+
+    /// Leaves a file that already shows `image` alone, so that version control sees only real changes.
+    pub fn store_picture(&self, file: &str, image: &Image) -> Result<(), Error> {
+        if self.picture(file).as_ref() == Some(image) {
+            return Ok(());
+        }
+        write_whole(self.folder.join(file), &compact_png(image))
+    }
+
+    /// Removes the pictures that `kept` does not list, and returns them. Other people's files stay.
+    pub fn remove_pictures(&self, kept: Option<&Manifest>) -> Result<Vec<PathBuf>, Error> {
+        let listed: HashSet<&str> =
+            kept.iter().flat_map(|kept| kept.strips()).flat_map(|strip| &strip.pictures).map(|(_, f)| &**f).collect();
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names = files.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut stale: Vec<PathBuf> = names
+            .filter(|name| is_picture_name(name) && !listed.contains(name.as_str()))
+            .map(|name| self.folder.join(name))
+            .collect();
+        stale.sort();
+        stale.iter().try_for_each(|path| remove(path))?;
+        Ok(stale)
+    }
+}
+
+pub fn remove(path: &Path) -> Result<(), Error> {
+    fs::remove_file(path).map_err(|cause| Error::writing(path, cause))
+}
+
+/// A file name that is safe on any system, and that no other `id` gives even where case is ignored.
+pub fn picture_name(id: &str, part: &str, frame: u32) -> String {
+    const LONGEST: usize = 60;
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_' || c == '-';
+    let mut stem: String = id.to_lowercase().chars().take(LONGEST).map(|c| if is_plain(c) { c } else { '_' }).collect();
+    if stem != id || id.is_empty() {
+        stem = format!("{stem}~{}", &blake3::hash(id.as_bytes()).to_hex()[..6]);
+    }
+    format!("{stem}{part}.{frame:04}.png")
+}
+
+fn is_picture_name(name: &str) -> bool {
+    let frame = name.strip_suffix(".png").and_then(|stem| stem.rsplit_once('.')).map(|(_, frame)| frame);
+    frame.is_some_and(|frame| frame.len() >= 4 && frame.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Smaller than [`Image::to_png`] and slower, for pictures that are kept.
+pub fn compact_png(image: &Image) -> Vec<u8> {
+    let (pixels, [width, height]) = (image.rgba().as_chunks::<4>().0, image.size());
+    let channels = if pixels.iter().all(|pixel| pixel[3] == 255) { 3 } else { 4 };
+    let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, width, height);
+    encoder.set_color(if channels == 3 { png::ColorType::Rgb } else { png::ColorType::Rgba });
+    encoder.set_compression(png::Compression::Balanced);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&bytes));
+    written.expect("a whole frame encodes into memory");
+    png
+}

@@ -1,0 +1,266 @@
+//! Builds a rig from an `an` character or prop descriptor.
+
+mod motion;
+mod skeleton;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use super::assets::{RigKey, identity};
+use crate::base::diagnostic::Place;
+use crate::base::limits;
+use crate::builtin::placeholder;
+use crate::input::{Dialect, Fields, Keys, Node, is_present, read_document, resolve};
+use crate::rig2d::rig::{Drawing, Rig, children_by_parent};
+use crate::scene::context::{Context, gait};
+use skeleton::{Skeleton, Slot};
+
+/// Scene pixels that the height of a rig's `view_box` stands for.
+const VIEW_BOX_PIXELS: f64 = 345.0;
+
+const DESCRIPTOR: Keys = Keys::of(
+    "a rig",
+    &[
+        "kind",
+        "schema_version",
+        "view_box",
+        "origin",
+        "bones",
+        "slots",
+        "skins",
+        "asset_sets",
+        "nesting",
+        "rest_rotation",
+        "swap_poses",
+        "animations",
+        "rest_view",
+        "gait",
+        "gaze_travel",
+        "face_overlay",
+    ],
+)
+.unlisted(&["name", "display_name", "source", "source_svg", "voice_ref", "colour_roles", "metadata"])
+.unsupported(&["expression_binding", "occluded", "speech"]);
+
+/// A rig under construction, with the names that its sets and animations refer to.
+pub struct Draft {
+    pub rig: Rig,
+    /// For each part, the names of its drawings.
+    pub attachments: Vec<Vec<String>>,
+    /// Every slot and attachment that the file names, including those that were left out.
+    pub declared_slots: Vec<String>,
+    pub declared_attachments: Vec<String>,
+    /// Scene pixels in a rig unit.
+    pub unit: f64,
+}
+
+struct Attachment {
+    name: String,
+    /// In scene pixels, before its offset.
+    drawing: Drawing,
+    /// From its bone, in rig units.
+    offset: DVec2,
+}
+
+/// The character described at `path`, as the entity `id` shows it.
+pub fn character(path: &Path, named_at: &Place, id: &str, context: &Context) -> Option<Arc<Rig>> {
+    let context = &Context { dialect: Dialect::An, ..*context };
+    let key = RigKey::Character(identity(path));
+    if let Some(known) = context.assets.rigs.get(&key) {
+        return known;
+    }
+    let document = read_document(path, named_at, context.report)?;
+    if document.get("kind").is_some() {
+        return context.assets.rigs.get_or_load(key, || descriptor(&document, true, context));
+    }
+    // A placeholder's colours follow the entity's id, so it is not remembered by its file.
+    let fields = context
+        .fields(&document, Keys::of("a placeholder", &["parts"]).unlisted(&["name", "display_name", "voice_ref"]))?;
+    let choices = placeholder::PARTS.map(|part| (part, part));
+    let mut parts = Vec::new();
+    for part in fields.list("parts").iter().filter_map(|node| context.report.ok(node.choice("part", &choices))) {
+        if !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    stand_in(id, if parts.is_empty() { placeholder::DEFAULT_PARTS.to_vec() } else { parts }, context)
+}
+
+/// The placeholder, with these parts and the colours of the entity `id`.
+pub fn stand_in(id: &str, parts: Vec<&'static str>, context: &Context) -> Option<Arc<Rig>> {
+    let palette = placeholder::palette_of(id);
+    context
+        .assets
+        .rigs
+        .get_or_load(RigKey::Placeholder(palette, parts.clone()), || Some(placeholder::rig(palette, &parts)))
+}
+
+pub fn prop(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Rig>> {
+    let context = &Context { dialect: Dialect::An, ..*context };
+    let load = || descriptor(&read_document(path, named_at, context.report)?, false, context);
+    context.assets.rigs.get_or_load(RigKey::Prop(identity(path)), load)
+}
+
+fn descriptor(document: &Node, is_character: bool, context: &Context) -> Option<Rig> {
+    let (kind, current_version) =
+        if is_character { ("CharacterDescriptor", [0, 4]) } else { ("PropDescriptor", [0, 2]) };
+    context.report.ok(document.kind("an asset", &[(kind, ())], &["TextDescriptor", "PathDescriptor"]))?;
+    let fields = context.fields(document, DESCRIPTOR)?;
+    let version = fields.optional("schema_version", |node| {
+        let mut numbers = node.text()?.split('.').map(|number| number.parse::<u32>().ok());
+        let version = numbers.next().flatten().zip(numbers.next().flatten());
+        version.map(<[u32; 2]>::from).ok_or_else(|| node.expected("a version", "write it like \"0.4.0\""))
+    });
+    let version = version.unwrap_or(current_version);
+    if let Some(feature) = unsupported_feature(&fields, is_character, version) {
+        return context.report.ok(Err(fields.place().unsupported(feature)));
+    }
+    let view_box = fields.optional("view_box", |node| match node.numbers()? {
+        view_box @ [_, _, _, height] if height >= limits::NUMBER.recip() => Ok(view_box),
+        _ => Err(node.expected("a box with a height above 0", "write it like [0, 0, 1024, 1024]")),
+    });
+    let [left, top, width, height] = view_box.unwrap_or([0.0, 0.0, 1024.0, 1024.0]);
+    let skeleton = Skeleton::read(&fields, DVec2::new(left + width / 2.0, top + height / 2.0), context)?;
+    let rotates = fields.optional("rest_rotation", Node::boolean).unwrap_or(version >= current_version);
+    let mut draft = assemble(&fields, &skeleton, VIEW_BOX_PIXELS / height, rotates, context);
+
+    motion::read_sets(&mut draft, &fields, context);
+    motion::read_poses(&mut draft, &fields, context);
+    motion::read_animations(&mut draft, &fields, context);
+    let travel =
+        fields.get("gaze_travel").and_then(|node| context.fields(node, Keys::of("`gaze_travel`", &["x", "y"])));
+    let travel =
+        ["x", "y"].map(|key| travel.as_ref().and_then(|travel| travel.optional(key, Node::number)).unwrap_or(6.0));
+    Some(Rig {
+        rest_view: fields.optional("rest_view", Node::text).map(str::to_owned),
+        gait: fields.optional("gait", gait),
+        brow_travel: 10.0 * draft.unit,
+        gaze_travel: DVec2::from(travel) * draft.unit,
+        ..draft.rig
+    })
+}
+
+fn unsupported_feature(fields: &Fields, is_character: bool, version: [u32; 2]) -> Option<&'static str> {
+    let has = |key| fields.get(key).is_some_and(|node| !node.is_empty());
+    if fields.get("metadata").and_then(|metadata| metadata.get("body_attachment")).is_some_and(|node| !node.is_empty())
+    {
+        Some("`metadata.body_attachment`")
+    } else if is_character && version < [0, 3] {
+        Some("a character older than `schema_version` 0.3.0")
+    } else if is_character && !["bones", "slots", "skins"].into_iter().all(has) {
+        Some("a character that relies on the default `bones`, `slots` or `skins`")
+    } else {
+        (!is_character && has("animations")).then_some("a prop's `animations`")
+    }
+}
+
+/// Makes a part of each slot that has art, parents first and siblings back to front.
+fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, context: &Context) -> Draft {
+    let Skeleton { bones, slots, nested } = skeleton;
+    let skin = read_skin(fields, context);
+    let origin = fields.optional("origin", Node::pair).unwrap_or_else(|| skeleton.centre());
+    let painted_face = fields.optional("face_overlay", Node::boolean) == Some(false);
+    let mut draft = Draft {
+        rig: Rig::default(),
+        attachments: Vec::new(),
+        declared_slots: slots.iter().map(|slot| slot.name.name.clone()).collect(),
+        declared_attachments: Vec::new(),
+        unit,
+    };
+    for (slot, attachments) in skin.and_then(|skin| context.report.ok(skin.entries())).unwrap_or_default() {
+        if !draft.declared_slots.contains(&slot.name) {
+            context.report.add(slot.place.unknown("slot", &slot.name, &draft.declared_slots).into_warning());
+        }
+        draft
+            .declared_attachments
+            .extend(attachments.entries().unwrap_or_default().iter().map(|(key, _)| key.name.clone()));
+    }
+
+    let parents: Vec<Option<usize>> = skeleton.parent_slots();
+    let mut front_to_back: Vec<usize> = (0..slots.len()).collect();
+    front_to_back.sort_by(|&a, &b| {
+        slots[b].draw_order.total_cmp(&slots[a].draw_order).then(slots[b].name.name.cmp(&slots[a].name.name))
+    });
+    let children = children_by_parent(front_to_back, &parents);
+    // Each waiting slot, with its parent's part and the point that its position counts from.
+    let mut waiting: Vec<_> = children[slots.len()].iter().map(|&slot| (slot, None, origin)).collect();
+    let mut draw_orders = Vec::new();
+    while let Some((index, parent, base)) = waiting.pop() {
+        let (slot, bone) = (&slots[index], &bones[slots[index].bone]);
+        if painted_face && bone.name.name == "head" && slot.name.name != "head" {
+            continue;
+        }
+        let attachments = skin.and_then(|skin| read_attachments(slot, skin.get(&slot.name.name)?, unit, context));
+        let Some(attachments) = attachments else { continue };
+        let rest_offset = attachments[0].offset;
+        let drawings = attachments.iter().map(|Attachment { drawing, offset, .. }| Drawing {
+            art: drawing.art.clone(),
+            placement: DAffine2::from_translation((offset - rest_offset) * unit) * drawing.placement,
+        });
+        let part =
+            draft.rig.add(&slot.name.name, parent, (bone.position + rest_offset - base) * unit, drawings.collect());
+        if rotates && parents[index].is_none_or(|parent| slots[parent].bone != slot.bone) {
+            let rest = &mut draft.rig.parts[part].rest;
+            (rest.rotation, rest.scale_x, rest.scale_y) = (bone.rotation, bone.scale.x, bone.scale.y);
+        }
+        draft.attachments.push(attachments.into_iter().map(|attachment| attachment.name).collect());
+        draw_orders.push(slot.draw_order);
+        let base = if *nested { bone.position + rest_offset } else { bone.position };
+        waiting.extend(children[index].iter().map(|&child| (child, Some(part), base)));
+    }
+    if *nested {
+        draft.rig.paint_order.sort_by(|&a, &b| draw_orders[a].total_cmp(&draw_orders[b]));
+    }
+    if draft.rig.parts.is_empty() {
+        context
+            .report
+            .add(fields.place().warning("this rig has no art to draw", "give its slots attachments under `skins`"));
+    }
+    draft
+}
+
+/// The map from slots to their attachments, in the `default` skin or else the first.
+fn read_skin<'a>(fields: &Fields<'a>, context: &Context) -> Option<&'a Node> {
+    let skins = fields.entries("skins");
+    let (_, skin) = skins.iter().find(|(key, _)| key.name == "default").or(skins.first())?;
+    context.fields(skin, Keys::of("a skin", &["slots"]).unlisted(&["name"]))?;
+    skin.get("slots")
+}
+
+/// A slot's attachments with the resting one first, or `None` when it has nothing to rest on.
+fn read_attachments(slot: &Slot, node: &Node, unit: f64, context: &Context) -> Option<Vec<Attachment>> {
+    let mut entries: Vec<_> = context.report.ok(node.entries())?.iter().collect();
+    if let Some(wanted) = slot.attachment.as_ref().filter(|_| !entries.is_empty()) {
+        match entries.iter().position(|(key, _)| key.name == wanted.name) {
+            Some(resting) => entries[..=resting].rotate_right(1),
+            None => {
+                let names = entries.iter().map(|(key, _)| &key.name);
+                context.report.add(wanted.place.unknown("attachment", &wanted.name, names).into_warning());
+            }
+        }
+    }
+    let read = entries.into_iter().map(|(key, node)| read_attachment(&key.name, node, unit, context));
+    let attachments: Vec<Option<Attachment>> = read.collect();
+    attachments.first()?.as_ref()?;
+    Some(attachments.into_iter().flatten().collect())
+}
+
+fn read_attachment(name: &str, node: &Node, unit: f64, context: &Context) -> Option<Attachment> {
+    let keys = Keys::of("an attachment", &["path", "anchor", "x", "y", "width", "height"]).unlisted(&["source"]);
+    let fields = context.fields(node, keys)?;
+    let file = fields.required("path", Node::named)?;
+    let path = resolve(&file.place.file, &file.name);
+    if !is_present(&path) {
+        let message = format!("cannot find `{}`, so `{name}` is left out with whatever hangs from it", path.display());
+        context.report.add(file.place.warning(message, "restore the file, or correct its path"));
+        return None;
+    }
+    let art = context.assets.art(&path, &file.place, context.report)?;
+    let fit = |key, own: f64| fields.optional(key, Node::positive).map(|wanted| wanted / own);
+    let scale = fit("width", art.size.x).into_iter().chain(fit("height", art.size.y)).reduce(f64::min).unwrap_or(1.0);
+    let anchor = fields.optional("anchor", Node::pair).unwrap_or(DVec2::splat(0.5));
+    let offset = ["x", "y"].map(|key| fields.optional(key, Node::number).unwrap_or(0.0)).into();
+    Some(Attachment { name: name.into(), drawing: Drawing::anchored(art, anchor, DVec2::splat(scale * unit)), offset })
+}

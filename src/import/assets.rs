@@ -1,0 +1,86 @@
+//! Loads each asset once, however many shots use it.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::mouth_cues::MouthCues;
+use crate::art::Art;
+use crate::art::text::Font;
+use crate::audio::Sound;
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::builtin::mannequin::Mannequin;
+use crate::builtin::puppet::Puppet;
+use crate::builtin::scenery::Colors;
+use crate::rig2d::rig::Rig;
+use crate::rig3d::Character;
+
+#[derive(Default)]
+pub struct Assets {
+    art: Loaded<PathBuf, Art>,
+    pub models: Loaded<PathBuf, Character>,
+    /// Files that hold only animation, with their bones made visible.
+    pub skeletons: Loaded<PathBuf, Character>,
+    pub mannequins: Loaded<Mannequin, Character>,
+    pub fonts: Loaded<PathBuf, Font>,
+    /// A shot may be read several times over, so these keep their errors to give again.
+    pub sounds: Loaded<PathBuf, Result<Arc<Sound>, Diagnostic>>,
+    pub mouth_cues: Loaded<PathBuf, Result<Arc<MouthCues>, Diagnostic>>,
+    pub rigs: Loaded<RigKey, Rig>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum RigKey {
+    Character(PathBuf),
+    Prop(PathBuf),
+    Puppet(Puppet),
+    /// A name, and the bits of its horizon's height.
+    Scenery(&'static str, Colors, Option<u64>),
+    /// A palette, and the parts.
+    Placeholder(usize, Vec<&'static str>),
+}
+
+/// Failures are remembered too, so that each is reported once.
+pub struct Loaded<K, V>(Mutex<HashMap<K, Option<Arc<V>>>>);
+
+impl<K, V> Default for Loaded<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V> Loaded<K, V> {
+    /// The outcome of an earlier load, if there was one.
+    pub fn get(&self, key: &K) -> Option<Option<Arc<V>>> {
+        self.map().get(key).cloned()
+    }
+
+    pub fn get_or_load(&self, key: K, load: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
+        if let Some(known) = self.get(&key) {
+            return known;
+        }
+        let loaded = load().map(Arc::new);
+        self.map().entry(key).or_insert(loaded).clone()
+    }
+
+    pub fn forget(&self) {
+        self.map().clear();
+    }
+
+    /// It is never held during a load, which may need other assets.
+    fn map(&self) -> MutexGuard<'_, HashMap<K, Option<Arc<V>>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Assets {
+    pub fn art(&self, path: &Path, named_at: &Place, report: &Report) -> Option<Arc<Art>> {
+        self.art.get_or_load(identity(path), || Art::load(path, named_at, report))
+    }
+}
+
+/// The same for every way of spelling one file's path.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

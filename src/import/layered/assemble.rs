@@ -1,0 +1,120 @@
+//! Slots to a rig.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use super::layers::PAGE;
+use super::slots::{Slot, Slots};
+use super::swaps::along;
+use crate::motion::Rest;
+use crate::rig2d::rig::{Drawing, Rig, Shift, VIEW, children_by_parent};
+
+impl Slots<'_, '_> {
+    /// `origin` replaces the drawing's own, and `height` scales it to that many pixels.
+    pub fn rig(mut self, origin: Option<DVec2>, height: Option<f64>) -> Rig {
+        let found = self.found;
+        let ink = self.ink(0, |this, part| !this.part_lineage(part).any(|above| this.is_hidden(above)));
+        let marked = found.origins.iter().find(|(layer, _)| self.swaps.shows(found, *layer, self.swaps.views[0], None));
+        let marked = marked.map(|&(layer, point)| point + self.swaps.offsets[layer]).or(self.swaps.pins[PAGE]);
+        let origin = origin.or(marked).or(ink.map(|ink| along(ink, 1.0))).unwrap_or_default();
+        let scale = height.zip(ink).map_or(1.0, |(height, ink)| height / (ink.max.y - ink.min.y));
+        let pivots = self.pivots();
+        let pivot = |part: Option<usize>, view: usize| {
+            let lineage = std::iter::successors(part, |&part| found.parts[part].parent);
+            lineage.filter_map(|part| pivots[view][part].or(pivots[0][part])).next().unwrap_or(origin)
+        };
+
+        let mut rig = Rig::default();
+        self.declare_keys(&mut rig);
+        let mut index_of = vec![0; self.slots.len()];
+        let parent_of = |slot: &Slot| if slot.run > 0 { Some(slot.part) } else { found.parts[slot.part].parent };
+        let parents: Vec<_> = self.slots.iter().map(parent_of).collect();
+        let children = children_by_parent((0..parents.len()).rev(), &parents);
+        let mut waiting = children[parents.len()].clone();
+        while let Some(slot) = waiting.pop() {
+            waiting.extend(&children[slot]);
+            let (part, run, parent) = (self.slots[slot].part, self.slots[slot].run, parents[slot]);
+            let position = |view: usize| {
+                let view = parent.map_or(view, |parent| self.drawn_view(parent, view));
+                (pivot(Some(part), view) - pivot(parent, view)) * scale
+            };
+            let name = &found.parts[part].name;
+            let name = if run > 0 { format!("{name}+{run}") } else { name.clone() };
+            let index = rig.add(&name, parent.map(|parent| index_of[parent]), position(0), Vec::new());
+            index_of[slot] = index;
+            rig.parts[index].rest.alpha = if run == 0 && self.is_hidden(part) { 0.0 } else { 1.0 };
+            for (view, choice) in
+                self.swaps.views.iter().enumerate().filter_map(|(view, choice)| Some((view, (*choice)?)))
+            {
+                let moved = position(view) - position(0);
+                // Markers are measured in single precision, so equal places can differ a little.
+                if !moved.abs_diff_eq(DVec2::ZERO, 0.005 * scale) && self.appears(part, view) {
+                    let shift = Shift(Rest::default().x(moved.x).y(moved.y));
+                    rig.key_mut(VIEW, &found.choices[choice].key).pose.push((index, shift));
+                }
+            }
+            let to_part =
+                |view| DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-pivot(Some(part), view));
+            self.add_drawings(&mut rig, slot, index, to_part);
+        }
+
+        for (view, order) in self.orders.iter().enumerate() {
+            let painted: HashSet<usize> = order.iter().copied().collect();
+            let absent = (0..self.slots.len()).filter(|slot| !painted.contains(slot));
+            let order: Vec<usize> = order.iter().copied().chain(absent).map(|slot| index_of[slot]).collect();
+            match self.swaps.views[view].filter(|_| view > 0) {
+                Some(choice) => rig.key_mut(VIEW, &found.choices[choice].key).paint_order = Some(order),
+                None => rig.paint_order = order,
+            }
+        }
+        rig.rest_view = self.swaps.views[0].map(|choice| found.choices[choice].key.clone());
+        rig
+    }
+
+    fn appears(&self, part: usize, view: usize) -> bool {
+        self.orders[view].iter().any(|&slot| self.part_lineage(self.slots[slot].part).any(|above| above == part))
+            || self.marked_pivot(part, view).is_some()
+    }
+
+    /// A set's first key is the one that `rest` means.
+    fn declare_keys(&self, rig: &mut Rig) {
+        let all = 0..self.found.choices.len();
+        let resting = all.clone().filter(|&choice| self.swaps.rest_of(choice) == choice);
+        for choice in self.swaps.views.iter().flatten().copied().chain(resting).chain(all) {
+            rig.key_mut(&self.found.choices[choice].set, &self.found.choices[choice].key);
+        }
+    }
+
+    /// `to_part` leads from the page to the part's space in a view.
+    fn add_drawings(&mut self, rig: &mut Rig, slot: usize, index: usize, to_part: impl Fn(usize) -> DAffine2) {
+        let (found, choices) = (self.found, self.choices_of(slot));
+        let others: Vec<Option<usize>> =
+            if choices.is_empty() { vec![None] } else { choices.iter().copied().map(Some).collect() };
+        let is_same = |a: &Drawing, b: &Drawing| {
+            Arc::ptr_eq(&a.art, &b.art) && (a.placement == b.placement || a.art.bounds().is_empty())
+        };
+        let mut offsets = Vec::new();
+        for view in 0..self.swaps.views.len() {
+            let to_part = to_part(self.drawn_view(self.slots[slot].part, view));
+            let bank = others.iter().map(|&other| self.drawing(slot, view, other));
+            let bank: Vec<Drawing> =
+                bank.map(|drawing| Drawing { placement: to_part * drawing.placement, ..drawing }).collect();
+            let drawings = &mut rig.parts[index].drawings;
+            let known =
+                drawings.chunks(bank.len()).position(|known| known.iter().zip(&bank).all(|(a, b)| is_same(a, b)));
+            offsets.push(known.map_or(drawings.len(), |known| known * bank.len()));
+            drawings.extend(bank.into_iter().filter(|_| known.is_none()));
+        }
+        for (drawing, &choice) in choices.iter().enumerate() {
+            rig.key_mut(&found.choices[choice].set, &found.choices[choice].key).drawings.push((index, drawing));
+        }
+        for (choice, &offset) in
+            self.swaps.views.iter().flatten().zip(&offsets).filter(|_| offsets.iter().any(|&offset| offset > 0))
+        {
+            let key = rig.key_mut(VIEW, &found.choices[*choice].key);
+            if choices.is_empty() { &mut key.drawings } else { &mut key.banks }.push((index, offset));
+        }
+    }
+}

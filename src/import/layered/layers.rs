@@ -1,0 +1,304 @@
+//! A rig as its artist organised it: named layers, and the pieces of art within them. Points are
+//! pixels on the page.
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+use resvg::usvg::roxmltree::Node;
+
+use super::names::{Choice, Meaning, fault_in, is_refused, meaning};
+use crate::art::{Step, SvgSource, link_of};
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::limits;
+use crate::rig2d::face::{EYELID, VISEME};
+use crate::rig2d::rig::{Drawing, VIEW};
+
+/// The layer that holds all others.
+pub const PAGE: usize = 0;
+
+const GROUPS: [&str; 4] = ["g", "a", "svg", "switch"];
+const SHAPES: [&str; 10] = ["path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image", "use"];
+
+pub struct Layers<'a> {
+    /// Parents first.
+    pub layers: Vec<Layer>,
+    pub parts: Vec<PartName>,
+    pub choices: Vec<Choice>,
+    /// Back to front.
+    pub pieces: Vec<Piece<'a>>,
+    /// Each `origin` marker, with its layer.
+    pub origins: Vec<(usize, DVec2)>,
+    by_name: HashMap<(Option<usize>, String), usize>,
+}
+
+#[derive(Default)]
+pub struct Layer {
+    pub parent: usize,
+    /// The part that its art belongs to.
+    pub part: Option<usize>,
+    /// Set on a swap drawing. Any other layer but the page is one appearance of its part.
+    pub choice: Option<usize>,
+    /// The swap drawings directly inside it.
+    pub swaps: Vec<usize>,
+    pub marker: Option<DVec2>,
+    pub hidden: bool,
+}
+
+/// Layers of one name in one part are one part, which is how each view can draw it again.
+pub struct PartName {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub first_layer: usize,
+}
+
+pub struct Piece<'a> {
+    pub layer: usize,
+    pub content: Content<'a>,
+}
+
+pub enum Content<'a> {
+    /// Each with the steps that lead to it.
+    Elements(Vec<Vec<Step<'a>>>),
+    /// A file of its own, placed on the page.
+    Picture(Drawing),
+    /// A part with no art here, which stands in this place with its art from the rest view.
+    Borrowed,
+}
+
+impl<'a> Layers<'a> {
+    pub fn new() -> Self {
+        let (parts, choices, pieces, origins) = Default::default();
+        Self { layers: vec![Layer::default()], parts, choices, pieces, origins, by_name: HashMap::new() }
+    }
+
+    pub fn read(source: &SvgSource<'a>, report: &Report) -> Option<Self> {
+        let mut walk = Walk { source, report, found: Self::new(), steps: Vec::new(), elements: 0, mirrored: false };
+        report.ok(source.root().children().try_for_each(|element| walk.visit(element, PAGE)))?;
+        Some(walk.found)
+    }
+
+    /// Adds an appearance of the part `name` within the layer `parent`.
+    pub fn add_part(&mut self, name: &str, parent: usize) -> usize {
+        let (above, first_layer) = (self.layers[parent].part, self.layers.len());
+        let part = *self.by_name.entry((above, name.into())).or_insert_with(|| {
+            self.parts.push(PartName { name: name.into(), parent: above, first_layer });
+            self.parts.len() - 1
+        });
+        self.layers.push(Layer { parent, part: Some(part), ..Layer::default() });
+        first_layer
+    }
+
+    pub fn add_swap(&mut self, choice: Choice, parent: usize) -> usize {
+        let (choice, index) = (Some(self.choice(choice)), self.layers.len());
+        self.layers[parent].swaps.push(index);
+        self.layers.push(Layer { parent, part: self.layers[parent].part, choice, ..Layer::default() });
+        index
+    }
+
+    /// The index of `choice`, which is added if it is new.
+    pub fn choice(&mut self, choice: Choice) -> usize {
+        self.choices.iter().position(|known| *known == choice).unwrap_or_else(|| {
+            self.choices.push(choice);
+            self.choices.len() - 1
+        })
+    }
+
+    /// `layer` and each layer around it, short of the page.
+    pub fn lineage(&self, layer: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(layer), |&layer| Some(self.layers[layer].parent)).take_while(|&layer| layer != PAGE)
+    }
+
+    pub fn choice_of(&self, layer: usize) -> Option<&Choice> {
+        self.layers[layer].choice.map(|choice| &self.choices[choice])
+    }
+
+    /// The set other than `view`, if any, that decides whether `layer` shows.
+    pub fn family_of(&self, layer: usize) -> Option<&str> {
+        self.lineage(layer).filter_map(|layer| self.choice_of(layer)).map(Choice::family).find(|&family| family != VIEW)
+    }
+}
+
+struct Walk<'w, 'a> {
+    source: &'w SvgSource<'a>,
+    report: &'w Report,
+    found: Layers<'a>,
+    /// From the root to the element in hand.
+    steps: Vec<Step<'a>>,
+    elements: usize,
+    /// Inside a clone of the other side's limb, whose parts change sides with it.
+    mirrored: bool,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn visit(&mut self, element: Node<'a, 'a>, layer: usize) -> Result<(), Diagnostic> {
+        let tag = element.tag_name().name();
+        if !GROUPS.contains(&tag) && !SHAPES.contains(&tag) {
+            return Ok(());
+        }
+        self.elements += 1;
+        // Clones of clones multiply, so these are counted as they are drawn.
+        let counts = [
+            (self.steps.len(), limits::NESTING, "levels of groups"),
+            (self.found.layers.len(), limits::PARTS, "named layers"),
+            (self.elements, limits::RIG_ELEMENTS, "elements"),
+        ];
+        if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count >= most) {
+            let message = format!("the rig is past the limit of {most} {what}");
+            return Err(self
+                .source
+                .place_of(element)
+                .error(message, "ungroup or simplify it, and unlink clones of clones"));
+        }
+        let (outer, first_piece) = (self.steps.clone(), self.found.pieces.len());
+        self.steps.push(Step { element, revealed: false });
+        match meaning(element, self.source) {
+            Meaning::Guide => {}
+            Meaning::Pivot => self.mark(element, layer, false),
+            Meaning::Origin => self.mark(element, layer, true),
+            Meaning::Swap(choice) => self.swap(choice, element, layer)?,
+            // Within one mouth or one hand, `teeth` and `thumb` are only the names of shapes.
+            Meaning::Part(name)
+                if self.found.family_of(layer).is_none() || name.contains("pupil") || self.has_pivot(element) =>
+            {
+                self.part(&name, element, layer)?;
+            }
+            Meaning::Part(_) | Meaning::Plain => self.contents(element, layer)?,
+        }
+        self.steps = outer;
+        self.warn_of_shared_effect(element, first_piece);
+        Ok(())
+    }
+
+    /// Each part is drawn alone, so a group's effect cannot act on several as one.
+    fn warn_of_shared_effect(&self, group: Node, first_piece: usize) {
+        let written = |name: &str| {
+            let styled =
+                group.attribute("style").unwrap_or_default().split(';').filter_map(|rule| rule.split_once(':'));
+            styled.rev().find(|(own, _)| own.trim() == name).map(|(_, value)| value.trim()).or(group.attribute(name))
+        };
+        let is_faded =
+            written("opacity").and_then(|value| value.parse::<f64>().ok()).is_some_and(|opacity| opacity < 1.0);
+        let effect =
+            is_faded.then_some("opacity").or(written("filter").filter(|&filter| filter != "none").map(|_| "filter"));
+        let Some(effect) = effect else { return };
+        let mut parts = self.found.pieces[first_piece..].iter().map(|piece| self.found.layers[piece.layer].part);
+        if parts.next().is_some_and(|first| parts.any(|part| part != first)) {
+            let message = format!("this group's {effect} is applied to each of its parts separately");
+            let help = "put it on the shapes instead; a scene's `alpha` fades parts as one";
+            self.report.add(self.source.place_of(group).warning(message, help));
+        }
+    }
+
+    fn has_pivot(&self, element: Node) -> bool {
+        element.children().any(|child| meaning(child, self.source) == Meaning::Pivot)
+    }
+
+    fn part(&mut self, name: &str, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
+        let name = other_side(name).filter(|_| self.mirrored).unwrap_or(name.into());
+        let (layer, pieces) = (self.found.add_part(&name, parent), self.found.pieces.len());
+        let first = self.found.layers[layer].part.map_or(layer, |part| self.found.parts[part].first_layer);
+        self.found.layers[layer].hidden = self.source.hides(&self.steps);
+        // A part that starts hidden can be faded in. One that shows elsewhere is just absent here.
+        if self.found.layers[first].hidden {
+            self.reveal();
+        }
+        self.contents(element, layer)?;
+        if self.found.pieces.len() == pieces {
+            self.found.pieces.push(Piece { layer, content: Content::Borrowed });
+        }
+        Ok(())
+    }
+
+    fn swap(&mut self, choice: Choice, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
+        let outer = self.found.family_of(parent).filter(|_| choice.set != VIEW);
+        let in_view = || {
+            self.found.lineage(parent).any(|above| self.found.choice_of(above).is_some_and(|outer| outer.set == VIEW))
+        };
+        let nested = outer.or((choice.set == VIEW && in_view()).then_some(VIEW)).map(|outer| {
+            let message = format!("`{}={}` lies inside a drawing of `{outer}`", choice.set, choice.key);
+            self.source.place_of(element).error(message, "move it out; swap drawings can nest only with a `view`")
+        });
+        if is_refused(nested.or_else(|| fault_in(&choice, || self.source.place_of(element))), self.report) {
+            return Ok(());
+        }
+        // A face's sets rest on a fixed key, whichever is visible.
+        let hidden = ![VISEME, EYELID].contains(&choice.family()) && self.source.hides(&self.steps);
+        let layer = self.found.add_swap(choice, parent);
+        self.found.layers[layer].hidden = hidden;
+        self.reveal();
+        self.contents(element, layer)
+    }
+
+    fn reveal(&mut self) {
+        self.steps.iter_mut().for_each(|step| step.revealed = true);
+    }
+
+    fn mark(&mut self, element: Node, layer: usize, is_origin: bool) {
+        let warn = |message: &str, help: &str| self.report.add(self.source.place_of(element).warning(message, help));
+        let Some(found) = self.source.measure(&[(&self.steps, DVec2::ZERO)]) else {
+            return warn("this marker has no shape, so it marks nothing", "make it a small circle");
+        };
+        // Single precision leaves noise in the last digits.
+        let point = ((found.min + found.max) * 500.0).round() / 1000.0;
+        let owner = &mut self.found.layers[layer];
+        if is_origin || layer == PAGE {
+            self.found.origins.push((layer, point));
+        }
+        if is_origin && layer != PAGE && owner.choice.is_none() {
+            return;
+        }
+        if *owner.marker.get_or_insert(point) != point {
+            warn(
+                "its layer already has a marker, so this one has no effect",
+                "remove one, or name the group around it",
+            );
+        }
+    }
+
+    /// `element` is the last of the steps.
+    fn contents(&mut self, element: Node<'a, 'a>, layer: usize) -> Result<(), Diagnostic> {
+        if GROUPS.contains(&element.tag_name().name()) {
+            return element.children().try_for_each(|child| self.visit(child, layer));
+        }
+        if let Some(original) = self.cloned_layers(element) {
+            let was_mirrored = self.mirrored;
+            if let [Meaning::Part(own), Meaning::Part(copied)] =
+                [element, original].map(|node| meaning(node, self.source))
+            {
+                self.mirrored ^= other_side(&copied) == Some(own);
+            }
+            self.steps.push(Step { element: original, revealed: self.steps.last().is_some_and(|step| step.revealed) });
+            original.children().try_for_each(|child| self.visit(child, layer))?;
+            self.mirrored = was_mirrored;
+            return Ok(());
+        }
+        if self.source.is_page_sized(element) && self.source.art(&[(&self.steps, DVec2::ZERO)]).is_some() {
+            let help = "if it is the page's background, remove it, or start its name with `_`";
+            self.report.add(
+                self.source.place_of(element).warning("this rectangle fills the page, and moves with the rig", help),
+            );
+        }
+        match self.found.pieces.last_mut() {
+            Some(Piece { layer: last, content: Content::Elements(elements) }) if *last == layer => {
+                elements.push(self.steps.clone())
+            }
+            _ => self.found.pieces.push(Piece { layer, content: Content::Elements(vec![self.steps.clone()]) }),
+        }
+        Ok(())
+    }
+
+    /// The group that a `use` clones, whose markers and parts are then the clone's too.
+    fn cloned_layers(&self, element: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+        let original = self.source.element(link_of(element).filter(|_| element.has_tag_name("use"))?)?;
+        original.has_tag_name("g").then_some(original)
+    }
+}
+
+fn other_side(name: &str) -> Option<String> {
+    [("l", "r", "left", "right"), ("r", "l", "right", "left")].into_iter().find_map(
+        |(letter, other, word, opposite)| {
+            let suffixed = name.strip_suffix(&format!("_{letter}")).map(|stem| format!("{stem}_{other}"));
+            suffixed.or(name.strip_prefix(&format!("{word}_")).map(|stem| format!("{opposite}_{stem}")))
+        },
+    )
+}

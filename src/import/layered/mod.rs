@@ -1,0 +1,123 @@
+//! Rigs from a layered SVG, from a YAML file of settings and pictures, or from both.
+
+mod assemble;
+mod layers;
+mod motion;
+mod names;
+mod pivots;
+pub mod puppet;
+mod settings;
+mod slots;
+mod swaps;
+
+use std::path::Path;
+
+use glam::DAffine2;
+
+pub use settings::VERSION_KEY;
+
+use super::assets::identity;
+use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
+use crate::base::diagnostic::{Place, Report};
+use crate::builtin::puppet::Puppet;
+use crate::input::{Dialect, Fields, Node, parse_document, read_bytes, read_document, resolve};
+use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
+use crate::rig2d::rig::Rig;
+use crate::scene::context::Context;
+use layers::Layers;
+use slots::Slots;
+
+/// The rig at `path`, which is its SVG or its YAML.
+pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
+    let context = &Context { dialect: Dialect::Pegbar, ..*context };
+    let is_svg = is_svg(path);
+    let document =
+        if is_svg { settings::beside(path, context) } else { Some(read_document(path, named_at, context.report)?) };
+    let fields = match &document {
+        Some(document) => Some(settings_of(document, context)?),
+        None => None,
+    };
+    let written = fields.as_ref().and_then(|fields| fields.optional("art", Node::named));
+    let art = match written {
+        Some(art) => Some((resolve(&art.place.file, &art.name), art.place)),
+        None => {
+            if is_svg { Some(path.to_owned()) } else { settings::art_beside(path) }.map(|art| (art, named_at.clone()))
+        }
+    };
+    if let Some((_, place)) = art.as_ref().filter(|(art, _)| is_svg && identity(art) != identity(path)) {
+        let message = format!("this YAML lies beside `{}`, but is for another drawing", path.display());
+        return context.report.ok(Err(place.error(message, "rename one of the two files, or remove `art`")));
+    }
+    let svg = match art {
+        Some((art, place)) => {
+            let text = read_bytes(&art, &place).and_then(|bytes| read_markup(&bytes, &art));
+            Some((context.report.ok(text)?, Place::start_of(&art)))
+        }
+        None => None,
+    };
+    build(svg, fields, &Place::start_of(path), context)
+}
+
+/// A puppet is read from the same two files that it is saved as, so the two cannot differ.
+pub fn of_puppet(puppet: &Puppet, place: &Place, context: &Context) -> Option<Rig> {
+    let context = &Context { dialect: Dialect::Pegbar, ..*context };
+    let document = parse_document(&puppet.yaml(), place, context.report)?;
+    build(Some((puppet.svg(), place.clone())), Some(settings_of(&document, context)?), place, context)
+}
+
+fn settings_of<'a>(document: &'a Node, context: &Context<'a>) -> Option<Fields<'a>> {
+    context.report.ok(settings::check_version(document))?;
+    context.fields(document, settings::KEYS)
+}
+
+/// `svg` is a file's text and its start.
+fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, context: &Context) -> Option<Rig> {
+    let report = context.report;
+    let document = match &svg {
+        Some((text, start)) => Some((parse_svg(text, start, report)?, start)),
+        None => None,
+    };
+    let source = match &document {
+        Some((document, start)) => Some(SvgSource::new(document, (*start).clone(), report)?),
+        None => None,
+    };
+    let mut found = source.as_ref().map_or_else(|| Some(Layers::new()), |source| Layers::read(source, report))?;
+    let to_page = source.as_ref().map_or(DAffine2::IDENTITY, |source| source.to_page);
+    let (mut origin, mut height) = (None, None);
+    if let Some(fields) = &fields {
+        settings::read_parts(&mut found, fields, to_page, context);
+        origin = fields.optional("origin", Node::pair).map(|origin| to_page.transform_point2(origin));
+        height = fields.optional("height", Node::positive);
+    }
+    let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty();
+    let mut rig = report.ok(Slots::new(&mut found, source.as_ref(), place))?.rig(origin, height);
+    motion::add_defaults(&mut rig);
+    if let Some(fields) = &fields {
+        motion::read(&mut rig, fields, context);
+    }
+    warn_of_slips(&rig, is_unnamed, place, report);
+    Some(rig)
+}
+
+fn warn_of_slips(rig: &Rig, is_unnamed: bool, place: &Place, report: &Report) {
+    if rig.bounds().is_none() {
+        report.add(
+            place.warning(
+                "this rig shows nothing at rest",
+                "draw its parts in an SVG, or list their files under `parts`",
+            ),
+        );
+    } else if is_unnamed {
+        let help = "name its groups, and export with ids (Figma) or layer names (Illustrator); or use `kind: prop`";
+        report.add(place.warning("no layer of this rig has a name, so it moves as one piece", help));
+    }
+    for name in LEG_PAIRS.as_flattened().iter().chain(ARM_PAIRS.as_flattened()).chain(&["head"]) {
+        if rig.parts.iter().filter(|part| part.name == *name).count() > 1 {
+            let help = "put it inside the same part in every view, or rename one";
+            report.add(
+                place
+                    .warning(format!("several parts are called `{name}`, and presets cannot tell which to move"), help),
+            );
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The keys of a rig's YAML that say how it moves.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::names::Choice;
+use super::settings::find_part;
+use crate::base::diagnostic::Diagnostic;
+use crate::import::animations;
+use crate::input::typography::plain;
+use crate::input::{Fields, Keys, Named, Node};
+use crate::motion::Rest;
+use crate::motion::curve::Track;
+use crate::motion::property::Property;
+use crate::rig2d::joints;
+use crate::rig2d::rig::{Rig, Shift, TrackTarget, VIEW, VIEWS};
+use crate::scene::context::{Context, gait};
+
+/// Gives `rig` what it needs when nothing is said: a face that moves in proportion, and joints.
+pub fn add_defaults(rig: &mut Rig) {
+    let standing = rig.standing(&[]);
+    let size_of = |names: [&str; 4]| {
+        let parts = standing.iter().filter(|part| names.contains(&rig.parts[part.part].name.as_str()));
+        parts.filter_map(|part| part.bounds()).map(|ink| ink.max - ink.min).next().unwrap_or(DVec2::ZERO)
+    };
+    let brow = size_of(["brow_l", "brow_r", "left_brow", "right_brow"]);
+    let pupil = size_of(["pupil_l", "pupil_r", "left_pupil", "right_pupil"]);
+    (rig.brow_travel, rig.gaze_travel) = (0.35 * brow.x, 0.3 * pupil);
+    rig.joints = joints::find(rig, 1.0);
+}
+
+pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
+    rig.gait = fields.optional("gait", gait);
+    rig.brow_travel = fields.optional("brow_travel", Node::non_negative).unwrap_or(rig.brow_travel);
+    rig.gaze_travel = fields.optional("gaze_travel", Node::pair).unwrap_or(rig.gaze_travel);
+    if let Some(strength) = fields.optional("bend", |node| node.within(0.0, 2.0)) {
+        rig.joints = joints::find(rig, strength);
+    }
+    let view = fields.optional("view", |node| match rig.set(VIEW) {
+        Some(_) => Err(node
+            .place
+            .error("`view` is for a rig with one view, and this has several", "give the entity a `view` in the scene")),
+        None => node.choice("view", &VIEWS.map(|view| (view, view))),
+    });
+    rig.rest_view = view.map(str::to_owned).or(rig.rest_view.take());
+    for (key, parts) in fields.entries("poses") {
+        read_pose(rig, key, parts, context);
+    }
+    let duration = |node: &Node| seconds(node, context).and(context.duration(node));
+    rig.animations = animations::read(fields, duration, |node| track(node, rig, context), context);
+}
+
+fn part(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
+    find_part(wanted, rig.parts.len(), &|part| (&rig.parts[part].name, rig.parts[part].parent))
+}
+
+/// A rig may be used at any frame rate, so its times cannot be frames.
+fn seconds(node: &Node, context: &Context) -> Result<f64, Diagnostic> {
+    match node.text().is_ok_and(|text| plain(text).ends_with(['f', 'F'])) {
+        true => Err(node.expected("seconds", "a rig has no frame rate; write it like 0.5 or 500ms")),
+        false => context.time(node),
+    }
+}
+
+fn read_pose(rig: &mut Rig, written: &Named, parts: &Node, context: &Context) {
+    let known = || rig.sets.iter().flat_map(|set| set.keys.iter().map(move |key| format!("{}={}", set.name, key.name)));
+    let is_drawn = |choice: &Choice| rig.set(&choice.set).is_some_and(|set| rig.sets[set].key(&choice.key).is_some());
+    let Some(choice) = Choice::parse(&written.name).filter(is_drawn) else {
+        return context.report.add(written.place.unknown("swap drawing", &written.name, known()));
+    };
+    let names = Property::POSE.map(Property::name);
+    for (name, node) in context.report.ok(parts.entries()).unwrap_or_default() {
+        let Some(fields) = context.fields(node, Keys::of("a pose", &names)) else { continue };
+        let shift = Rest::from_fn(|property| {
+            let given = fields.optional(property.name(), |node| amount(node, property, context));
+            given.unwrap_or(property.default_value())
+        });
+        let part = context.report.ok(part(rig, name));
+        rig.key_mut(&choice.set, &choice.key).pose.extend(part.map(|part| (part, Shift(shift))));
+    }
+}
+
+fn amount(node: &Node, property: Property, context: &Context) -> Result<f64, Diagnostic> {
+    if property.is_in_radians() { context.angle(node) } else { node.number() }
+}
+
+fn track(node: &Node, rig: &Rig, context: &Context) -> Option<(TrackTarget, Arc<Track>)> {
+    let fields = context.fields(node, Keys::of("a track", &["part", "property", "keys", "step", "wave", "phase"]))?;
+    let part = fields.optional("part", |node| part(rig, &node.named()?));
+    let property = fields.required("property", |node| {
+        node.choice("property", &Property::POSE.map(|property| (property.name(), property)))
+    })?;
+    let track = if fields.one_of(&["keys", "wave"]) == "wave" {
+        fields.one_of(&["wave", "step"]);
+        let amplitude = fields.required("wave", |node| amount(node, property, context))?;
+        Track::Sine { amplitude, phase: fields.optional("phase", Node::number).unwrap_or(0.0) }
+    } else {
+        fields.one_of(&["keys", "phase"]);
+        let keys = fields.required("keys", |node| match node.list()? {
+            [] => Err(node.expected("at least one key", "write them like [[0, 0], [0.5, 10]]")),
+            _ => animations::keys(node, |time| seconds(time, context), |value| amount(value, property, context)),
+        })?;
+        Track::Keys { keys, stepped: fields.optional("step", Node::boolean).unwrap_or(false) }
+    };
+    Some((TrackTarget::Property(part, property), Arc::new(track)))
+}

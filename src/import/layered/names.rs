@@ -1,0 +1,181 @@
+//! What a layer's name makes of it, whichever program wrote the name.
+
+use resvg::usvg::roxmltree::Node;
+
+use crate::art::SvgSource;
+use crate::base::diagnostic::{Diagnostic, Place, Report, Severity, choice_help};
+use crate::face::lipsync::Viseme;
+use crate::motion::property::Property;
+use crate::rig2d::face::{EYELID, LIDS, VISEME};
+use crate::rig2d::rig::{VIEW, family_of};
+
+/// What drawing programs call a layer that nobody has named, with a number or without.
+const UNNAMED: &str = "calque camada capa clip_group clip_path_group compound_path ebene exclude g group groupe grupo \
+    gruppe intersect laag lager layer livello mask_group path rectangle subtract svg union vector warstwa xmlid \
+    слой 图层 レイヤー 레이어";
+/// These need the number, since an artist might choose the bare word.
+const UNNAMED_IF_NUMBERED: &str =
+    "a arrow artboard circle ellipse frame image line oval page polygon polyline rect shape star switch text use";
+
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    /// Its contents belong to whatever it lies in.
+    Plain,
+    /// A sketch or a note, which is left out.
+    Guide,
+    Pivot,
+    Origin,
+    Part(String),
+    Swap(Choice),
+}
+
+/// One key of one swap set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub set: String,
+    pub key: String,
+}
+
+impl Choice {
+    /// From `set=key`, in any letter case.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (set, key) = name.split_once('=').map(|(set, key)| (tidy(set), tidy(key)))?;
+        let set = if family_of(&set) == "mouth" { set.replacen("mouth", VISEME, 1) } else { set };
+        let key = match (family_of(&set), key.as_str()) {
+            (VISEME | EYELID, _) => key.to_uppercase(),
+            (VIEW, "3_4") => "three_quarter".into(),
+            _ => key,
+        };
+        Some(Self { set, key })
+    }
+
+    pub fn family(&self) -> &str {
+        family_of(&self.set)
+    }
+}
+
+/// What is wrong with the name of a swap drawing, which was written at `place`.
+pub fn fault_in(choice: &Choice, place: impl Fn() -> Place) -> Option<Diagnostic> {
+    let Choice { set, key } = choice;
+    let standard: &[&str] = match choice.family() {
+        VISEME => &Viseme::ALL.map(Viseme::name),
+        EYELID => &LIDS,
+        _ => &[],
+    };
+    if choice.family().is_empty() || key.is_empty() || key.contains('=') {
+        Some(place().error(format!("`{set}={key}` is not a set and a key"), "name it like `view=side`"))
+    } else if ["scale", "tint"].contains(&set.as_str()) || Property::from_name(set).is_some_and(Property::is_flat) {
+        Some(place().error(format!("`{set}` is a property, so it cannot name a swap set"), "choose another name"))
+    } else if set.contains('@') && standard.is_empty() {
+        Some(place().error(format!("`{set}` cannot have a form"), "only `viseme` and `eyelid` take an `@`"))
+    } else {
+        let message = format!("a face never chooses `{set}={key}`, so it shows only when it is set");
+        (!standard.is_empty() && !standard.contains(&key.as_str()))
+            .then(|| place().warning(message, choice_help(key, standard)))
+    }
+}
+
+/// Reports `fault`, and says whether it leaves its drawing out.
+pub fn is_refused(fault: Option<Diagnostic>, report: &Report) -> bool {
+    let is_error = fault.as_ref().is_some_and(|fault| fault.severity == Severity::Error);
+    fault.into_iter().for_each(|fault| report.add(fault));
+    is_error
+}
+
+pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
+    // Inkscape's label, then what Illustrator and Affinity add when an id cannot hold the name.
+    let labelled =
+        |local: &str| element.attributes().find(|found| found.name() == local && found.namespace().is_some());
+    let label = labelled("label").map(|label| label.value()).or(element.attribute("data-name"));
+    match (label.or(labelled("id").map(|id| id.value())), element.attribute("id")) {
+        (Some(label), _) => interpret(label),
+        (None, Some(id)) => interpret(&unescaped(without_copy_number(id, element, source))),
+        (None, None) => Meaning::Plain,
+    }
+}
+
+fn interpret(written: &str) -> Meaning {
+    let name = tidy(written);
+    let is_numbering = |c: char| c.is_ascii_digit() || c == '_';
+    let stem = name.trim_end_matches(is_numbering).trim_end_matches("_copy").trim_end_matches(is_numbering);
+    let is_among = |words: &str| words.split(' ').any(|word| word == stem);
+    match stem {
+        _ if written.trim_start().starts_with('_') => Meaning::Guide,
+        "pivot" => Meaning::Pivot,
+        "origin" => Meaning::Origin,
+        _ if stem.is_empty() || is_among(UNNAMED) || (stem != name && is_among(UNNAMED_IF_NUMBERED)) => Meaning::Plain,
+        _ => Choice::parse(written).map_or(Meaning::Part(name), Meaning::Swap),
+    }
+}
+
+/// In lower case with `_` between words: `Left Arm`, `LeftArm` and `LEFT-ARM` are all `left_arm`.
+pub fn tidy(written: &str) -> String {
+    let (mut name, mut last) = (String::new(), ' ');
+    for character in written.chars() {
+        let is_gap = |c: char| c.is_whitespace() || c.is_control() || "_-./\\".contains(c);
+        if !is_gap(character) {
+            let starts_word = is_gap(last) || (last.is_lowercase() && character.is_uppercase());
+            if starts_word && !name.is_empty() && character != '@' && !name.ends_with('@') {
+                name.push('_');
+            }
+            name.extend(character.to_lowercase());
+        }
+        last = character;
+    }
+    name
+}
+
+/// An id without what a program added to keep it unique.
+fn without_copy_number<'a>(id: &'a str, element: Node, source: &SvgSource) -> &'a str {
+    let numbered = |text: &'a str, gaps: &[char]| {
+        text.rsplit_once(gaps).filter(|(stem, number)| {
+            !stem.is_empty() && number.parse::<f64>().is_ok_and(|_| number.bytes().all(|b| b.is_ascii_digit()))
+        })
+    };
+    // Illustrator's `_1_`, which in later versions is some forty digits long.
+    if let Some((stem, _)) = id.strip_suffix('_').and_then(|rest| numbered(rest, &['_'])) {
+        return stem;
+    }
+    // Figma's `_2` and Inkscape's `-2` need an original. Beside it, they are a second layer.
+    let copied = numbered(id, &['_', '-'])
+        .filter(|(stem, _)| source.element(stem).is_some_and(|original| original.parent() != element.parent()));
+    copied.map_or(id, |(stem, _)| stem)
+}
+
+/// Illustrator writes `_x3D_` for `=`, and `_x5F_` for `_`.
+fn unescaped(id: &str) -> String {
+    let (mut name, mut rest) = (String::new(), id);
+    while let Some((before, after)) = rest.split_once("_x") {
+        let escape = after.split_once('_').filter(|(hex, _)| [2, 4].contains(&hex.len()) && *hex == hex.to_uppercase());
+        match escape.and_then(|(hex, tail)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, tail))) {
+            Some((character, tail)) => (name, rest) = (format!("{name}{before}{character}"), tail),
+            None => (name, rest) = (format!("{name}{before}_x"), after),
+        }
+    }
+    name + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_name_agree() {
+        for written in ["arm_l", "Arm L", "ARM-L", "armL", "arm.L", " arm  l "] {
+            assert_eq!(interpret(written), Meaning::Part("arm_l".into()), "{written}");
+        }
+        let happy = Meaning::Swap(Choice { set: "viseme@happy".into(), key: "A".into() });
+        assert_eq!(interpret(&unescaped("Mouth_x40_Happy_x3D_a")), happy);
+        assert_eq!(interpret("viseme @ happy = A"), happy);
+        assert_eq!(unescaped("big_xylophone_x5F_1"), "big_xylophone_1");
+    }
+
+    #[test]
+    fn names_that_a_program_gave_mean_nothing() {
+        for written in ["g1234", "Layer 1", "Ebene_1", "path12-3", "Group 7", "Vector_12", "Layer 1 copy 2", "7"] {
+            assert_eq!(interpret(written), Meaning::Plain, "{written}");
+        }
+        assert_eq!([interpret("Star 1"), interpret("Star")], [Meaning::Plain, Meaning::Part("star".into())]);
+        assert_eq!([interpret("Pivot copy 2"), interpret("_sketch")], [Meaning::Pivot, Meaning::Guide]);
+    }
+}

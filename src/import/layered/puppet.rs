@@ -1,0 +1,53 @@
+//! Reads a puppet's options.
+
+use crate::base::random::id_hash;
+use crate::builtin::puppet::{Beard, Build, Clothes, Glasses, Hair, Hat, Puppet};
+use crate::input::{Keys, Node};
+use crate::scene::context::Context;
+
+const KEYS: Keys = Keys::of(
+    "a puppet",
+    &[
+        "build",
+        "hair",
+        "hat",
+        "clothes",
+        "beard",
+        "glasses",
+        "skin",
+        "hair_color",
+        "clothing",
+        "trousers",
+        "shoes",
+        "accent",
+        "seed",
+    ],
+);
+
+/// Whatever `options` leaves out follows from its seed, or else from `id`.
+pub fn read(options: Option<&Node>, id: &str, context: &Context) -> Puppet {
+    let by_id = Puppet::from_seed(id_hash(id)).unadorned();
+    let Some(fields) = options.and_then(|node| context.fields(node, KEYS)) else { return by_id };
+    let chance = fields.optional("seed", Node::count).map_or(by_id, Puppet::from_seed);
+    let color = |key, chance| fields.optional(key, Node::color).unwrap_or(chance);
+    let build = fields.optional("build", |node| node.choice("build", Build::NAMED)).unwrap_or(chance.build);
+    if let Some(clothes) = fields.get("clothes").filter(|_| build == Build::Robed) {
+        context
+            .report
+            .add(clothes.place.error("a `robed` puppet wears its robe", "remove `clothes`, or choose another `build`"));
+    }
+    Puppet {
+        build,
+        hair: fields.optional("hair", |node| node.choice("hair", Hair::NAMED)).unwrap_or(chance.hair),
+        hat: fields.optional("hat", |node| node.choice("hat", Hat::NAMED)).unwrap_or(chance.hat),
+        clothes: fields.optional("clothes", |node| node.choice("clothes", Clothes::NAMED)).unwrap_or(chance.clothes),
+        beard: fields.optional("beard", |node| node.choice("beard", Beard::NAMED)).unwrap_or(chance.beard),
+        glasses: fields.optional("glasses", |node| node.choice("glasses", Glasses::NAMED)).unwrap_or(chance.glasses),
+        skin: color("skin", chance.skin),
+        hair_color: color("hair_color", chance.hair_color),
+        clothing: color("clothing", chance.clothing),
+        trousers: color("trousers", chance.trousers),
+        shoes: color("shoes", chance.shoes),
+        accent: color("accent", chance.accent),
+    }
+}

@@ -1,0 +1,220 @@
+//! The YAML file of a rig, as far as it shapes the layers: its version, its art and its parts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DAffine2;
+
+use super::layers::{Content, Layers, PAGE, PartName, Piece};
+use super::names::{Choice, fault_in, is_refused, tidy};
+use super::swaps::rest_of;
+use crate::art::Art;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
+use crate::input::{Fields, Keys, Named, Node, at_most, is_present, read_document, resolve};
+use crate::rig2d::rig::Drawing;
+use crate::scene::context::Context;
+
+pub const VERSION_KEY: &str = "pegbar_rig";
+const VERSION: u32 = 1;
+
+pub const KEYS: Keys = Keys::of(
+    "a rig",
+    &[
+        VERSION_KEY,
+        "art",
+        "height",
+        "origin",
+        "view",
+        "gait",
+        "bend",
+        "brow_travel",
+        "gaze_travel",
+        "parts",
+        "poses",
+        "animations",
+    ],
+)
+.unlisted(&["$schema"]);
+
+/// The YAML file that has the name of `svg`, unless that is a scene.
+pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
+    let path = namesake(svg, ["yaml", "yml"])?;
+    let document = read_document(&path, &Place::start_of(svg), context.report)?;
+    document.get("pegbar").is_none().then_some(document)
+}
+
+/// The SVG file that has the name of `yaml`.
+pub fn art_beside(yaml: &Path) -> Option<PathBuf> {
+    namesake(yaml, ["svg", "svgz"])
+}
+
+fn namesake(path: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
+    let spellings = extensions.into_iter().map(str::to_owned).chain(extensions.map(str::to_uppercase));
+    spellings.map(|extension| path.with_extension(extension)).find(|path| is_present(path))
+}
+
+pub fn check_version(document: &Node) -> Result<(), Diagnostic> {
+    let start = format!("a rig's YAML starts with `{VERSION_KEY}: {VERSION}`");
+    if document.get("pegbar").is_some() {
+        return Err(document
+            .place
+            .error("this file is a scene, not a rig", "name a rig's SVG or YAML; `pegbar check` reads scenes"));
+    }
+    let Some(version) = document.get(VERSION_KEY) else {
+        return Err(document.place.error(format!("the file has no `{VERSION_KEY}` version"), start));
+    };
+    match version.count() {
+        Ok(VERSION) => Ok(()),
+        Ok(newer) if newer > VERSION => Err(version.place.error(
+            format!("the rig is in format {newer}, and this pegbar reads format {VERSION}"),
+            "install a newer pegbar",
+        )),
+        _ => Err(version.expected("a format version", start)),
+    }
+}
+
+/// A part's name and parent, by its index.
+type Parts<'p, 'n> = &'p dyn Fn(usize) -> (&'n str, Option<usize>);
+
+/// The names of the part at `index` and of those above it.
+fn names_up<'n>(index: usize, part: Parts<'_, 'n>) -> impl Iterator<Item = &'n str> {
+    std::iter::successors(Some(part(index)), move |(_, parent)| parent.map(part)).map(|(name, _)| name)
+}
+
+fn fitting_parts(wanted: &Named, count: usize, part: Parts) -> Vec<usize> {
+    let steps: Vec<String> = wanted.name.rsplit('/').map(tidy).collect();
+    (0..count).filter(|&index| names_up(index, part).take(steps.len()).eq(steps.iter().map(String::as_str))).collect()
+}
+
+/// The one among `count` parts that `wanted` names, by its name or the end of its path.
+pub fn find_part(wanted: &Named, count: usize, part: Parts) -> Result<usize, Diagnostic> {
+    let fitting = fitting_parts(wanted, count, part);
+    match fitting[..] {
+        [only] => Ok(only),
+        [] => Err(wanted.place.unknown("part", &wanted.name, (0..count).map(|index| part(index).0))),
+        _ => {
+            let path =
+                |&index| names_up(index, part).map(str::to_owned).reduce(|below, above| format!("{above}/{below}"));
+            let help = format!("use one of: {}", fitting.iter().filter_map(path).collect::<Vec<_>>().join(", "));
+            Err(wanted.place.error(format!("several parts are called `{}`", wanted.name), help))
+        }
+    }
+}
+
+/// Adds the parts that are files, and gives any part its `pivot` and `parent`.
+pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: &Context) {
+    let find = |found: &Layers, wanted: &Named| {
+        find_part(wanted, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent))
+    };
+    let (mut adoptions, parts) = (Vec::new(), rig.entries("parts"));
+    let drawings = parts
+        .iter()
+        .map(|(_, part)| 1 + part.get("swaps").and_then(|swaps| swaps.entries().ok()).map_or(0, <[_]>::len));
+    if context
+        .report
+        .ok(at_most(drawings.sum(), limits::PARTS, "parts and swap drawings in a rig", rig.place()))
+        .is_none()
+    {
+        return;
+    }
+    for (name, node) in parts {
+        let Some(fields) = context.fields(node, Keys::of("a part", &["parent", "pivot", "file", "at", "swaps"])) else {
+            continue;
+        };
+        let has_files = fields.get("file").or(fields.get("swaps")).is_some();
+        let is_known =
+            fitting_parts(name, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent)).len()
+                == 1;
+        let part = match (is_known, has_files) {
+            (true, true) => Err(name.place.error(
+                format!("the rig already has a part `{}`", name.name),
+                "give these files another name, with that part as their `parent`",
+            )),
+            (false, true) if name.name.contains('/') || tidy(&name.name).is_empty() => Err(name
+                .place
+                .error(format!("`{}` cannot name a new part", name.name), "use one word, and give it a `parent`")),
+            (false, true) => Ok(add_files(found, name, &fields, to_page, context)),
+            (_, false) => find(found, name),
+        };
+        let Some(part) = context.report.ok(part) else { continue };
+        if let Some(at) = fields.get("at").filter(|_| !has_files) {
+            context
+                .report
+                .add(at.place.error("`at` places a part's `file`, and this has none", "move the layer in the drawing"));
+        }
+        if let Some(pivot) = fields.optional("pivot", Node::pair) {
+            found.layers[found.parts[part].first_layer].marker = Some(to_page.transform_point2(pivot));
+        }
+        adoptions.extend(fields.optional("parent", Node::named).map(|parent| (part, parent)));
+    }
+    // Paths are those of the drawing, so every name is found before any part moves.
+    let adoptions: Vec<_> = adoptions
+        .iter()
+        .filter_map(|(part, named)| Some((*part, context.report.ok(find(found, named))?, named)))
+        .collect();
+    for (part, parent, named) in adoptions {
+        let mut lineage = std::iter::successors(Some(parent), |&part| found.parts[part].parent);
+        let is_twin = |other: &PartName| other.parent == Some(parent) && other.name == found.parts[part].name;
+        let fault = if lineage.clone().any(|above| above == part) {
+            Some(("these parents form a circle".into(), "make every chain end in a part with no parent"))
+        } else if lineage.nth(limits::NESTING).is_some() {
+            Some((format!("these parents pass the limit of {} levels", limits::NESTING), "shorten the chain"))
+        } else {
+            let has_twin = found.parts[part].parent != Some(parent) && found.parts.iter().any(is_twin);
+            has_twin.then(|| (format!("`{}` already has a part of this name", named.name), "rename one of them"))
+        };
+        match fault {
+            Some((message, help)) => context.report.add(named.place.error(message, help)),
+            None => found.parts[part].parent = Some(parent),
+        }
+    }
+}
+
+/// Adds a part in front of the others.
+fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine2, context: &Context) -> usize {
+    let own = found.add_part(&tidy(&name.name), PAGE);
+    let at = fields.optional("at", Node::pair).unwrap_or_default();
+    let add_picture = |found: &mut Layers, layer, node: &Node| {
+        let (file, at) = match node.is_map() {
+            true => {
+                let placed = context.fields(node, Keys::of("a swap drawing", &["file", "at"]))?;
+                (placed.required("file", Node::named)?, placed.optional("at", Node::pair).unwrap_or(at))
+            }
+            false => (context.report.ok(node.named())?, at),
+        };
+        let art = Art::load(&resolve(&file.place.file, &file.name), &file.place, context.report)?.trimmed();
+        let placement = DAffine2::from_translation(to_page.transform_point2(at));
+        found.pieces.push(Piece { layer, content: Content::Picture(Drawing { art: Arc::new(art), placement }) });
+        Some(())
+    };
+    let mut family: Option<String> = None;
+    for (written, node) in fields.entries("swaps") {
+        let choice = Choice::parse(&written.name).unwrap_or(Choice { set: written.name.clone(), key: String::new() });
+        let mixed = family.as_ref().filter(|first| *first != choice.family()).map(|first| {
+            written.place.error(format!("this part already swaps by `{first}`"), "give each swap set a part of its own")
+        });
+        if is_refused(mixed.or_else(|| fault_in(&choice, || written.place.clone())), context.report) {
+            continue;
+        }
+        family = Some(choice.family().into());
+        let layer = found.add_swap(choice, own);
+        found.layers[layer].hidden = fields.get("file").is_some();
+        add_picture(found, layer, node);
+    }
+    if let Some(file) = fields.get("file") {
+        let rest = family.map(|family| rest_of(&family, found));
+        if let Some(rest) =
+            rest.as_ref().filter(|rest| found.layers[own].swaps.iter().any(|&swap| found.choice_of(swap) == Some(rest)))
+        {
+            let message = format!(
+                "`{}={}` is the drawing that this part rests on, so `file` would never show",
+                rest.set, rest.key
+            );
+            context.report.add(file.place.error(message, "keep one of them"));
+        }
+        let layer = rest.map_or(own, |rest| found.add_swap(rest, own));
+        add_picture(found, layer, file);
+    }
+    found.parts.len() - 1
+}

@@ -1,0 +1,9 @@
+//! Other programs' files, and pegbar's own rig files, as rigs, models and mouth cues.
+
+pub mod an;
+mod animations;
+pub mod assets;
+pub mod layered;
+pub mod model;
+pub mod mouth_cues;
+pub mod rig_file;

@@ -1,0 +1,89 @@
+//! FBX materials, which ufbx has already mapped from each program's own shaders.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine2, Vec2, Vec3};
+
+use crate::import::model::images::{Image, Stored, Textures, decode_all};
+use crate::import::model::source::{Flaw, Source};
+use crate::model3d::{Alpha, Map, Material, Wrap};
+
+/// The file's materials, and then one for faces that have none.
+pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, Flaw> {
+    let mut images = BTreeMap::new();
+    for (own, is_color) in scene.materials.iter().flat_map(|material| textures_of(material)) {
+        own.inspect(|own| _ = images.entry((own.file_index as usize, is_color)).or_insert_with(|| image(own)));
+    }
+    let textures = decode_all(&images, source)?;
+    // FBX has no word for one-sided, and its models are built to be seen from both.
+    let default = Material::unpainted();
+    let materials = scene.materials.iter().map(|own| {
+        let pbr = &own.pbr;
+        let [color_map, emissive_map, normal_map] =
+            textures_of(own).map(|(own, is_color)| map(own?, is_color, &textures));
+        let number =
+            |slot: &ufbx::MaterialMap, default| if slot.has_value { slot.value_vec4.x as f32 } else { default };
+        let color = |slot: &ufbx::MaterialMap| {
+            Vec3::new(slot.value_vec4.x as f32, slot.value_vec4.y as f32, slot.value_vec4.z as f32)
+        };
+        let opacity = number(&pbr.opacity, 1.0).clamp(0.0, 1.0);
+        let has_holes = color_map.as_ref().is_some_and(|map| !map.texture.is_opaque);
+        let is_transparent = pbr.opacity.texture.is_some()
+            || own.fbx.transparency_color.texture.is_some()
+            || own.fbx.transparency_factor.texture.is_some();
+        Material {
+            // A texture takes the place of its colour, where glTF would multiply them.
+            color: match (
+                &color_map,
+                pbr.base_color.has_value && color(&pbr.base_color) != Vec3::ZERO || pbr.base_color.texture.is_none(),
+            ) {
+                (Some(_), _) => Vec3::ONE,
+                (None, true) => color(&pbr.base_color),
+                (None, false) => default.color.truncate(),
+            }
+            .extend(opacity),
+            // Blender writes its metalness where other programs write a Phong shader's reflection.
+            metallic: if own.features.pbr.enabled && own.shader_type != ufbx::ShaderType::BlenderPhong {
+                number(&pbr.metalness, 0.0)
+            } else {
+                0.0
+            },
+            roughness: number(&pbr.roughness, default.roughness).clamp(0.35, 1.0),
+            emissive: emissive_map.as_ref().map_or(color(&pbr.emission_color), |_| Vec3::ONE)
+                * number(&pbr.emission_factor, 1.0),
+            normal_map: normal_map.map(|map| (map, 1.0)),
+            alpha: if opacity < 1.0 || (has_holes && is_transparent) { Alpha::Blend } else { Alpha::Opaque },
+            color_map,
+            emissive_map,
+            ..default.clone()
+        }
+    });
+    Ok(materials.chain([default.clone()]).collect())
+}
+
+/// Those of its colour, its emission and its normals, each with whether it is a colour.
+fn textures_of(material: &ufbx::Material) -> [(Option<&ufbx::Texture>, bool); 3] {
+    let pbr = &material.pbr;
+    [(&pbr.base_color, true), (&pbr.emission_color, true), (&pbr.normal_map, false)].map(|(slot, is_color)| {
+        (slot.texture.as_ref().and_then(|own| own.file_textures.first()).map(|file| &**file), is_color)
+    })
+}
+
+fn image(own: &ufbx::Texture) -> Image<'_> {
+    let stored = match &*own.content {
+        [] => Stored::Linked(vec![own.relative_filename.to_string(), own.absolute_filename.to_string()]),
+        content => Stored::Inside(content.into()),
+    };
+    Image { name: own.relative_filename.to_string(), stored }
+}
+
+fn map(own: &ufbx::Texture, is_color: bool, textures: &Textures) -> Option<Map> {
+    let texture = textures.get(&(own.file_index as usize, is_color))?.clone();
+    let ufbx::Transform { translation, scale, .. } = own.uv_transform;
+    let moved = Affine2::from_translation(Vec2::new(translation.x as f32, translation.y as f32))
+        * Affine2::from_scale(Vec2::new(scale.x as f32, scale.y as f32));
+    let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+    let wrap =
+        [own.wrap_u, own.wrap_v].map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
+    Some(Map { texture, set: 0, transform: flip * moved * flip, wrap, blocky: false })
+}

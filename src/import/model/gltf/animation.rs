@@ -1,0 +1,58 @@
+//! glTF animations.
+
+use std::ops::Range;
+
+use ::gltf::json::animation::{self, Animation, Property};
+use ::gltf::json::validation::Checked::Valid;
+use glam::Vec4;
+
+use super::buffers::Buffers;
+use super::item;
+use crate::import::model::source::Source;
+use crate::model3d::clip::{Clip, Curve, Interpolation, Target};
+
+/// `places` and `morphs` say where each of the file's nodes, and its morphs, are in the asset.
+pub fn read(
+    own: &Animation,
+    number: usize,
+    places: &[usize],
+    morphs: &[Range<usize>],
+    buffers: &Buffers,
+    source: &Source,
+) -> Result<Clip, String> {
+    let name = own.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{number}"));
+    let (mut curves, mut duration) = (Vec::new(), 0f32);
+    for channel in &own.channels {
+        let sampler = item(&own.samplers, channel.sampler, "sampler")?;
+        let node = *item(places, channel.target.node, "node")?;
+        let times = buffers.floats::<1>(sampler.input)?.into_flattened();
+        let Some(&end) = times.last() else { continue };
+        duration = duration.max(end);
+        let (interpolation, per_key) = match sampler.interpolation {
+            Valid(animation::Interpolation::Step) => (Interpolation::Step, 1),
+            Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3),
+            _ => (Interpolation::Linear, 1),
+        };
+        let targets = match channel.target.path {
+            Valid(Property::Translation) => vec![Target::Translation(node)],
+            Valid(Property::Rotation) => vec![Target::Rotation(node)],
+            Valid(Property::Scale) => vec![Target::Scale(node)],
+            Valid(Property::MorphTargetWeights) => {
+                morphs[channel.target.node.value()].clone().map(Target::Morph).collect()
+            }
+            _ => return Err(format!("the clip `{name}` animates something other than a transform or a morph")),
+        };
+        let values = buffers.floats::<4>(sampler.output)?;
+        let wanted = times.len() * per_key;
+        if !times.is_sorted() || values.len() < wanted * targets.len() {
+            return Err(format!("the clip `{name}` has keys out of order, or too few values for them"));
+        }
+        // The weights of a mesh's morphs are interleaved, key by key.
+        let stride = targets.len();
+        for (first, target) in targets.into_iter().enumerate() {
+            let values = values[first..].iter().step_by(stride).take(wanted).copied().map(Vec4::from).collect();
+            curves.push(Curve { target, interpolation, times: times.clone(), values });
+        }
+    }
+    Ok(Clip::new(name, source.path, duration.into(), curves))
+}

@@ -1,0 +1,106 @@
+//! Counts what a glTF file declares, before any of its data is read. An index that names nothing
+//! counts nothing here, and is refused where it is used.
+
+use ::gltf::json::animation::Property;
+use ::gltf::json::mesh::{Mode, Primitive, Semantic};
+use ::gltf::json::validation::Checked::Valid;
+use ::gltf::json::{Accessor, Animation, Index, Mesh, Node, Root};
+
+use super::{count_in, meshopt};
+use crate::import::model::source::Flaw;
+use crate::import::model::tally::{Count, Tally, check_joints};
+
+/// `shown` are the indices of the nodes whose meshes are loaded.
+pub fn take(root: &Root, shown: &[usize], tally: &Tally) -> Result<(), Flaw> {
+    for packed in root.buffer_views.iter().filter_map(|view| meshopt::extension(&view.extensions.as_ref()?.others)) {
+        let [count, stride] = ["count", "byteStride"].map(|key| count_in(packed, key).unwrap_or(0));
+        tally.add(Count::Bytes, count.saturating_mul(stride))?;
+    }
+    for skin in &root.skins {
+        check_joints(skin.joints.len())?;
+        tally.add(Count::Values, length(root, skin.inverse_bind_matrices))?;
+    }
+    let mut morphs = vec![0; root.nodes.len()];
+    for &index in shown {
+        let node = &root.nodes[index];
+        if let Some(mesh) = node.mesh.and_then(|mesh| root.get(mesh)) {
+            morphs[index] = morph_count(mesh);
+            instance(root, node, mesh, tally)?;
+        }
+    }
+    tally.add(Count::ClipNodes, root.animations.len().saturating_mul(root.nodes.len()))?;
+    root.animations.iter().try_for_each(|own| animation(root, own, &morphs, tally))
+}
+
+/// The most morph targets that any of its primitives has.
+pub fn morph_count(mesh: &Mesh) -> usize {
+    mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max().unwrap_or(0)
+}
+
+/// Its vertices and its triangles.
+pub fn declared_size(root: &Root, primitive: &Primitive) -> [u64; 2] {
+    let vertices = length(root, primitive.attributes.get(&Valid(Semantic::Positions)).copied());
+    let corners = primitive.indices.map_or(vertices, |indices| length(root, Some(indices)));
+    [vertices, if primitive.mode == Valid(Mode::Triangles) { corners / 3 } else { corners.saturating_sub(2) }]
+}
+
+pub fn has_faces(primitive: &Primitive) -> bool {
+    matches!(primitive.mode, Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan))
+}
+
+fn length(root: &Root, accessor: Option<Index<Accessor>>) -> u64 {
+    accessor.and_then(|index| root.get(index)).map_or(0, |accessor| accessor.count.0)
+}
+
+/// How many of its elements can be other than zero.
+fn stored_length(root: &Root, accessor: Option<Index<Accessor>>) -> u64 {
+    match accessor.and_then(|index| root.get(index)) {
+        Some(Accessor { buffer_view: None, sparse, .. }) => sparse.as_ref().map_or(0, |sparse| sparse.count.0),
+        _ => length(root, accessor),
+    }
+}
+
+fn instance(root: &Root, node: &Node, mesh: &Mesh, tally: &Tally) -> Result<(), Flaw> {
+    tally.add(Count::Meshes, mesh.primitives.len())?;
+    // Every primitive and every morph has its own copy of the name.
+    let name = mesh.name.as_ref().or(node.name.as_ref()).map_or(0, String::len);
+    tally.add(Count::Bytes, name.saturating_mul(1 + mesh.primitives.len() + morph_count(mesh)))?;
+    tally.add(Count::Bytes, mesh.extras.as_ref().map_or(0, |extras| extras.get().len()))?;
+    let joints = node.skin.and_then(|skin| root.get(skin)).map_or(0, |skin| skin.joints.len());
+    for primitive in &mesh.primitives {
+        let targets = primitive.targets.as_deref().unwrap_or_default();
+        tally.add(Count::MorphTargets, targets.len())?;
+        if !has_faces(primitive) {
+            continue;
+        }
+        let [vertices, triangles] = declared_size(root, primitive);
+        tally.add(Count::Vertices, vertices)?;
+        tally.add(Count::Triangles, triangles)?;
+        tally.add(Count::MeshJoints, joints)?;
+        for &accessor in primitive.attributes.values().chain(&primitive.indices) {
+            tally.add(Count::Values, length(root, Some(accessor)).max(1))?;
+        }
+        for target in targets {
+            let both = [target.positions, target.normals];
+            tally.add(Count::MorphOffsets, stored_length(root, both[0]).max(stored_length(root, both[1])))?;
+            tally.add(Count::Values, length(root, both[0]).max(length(root, both[1])).max(vertices))?;
+        }
+    }
+    Ok(())
+}
+
+/// `morphs` says how many each node has.
+fn animation(root: &Root, own: &Animation, morphs: &[usize], tally: &Tally) -> Result<(), Flaw> {
+    for channel in &own.channels {
+        let Some(sampler) = own.samplers.get(channel.sampler.value()) else { continue };
+        let curves = match channel.target.path {
+            Valid(Property::MorphTargetWeights) => morphs.get(channel.target.node.value()).copied().unwrap_or(0),
+            _ => 1,
+        };
+        let [times, values] = [sampler.input, sampler.output].map(|accessor| length(root, Some(accessor)));
+        tally.add(Count::Curves, curves)?;
+        tally.add(Count::Keys, times.saturating_mul(curves as u64))?;
+        tally.add(Count::Values, times.saturating_add(values))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! glTF materials and textures.
+
+use std::collections::BTreeMap;
+
+use ::gltf::json::material::AlphaMode;
+use ::gltf::json::texture::{MagFilter, WrappingMode};
+use ::gltf::json::validation::Checked::{self, Valid};
+use ::gltf::json::{self, Index, Root};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde_json::Value;
+
+use super::buffers::Buffers;
+use super::{count_in, item, uri};
+use crate::import::model::images::{Image, Stored, Textures, decode_all};
+use crate::import::model::source::{Flaw, Source};
+use crate::model3d::{Alpha, Map, Material, Wrap};
+
+/// Where a material's JSON refers to a texture, and whether that is a colour.
+type Slot = (&'static str, bool);
+
+const COLOR: Slot = ("/pbrMetallicRoughness/baseColorTexture", true);
+const METAL: Slot = ("/pbrMetallicRoughness/metallicRoughnessTexture", false);
+const EMISSIVE: Slot = ("/emissiveTexture", true);
+const NORMAL: Slot = ("/normalTexture", false);
+const OCCLUSION: Slot = ("/occlusionTexture", false);
+const DIFFUSE: Slot = ("/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture", true);
+const SLOTS: [Slot; 6] = [COLOR, METAL, EMISSIVE, NORMAL, OCCLUSION, DIFFUSE];
+
+/// The file's materials, and then one for primitives that name none.
+pub fn read_all(root: &Root, buffers: &Buffers, source: &Source) -> Result<Vec<Material>, Flaw> {
+    let mut images = BTreeMap::new();
+    for material in &root.materials {
+        let all = as_json(material)?;
+        for (pointer, is_color) in SLOTS {
+            let Some(texture) = all.pointer(pointer).and_then(|reference| count_in(reference, "index")) else {
+                continue;
+            };
+            match image_of(root, texture)? {
+                (_, Some(index)) if images.contains_key(&(index, is_color)) => {}
+                (_, Some(index)) => drop(images.insert((index, is_color), image(index, buffers)?)),
+                (_, None) => source.warn(
+                    &format!("texture {texture} has no image that pegbar can read"),
+                    "export it as PNG, JPEG or WebP",
+                ),
+            }
+        }
+    }
+    let reader = Reader { root, source, textures: decode_all(&images, source)? };
+    // glTF's own default is rough metal, which looks like lead with nothing around it to reflect.
+    let default = Material::unpainted();
+    root.materials.iter().map(|material| Ok(reader.material(material)?)).chain([Ok(default)]).collect()
+}
+
+/// As plain JSON, the core's texture references and the extensions' are read alike.
+fn as_json(material: &json::Material) -> Result<Value, String> {
+    serde_json::to_value(material).map_err(|error| error.to_string())
+}
+
+/// The texture of this index, and the index of its image if it has one.
+fn image_of(root: &Root, texture: usize) -> Result<(&json::Texture, Option<usize>), String> {
+    let own = item(&root.textures, Index::<()>::new(texture.try_into().unwrap_or(u32::MAX)), "texture")?;
+    let webp = own.extensions.as_ref().and_then(|all| count_in(all.others.get("EXT_texture_webp")?, "source"));
+    Ok((own, Some(webp.unwrap_or(own.source.value())).filter(|&image| image < root.images.len())))
+}
+
+fn image<'a>(index: usize, buffers: &'a Buffers) -> Result<Image<'a>, String> {
+    let own = &buffers.root.images[index];
+    let stored = match own.buffer_view {
+        Some(view) => Stored::Inside(buffers.view(view)?.into()),
+        None => uri::follow(own.uri.as_deref().unwrap_or_default())?,
+    };
+    let file = if let Stored::Linked(names) = &stored { names.first() } else { None };
+    Ok(Image { name: file.or(own.name.as_ref()).cloned().unwrap_or_else(|| format!("#{index}")), stored })
+}
+
+struct Reader<'a> {
+    root: &'a Root,
+    source: &'a Source<'a>,
+    textures: Textures,
+}
+
+fn numbers<const N: usize>(value: &Value, default: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|at| value[at].as_f64().map_or(default[at], |number| number as f32))
+}
+
+fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |number| number as f32)
+}
+
+impl Reader<'_> {
+    fn material(&self, own: &json::Material) -> Result<Material, String> {
+        let all = as_json(own)?;
+        let (pbr, extensions) = (&own.pbr_metallic_roughness, &all["extensions"]);
+        let (normal, occlusion) = (&all["normalTexture"], &all["occlusionTexture"]);
+        let mut material = Material {
+            color: pbr.base_color_factor.0.into(),
+            metallic: pbr.metallic_factor.0,
+            roughness: pbr.roughness_factor.0,
+            emissive: Vec3::from(own.emissive_factor.0)
+                * number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0),
+            color_map: self.map(&all, COLOR)?,
+            metal_map: self.map(&all, METAL)?,
+            emissive_map: self.map(&all, EMISSIVE)?,
+            normal_map: self.map(&all, NORMAL)?.map(|map| (map, number(&normal["scale"], 1.0))),
+            occlusion_map: self.map(&all, OCCLUSION)?.map(|map| (map, number(&occlusion["strength"], 1.0))),
+            alpha: match own.alpha_mode {
+                Valid(AlphaMode::Mask) => Alpha::Mask(own.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+                Valid(AlphaMode::Blend) => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            double_sided: own.double_sided,
+            unlit: extensions.get("KHR_materials_unlit").is_some(),
+        };
+        if let Some(old) = extensions.get("KHR_materials_pbrSpecularGlossiness") {
+            material.color = Vec4::from(numbers(&old["diffuseFactor"], [1.0; 4]));
+            material.color_map = self.map(&all, DIFFUSE)?;
+            (material.metallic, material.metal_map) = (0.0, None);
+            material.roughness = (1.0 - number(&old["glossinessFactor"], 1.0)).max(0.4);
+        }
+        // Exporters mark many solid surfaces as blended, and those sort far better as opaque.
+        if material.color.w >= 1.0 && material.color_map.as_ref().is_some_and(|map| map.texture.is_opaque) {
+            material.alpha = Alpha::Opaque;
+        }
+        Ok(material)
+    }
+
+    fn map(&self, material: &Value, (pointer, is_color): Slot) -> Result<Option<Map>, String> {
+        let reference = material.pointer(pointer).unwrap_or(&Value::Null);
+        let Some(index) = count_in(reference, "index") else { return Ok(None) };
+        let (own, image) = image_of(self.root, index)?;
+        let Some(texture) = image.and_then(|image| self.textures.get(&(image, is_color))).cloned() else {
+            return Ok(None);
+        };
+        let sampler = own.sampler.map(|index| item(&self.root.samplers, index, "sampler")).transpose()?;
+        let wrap = |mode: &Checked<WrappingMode>| match mode {
+            Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let moved = &reference["extensions"]["KHR_texture_transform"];
+        let set = count_in(moved, "texCoord").or(count_in(reference, "texCoord")).unwrap_or(0);
+        if set > 1 {
+            self.source.warn(
+                &format!("texture {index} is left out: it uses a third set of coordinates"),
+                "move it to the first or second",
+            );
+            return Ok(None);
+        }
+        let (scale, offset) =
+            (Vec2::from(numbers(&moved["scale"], [1.0; 2])), Vec2::from(numbers(&moved["offset"], [0.0; 2])));
+        Ok(Some(Map {
+            texture,
+            set,
+            transform: Affine2::from_scale_angle_translation(scale, -number(&moved["rotation"], 0.0), offset),
+            wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [wrap(&sampler.wrap_s), wrap(&sampler.wrap_t)]),
+            blocky: sampler.is_some_and(|sampler| matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest)))),
+        }))
+    }
+}

@@ -1,0 +1,188 @@
+//! glTF 2, GLB and VRM. The gltf crate parses the container and the JSON. Its validator refuses
+//! compressed files and can panic, so every index is checked here instead, where it is used.
+
+mod animation;
+mod buffers;
+mod container;
+mod counts;
+mod draco;
+mod material;
+mod mesh;
+mod meshopt;
+mod uri;
+
+use ::gltf::json::{self, Index, Root};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use serde_json::Value;
+
+use super::source::{Flaw, Source};
+use super::tally::too_deep;
+use crate::base::limits;
+use crate::model3d::Asset;
+use crate::model3d::clip::rotation;
+use crate::model3d::model::{Node, Skin};
+use crate::model3d::pose::Trs;
+use crate::model3d::role::{Mapping, Role};
+use buffers::Buffers;
+
+/// Those that are drawn, and those that rightly change nothing in a picture of the model.
+const EXTENSIONS: [&str; 19] = [
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_lights_punctual",
+    "KHR_materials_variants",
+    "KHR_xmp_json_ld",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_springBone",
+    "VRMC_node_constraint",
+    "VRMC_materials_mtoon",
+    "KHR_materials_ior",
+    "KHR_materials_specular",
+];
+
+/// Leaving these out would leave out geometry, whether or not the file calls them required.
+const GEOMETRY_EXTENSIONS: [&str; 2] = ["EXT_mesh_gpu_instancing", "KHR_gaussian_splatting"];
+
+pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
+    let (root, blob) = container::open(bytes)?;
+    let root = &root;
+    for name in
+        root.extensions_required.iter().chain(&root.extensions_used).filter(|name| !EXTENSIONS.contains(&name.as_str()))
+    {
+        if root.extensions_required.contains(name) || GEOMETRY_EXTENSIONS.contains(&name.as_str()) {
+            return Err(unsupported(name).into());
+        }
+        source.warn(&format!("the extension {name} is ignored"), "export without it if the model looks wrong");
+    }
+    let (nodes, places) = nodes(root)?;
+    let mut asset = Asset::new(nodes);
+    let shown = shown_nodes(root, &asset, &places)?;
+    counts::take(root, &shown, &source.tally)?;
+    let buffers = Buffers::load(root, blob, source)?;
+    asset.materials = material::read_all(root, &buffers, source)?;
+    asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
+    asset.joints = asset.skins.iter().flat_map(|skin| skin.0.iter().map(|&(node, _)| node)).collect();
+    asset.declared_roles = vrm_roles(root, &places);
+    let mut morphs = vec![0..0; root.nodes.len()];
+    for index in shown {
+        let first = asset.morphs.len();
+        mesh::add(&mut asset, &root.nodes[index], places[index], &buffers, source)?;
+        morphs[index] = first..asset.morphs.len();
+    }
+    let clips = root
+        .animations
+        .iter()
+        .enumerate()
+        .map(|(index, own)| animation::read(own, index, &places, &morphs, &buffers, source));
+    asset.clips = clips.collect::<Result<_, _>>()?;
+    Ok(asset)
+}
+
+/// The bones that a VRM names: by key in version 1, and in a list in version 0.
+fn vrm_roles(root: &Root, places: &[usize]) -> Mapping {
+    let mut mapping = Mapping::default();
+    let extension = |name: &str| root.extensions.as_ref()?.others.get(name);
+    let Some(bones) = extension("VRMC_vrm").or(extension("VRM")).map(|vrm| &vrm["humanoid"]["humanBones"]) else {
+        return mapping;
+    };
+    for (name, role) in Role::vrm_names() {
+        let listed = bones.as_array().and_then(|list| list.iter().find(|bone| bone["bone"] == name));
+        let node = count_in(listed.unwrap_or(&bones[&name]), "node").and_then(|node| places.get(node).copied());
+        mapping[role as usize] = node.or(mapping[role as usize]);
+    }
+    mapping
+}
+
+fn unsupported(extension: &str) -> String {
+    format!("it needs the extension {extension}, which pegbar does not support")
+}
+
+/// The item that `index` names in `list`.
+fn item<'a, T, U>(list: &'a [T], index: Index<U>, what: &str) -> Result<&'a T, String> {
+    list.get(index.value()).ok_or_else(|| format!("it refers to {what} {}, which it does not have", index.value()))
+}
+
+/// A whole number in an extension's JSON.
+fn count_in(object: &Value, key: &str) -> Option<usize> {
+    object[key].as_u64()?.try_into().ok()
+}
+
+/// The nodes with parents first, and where each of the file's nodes went.
+fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), Flaw> {
+    let mut parents = vec![None; root.nodes.len()];
+    for (index, node) in root.nodes.iter().enumerate() {
+        for &child in node.children.iter().flatten() {
+            item(&root.nodes, child, "node")?;
+            if parents[child.value()].replace(index).is_some() {
+                return Err(format!("node {} has two parents", child.value()).into());
+            }
+        }
+    }
+    // VRM 0 figures face away from where every other glTF figure faces.
+    let is_backwards = root.extensions.as_ref().is_some_and(|extensions| extensions.others.contains_key("VRM"));
+    let turn = Trs { rotation: glam::Quat::from_array([0.0, 1.0, 0.0, 0.0]), ..Trs::IDENTITY };
+    let mut nodes: Vec<Node> =
+        is_backwards.then(|| Node { name: "#vrm".into(), parent: None, rest: turn }).into_iter().collect();
+    let (top, mut places) = (is_backwards.then_some(0), vec![usize::MAX; root.nodes.len()]);
+    let tops = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none());
+    let mut waiting: Vec<(usize, usize)> = tops.map(|index| (index, 1)).collect();
+    while let Some((index, depth)) = waiting.pop() {
+        if depth > limits::MODEL_DEPTH {
+            return Err(too_deep());
+        }
+        let node = &root.nodes[index];
+        places[index] = nodes.len();
+        let name = node.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{index}"));
+        nodes.push(Node { name, parent: parents[index].map(|parent| places[parent]).or(top), rest: transform(node) });
+        waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), depth + 1)));
+    }
+    match places.iter().position(|&place| place == usize::MAX) {
+        Some(index) => Err(format!("node {index} is its own ancestor").into()),
+        None => Ok((nodes, places)),
+    }
+}
+
+fn transform(node: &json::Node) -> Trs {
+    if let Some(matrix) = node.matrix {
+        let (scale, turn, translation) = Mat4::from_cols_array(&matrix).to_scale_rotation_translation();
+        return Trs { translation, rotation: rotation(turn.into()), scale };
+    }
+    Trs {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: rotation(node.rotation.map_or(Vec4::W, |turn| turn.0.into())),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+/// The file's nodes that are in its default scene, or else its first. With no scene, all are.
+fn shown_nodes(root: &Root, asset: &Asset, places: &[usize]) -> Result<Vec<usize>, String> {
+    let scene = root.scene.map(|index| item(&root.scenes, index, "scene")).transpose()?.or(root.scenes.first());
+    let mut shown = vec![scene.is_none(); asset.nodes.len()];
+    for &top in scene.iter().flat_map(|scene| &scene.nodes) {
+        shown[*item(places, top, "node")?] = true;
+    }
+    for (index, node) in asset.nodes.iter().enumerate() {
+        shown[index] |= node.parent.is_some_and(|parent| shown[parent]);
+    }
+    Ok((0..places.len()).filter(|&index| shown[places[index]]).collect())
+}
+
+fn skin(skin: &json::Skin, places: &[usize], buffers: &Buffers) -> Result<Skin, String> {
+    let matrices =
+        skin.inverse_bind_matrices.map(|accessor| buffers.floats::<16>(accessor)).transpose()?.unwrap_or_default();
+    let joints = skin.joints.iter().enumerate().map(|(number, &node)| {
+        let matrix = matrices
+            .get(number)
+            .map_or(Affine3A::IDENTITY, |columns| Affine3A::from_mat4(Mat4::from_cols_array(columns)));
+        Ok((*item(places, node, "node")?, matrix))
+    });
+    joints.collect::<Result<_, String>>().map(Skin)
+}

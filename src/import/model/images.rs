@@ -1,0 +1,100 @@
+//! Finds and decodes a model's textures. One that is lost gives a warning and a plain surface.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::{ImageFormat, ImageReader};
+
+use super::source::{Flaw, Source, is_remote};
+use super::tally::Count;
+use crate::art::decode_image;
+use crate::base::limits;
+use crate::input::{open_file, read_bytes, resolve};
+use crate::model3d::Texture;
+
+/// Folders, from the model's own, where exporters and asset packs keep textures.
+const USUAL_FOLDERS: [&str; 4] = ["", "textures/", "../textures/", "images/"];
+
+/// An image's index in the file, and whether it is used as a colour.
+pub type Use = (usize, bool);
+
+pub type Textures = BTreeMap<Use, Arc<Texture>>;
+
+pub struct Image<'a> {
+    pub name: String,
+    pub stored: Stored<'a>,
+}
+
+/// Where an image or a buffer is.
+pub enum Stored<'a> {
+    Inside(Cow<'a, [u8]>),
+    /// The names that its file may have, the likeliest first.
+    Linked(Vec<String>),
+}
+
+/// Those of `images` that can be read. All are measured before any is decoded.
+pub fn decode_all(images: &BTreeMap<Use, Image>, source: &Source) -> Result<Textures, Flaw> {
+    for bytes in images.values().filter_map(|image| image.bytes(source)) {
+        source.tally.add(Count::Bytes, bytes.len())?;
+        source.tally.add(Count::TexturePixels, pixels_in(&bytes).unwrap_or(0))?;
+    }
+    let decode = |(&key @ (_, is_color), image): (&Use, &Image)| match decode_image(&image.bytes(source)?) {
+        Ok(pixels) => Some((key, Arc::new(Texture::new(&pixels, is_color)))),
+        Err(cause) => {
+            let help = format!("save it as PNG, JPEG, WebP or TGA, of up to {} pixels a side", limits::SIDE);
+            source.warn(&format!("the texture `{}` is left out: {cause}", image.name), help);
+            None
+        }
+    };
+    Ok(images.iter().filter_map(decode).collect())
+}
+
+/// By its header, unless it will not be decoded at all.
+fn pixels_in(bytes: &[u8]) -> Option<u64> {
+    // TGA has no signature, so it is what remains when no other format is recognised.
+    let reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format().ok()?;
+    let (width, height) = reader.into_dimensions().ok()?;
+    (width.max(height) <= limits::SIDE).then(|| u64::from(width) * u64::from(height))
+}
+
+impl Image<'_> {
+    fn bytes(&self, source: &Source) -> Option<Cow<'_, [u8]>> {
+        match &self.stored {
+            Stored::Inside(bytes) => Some(Cow::Borrowed(bytes)),
+            Stored::Linked(names) => {
+                source.report.ok(read_bytes(&find(names, source)?, source.named_at)).map(Cow::Owned)
+            }
+        }
+    }
+}
+
+/// The file that the model calls by `names`. Those are often paths on the artist's machine, so it
+/// is also looked for near the model.
+fn find(names: &[String], source: &Source) -> Option<PathBuf> {
+    let file_names: Vec<&str> =
+        names.iter().filter_map(|name| name.rsplit(['/', '\\']).next()).filter(|name| !name.is_empty()).collect();
+    let unpacked = format!("{}.fbm/", source.path.file_stem().unwrap_or_default().display());
+    let folders = || USUAL_FOLDERS.into_iter().chain([unpacked.as_str()]);
+    let nearby = file_names.iter().flat_map(|name| folders().map(move |folder| format!("{folder}{name}")));
+    let written = names.iter().filter(|name| !name.is_empty() && !is_remote(name)).cloned();
+    let mut tried: Vec<String> = Vec::new();
+    for candidate in written.chain(nearby).map(|name| resolve(source.path, &name)) {
+        // One that the machine cannot open is found, so that reading it gives the reason.
+        if candidate.is_file() && open_file(&candidate, source.named_at).err().is_none_or(|error| error.transient) {
+            return Some(candidate);
+        }
+        tried.extend(Some(candidate.display().to_string()).filter(|place| !tried.contains(place)));
+    }
+    let problem = match names.iter().find(|name| is_remote(name)) {
+        Some(address) => format!("`{address}` is on a network, which pegbar never reaches"),
+        None => format!("`{}` is missing", file_names.first().unwrap_or(&"")),
+    };
+    source.warn(
+        &format!("the texture {problem}, so its surface is plain"),
+        format!("put it in one of the places tried: {}", tried.join(", ")),
+    );
+    None
+}

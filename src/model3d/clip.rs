@@ -1,0 +1,151 @@
+//! Animation as keys over time.
+
+use std::path::Path;
+
+use glam::{Quat, Vec4};
+
+use super::root_motion::Travel;
+use super::{Asset, Posture};
+
+pub struct Clip {
+    /// As an author would say it.
+    pub name: String,
+    /// As the file has it.
+    pub source_name: String,
+    pub duration: f64,
+    pub curves: Vec<Curve>,
+    pub travel: Travel,
+}
+
+/// The keys of one value. It holds before the first and after the last.
+#[derive(Clone)]
+pub struct Curve {
+    pub target: Target,
+    pub interpolation: Interpolation,
+    /// Seconds, in order, and never empty.
+    pub times: Vec<f32>,
+    /// One for each time; for a cubic, the slope in, the value and the slope out.
+    pub values: Vec<Vec4>,
+}
+
+/// The index of a node, or of a morph.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Translation(usize),
+    Rotation(usize),
+    Scale(usize),
+    Morph(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+impl Target {
+    pub fn node(self) -> Option<usize> {
+        match self {
+            Self::Translation(node) | Self::Rotation(node) | Self::Scale(node) => Some(node),
+            Self::Morph(_) => None,
+        }
+    }
+}
+
+impl Clip {
+    pub fn new(source_name: String, file: &Path, duration: f64, curves: Vec<Curve>) -> Self {
+        // Exporters put the armature's name before a take's and a layer's after it, and Mixamo
+        // gives every take the same name.
+        let name = match source_name.split('|').rfind(|part| !["", "Layer0", "BaseLayer", "Base Layer"].contains(part))
+        {
+            Some("mixamo.com") => file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            short => short.unwrap_or(&source_name).into(),
+        };
+        Self { name, source_name, duration, curves, travel: Travel::default() }
+    }
+
+    /// Whether anything changes while it plays. An empty take and a held pose do not.
+    pub fn moves(&self) -> bool {
+        self.duration > 0.0 && self.curves.iter().any(Curve::varies)
+    }
+
+    /// The rest pose of `asset`, with the values that the clip has at `time`.
+    pub fn posture_at(&self, asset: &Asset, time: f32) -> Posture {
+        let mut posture = Posture::rest(asset);
+        for curve in &self.curves {
+            let value = curve.value_at(time);
+            match curve.target {
+                Target::Translation(node) => posture.nodes[node].translation = value.truncate(),
+                Target::Rotation(node) => posture.nodes[node].rotation = rotation(value),
+                Target::Scale(node) => posture.nodes[node].scale = value.truncate(),
+                Target::Morph(morph) => posture.morphs[morph] = value.x,
+            }
+        }
+        posture
+    }
+}
+
+/// Files round their quaternions, and a few hold zeros.
+pub fn rotation(value: Vec4) -> Quat {
+    value.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+impl Curve {
+    fn key(&self, index: usize) -> Vec4 {
+        self.values[if self.interpolation == Interpolation::Cubic { 3 * index + 1 } else { index }]
+    }
+
+    pub fn varies(&self) -> bool {
+        (1..self.times.len()).any(|index| !self.key(index).abs_diff_eq(self.key(0), 1e-6))
+    }
+
+    fn value_at(&self, time: f32) -> Vec4 {
+        let after = self.times.partition_point(|&key| key <= time);
+        if after == 0 || after == self.times.len() || self.interpolation == Interpolation::Step {
+            return self.key(after.saturating_sub(1));
+        }
+        let (from, to, span) = (self.key(after - 1), self.key(after), self.times[after] - self.times[after - 1]);
+        let u = (time - self.times[after - 1]) / span;
+        match (self.interpolation, self.target) {
+            (Interpolation::Cubic, _) => {
+                let (leaving, arriving, v) =
+                    (self.values[3 * after - 1] * span, self.values[3 * after] * span, 1.0 - u);
+                (from * (1.0 + 2.0 * u) + leaving * u) * v * v + (to * (1.0 + 2.0 * v) - arriving * v) * u * u
+            }
+            (_, Target::Rotation(_)) => rotation(from).slerp(rotation(to), u).into(),
+            _ => from.lerp(to, u),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn takes_lose_their_exporters_decoration() {
+        for (source, name) in [
+            ("Rig|Walk", "Walk"),
+            ("mixamo.com", "Wave Hello"),
+            ("Armature|mixamo.com|Layer0", "Wave Hello"),
+            ("#0", "#0"),
+        ] {
+            assert_eq!(Clip::new(source.into(), Path::new("clips/Wave Hello.fbx"), 1.0, Vec::new()).name, name);
+        }
+    }
+
+    #[test]
+    fn each_interpolation_between_two_keys_and_beyond_them() {
+        let curve = |interpolation, values: &[f32]| Curve {
+            target: Target::Morph(0),
+            interpolation,
+            times: vec![1.0, 3.0],
+            values: values.iter().copied().map(Vec4::splat).collect(),
+        };
+        let values = |curve: Curve| [0.0, 2.0, 9.0].map(|time| curve.value_at(time).x);
+        assert_eq!(values(curve(Interpolation::Step, &[2.0, 4.0])), [2.0, 2.0, 4.0]);
+        assert_eq!(values(curve(Interpolation::Linear, &[2.0, 4.0])), [2.0, 3.0, 4.0]);
+        assert_eq!(values(curve(Interpolation::Cubic, &[0.0, 2.0, 4.0, 0.0, 4.0, 0.0])), [2.0, 4.0, 4.0]);
+    }
+}

@@ -1,0 +1,82 @@
+//! What a model looks like, for the cache. Clips and rest poses reach a frame only through its
+//! [`Placement`], so editing one clip of a file leaves the shots that play the others alone.
+
+use super::model::{Influences, MorphTarget, Skin};
+use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Placement, Texture, Wrap};
+use crate::base::digest::{Digester, Digestible, digestible};
+
+impl Digestible for Asset {
+    fn feed(&self, digester: &mut Digester) {
+        let Self {
+            meshes,
+            skins,
+            materials,
+            rest_bounds,
+            is_cuboid,
+            looks,
+            nodes: _,
+            morphs: _,
+            clips: _,
+            joints: _,
+            declared_roles: _,
+            why_unseen: _,
+        } = self;
+        digester.add(looks.get_or_init(|| {
+            Digester::default().add(meshes).add(skins).add(materials).add(rest_bounds).add(is_cuboid).finish()
+        }));
+    }
+}
+
+digestible!(Mesh {
+    node, material, skin, triangles, positions, normals, uvs, colors, influences, extra_influences, dual_shares,
+    targets, reach, welded, sealed
+} ignoring { name });
+digestible!(Material {
+    color,
+    metallic,
+    roughness,
+    emissive,
+    color_map,
+    metal_map,
+    emissive_map,
+    normal_map,
+    occlusion_map,
+    alpha,
+    double_sided,
+    unlit
+});
+digestible!(Map { texture, set, transform, wrap, blocky });
+digestible!(Influences { joints, weights });
+digestible!(MorphTarget { morph, stops, offsets });
+digestible!(Bounds { min, max });
+digestible!(Placement { nodes, morphs });
+
+impl Digestible for Texture {
+    fn feed(&self, digester: &mut Digester) {
+        let Self { size, levels, texels, looks, is_opaque: _ } = self;
+        digester.add(looks.get_or_init(|| Digester::default().add(size).add(levels).add(texels).finish()));
+    }
+}
+
+impl Digestible for Skin {
+    fn feed(&self, digester: &mut Digester) {
+        let Self(joints) = self;
+        digester.add(joints);
+    }
+}
+
+impl Digestible for Wrap {
+    fn feed(&self, digester: &mut Digester) {
+        digester.add(&(*self as u8));
+    }
+}
+
+impl Digestible for Alpha {
+    fn feed(&self, digester: &mut Digester) {
+        match self {
+            Self::Opaque => digester.add("opaque"),
+            Self::Mask(least) => digester.add("mask").add(least),
+            Self::Blend => digester.add("blend"),
+        };
+    }
+}

@@ -1,0 +1,135 @@
+//! What a surface is made of: glTF's metallic-roughness model, in linear light.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine2, Vec3, Vec4};
+use image::RgbaImage;
+
+use crate::art::Level;
+use crate::base::color::{Pixel, srgb_to_linear};
+use crate::base::digest::Digest;
+
+#[derive(Clone)]
+pub struct Material {
+    pub color: Vec4,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub emissive: Vec3,
+    pub color_map: Option<Map>,
+    /// Roughness in green, metalness in blue.
+    pub metal_map: Option<Map>,
+    pub emissive_map: Option<Map>,
+    /// Each with its strength.
+    pub normal_map: Option<(Map, f32)>,
+    pub occlusion_map: Option<(Map, f32)>,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// Drawn only where the alpha is at least this.
+    Mask(f32),
+    Blend,
+}
+
+/// A texture, and how a mesh's coordinates find their place in it.
+#[derive(Clone)]
+pub struct Map {
+    pub texture: Arc<Texture>,
+    /// Which of the mesh's two sets of coordinates.
+    pub set: usize,
+    pub transform: Affine2,
+    pub wrap: [Wrap; 2],
+    /// Enlarged as blocks, for pixel art.
+    pub blocky: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// An image with its mipmaps in one buffer, so that neighbouring pixels can read different levels.
+/// Level `n` is the full size over `2^n`, rounded up.
+pub struct Texture {
+    pub size: [u32; 2],
+    /// Where each level starts in `texels`.
+    pub levels: Vec<u32>,
+    /// Red in the lowest byte. A colour texture holds the square roots of linear light, which are
+    /// as even to the eye as sRGB and cost one multiplication to undo.
+    pub texels: Vec<u32>,
+    pub is_opaque: bool,
+    /// Worked out once, since every material of a model may share one atlas.
+    pub(super) looks: OnceLock<Digest>,
+}
+
+impl Material {
+    /// A matt, opaque surface.
+    pub fn plain(color: Vec3) -> Self {
+        Self {
+            color: color.extend(1.0),
+            metallic: 0.0,
+            roughness: 0.8,
+            emissive: Vec3::ZERO,
+            color_map: None,
+            metal_map: None,
+            emissive_map: None,
+            normal_map: None,
+            occlusion_map: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+        }
+    }
+
+    /// For faces to which a file gives no material.
+    pub fn unpainted() -> Self {
+        Self { double_sided: true, ..Self::plain(Vec3::splat(0.7)) }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        let plain = [&self.color_map, &self.metal_map, &self.emissive_map].into_iter().flatten();
+        plain.chain([&self.normal_map, &self.occlusion_map].into_iter().flatten().map(|(map, _)| map))
+    }
+}
+
+impl Texture {
+    /// `is_color` says that the image is sRGB, and not plain numbers such as normals.
+    pub fn new(image: &RgbaImage, is_color: bool) -> Self {
+        let roots: [u8; 256] =
+            std::array::from_fn(|byte| (srgb_to_linear(byte as f32 / 255.0).sqrt() * 255.0).round() as u8);
+        let store = |[r, g, b, a]: Pixel| {
+            if is_color { [roots[r as usize], roots[g as usize], roots[b as usize], a] } else { [r, g, b, a] }
+        };
+        let pixels = image.pixels().map(|pixel| store(pixel.0)).collect();
+        let average = |four: [Pixel; 4]| {
+            std::array::from_fn(|channel| {
+                let values = four.map(|pixel| f32::from(pixel[channel]));
+                let mean = match is_color && channel < 3 {
+                    true => (values.iter().map(|root| root * root).sum::<f32>() / 4.0).sqrt(),
+                    false => values.iter().sum::<f32>() / 4.0,
+                };
+                (mean + 0.5) as u8
+            })
+        };
+        let mut texture = Self {
+            size: [image.width(), image.height()],
+            levels: Vec::new(),
+            texels: Vec::new(),
+            is_opaque: image.pixels().all(|pixel| pixel[3] == 255),
+            looks: OnceLock::new(),
+        };
+        for level in
+            (Level { width: image.width() as usize, height: image.height() as usize, pixels }).with_mipmaps(average)
+        {
+            texture.levels.push(texture.texels.len() as u32);
+            texture.texels.extend(level.pixels.into_iter().map(u32::from_le_bytes));
+        }
+        texture
+    }
+}

@@ -1,0 +1,23 @@
+//! What a 3D model file holds: nodes, meshes, materials, textures and keys. Lengths are metres, Y is
+//! up, and the axes are right-handed; each importer converts once.
+//!
+//! A [`Posture`] gives a [`Placement`], and that deforms meshes. Each step is pure.
+
+mod bounds;
+pub mod clip;
+mod digest;
+pub mod joints;
+mod material;
+pub mod model;
+pub mod pose;
+mod primitives;
+pub mod role;
+pub mod root_motion;
+mod shells;
+mod skin;
+
+pub use bounds::Bounds;
+pub use material::{Alpha, Map, Material, Texture, Wrap};
+pub use model::{Asset, Mesh};
+pub use pose::{Placement, Posture};
+pub use skin::{Vertex, deform};

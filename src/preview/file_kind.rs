@@ -1,0 +1,29 @@
+//! What a file is.
+
+use std::path::Path;
+
+use crate::import::rig_file;
+use crate::scene::is_model;
+
+/// Which of pegbar's inputs a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// For [`Film::open`](crate::Film::open). Anything that is not recognised is taken for one.
+    Scene,
+    /// For [`Model::open`](crate::Model::open).
+    Model,
+    /// For [`RigInfo::open`](crate::RigInfo::open).
+    Rig,
+}
+
+impl FileKind {
+    /// Tells a file by its name, and for YAML and JSON by its keys.
+    pub fn of(path: impl AsRef<Path>) -> Self {
+        match path.as_ref() {
+            path if is_model(path) => Self::Model,
+            path if path.ends_with("prop.json") || rig_file::is_rig(path) => Self::Rig,
+            _ => Self::Scene,
+        }
+    }
+}

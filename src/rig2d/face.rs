@@ -1,0 +1,194 @@
+//! What a face does on its own: blinks, glances, expressions and speech.
+
+use std::f64::consts::PI;
+
+use glam::DVec2;
+
+use super::rig::{Rig, Shift, family_of};
+use crate::base::random::{id_hash, scramble};
+use crate::face::expression::{Expression, Expressions, Forms};
+use crate::face::lipsync::Viseme;
+use crate::face::speech::Speech;
+use crate::motion::Rest;
+use crate::motion::property::Property;
+
+pub const EYELID: &str = "eyelid";
+pub const VISEME: &str = "viseme";
+/// The eyelid key that an unworried face shows.
+pub const OPEN: &str = "OPEN";
+pub const LIDS: [&str; 4] = [OPEN, "HALF", "CLOSED", "WIDE"];
+
+const BLINK_EVERY: f64 = 4.0;
+const BLINK_LASTS: f64 = 0.14;
+/// Radians that a brow turns at full angle.
+const BROW_TURN: f64 = 0.35;
+const LONGEST_GAZE: f64 = 0.95;
+
+/// One character's face in one shot.
+pub struct Face {
+    /// The viewer's left, then right.
+    sides: [SideParts; 2],
+    /// The parts that mouth shapes redraw.
+    mouths: Vec<usize>,
+    seed: u32,
+    /// Whether it blinks and glances unbidden.
+    lively: bool,
+    expressions: Expressions,
+    /// In order of start. A line cuts off the one before it.
+    speeches: Vec<Speech>,
+}
+
+struct SideParts {
+    eye: Option<usize>,
+    /// The parts that eyelids redraw.
+    lids: Vec<usize>,
+    pupil: Option<usize>,
+    brow: Option<usize>,
+}
+
+/// A key that the face wants a part to show.
+pub struct FaceSwap {
+    pub part: usize,
+    pub set: usize,
+    pub key: usize,
+    /// When the line that asks for it began. It replaces what an author set before then.
+    pub line_start: Option<f64>,
+}
+
+/// What the face does to its parts at one instant.
+#[derive(Default)]
+pub struct FacePose {
+    pub shifts: Vec<(usize, Shift)>,
+    pub swaps: Vec<FaceSwap>,
+}
+
+/// The part that mouth shapes are drawn on.
+pub fn mouth_of(rig: &Rig) -> Option<usize> {
+    rig.set(VISEME).and_then(|_| redrawn_by(rig, VISEME).next())
+}
+
+/// The parts that a set, or any form of it, redraws.
+fn redrawn_by(rig: &Rig, family: &str) -> impl Iterator<Item = usize> {
+    rig.redrawn_by(rig.sets.iter().filter(move |set| family_of(&set.name) == family))
+}
+
+/// The sets to look for a key in: those of `forms`, and then the plain one.
+fn sets_for(rig: &Rig, family: &str, forms: Forms) -> [Option<usize>; 3] {
+    let [first, second] = forms.map(|form| form_of(rig, family, form?));
+    [first, second, rig.set(family)]
+}
+
+fn form_of(rig: &Rig, family: &str, form: &str) -> Option<usize> {
+    rig.sets.iter().position(|set| set.name.split_once('@') == Some((family, form)))
+}
+
+impl Face {
+    pub fn new(rig: &Rig, id: &str, lively: bool, expressions: Vec<Expression>, mut speeches: Vec<Speech>) -> Self {
+        let is_right = |name: &str| name.starts_with("right_") || name.ends_with("_r");
+        let on_right = |part| rig.lineage(part).any(|above| is_right(&rig.parts[above].name));
+        let sides = [("left", "l", false), ("right", "r", true)].map(|(word, letter, right)| {
+            let lids = redrawn_by(rig, EYELID).filter(|&part| on_right(part) == right).collect();
+            let part = |name| rig.part(&format!("{word}_{name}")).or_else(|| rig.part(&format!("{name}_{letter}")));
+            SideParts { eye: part("eye"), lids, pupil: part("pupil"), brow: part("brow") }
+        });
+        speeches.sort_by(|a, b| a.start.total_cmp(&b.start));
+        let expressions = Expressions::new(expressions);
+        Self { sides, mouths: redrawn_by(rig, VISEME).collect(), seed: id_hash(id), lively, expressions, speeches }
+    }
+
+    pub fn hush(&mut self) {
+        self.speeches.clear();
+    }
+
+    /// The properties of parts that expressions and gaze move at some point in the shot.
+    pub fn moved(&self, rig: &Rig) -> impl Iterator<Item = (usize, Property)> {
+        self.sides.iter().flat_map(|parts| {
+            let brow = self.moving_brow(rig, parts).map(|brow| [(brow, Property::Y), (brow, Property::Rotation)]);
+            brow.into_iter().chain(parts.pupil.map(|pupil| [(pupil, Property::X), (pupil, Property::Y)])).flatten()
+        })
+    }
+
+    fn moving_brow(&self, rig: &Rig, parts: &SideParts) -> Option<usize> {
+        parts.brow.filter(|_| rig.brow_travel != 0.0 && !self.expressions.is_empty())
+    }
+
+    pub fn pose(&self, rig: &Rig, time: f64) -> FacePose {
+        let mut pose = FacePose::default();
+        let axes = self.expressions.axes(time);
+        let blink = self.blink_progress(time);
+        let gaze = (DVec2::from(axes.gaze()) + self.glance(time)).clamp_length_max(LONGEST_GAZE) * rig.gaze_travel;
+        let lid_forms = self.expressions.lid_forms(time, |form| form_of(rig, EYELID, form).is_some());
+        let lid_sets = sets_for(rig, EYELID, lid_forms);
+        for (side, parts) in self.sides.iter().enumerate() {
+            if let Some(brow) = self.moving_brow(rig, parts) {
+                let turn = if side == 0 { -BROW_TURN } else { BROW_TURN } * axes.brow_angle(side);
+                let shift = Rest::default().y(-rig.brow_travel * axes.brow_height(side)).rotation(turn);
+                pose.shifts.push((brow, Shift(shift)));
+            }
+            pose.shifts.extend(parts.pupil.map(|pupil| (pupil, Shift(Rest::default().x(gaze.x).y(gaze.y)))));
+            pose.move_lid(rig, parts, lid_sets, axes.lid_open(side), blink);
+        }
+        if let Some(swap) = self.mouth_swap(rig, time) {
+            pose.swaps.extend(self.mouths.iter().map(|&part| FaceSwap { part, ..swap }));
+        }
+        pose
+    }
+
+    /// How far through a blink the eyes are, from 0 to 1.
+    fn blink_progress(&self, time: f64) -> Option<f64> {
+        let phase = f64::from(self.seed % 1000) / 1000.0;
+        let start = BLINK_EVERY * ((time / BLINK_EVERY + phase).floor() - phase);
+        Some((time - start) / BLINK_LASTS).filter(|&progress| self.lively && progress < 1.0)
+    }
+
+    /// The small jumps that keep eyes from staring. They fall on twos at 24 fps, so that they
+    /// break no held frame.
+    fn glance(&self, time: f64) -> DVec2 {
+        const A_SECOND: f64 = 2.0;
+        const REACH: f64 = 0.18;
+        if !self.lively {
+            return DVec2::ZERO;
+        }
+        let stagger = f64::from(self.seed % 6) / 12.0;
+        let bits = scramble(u64::from(self.seed) << 32 | ((time + stagger + 1e-9) * A_SECOND) as u64);
+        let centred = |byte: u64| (byte & 0xff) as f64 / 127.5 - 1.0;
+        DVec2::new(centred(bits), centred(bits >> 8)) * REACH
+    }
+
+    fn mouth_swap(&self, rig: &Rig, time: f64) -> Option<FaceSwap> {
+        let part = *self.mouths.first()?;
+        let is_drawn = |form: &str| form_of(rig, VISEME, form).is_some();
+        let latest = self.speeches[..self.speeches.partition_point(|speech| speech.start <= time)].last();
+        let (viseme, forms) = match latest.filter(|speech| time < speech.end) {
+            Some(speech) => (speech.shape_at(time), self.expressions.mouth_forms(speech.start, true, is_drawn)),
+            None => (Viseme::X, self.expressions.mouth_forms(time, false, is_drawn)),
+        };
+        let (set, key) = sets_for(rig, VISEME, forms).into_iter().flatten().find_map(|set| {
+            // A rig with only the six basic shapes borrows the nearest for the other three.
+            let basic = match viseme {
+                Viseme::X => Viseme::A,
+                Viseme::G => Viseme::B,
+                _ => Viseme::C,
+            };
+            Some((set, rig.sets[set].key(viseme.name()).or(rig.sets[set].key(basic.name()))?))
+        })?;
+        Some(FaceSwap { part, set, key, line_start: latest.map(|speech| speech.start) })
+    }
+}
+
+impl FacePose {
+    /// `sets` are where to look for a key, in order.
+    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, sets: [Option<usize>; 3], open: f64, blink: Option<f64>) {
+        if parts.lids.is_empty() {
+            let squash = blink.map(|progress| 1.0 - 0.95 * libm::sin(PI * progress));
+            self.shifts.extend(parts.eye.zip(squash).map(|(eye, scale)| (eye, Shift(Rest::default().scale_y(scale)))));
+            return;
+        }
+        let shut = blink.is_some_and(|progress| (0.25..0.75).contains(&progress));
+        let wanted = [("CLOSED", shut || open < -0.85), ("HALF", open < -0.35), ("WIDE", open > 0.25), (OPEN, true)];
+        let find = |name| sets.into_iter().flatten().find_map(|set| Some((set, rig.sets[set].key(name)?)));
+        if let Some((set, key)) = wanted.into_iter().filter(|(_, applies)| *applies).find_map(|(name, _)| find(name)) {
+            self.swaps.extend(parts.lids.iter().map(|&part| FaceSwap { part, set, key, line_start: None }));
+        }
+    }
+}

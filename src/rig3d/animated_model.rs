@@ -1,0 +1,286 @@
+//! A model with everything that it can play: its own clips, other files', and a humanoid's acts.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::collider::Collider;
+use super::humanoid::{Act, Body, Humanoid, NotHumanoid, retarget, retarget_travel};
+use super::stride::Stride;
+use crate::base::diagnostic::choice_help;
+use crate::model3d::clip::{Clip, Curve, Target};
+use crate::model3d::model::Node;
+use crate::model3d::role::Role;
+use crate::model3d::root_motion::{self, Travel};
+use crate::model3d::{Asset, Posture};
+
+#[derive(Clone)]
+pub struct Character {
+    pub asset: Arc<Asset>,
+    pub humanoid: Result<Arc<Humanoid>, NotHumanoid>,
+    /// Its file's first, then those that it has borrowed, then the acts that none of those is named for.
+    pub clips: Vec<Playable>,
+    collider: OnceLock<Arc<Collider>>,
+}
+
+#[derive(Clone)]
+pub struct Playable {
+    /// As an author would say it.
+    pub name: String,
+    /// As its file has it.
+    pub source_name: String,
+    pub duration: f64,
+    pub travel: Travel,
+    /// Whether anything changes while it plays. An empty take and a held pose do not.
+    moves: bool,
+    pub origin: Origin,
+    stride: OnceLock<Option<Arc<Stride>>>,
+}
+
+/// Where a clip comes from.
+#[derive(Clone)]
+pub enum Origin {
+    /// The asset's clip of this index.
+    Own(usize),
+    /// Another file's keys, for the bones of the same names.
+    Bound(Arc<Clip>),
+    /// Another humanoid's clip of this index.
+    Retargeted(Arc<Character>, usize),
+    Act(Act),
+}
+
+impl Playable {
+    fn of(clip: &Clip, origin: Origin) -> Self {
+        let (name, source_name, moves) = (clip.name.clone(), clip.source_name.clone(), clip.moves());
+        Self { name, source_name, duration: clip.duration, travel: clip.travel, moves, origin, stride: OnceLock::new() }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.moves && self.name.to_lowercase().contains("idle")
+    }
+}
+
+/// A name without case or punctuation.
+fn loose(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Character {
+    /// `roles` replaces what would be recognised.
+    pub fn new(asset: Arc<Asset>, roles: &[(Role, Option<usize>)]) -> Self {
+        let clips =
+            asset.clips.iter().enumerate().map(|(index, clip)| Playable::of(clip, Origin::Own(index))).collect();
+        let humanoid = Humanoid::new(&asset, roles).map(Arc::new);
+        let mut character = Self { asset, humanoid, clips, collider: OnceLock::new() };
+        character.add_acts();
+        character
+    }
+
+    fn add_acts(&mut self) {
+        self.clips.retain(|clip| !matches!(clip.origin, Origin::Act(_)));
+        let Ok(rig) = self.humanoid.clone() else { return };
+        for act in Act::ALL {
+            if self.find_clip(&act.name()).is_err() {
+                let (name, duration, travel) = (act.name(), act.duration(&rig), Travel::default());
+                let (source_name, origin) = (name.clone(), Origin::Act(act));
+                self.clips.push(Playable {
+                    name,
+                    source_name,
+                    duration,
+                    travel,
+                    moves: true,
+                    origin,
+                    stride: OnceLock::new(),
+                });
+            }
+        }
+    }
+
+    /// Adds the clips of another file. The error says why one of them would move nothing.
+    pub fn borrow(&mut self, lender: &Arc<Self>) -> Result<(), String> {
+        if lender.asset.clips.is_empty() {
+            return Err("it has no animation".into());
+        }
+        // The first of a name wins, and a joint before any other node, as in `find_bone`.
+        let candidates = self.asset.joints.iter().copied().chain(0..self.asset.nodes.len()).rev();
+        let named: HashMap<&str, usize> = candidates.map(|node| (self.asset.nodes[node].name.as_str(), node)).collect();
+        let twin = |node: &Node| named.get(node.name.as_str()).copied().filter(|_| !node.name.starts_with('#'));
+        let twins: Vec<Option<usize>> = lender.asset.nodes.iter().map(twin).collect();
+        let rigs = lender
+            .humanoid
+            .as_ref()
+            .ok()
+            .zip(self.humanoid.as_ref().ok())
+            .filter(|_| !self.has_skeleton_of(lender, &twins));
+        let mut borrowed = Vec::new();
+        for (index, clip) in lender.asset.clips.iter().enumerate() {
+            let (playable, binds) = match rigs {
+                Some((from, to)) => {
+                    let travel = Travel { drift: retarget_travel(from, to, clip.travel.drift), ..clip.travel };
+                    let moves_role = |node| {
+                        Role::ALL
+                            .iter()
+                            .filter_map(|&role| from.node(role))
+                            .any(|bone| lender.asset.is_within(bone, node))
+                    };
+                    let binds = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_role);
+                    (Playable { travel, ..Playable::of(clip, Origin::Retargeted(lender.clone(), index)) }, binds)
+                }
+                None => {
+                    let bound = Arc::new(self.bind(clip, &lender.asset, &twins));
+                    (Playable::of(&bound, Origin::Bound(bound.clone())), !bound.curves.is_empty())
+                }
+            };
+            // Exporters leave empty takes beside the real ones.
+            if !binds && (clip.moves() || !lender.asset.clips.iter().any(Clip::moves)) {
+                return Err(self.why_unbound(&clip.name, lender));
+            }
+            borrowed.push(playable);
+        }
+        self.clips.extend(borrowed);
+        self.add_acts();
+        Ok(())
+    }
+
+    fn why_unbound(&self, clip: &str, lender: &Self) -> String {
+        let reason = match (&lender.humanoid, &self.humanoid) {
+            (Err(lack), Ok(_)) => format!(": no names match, and its skeleton is not a humanoid, since {lack}"),
+            (_, Err(lack)) => format!(": no names match, and the model is not a humanoid, since {lack}"),
+            _ => String::new(),
+        };
+        format!("its clip `{clip}` moves no bone of the model{reason}")
+    }
+
+    /// Whether the lender's keys fit as they are, which keeps every finger and hair that they move.
+    fn has_skeleton_of(&self, lender: &Self, twins: &[Option<usize>]) -> bool {
+        let (own, theirs) = (Posture::rest(&self.asset), Posture::rest(&lender.asset));
+        let size = self.height();
+        lender.asset.joints.iter().all(|&joint| {
+            twins[joint].is_some_and(|twin| {
+                let (a, b) = (own.transform(&self.asset, twin), theirs.transform(&lender.asset, joint));
+                let is_alike = own.nodes[twin].rotation.dot(theirs.nodes[joint].rotation).abs() > 0.9999;
+                is_alike
+                    && a.translation.distance(b.translation) < 1e-3 * size
+                    && a.matrix3.abs_diff_eq(b.matrix3, 1e-2 * a.matrix3.x_axis.length())
+            })
+        })
+    }
+
+    fn bind(&self, clip: &Clip, lender: &Asset, twins: &[Option<usize>]) -> Clip {
+        let target = |target| match target {
+            Target::Translation(node) => twins[node].map(Target::Translation),
+            Target::Rotation(node) => twins[node].map(Target::Rotation),
+            Target::Scale(node) => twins[node].map(Target::Scale),
+            Target::Morph(morph) => {
+                self.asset.morphs.iter().position(|own| own.name == lender.morphs[morph].name).map(Target::Morph)
+            }
+        };
+        let curves =
+            clip.curves.iter().filter_map(|curve| Some(Curve { target: target(curve.target)?, ..curve.clone() }));
+        let (name, source_name) = (clip.name.clone(), clip.source_name.clone());
+        let mut bound = Clip { name, source_name, curves: curves.collect(), ..*clip };
+        bound.travel = root_motion::measure(&self.asset, &bound);
+        bound
+    }
+
+    /// `time` seconds into a clip, exactly as it was authored.
+    pub fn sample(&self, clip: usize, time: f64) -> Posture {
+        let posed = |pose: &dyn Fn(&mut Body)| {
+            let Ok(rig) = &self.humanoid else { return Posture::rest(&self.asset) };
+            let mut body = Body::neutral(&self.asset, rig);
+            pose(&mut body);
+            body.posture
+        };
+        match &self.clips[clip].origin {
+            Origin::Own(index) => self.asset.clips[*index].posture_at(&self.asset, time as f32),
+            Origin::Bound(clip) => clip.posture_at(&self.asset, time as f32),
+            Origin::Act(act) => {
+                posed(&|body| act.perform(body, (time / self.clips[clip].duration).clamp(0.0, 1.0) as f32))
+            }
+            Origin::Retargeted(lender, index) => {
+                posed(&|body| lender.body(lender.sample(*index, time)).iter().for_each(|source| retarget(source, body)))
+            }
+        }
+    }
+
+    /// `posture` by role, if this is a humanoid.
+    pub fn body(&self, posture: Posture) -> Option<Body<'_>> {
+        self.humanoid.as_ref().ok().map(|rig| Body::new(&self.asset, rig, posture))
+    }
+
+    /// Changes a humanoid's posture by role, and leaves anything else's as it is.
+    pub fn adjust(&self, posture: Posture, change: impl FnOnce(&mut Body)) -> Posture {
+        let Ok(rig) = &self.humanoid else { return posture };
+        let mut body = Body::new(&self.asset, rig, posture);
+        change(&mut body);
+        body.posture
+    }
+
+    /// The clip with this name in its file, else this short name, else either one ignoring case and
+    /// punctuation. The last one borrowed comes first. The error lists the choices.
+    pub fn find_clip(&self, name: &str) -> Result<usize, String> {
+        let own = self.asset.clips.len();
+        let order = || (own..self.clips.len()).rev().chain(0..own);
+        let find = |matches: &dyn Fn(&Playable) -> bool| order().find(|&index| matches(&self.clips[index]));
+        find(&|clip| clip.source_name == name)
+            .or_else(|| find(&|clip| clip.name == name))
+            .or_else(|| find(&|clip| loose(&clip.name) == loose(name) || loose(&clip.source_name) == loose(name)))
+            .ok_or_else(|| {
+                let mut seen = HashSet::new();
+                choice_help(
+                    name,
+                    self.clips.iter().map(|clip| &clip.name).filter(|name| seen.insert(*name)).collect::<Vec<_>>(),
+                )
+            })
+    }
+
+    /// Of the clips that move and have `word` in their names, the one with the shortest name. An act
+    /// is chosen only when no file has one.
+    pub fn clip_called(&self, word: &str) -> Option<usize> {
+        let fitting =
+            self.clips.iter().enumerate().filter(|(_, clip)| clip.moves && clip.name.to_lowercase().contains(word));
+        fitting.min_by_key(|(_, clip)| (matches!(clip.origin, Origin::Act(_)), clip.name.len())).map(|(index, _)| index)
+    }
+
+    /// What plays when nothing is asked for: a file's idle, else its own first clip that moves, else
+    /// the act of idling.
+    pub fn default_clip(&self) -> Option<usize> {
+        let idle = self.clip_called("idle");
+        let first = || (0..self.asset.clips.len()).find(|&index| self.clips[index].moves);
+        idle.filter(|&idle| !matches!(self.clips[idle].origin, Origin::Act(_))).or_else(first).or(idle)
+    }
+
+    /// How a clip covers ground, if it does.
+    pub fn stride(&self, clip: usize) -> Option<Arc<Stride>> {
+        self.clips[clip].stride.get_or_init(|| Stride::measure(self, clip).map(Arc::new)).clone()
+    }
+
+    pub fn collider(&self) -> &Arc<Collider> {
+        self.collider.get_or_init(|| Arc::new(Collider::of(&self.asset)))
+    }
+
+    /// Of a humanoid's bind pose, or anything else's rest pose. Never 0.
+    pub fn height(&self) -> f32 {
+        let height = self.humanoid.as_ref().map_or(self.asset.rest_bounds.size().y, |rig| rig.size.height);
+        if height > 0.0 { height } else { 1.0 }
+    }
+
+    /// The point that it stands on.
+    pub fn base(&self) -> Vec3 {
+        let lowest = if self.asset.rest_bounds.is_empty() { 0.0 } else { self.asset.rest_bounds.min.y };
+        self.humanoid.as_ref().map_or(Vec3::Y * lowest, |rig| rig.origin)
+    }
+
+    /// The way that it faces. Anything but a humanoid is taken to face +z.
+    pub fn ahead(&self) -> Vec3 {
+        self.humanoid.as_ref().map_or(Vec3::Z, |rig| rig.axes * Vec3::Z)
+    }
+
+    /// The node of a role, of a cut-out's name for that part, or of a bone's own name.
+    pub fn find_bone(&self, name: &str) -> Option<usize> {
+        let by_role =
+            self.humanoid.as_ref().ok().zip(Role::named(name)).and_then(|(rig, role)| rig.node(rig.present(role)));
+        by_role.or_else(|| self.asset.find_bone(name))
+    }
+}

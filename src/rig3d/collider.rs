@@ -1,0 +1,95 @@
+//! The solid shapes that feet stand on and bodies fall against.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::{Cuboid, SharedShape, TriMesh};
+
+use crate::model3d::{Asset, Posture};
+
+pub enum Collider {
+    /// Half its size.
+    Box(Vec3),
+    /// A model's triangles at rest.
+    Mesh(Box<TriMesh>),
+    Nothing,
+}
+
+/// A collider in the world.
+#[derive(Clone)]
+pub struct Obstacle {
+    pub shape: Arc<Collider>,
+    pub to_world: Affine3A,
+}
+
+/// A place to stand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub height: f32,
+    pub normal: Vec3,
+}
+
+impl Collider {
+    pub fn of(asset: &Asset) -> Self {
+        if asset.is_cuboid {
+            return Self::Box(asset.rest_bounds.max);
+        }
+        let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+        let (mut triangles, mut first) = (Vec::new(), 0);
+        for mesh in &asset.meshes {
+            let is_mirrored = rest.joint_matrix(asset, mesh, 0).matrix3.determinant() < 0.0;
+            let wound = mesh.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+            triangles.extend(wound.map(|corners| corners.map(|corner| corner + first)));
+            first += mesh.positions.len() as u32;
+        }
+        TriMesh::new(rest.vertices(asset, &[]), triangles).map_or(Self::Nothing, |mesh| Self::Mesh(Box::new(mesh)))
+    }
+
+    /// For the physics engine, which cannot scale.
+    pub(super) fn scaled(&self, scale: f32) -> Option<SharedShape> {
+        match self {
+            _ if !(1e-6..1e6).contains(&scale) => None,
+            Self::Box(half) => Some(SharedShape::new(Cuboid::new(*half * scale))),
+            Self::Mesh(mesh) => Some(SharedShape::new(mesh.clone().scaled(Vec3::splat(scale)))),
+            Self::Nothing => None,
+        }
+    }
+
+    /// How far along `ray` it first meets an outside face, and that face's normal.
+    fn first_face(&self, ray: &Ray, reach: f32) -> Option<(f32, Vec3)> {
+        match self {
+            Self::Box(half) => {
+                let hit = Cuboid::new(*half).cast_local_ray_and_get_normal(ray, reach, true)?;
+                (hit.time_of_impact > 0.0).then_some((hit.time_of_impact, hit.normal))
+            }
+            Self::Mesh(mesh) => {
+                let mut passed = 0.0;
+                // A ray that starts inside a wall leaves by a face's back, and may yet find the floor.
+                for _ in 0..4 {
+                    let onwards = Ray::new(ray.point_at(passed), ray.dir);
+                    let hit = mesh.cast_local_ray_and_get_normal(&onwards, reach - passed, false)?;
+                    if !mesh.is_backface(hit.feature) {
+                        return Some((passed + hit.time_of_impact, hit.normal));
+                    }
+                    passed += hit.time_of_impact + 1e-5 * mesh.local_aabb().extents().max_element() / ray.dir.length();
+                }
+                None
+            }
+            Self::Nothing => None,
+        }
+    }
+}
+
+/// The highest surface under `from`, no more than `depth` below it, that is level enough to stand on.
+pub fn ground_under(obstacles: &[Obstacle], from: Vec3, depth: f32) -> Option<Ground> {
+    /// The cosine of the steepest slope.
+    const LEVEL_ENOUGH: f32 = 0.5;
+    let hits = obstacles.iter().filter_map(|Obstacle { shape, to_world }| {
+        let to_own = Some(to_world.inverse()).filter(Affine3A::is_finite)?;
+        let ray = Ray::new(to_own.transform_point3(from), to_own.transform_vector3(Vec3::NEG_Y));
+        let (distance, normal) = shape.first_face(&ray, depth)?;
+        Some(Ground { height: from.y - distance, normal: to_world.transform_vector3(normal).try_normalize()? })
+    });
+    hits.filter(|ground| ground.normal.y > LEVEL_ENOUGH).max_by(|a, b| a.height.total_cmp(&b.height))
+}

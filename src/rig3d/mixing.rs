@@ -1,0 +1,99 @@
+//! Clips being played, and the posture that they add up to.
+
+use glam::Vec3;
+
+use super::Character;
+use crate::base::limits;
+use crate::model3d::Posture;
+use crate::model3d::joints::ramp;
+
+/// One playing of a clip, at one instant.
+#[derive(Clone, Copy, Debug)]
+pub struct Take {
+    /// The rest pose, when absent.
+    pub clip: Option<usize>,
+    /// The clip's own seconds since its beginning, counting every loop.
+    pub elapsed: f64,
+    pub looping: bool,
+    /// Whether to remove the clip's travel. When absent, only a travelling cycle's is removed.
+    pub in_place: Option<bool>,
+    /// Where the takes before it left the figure.
+    pub origin: Vec3,
+    /// How far it has faded in over the takes before it, from 0 to 1.
+    pub fade: f32,
+}
+
+impl Take {
+    /// Seconds over which a clip fades in, unless it is told otherwise.
+    pub const DEFAULT_FADE: f64 = 0.25;
+
+    /// A clip at its beginning, looped, with nothing before it.
+    pub fn opening(clip: Option<usize>) -> Self {
+        Self { clip, elapsed: 0.0, looping: true, in_place: None, origin: Vec3::ZERO, fade: 1.0 }
+    }
+
+    /// Whole passes, and seconds into the current one.
+    pub fn progress(&self, character: &Character) -> (f64, f64) {
+        match self.clip.map_or(0.0, |clip| character.clips[clip].duration) {
+            duration if self.looping && duration > 0.0 => {
+                (self.elapsed.div_euclid(duration), self.elapsed.rem_euclid(duration))
+            }
+            duration => (0.0, self.elapsed.clamp(0.0, duration)),
+        }
+    }
+
+    /// How much of its drift the clip has covered in this pass, and in the passes before it.
+    fn drifted(&self, character: &Character) -> [Vec3; 2] {
+        let Some(clip) = self.clip.map(|clip| &character.clips[clip]).filter(|clip| clip.duration > 0.0) else {
+            return [Vec3::ZERO; 2];
+        };
+        let (passes, time) = self.progress(character);
+        // A clip of next to no length would loop often enough to overflow.
+        [time / clip.duration, passes.clamp(-limits::NUMBER, limits::NUMBER)]
+            .map(|count| clip.travel.drift * count as f32)
+    }
+
+    /// The origin for a take that starts now, so that travel that was kept is not given back.
+    pub fn reached(&self, character: &Character) -> Vec3 {
+        let [this_pass, earlier_passes] = self.drifted(character);
+        // What follows a fall is usually made to begin where the fall ends, so that is not added again.
+        let is_cycle = self.clip.is_some_and(|clip| character.clips[clip].travel.is_cycle);
+        match self.in_place {
+            Some(false) if is_cycle => self.origin + earlier_passes + this_pass,
+            Some(false) => self.origin + earlier_passes,
+            _ => self.origin,
+        }
+    }
+
+    pub(super) fn posture(&self, character: &Character) -> Posture {
+        let Some(clip) = self.clip else { return Posture { offset: self.origin, ..Posture::rest(&character.asset) } };
+        let [this_pass, earlier_passes] = self.drifted(character);
+        let travel = match (self.in_place, character.clips[clip].travel.is_cycle) {
+            (Some(true), _) | (None, true) => -this_pass,
+            (Some(false), _) => earlier_passes,
+            (None, false) => Vec3::ZERO,
+        };
+        Posture { offset: self.origin + travel, ..character.sample(clip, self.progress(character).1) }
+    }
+}
+
+/// Each take faded in over the blend of all those before it, which keep playing. So a fade that
+/// interrupts another starts from exactly what was showing.
+pub fn blend(character: &Character, takes: &[Take]) -> Posture {
+    let first = takes.iter().rposition(|take| take.fade >= 1.0).unwrap_or(0);
+    let Some((oldest, newer)) = takes[first..].split_first() else { return Posture::rest(&character.asset) };
+    newer.iter().fold(oldest.posture(character), |mut posture, take| {
+        posture.mix(&take.posture(character), ramp(take.fade, 0.0, 1.0));
+        posture
+    })
+}
+
+/// As `blend`, on a humanoid's upper body alone. A take with no clip gives it back to `whole`.
+pub fn blend_upper(character: &Character, whole: Posture, takes: &[Take]) -> Posture {
+    let (Ok(rig), false) = (&character.humanoid, takes.is_empty()) else { return whole };
+    takes.iter().fold(whole.clone(), |mut posture, take| {
+        let own = take.clip.map(|_| take.posture(character));
+        posture.mix_nodes(own.as_ref().unwrap_or(&whole), ramp(take.fade, 0.0, 1.0), |node| rig.is_upper[node]);
+        posture
+    })
+}

@@ -1,0 +1,15 @@
+//! What moves a 3D model: playing and mixing clips, humanoids, IK and ragdolls. Each step is pure.
+
+pub mod animated_model;
+mod collider;
+pub mod humanoid;
+mod mixing;
+pub mod mouth;
+mod ragdoll;
+mod stride;
+
+pub use animated_model::Character;
+pub use collider::{Collider, Ground, Obstacle, ground_under};
+pub use mixing::{Take, blend, blend_upper};
+pub use ragdoll::{Capsule, Fall, Limpness, Surroundings};
+pub use stride::Stride;

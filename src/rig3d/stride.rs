@@ -1,0 +1,131 @@
+//! How a clip that walks on the spot would cover ground, read from its feet.
+
+use glam::{Affine3A, Vec3};
+
+use super::humanoid::{Body, SIDES};
+use super::{Character, Take};
+use crate::model3d::Posture;
+
+const SAMPLES: usize = 96;
+
+/// A foot is down while it is within this share of the figure's height of the floor.
+const CONTACT: f32 = 0.01;
+
+pub struct Stride {
+    /// Of the figure over the ground, in the model's space and the clip's seconds.
+    pub velocity: Vec3,
+    /// For a humanoid: whether each foot is down at each sample of the clip.
+    planted: Vec<[bool; 2]>,
+    /// For a humanoid: the shares of the clip at which one foot is down under the body and the other
+    /// is passing it. A walk starts and stops at these, which are the poses nearest to standing.
+    pub passes: Vec<f64>,
+}
+
+impl Stride {
+    pub fn measure(character: &Character, clip: usize) -> Option<Self> {
+        let playable = Some(&character.clips[clip]).filter(|clip| clip.duration > 0.0)?;
+        let (step, paws) = (playable.duration / SAMPLES as f64, paws(character));
+        // For each sample and foot, the two ends of its sole.
+        let soles: Vec<Vec<[Vec3; 2]>> = (0..SAMPLES)
+            .map(|sample| {
+                let take = Take { elapsed: sample as f64 * step, in_place: Some(true), ..Take::opening(Some(clip)) };
+                soles(character, take.posture(character), &paws)
+            })
+            .collect();
+        let feet = 0..soles[0].len();
+        // Each end has its own floor, which is not its very lowest: that is often a dip through the ground.
+        let floor = |foot: usize, end: usize| ranked(soles.iter().map(|sample| sample[foot][end].y), 0.2);
+        let floors: Vec<[f32; 2]> = feet.clone().map(|foot| [floor(foot, 0), floor(foot, 1)]).collect();
+        let low_end = |sample: usize, foot: usize| {
+            (0..2).find(|&end| soles[sample][foot][end].y < floors[foot][end] + CONTACT * character.height())
+        };
+        let is_low = |sample: usize, foot: usize| low_end(sample, foot).is_some();
+        let push = |sample: usize, foot: usize| {
+            let end = low_end(sample, foot).unwrap_or(0);
+            (soles[sample][foot][end] - soles[(sample + 1) % SAMPLES][foot][end]).with_y(0.0) / step as f32
+        };
+        let low = (0..SAMPLES)
+            .flat_map(|sample| feet.clone().map(move |foot| (sample, foot)))
+            .filter(|&(sample, foot)| is_low(sample, foot));
+        let pushes: Vec<Vec3> = low.map(|(sample, foot)| push(sample, foot)).collect();
+        // Medians, since a foot that skims the ground on its way forward is low too.
+        let median = |axis: usize| ranked(pushes.iter().map(|push| push[axis]), 0.5);
+        let velocity = match playable.travel.is_cycle {
+            true => playable.travel.drift / playable.duration as f32,
+            false => Vec3::new(median(0), 0.0, median(2)),
+        };
+        if !velocity.length().is_finite() || velocity.length() * (playable.duration as f32) < 0.1 * character.height() {
+            return None;
+        }
+        // A clip that goes nearly straight ahead is meant to go exactly so.
+        let ahead = character.ahead();
+        let velocity = if velocity.normalize().dot(ahead) > 0.98 { velocity.project_onto(ahead) } else { velocity };
+        let Ok(rig) = &character.humanoid else {
+            return Some(Self { velocity, planted: Vec::new(), passes: Vec::new() });
+        };
+        let is_down = |sample: usize, side: usize| {
+            is_low(sample % SAMPLES, side)
+                && push(sample % SAMPLES, side).dot(velocity) > 0.25 * velocity.length_squared()
+        };
+        let is_mostly_down =
+            |sample: usize, side: usize| (0..5).filter(|near| is_down(sample + SAMPLES + near - 2, side)).count() >= 3;
+        let planted: Vec<[bool; 2]> =
+            (0..SAMPLES).map(|sample| SIDES.map(|side| is_mostly_down(sample, side))).collect();
+        let is_ahead = |sample: usize, side: usize| (soles[sample % SAMPLES][side][0] - rig.origin).dot(velocity) > 0.0;
+        let passes = (0..SAMPLES).filter(|&sample| {
+            SIDES.iter().any(|&side| planted[sample][side] && is_ahead(sample, side) && !is_ahead(sample + 1, side))
+        });
+        let passes = passes.map(|sample| (sample + 1) as f64 / SAMPLES as f64).collect();
+        Some(Self { velocity, planted, passes })
+    }
+
+    /// Whether each foot is down, `cycles` into the clip.
+    pub fn planted(&self, cycles: f64) -> [bool; 2] {
+        let sample = (cycles.rem_euclid(1.0) * SAMPLES as f64) as usize;
+        self.planted.get(sample.min(SAMPLES - 1)).copied().unwrap_or_default()
+    }
+
+    /// Cycles into the clip, after `steps` from its first pass. Without passes, a cycle is two steps.
+    pub fn after_steps(&self, steps: usize) -> f64 {
+        match self.passes.len() {
+            0 => steps as f64 / 2.0,
+            count => (steps / count) as f64 + self.passes[steps % count],
+        }
+    }
+}
+
+/// The value that this share of `values` lie below.
+fn ranked(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get((values.len() as f32 * share) as usize).copied().unwrap_or(0.0)
+}
+
+/// What anything but a humanoid stands on: each a node, and a point in its space.
+fn paws(character: &Character) -> Vec<(usize, Vec3)> {
+    let asset = &character.asset;
+    let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+    let pieces =
+        asset.meshes.iter().flat_map(|mesh| mesh.reach.iter().map(move |&(joint, reach)| (mesh, joint, reach)));
+    let undersides = pieces.filter_map(|(mesh, joint, reach)| {
+        let bounds = reach.transformed(&rest.joint_matrix(asset, mesh, joint));
+        let node = mesh.skin.map_or(mesh.node, |skin| asset.skins[skin].0[joint].0);
+        let underside = rest.nodes[node].inverse().transform_point3(bounds.centre().with_y(bounds.min.y));
+        (bounds.min.y < character.base().y + 0.03 * character.height() && underside.is_finite())
+            .then_some((node, underside))
+    });
+    undersides.collect()
+}
+
+fn soles(character: &Character, posture: Posture, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
+    match &character.humanoid {
+        Ok(rig) => {
+            let body = Body::new(&character.asset, rig, posture);
+            SIDES.map(|side| body.sole(side).map(|point| rig.to_model().transform_point3(point))).into()
+        }
+        Err(_) => paws
+            .iter()
+            .map(|&(node, point)| [posture.transform(&character.asset, node).transform_point3(point); 2])
+            .collect(),
+    }
+}

@@ -1,0 +1,177 @@
+//! Where pivots, bones and colliders fall in the frame.
+
+use glam::{Affine3A, DVec2, Vec3};
+
+use crate::model3d::{Bounds, Posture};
+use crate::motion::property::Property;
+use crate::raster::mesh::{Figure, View};
+use crate::raster::{DrawList, Picture};
+use crate::rig3d::Capsule;
+use crate::scene::model::{Body, Shot};
+use crate::stage::Stage;
+use crate::stage::tree::NodeId;
+
+/// A collider with more triangles than this is shown as its box, since its edges would hide it.
+const MOST_TRIANGLES: usize = 2000;
+
+/// In the frame's pixels.
+pub enum Guide {
+    /// An entity's own, with its id.
+    Origin(DVec2, String),
+    Pivot(DVec2),
+    /// The pivot of a feature of a face, or of a piece of scenery.
+    Detail(DVec2),
+    Bone([DVec2; 2]),
+    Collider([DVec2; 2]),
+    /// A part of a ragdoll: the centre and the radius of each end.
+    Capsule([(DVec2, f64); 2]),
+}
+
+impl Stage {
+    /// `list` is this stage's own at that frame and size.
+    pub fn guides(&self, shot: &Shot, frame: u32, size: [u32; 2], list: &DrawList) -> Vec<Guide> {
+        let layer = list.items.iter().find_map(|item| match &item.picture {
+            Picture::Meshes(scene) => Some((scene, DVec2::new(item.area.left.into(), item.area.top.into()))),
+            _ => None,
+        });
+        let Some((solids, (scene, corner))) = self.solids.as_ref().zip(layer) else {
+            return self.flat_guides(shot, frame, size, |_, _| None);
+        };
+        let (lens, time) = (Lens { view: &scene.view, corner }, self.rate.seconds(frame.into()));
+        let (mut guides, mut cards) = (Vec::new(), vec![None; shot.entities.len()]);
+        let mut figures = scene.figures.iter().filter(|figure| figure.card.is_none());
+        for (entity, node) in solids.entities(self) {
+            let (Body::Solid(solid), Some(to_world)) = (&shot.entities[entity].body, solids.to_world(self, node, time))
+            else {
+                continue;
+            };
+            if solid.is_card {
+                // A card comes straight after the entity that it shows.
+                cards[entity - 1] = Some(to_world);
+                continue;
+            }
+            let Some(figure) = figures.next() else { break };
+            if solid.is_collider {
+                guides.extend(edges(figure).into_iter().filter_map(|edge| lens.line(edge)).map(Guide::Collider));
+            }
+            if !solid.is_box {
+                let (bounds, id) = (figure.loose_bounds(), &shot.entities[entity].id.name);
+                guides.extend(
+                    solids.capsules(self, node, time).into_iter().filter_map(|own| lens.capsule(own, to_world)),
+                );
+                guides.extend(bones(figure, &lens));
+                guides.extend(lens.point(bounds.centre().with_y(bounds.min.y)).map(|at| Guide::Origin(at, id.clone())));
+            }
+        }
+        let on_card = |entity: usize, at: DVec2| {
+            lens.point(cards[entity]?.transform_point3(Vec3::new(at.x as f32, -at.y as f32, 0.0)))
+        };
+        self.flat_guides(shot, frame, size, on_card).into_iter().chain(guides).collect()
+    }
+
+    /// `on_card` finds in the frame a point of an entity that is on a card.
+    fn flat_guides(
+        &self,
+        shot: &Shot,
+        frame: u32,
+        size: [u32; 2],
+        on_card: impl Fn(usize, DVec2) -> Option<DVec2>,
+    ) -> Vec<Guide> {
+        let pose = self.pose(frame);
+        let placed = self.place(&pose, size);
+        let mut guides = Vec::new();
+        for (id, node) in self.nodes.iter().enumerate().map(|(index, node)| (NodeId(index), node)) {
+            let (Some(entity), Some(actor)) = (node.entity, self.actor_of(id)) else { continue };
+            let pivot = |node: NodeId| {
+                let own = [Property::PivotX, Property::PivotY].map(|property| pose.values[node.0][property]);
+                let at = placed[node.0].transform.transform_point2(own.into());
+                // Of a tilted plane, only the point that it leans about is shown.
+                let at = placed[node.0]
+                    .plane
+                    .map_or(Some(at), |plane| (at == DVec2::ZERO).then_some(plane.to_frame.translation))?;
+                if self.looks[entity].is_on_card { on_card(entity, at) } else { Some(at) }
+            };
+            let Some(at) = pivot(id).filter(|_| !placed[id.0].hidden) else { continue };
+            let (entity, parts) = (&shot.entities[entity], &actor.rig.parts);
+            let parent = node.part.and_then(|part| parts[part].parent);
+            let is_character = matches!(entity.body, Body::Character(_));
+            let is_on_face =
+                || std::iter::successors(parent, |&part| parts[part].parent).any(|part| parts[part].name == "head");
+            match node.part {
+                None => guides.push(Guide::Origin(at, entity.id.name.clone())),
+                Some(_) if is_character && !is_on_face() => {
+                    guides.extend(parent.and_then(|_| pivot(node.parent)).map(|above| Guide::Bone([above, at])));
+                    guides.push(Guide::Pivot(at));
+                }
+                Some(_) if is_character || !self.timeline.of(id).is_empty() => guides.push(Guide::Detail(at)),
+                Some(_) => {}
+            }
+        }
+        guides
+    }
+}
+
+struct Lens<'a> {
+    view: &'a View,
+    /// Of the 3D layer, in the frame.
+    corner: DVec2,
+}
+
+impl Lens<'_> {
+    fn point(&self, point: Vec3) -> Option<DVec2> {
+        self.view.span_of(std::iter::once(point)).map(|[pixel, _]| pixel.as_dvec2() + self.corner)
+    }
+
+    fn capsule(&self, (ends, radius): Capsule, to_world: Affine3A) -> Option<Guide> {
+        let [from, to] = ends.map(|end| {
+            let (centre, radius) = (to_world.transform_point3(end), radius * to_world.matrix3.y_axis.length());
+            Some((self.point(centre)?, f64::from(radius / self.view.pixel_size_at(centre))))
+        });
+        Some(Guide::Capsule([from?, to?]))
+    }
+
+    /// The part of a line that is in front of the eye.
+    fn line(&self, [a, b]: [Vec3; 2]) -> Option<[DVec2; 2]> {
+        let (start, mut unseen) = if self.point(a).is_some() { (a, b) } else { (b, a) };
+        let mut seen = if self.point(unseen).is_some() { unseen } else { start };
+        for _ in 0..20 {
+            let middle = seen.midpoint(unseen);
+            *(if self.point(middle).is_some() { &mut seen } else { &mut unseen }) = middle;
+        }
+        Some([self.point(start)?, self.point(seen)?])
+    }
+}
+
+fn bones(figure: &Figure, lens: &Lens) -> Vec<Guide> {
+    let (asset, at) = (&figure.asset, |node: usize| Vec3::from(figure.placement.nodes[node].translation));
+    let bones = asset.joints.iter().filter_map(|&joint| lens.line([at(asset.joint_above(joint)?), at(joint)]));
+    let joints = asset.joints.iter().filter_map(|&joint| lens.point(at(joint)));
+    bones.map(Guide::Bone).chain(joints.map(Guide::Pivot)).collect()
+}
+
+/// The edges of what a figure collides as, which is its shape at rest.
+fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
+    let asset = &figure.asset;
+    let Some(first) = asset.meshes.first() else { return Vec::new() };
+    let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+    let to_world = figure.placement.nodes[first.node] * rest.nodes[first.node].inverse();
+    let is_plain = asset.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() <= MOST_TRIANGLES;
+    let own = if is_plain && !asset.is_cuboid {
+        let (vertices, mut edges, mut base) = (rest.vertices(asset, &[]), Vec::new(), 0);
+        for mesh in &asset.meshes {
+            let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            edges.extend(sides.map(|side| side.map(|corner| vertices[base + corner as usize])));
+            base += mesh.positions.len();
+        }
+        edges
+    } else {
+        box_edges(asset.rest_bounds)
+    };
+    own.into_iter().map(|edge| edge.map(|point| to_world.transform_point3(point))).collect()
+}
+
+fn box_edges(bounds: Bounds) -> Vec<[Vec3; 2]> {
+    let corners: Vec<Vec3> = bounds.corners().collect();
+    let pairs = (0..corners.len()).flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)));
+    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corners[from], corners[to]]).collect()
+}

@@ -1,0 +1,153 @@
+//! What a model has been told to do, beyond the sets and tweens on its timeline. Every list is in
+//! order of start.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use crate::face::speech::Speech;
+use crate::rig3d::mouth::Mouth;
+use crate::rig3d::{Fall, Limpness, Stride};
+use crate::stage::tree::NodeId;
+
+#[derive(Default)]
+pub struct Acting {
+    pub plays: Vec<ClipPlay>,
+    /// On the upper body alone. One with no clip gives it back to `plays`.
+    pub upper: Vec<ClipPlay>,
+    pub journeys: Vec<Journey>,
+    pub pivots: Vec<Pivot>,
+    pub looks: Vec<Attention>,
+    /// It turns its whole body to these.
+    pub watches: Vec<Attention>,
+    /// For each arm, when it starts to point, and where.
+    pub points: [Vec<(f64, Aim)>; 2],
+    pub limps: Vec<Limp>,
+    pub speeches: Vec<Speech>,
+    pub mouth: Option<Mouth>,
+    /// When it gestures as it speaks, until those become plays of `upper`.
+    pub talks: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ClipPlay {
+    pub start: f64,
+    /// The rest pose, when absent.
+    pub clip: Option<usize>,
+    pub speed: f64,
+    pub looping: bool,
+    /// Seconds into the clip at which it starts.
+    pub offset: f64,
+    pub fade: f64,
+    pub in_place: Option<bool>,
+    /// The ground that a walk covers moves the clip on, instead of time.
+    pub pace: Option<Pace>,
+}
+
+impl ClipPlay {
+    /// Looped, from its beginning, at its own speed.
+    pub fn plain(start: f64, clip: Option<usize>, fade: f64) -> Self {
+        Self { start, clip, speed: 1.0, looping: true, offset: 0.0, fade, in_place: None, pace: None }
+    }
+}
+
+/// How a walk gets along: it gathers speed, keeps it, and slows to a stop.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub start: f64,
+    pub end: f64,
+    /// How many cycles into its clip it starts and stops.
+    pub cycles: [f64; 2],
+}
+
+impl Pace {
+    /// Seconds that it takes to reach its speed, and to stop.
+    pub const EASE: f64 = 0.35;
+
+    /// The share of the way that it has gone.
+    pub fn progress(&self, time: f64) -> f64 {
+        let length = self.end - self.start;
+        if time >= self.end {
+            return 1.0;
+        }
+        let (elapsed, ease) = ((time - self.start).max(0.0), Self::EASE.min(length / 2.0));
+        let (rising, falling) = (elapsed.min(ease), (elapsed - length + ease).max(0.0));
+        (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)
+    }
+
+    pub fn cycles_at(&self, time: f64) -> f64 {
+        self.cycles[0] + (self.cycles[1] - self.cycles[0]) * self.progress(time)
+    }
+}
+
+pub struct Journey {
+    pub pace: Pace,
+    /// Its end, or sooner if something interrupts it.
+    pub until: f64,
+    pub stride: Option<Arc<Stride>>,
+}
+
+/// A turn on the spot, through which the feet step.
+#[derive(Clone, Copy)]
+pub struct Pivot {
+    pub start: f64,
+    pub end: f64,
+    pub degrees: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Attention {
+    pub start: f64,
+    /// Absent when it lets go.
+    pub subject: Option<Subject>,
+    /// It reacts only while the subject is this near.
+    pub within: Option<f32>,
+}
+
+/// Something to look at, point at or face.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Point(Vec3),
+    Camera,
+    /// An entity or a flat part, and on a model perhaps one of its bones.
+    Node(NodeId, Option<usize>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Aim {
+    At(Subject),
+    /// Radians forwards from hanging.
+    Ahead(f32),
+}
+
+pub struct Limp {
+    pub start: f64,
+    pub limpness: Limpness,
+    pub recovery: Option<Recovery>,
+    pub fall: OnceLock<Fall>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Recovery {
+    pub start: f64,
+    pub fade: f64,
+    /// Its action's place in the shot's list.
+    pub order: u32,
+}
+
+/// The last of `list` to have started by `time`.
+pub fn latest<T>(list: &[T], time: f64, start: impl Fn(&T) -> f64) -> Option<&T> {
+    list[..list.partition_point(|item| start(item) <= time)].last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pace_starts_and_stops_gently_and_is_steady_between() {
+        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0] };
+        let progress = [0.0, 1.0, 1.35, 2.175, 3.0, 3.35, 9.0].map(|time| (pace.progress(time) * 1e4).round());
+        assert_eq!(progress, [0.0, 0.0, 875.0, 5000.0, 9125.0, 10_000.0, 10_000.0]);
+    }
+}

@@ -1,0 +1,54 @@
+//! A shot's lights at an instant, or the ones that it gets for free.
+
+use glam::{Quat, Vec3};
+
+use super::{Solids, point, values_at};
+use crate::base::color::srgb_to_linear;
+use crate::motion::property::Property;
+use crate::raster::mesh::{Light, LightKind};
+use crate::scene::solid::LampKind;
+use crate::stage::Stage;
+
+/// A cool sky and a warm ground, for a shot with no ambient light of its own.
+const AMBIENT: [Vec3; 2] = [Vec3::new(0.37, 0.39, 0.44), Vec3::new(0.27, 0.25, 0.23)];
+
+/// For a camera that looks along -z: a warm key from above and to one side, with shadows, and a
+/// cool light from behind the other side to lift the figure's edge. Each is a direction and a colour.
+const KEY: [Vec3; 2] = [Vec3::new(0.45, -0.72, -0.53), Vec3::new(0.76, 0.72, 0.64)];
+const RIM: [Vec3; 2] = [Vec3::new(-0.8, -0.35, 0.49), Vec3::new(0.2, 0.23, 0.28)];
+
+/// The lights, and the ambient light from above and below. The default ones are placed for a
+/// camera that looks along `opening_direction`, and then stay put.
+pub fn at(solids: &Solids, stage: &Stage, time: f64, opening_direction: Vec3) -> (Vec<Light>, [Vec3; 2]) {
+    if solids.lamps.is_empty() {
+        let turn = Quat::from_rotation_y(libm::atan2f(-opening_direction.x, -opening_direction.z));
+        let sun = |[direction, color]: [Vec3; 2], casts_shadow| Light {
+            kind: LightKind::Sun { direction: (turn * direction).normalize() },
+            color,
+            casts_shadow,
+        };
+        return (vec![sun(KEY, true), sun(RIM, false)], AMBIENT);
+    }
+    let (mut lights, mut ambient) = (Vec::new(), None);
+    for &(node, lamp) in &solids.lamps {
+        let values = values_at(stage, node, time);
+        let intensity = values[Property::Intensity].max(0.0) as f32;
+        let color = point(&values, Property::TINT).max(Vec3::ZERO).map(srgb_to_linear) * intensity;
+        let (position, direction) =
+            (point(&values, Property::POSITION), point(&values, Property::DIRECTION).normalize_or(Vec3::NEG_Y));
+        let kind = match lamp.kind {
+            LampKind::Sun => LightKind::Sun { direction },
+            LampKind::Point => LightKind::Point { position },
+            LampKind::Spot { cone } => {
+                LightKind::Spot { position, direction, cone: [0.7 * cone, cone].map(libm::cosf) }
+            }
+            LampKind::Ambient { ground } => {
+                let [above, below] = ambient.get_or_insert([Vec3::ZERO; 2]);
+                (*above, *below) = (*above + color, *below + ground.map_or(color, |ground| ground * intensity));
+                continue;
+            }
+        };
+        lights.extend((color != Vec3::ZERO).then_some(Light { kind, color, casts_shadow: lamp.shadows }));
+    }
+    (lights, ambient.unwrap_or(AMBIENT))
+}

@@ -1,0 +1,286 @@
+//! Plans where a humanoid's feet go: held still while they are down in a walk, and on the ground
+//! under them. A stretch of frames is planned at once, so a foot can rise before it meets a step.
+
+use std::ops::{Range, RangeInclusive};
+
+use glam::{Affine3A, Vec3};
+
+use super::Playing;
+use crate::model3d::Posture;
+use crate::model3d::joints::{arc, ramp};
+use crate::rig3d::humanoid::{Body, FootGoal, Footing, Footprint, LEGS, SIDES};
+use crate::rig3d::{Ground, Obstacle, ground_under};
+use crate::stage::three_d::acting::Journey;
+
+/// Stretches of frames in order, each with its first frame.
+pub struct Footwork(Vec<(usize, Vec<Footing>)>);
+
+/// Seconds over which feet and hips anticipate a change of level.
+const ANTICIPATION: f64 = 0.1;
+
+/// The figure as its clips pose it at one frame. Points and lengths are in the world.
+struct Sample {
+    to_world: Affine3A,
+    leg: f32,
+    weight_on_feet: f32,
+    feet: [Foot; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Foot {
+    hip: Vec3,
+    ankle: Vec3,
+    sole: [Vec3; 2],
+    print: Footprint,
+    /// What the plan makes of it.
+    is_planted: bool,
+    offset: Vec3,
+    normal: Vec3,
+    /// Lifts a foot that would be dragged.
+    raise: f32,
+}
+
+impl Foot {
+    fn floor(&self) -> f32 {
+        self.print.0[1].y
+    }
+
+    fn lift(&self) -> f32 {
+        (self.sole[0].y.min(self.sole[1].y) - self.floor()).max(0.0)
+    }
+}
+
+impl Playing<'_> {
+    pub(super) fn on_its_feet(self, time: f64) -> Posture {
+        let (posture, frame) = (self.played(time), self.frame_of(time));
+        let Footwork(stretches) = self.own.baked.footwork.get_or_init(|| self.plan_footwork());
+        let started = &stretches[..stretches.partition_point(|&(first, _)| first <= frame)];
+        match started.last().and_then(|(first, footings)| footings.get(frame - first)) {
+            Some(footing) => self.own.solid.character.adjust(posture, |body| body.stand(footing)),
+            None => posture,
+        }
+    }
+
+    fn frames_of(self, journey: &Journey) -> RangeInclusive<usize> {
+        let frames = |time| self.stage.rate.frames_in(time);
+        let last =
+            (frames(self.own.step_hz.map_or(journey.until, |hz| (journey.until * hz).ceil() / hz)) - 1e-6).ceil();
+        (frames(journey.pace.start) + 1e-6) as usize..=(last as usize).min(self.frames() - 1)
+    }
+
+    fn plan_footwork(self) -> Footwork {
+        let solid = &self.own.solid;
+        let stretches = match solid.ik.feet {
+            true => vec![0..=self.frames() - 1],
+            false if solid.on_stage => Vec::new(),
+            false => self.own.acting.journeys.iter().map(|journey| self.frames_of(journey)).collect(),
+        };
+        Footwork(stretches.into_iter().filter_map(|frames| Some((*frames.start(), self.plan(frames)?))).collect())
+    }
+
+    fn plan(self, frames: RangeInclusive<usize>) -> Option<Vec<Footing>> {
+        let first = *frames.start();
+        let sample = |frame| {
+            Some(sample(
+                &self.own.solid.character.body(self.played(self.time_of(frame)))?,
+                self.figure_to_world(self.time_of(frame)),
+            ))
+        };
+        let mut samples: Vec<Sample> = frames.clone().map(sample).collect::<Option<_>>()?;
+        for journey in &self.own.acting.journeys {
+            let own = self.frames_of(journey);
+            let Some(stride) = journey
+                .stride
+                .as_ref()
+                .filter(|_| frames.contains(own.start()) && frames.contains(own.end()) && !own.is_empty())
+            else {
+                continue;
+            };
+            let samples = &mut samples[own.start() - first..=own.end() - first];
+            for (sample, frame) in samples.iter_mut().zip(own.clone()) {
+                let planted = stride.planted(journey.pace.cycles_at(self.held(self.time_of(frame))));
+                sample.feet.iter_mut().zip(planted).for_each(|(foot, is_planted)| foot.is_planted = is_planted);
+            }
+            for side in SIDES {
+                hold_planted(samples, side, |index, foot| self.onto_a_tread(own.start() + index, foot));
+                lift_dragging(samples, side, self.own.step_hz.unwrap_or(self.stage.rate.fps()) as f32);
+            }
+        }
+        let reach = self.stage.rate.frames_in(ANTICIPATION).round().clamp(1.0, 12.0) as usize;
+        if self.own.solid.ik.feet {
+            SIDES.into_iter().for_each(|side| self.find_ground(&mut samples, side, first));
+            SIDES.into_iter().for_each(|side| clear_the_steps(&mut samples, side, 2 * reach * reach));
+        }
+        Some(footings(&samples, reach))
+    }
+
+    /// `first` is the frame of the first sample.
+    fn find_ground(self, samples: &mut [Sample], side: usize, first: usize) {
+        let mut frames = first..;
+        for run in samples.chunk_by_mut(|a, b| a.feet[side].is_planted && b.feet[side].is_planted) {
+            // A planted foot keeps to one spot, though its toe may tip over an edge as it rolls.
+            let middle = run[run.len() / 2].feet[side];
+            for (sample, frame) in run.iter_mut().zip(&mut frames) {
+                let (obstacles, foot) = (self.obstacles(self.held(self.time_of(frame))), &mut sample.feet[side]);
+                let ground = middle.print.ground(middle.offset, &|at| self.ground_near(&obstacles, at));
+                (foot.offset.y, foot.normal) = (middle.floor() + ground.height - foot.floor(), ground.normal);
+            }
+        }
+    }
+
+    fn ground_near(self, obstacles: &[Obstacle], at: Vec3) -> Option<Ground> {
+        // A hair more, so that a step of exactly `max_step` counts.
+        let max_step = 1.001 * self.own.solid.ik.max_step;
+        ground_under(obstacles, at + Vec3::Y * max_step, 2.0 * max_step)
+    }
+
+    /// The least move along a planted foot that puts all of it on one level.
+    fn onto_a_tread(self, frame: usize, foot: &Foot) -> Vec3 {
+        if !self.own.solid.ik.feet {
+            return Vec3::ZERO;
+        }
+        let (obstacles, along) = (self.obstacles(self.time_of(frame)), (foot.print.0[2] - foot.print.0[0]).with_y(0.0));
+        let is_level = |shift: &Vec3| {
+            let heights = foot
+                .print
+                .grounds(foot.offset + *shift, &|at| self.ground_near(&obstacles, at))
+                .map(|ground| ground.map_or(0.0, |ground| ground.height));
+            heights.iter().all(|height| (height - heights[1]).abs() < 0.05 * along.length())
+        };
+        let mut shifts = (0..9u8).flat_map(|tenth| [-1.0, 1.0].map(|way| along * way * f32::from(tenth) / 10.0));
+        shifts.find(is_level).unwrap_or_default()
+    }
+}
+
+fn sample(body: &Body, to_world: Affine3A) -> Sample {
+    let feet = SIDES.map(|side| Foot {
+        hip: to_world.transform_point3(body.position(LEGS[side][0])),
+        ankle: to_world.transform_point3(body.position(LEGS[side][2])),
+        sole: body.sole(side).map(|point| to_world.transform_point3(point)),
+        print: body.footprint(side, to_world),
+        is_planted: false,
+        offset: Vec3::ZERO,
+        normal: Vec3::Y,
+        raise: 0.0,
+    });
+    Sample {
+        to_world,
+        leg: body.rig.size.leg * to_world.matrix3.y_axis.length(),
+        weight_on_feet: body.weight_on_feet(),
+        feet,
+    }
+}
+
+/// Cancels whatever a foot would slide while it is down, and makes that up while it is in the air.
+/// The walk starts and ends with no offset. `settle` may move a stance, given the middle of it.
+fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foot) -> Vec3) {
+    let mut feet: Vec<Foot> = samples.iter().map(|sample| sample.feet[side]).collect();
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for run in feet.chunk_by(|a, b| a.is_planted == b.is_planted) {
+        let start = runs.last().map_or(0, |last| last.end);
+        runs.push(start..start + run.len());
+    }
+    let (stances, swings): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| feet[run.start].is_planted);
+    let last = feet.len() - 1;
+    for stance in stances {
+        feet[stance.start].offset = Vec3::ZERO;
+        for index in stance.clone().skip(1) {
+            let (before, now) = (feet[index - 1], feet[index]);
+            let end = usize::from(now.sole[1].y < now.sole[0].y - 0.025 * samples[index].leg);
+            feet[index].offset = before.offset - (now.sole[end] - before.sole[end]).with_y(0.0);
+        }
+        let (middle, at_end) = ((stance.start + stance.end) / 2, feet[stance.end - 1].offset);
+        let mean = feet[stance.clone()].iter().map(|foot| foot.offset).sum::<Vec3>() / stance.len() as f32;
+        let settled = settle(middle, &Foot { offset: feet[middle].offset - mean, ..feet[middle] }) - mean;
+        for index in stance.clone() {
+            feet[index].offset += match (stance.start == 0, stance.end > last) {
+                (true, true) => -at_end * index as f32 / last.max(1) as f32,
+                (true, false) => Vec3::ZERO,
+                (false, true) => -at_end,
+                (false, false) => settled,
+            };
+        }
+    }
+    for swing in swings {
+        let (before, after) = (swing.start.saturating_sub(1), swing.end.min(last));
+        let [from, to] =
+            [before, after].map(|index| if feet[index].is_planted { feet[index].offset } else { Vec3::ZERO });
+        swing.for_each(|index| feet[index].offset = from.lerp(to, ramp(index as f32, before as f32, after as f32)));
+    }
+    for (sample, foot) in samples.iter_mut().zip(feet) {
+        sample.feet[side].offset = foot.offset.clamp_length_max(0.6 * sample.leg);
+    }
+}
+
+/// Makes a step of any move that a foot would make along the ground, as it does while a walk fades
+/// into a stance with the feet apart. `rate` is the number of new poses a second.
+fn lift_dragging(samples: &mut [Sample], side: usize, rate: f32) {
+    let height = |sample: &Sample| sample.feet[side].ankle.y - sample.feet[side].floor();
+    let places: Vec<Vec3> =
+        samples.iter().map(|sample| (sample.feet[side].ankle + sample.feet[side].offset).with_y(0.0)).collect();
+    let mut planted: Vec<f32> = samples.iter().filter(|sample| sample.feet[side].is_planted).map(height).collect();
+    planted.sort_by(f32::total_cmp);
+    let Some(&flat) = planted.get(planted.len() / 4) else { return };
+    for (index, sample) in samples.iter_mut().enumerate().take(places.len() - 1).skip(1) {
+        let speed = places[index].distance(places[index - 1]).max(places[index].distance(places[index + 1])) * rate;
+        let lack = (0.08 * speed).min(0.04 * sample.leg) - (height(sample) - flat).max(0.0);
+        sample.feet[side].raise = if sample.feet[side].is_planted { 0.0 } else { lack.max(0.0) };
+    }
+}
+
+/// Pulls a moving foot's path taut over the ground, like a string, so that it never jumps at an edge.
+fn clear_the_steps(samples: &mut [Sample], side: usize, passes: usize) {
+    let foot = |index: usize| &samples[index].feet[side];
+    let is_free = |index: usize| {
+        let moved = (foot(index + 1).ankle - foot(index - 1).ankle).with_y(0.0).length() / samples[index].leg;
+        // Past a leg's length it was not moved but put somewhere else.
+        !foot(index).is_planted && moved > 1e-3 && moved < 1.5
+    };
+    let free: Vec<usize> = (1..samples.len().saturating_sub(1)).filter(|&index| is_free(index)).collect();
+    let ground: Vec<f32> = (0..samples.len()).map(|index| foot(index).floor() + foot(index).offset.y).collect();
+    let (mut heights, mut normals) =
+        (ground.clone(), (0..samples.len()).map(|index| foot(index).normal).collect::<Vec<_>>());
+    for &index in (0..passes).flat_map(|_| &free) {
+        heights[index] =
+            ((heights[index - 1] + heights[index + 1]) / 2.0).max(ground[index] - 0.5 * foot(index).lift());
+        normals[index] = (normals[index - 1] + normals[index + 1]) / 2.0;
+    }
+    for index in free {
+        let foot = &mut samples[index].feet[side];
+        (foot.offset.y, foot.normal) = (heights[index] - foot.floor(), normals[index]);
+    }
+}
+
+/// The hips go down for the lower foot, and for any that is out of reach. `reach` is the number of
+/// frames by which they start early.
+fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
+    let needed = |sample: &Sample| {
+        let for_foot = |foot: &Foot| {
+            let (apart, length) =
+                (foot.hip - foot.ankle - foot.offset, foot.hip.distance(foot.ankle).max(0.995 * sample.leg));
+            let within_reach = (length * length - apart.with_y(0.0).length_squared()).max(0.0).sqrt() - apart.y;
+            foot.offset.y.min(within_reach.max(foot.offset.y - 0.15 * sample.leg))
+        };
+        for_foot(&sample.feet[0]).min(for_foot(&sample.feet[1])) * sample.weight_on_feet
+    };
+    let around = |values: &[f32], index: usize| {
+        values[index.saturating_sub(reach)..values.len().min(index + reach + 1)].to_vec()
+    };
+    let needs: Vec<f32> = samples.iter().map(needed).collect();
+    let lowest: Vec<f32> =
+        (0..needs.len()).map(|index| around(&needs, index).into_iter().fold(f32::MAX, f32::min)).collect();
+    let footing = |(index, sample): (usize, &Sample)| {
+        let Some(to_figure) = Some(sample.to_world.inverse()).filter(Affine3A::is_finite) else {
+            return Footing::default();
+        };
+        let (near, local) = (around(&lowest, index), |vector| to_figure.transform_vector3(vector));
+        Footing {
+            hips: local(Vec3::Y * near.iter().sum::<f32>() / near.len() as f32),
+            feet: sample.feet.map(|foot| FootGoal {
+                offset: local(foot.offset + Vec3::Y * foot.raise),
+                tilt: arc(local(Vec3::Y), local(foot.normal)),
+            }),
+        }
+    };
+    samples.iter().enumerate().map(footing).collect()
+}

@@ -1,0 +1,170 @@
+//! A figure's ragdolls, and how it gets up from them.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Playing;
+use crate::base::limits;
+use crate::model3d::Posture;
+use crate::model3d::joints::ramp;
+use crate::model3d::role::Role;
+use crate::motion::property::Property;
+use crate::rig3d::humanoid::{Body, SIDES, bearing};
+use crate::rig3d::{Capsule, Fall, Surroundings, ground_under};
+use crate::stage::three_d::acting::{Limp, Recovery, latest};
+use crate::stage::three_d::{point, values_at};
+
+/// A recovery of at least this many seconds goes by way of a crouch. A quicker one is a plain fade.
+const CROUCHING_FADE: f64 = 0.6;
+
+/// Seconds in which a figure that goes limp stops looking and pointing.
+const SWOON: f32 = 0.3;
+
+impl Limp {
+    /// From 0 while it lies to 1 when it is up.
+    fn recovered(&self, time: f64) -> f32 {
+        match self.recovery.filter(|recovery| time >= recovery.start) {
+            Some(Recovery { start, fade, .. }) if time < start + fade => ((time - start) / fade) as f32,
+            Some(_) => 1.0,
+            None => 0.0,
+        }
+    }
+}
+
+impl<'a> Playing<'a> {
+    /// From the figure's space, or the model's if it is no humanoid, to the one where it acts.
+    pub(super) fn figure_to_world(self, time: f64) -> Affine3A {
+        self.root(time) * self.own.solid.character.humanoid.as_ref().map_or(Affine3A::IDENTITY, |rig| rig.to_model())
+    }
+
+    /// Its pose if only its first `count` ragdolls happened.
+    pub(super) fn after_falls(self, count: usize, time: f64) -> Posture {
+        let (standing, limps) = (self.on_its_feet(time), &self.own.acting.limps[..count]);
+        let Some(index) = limps.partition_point(|limp| limp.start <= time).checked_sub(1) else { return standing };
+        let (limp, character) = (&limps[index], &self.own.solid.character);
+        let risen = limp.recovered(self.held(time));
+        let Some(fall) = self.fall(index).filter(|_| risen < 1.0) else { return standing };
+        character.adjust(standing.clone(), |body| {
+            fall.pose(body, self.figure_to_world(time), self.held(time) - limp.start);
+            body.posture.morphs.clone_from(&standing.morphs);
+            if risen > 0.0 {
+                rise(body, &standing, risen, limp.recovery.is_some_and(|recovery| recovery.fade >= CROUCHING_FADE));
+            }
+        })
+    }
+
+    /// While it is limp, what it collides as, in the model's space.
+    pub fn capsules(self, time: f64) -> Option<Vec<Capsule>> {
+        let limps = &self.own.acting.limps;
+        let index = limps.partition_point(|limp| limp.start <= time).checked_sub(1)?;
+        let fall = self.fall(index).filter(|_| limps[index].recovered(self.held(time)) == 0.0)?;
+        let body = self.own.solid.character.body(self.settled(time))?;
+        let capsules = fall.capsules(&body, self.figure_to_world(time), self.held(time) - limps[index].start);
+        let to_model = |(ends, radius): Capsule| (ends.map(|end| body.rig.to_model().transform_point3(end)), radius);
+        Some(capsules.into_iter().map(to_model).collect())
+    }
+
+    fn fall(self, index: usize) -> Option<&'a Fall> {
+        let (limps, character) = (&self.own.acting.limps, &self.own.solid.character);
+        let (limp, rig) = (&limps[index], character.humanoid.as_ref().ok()?);
+        Some(limp.fall.get_or_init(|| {
+            let body_at = |time| Body::new(&character.asset, rig, self.after_falls(index, time));
+            let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
+            let step = self.own.step_hz.map_or(self.time_of(1), f64::recip);
+            // What a shot opens with was already under way, so there the velocity is that of the step after.
+            let from = (limp.start - step).max(0.0);
+            let velocity = (pelvis(from + step) - pelvis(from)) / step as f32;
+            let end = limp
+                .recovery
+                .map(|recovery| recovery.start + recovery.fade)
+                .or(limps.get(index + 1).map(|next| next.start));
+            let moves = self
+                .colliders()
+                .flat_map(|other| self.stage.timeline.of(other.own.node))
+                .map(|(.., channel)| channel.last_change());
+            let surroundings = Surroundings {
+                obstacles: &|seconds| self.obstacles(limp.start + seconds),
+                still_from: moves.fold(0.0, f64::max) - limp.start,
+            };
+            let seconds =
+                (end.unwrap_or(f64::MAX).min(self.solids.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
+            Fall::bake(
+                &body_at(limp.start),
+                self.figure_to_world(limp.start),
+                velocity,
+                limp.limpness,
+                &surroundings,
+                seconds,
+            )
+        }))
+    }
+
+    /// 1, but 0 while it is limp.
+    pub fn wakefulness(self, time: f64) -> f32 {
+        let time = self.held(time);
+        let limp = latest(&self.own.acting.limps, time, |limp| limp.start);
+        limp.map_or(1.0, |limp| {
+            1.0 - ramp((time - limp.start) as f32, 0.0, SWOON) * (1.0 - ramp(limp.recovered(time), 0.4, 1.0))
+        })
+    }
+
+    /// Where a camera that follows it should take it to be.
+    pub fn whereabouts(self, time: f64) -> Vec3 {
+        let place = self.root(time).transform_point3(self.travel(time));
+        let has_fallen = self.own.acting.limps.first().is_some_and(|limp| limp.start <= time);
+        let Some(rig) = self.own.solid.character.humanoid.as_ref().ok().filter(|_| has_fallen) else { return place };
+        let pelvis = |posture| Body::new(self.own.solid.asset(), rig, posture).pelvis();
+        place
+            + self
+                .figure_to_world(time)
+                .transform_vector3(pelvis(self.settled(time)) - pelvis(self.on_its_feet(time)))
+                .with_y(0.0)
+    }
+
+    /// The first recovery that is not yet `known`, with the index of its ragdoll.
+    pub fn next_recovery(self, known: impl Fn(u32) -> bool) -> Option<(usize, Recovery)> {
+        let mut recoveries =
+            self.own.acting.limps.iter().enumerate().filter_map(|(index, limp)| Some((index, limp.recovery?)));
+        recoveries.find(|(_, recovery)| !known(recovery.order))
+    }
+
+    /// The position and yaw that stand it where its body lies.
+    pub fn landing(self, index: usize, Recovery { start, fade, .. }: Recovery) -> Option<Vec<(Property, f64)>> {
+        let fell = self.own.acting.limps[index].start;
+        let (solid, to_world, values) =
+            (&self.own.solid, self.figure_to_world(start), values_at(self.stage, self.own.node, start));
+        let (standing, mut lying) =
+            (solid.character.body(self.played(start))?, solid.character.body(self.played(start))?);
+        self.fall(index)?.pose(&mut lying, to_world, start - fell);
+        // From its back it sits up towards its feet, and from its front it pushes up towards its head.
+        let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
+        let turn = if fade >= CROUCHING_FADE { bearing(front - up * front.y).x } else { 0.0 };
+        let (hips, position) =
+            (to_world.transform_point3(lying.position(Role::Hips)), point(&values, Property::POSITION));
+        let root = Vec3::from(self.root(start).translation);
+        let moved = hips
+            - root
+            - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
+        let floor = to_world.transform_point3(Vec3::Y * standing.posture.floor).y;
+        let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
+        let position = (position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
+        let yaw = (Property::Yaw, values[Property::Yaw] + f64::from(turn).to_degrees());
+        Some(Property::POSITION.into_iter().zip(position.to_array()).chain([yaw]).collect())
+    }
+}
+
+/// Takes a body that is lying `share` of the way to `standing`.
+fn rise(body: &mut Body, standing: &Posture, share: f32, crouches: bool) {
+    if crouches {
+        let mut crouching = Body::neutral(body.asset, body.rig);
+        crouching.crouch();
+        crouching.posture.offset = standing.offset;
+        crouching.posture.morphs.clone_from(&standing.morphs);
+        body.posture.mix(&crouching.posture, ramp(share, 0.0, 0.62));
+    }
+    body.posture.mix(standing, ramp(share, if crouches { 0.5 } else { 0.0 }, 1.0));
+    // Limbs that swing round to their places would go through the floor.
+    let soles = SIDES.into_iter().flat_map(|side| body.sole(side));
+    let lowest =
+        Role::ALL.iter().map(|&role| body.position(role)).chain(soles).map(|point| point.y).fold(f32::MAX, f32::min);
+    body.shift(Vec3::Y * (standing.floor - lowest).max(0.0) * (ramp(share, 0.0, 0.15) - ramp(share, 0.85, 1.0)));
+}

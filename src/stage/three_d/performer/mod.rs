@@ -1,0 +1,239 @@
+//! One model or box: where it is and how it is posed at any instant.
+//!
+//! A pose is built in layers. *Played* is its clips. *Settled* adds what depends on the ground: its
+//! feet, and any ragdoll. The last layer adds what depends on other figures, such as where it looks,
+//! and sees only their settled poses, so no two figures ever wait for each other.
+//!
+//! A model on the flat stage acts in a space of its own, in scene pixels with y up.
+
+mod attention;
+mod footwork;
+mod held;
+mod limp;
+mod playback;
+
+use std::sync::OnceLock;
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+pub use held::Posing;
+
+use super::acting::{Acting, Pivot, latest};
+use super::camera::Eye;
+use super::{Solids, point, values_at};
+use crate::model3d::{Bounds, Placement, Posture};
+use crate::motion::Easing;
+use crate::motion::curve::last_step;
+use crate::motion::property::{Property, Values};
+use crate::rig3d::Obstacle;
+use crate::rig3d::humanoid::Gaze;
+use crate::scene::solid::Solid;
+use crate::stage::Stage;
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
+
+pub struct Performer {
+    pub node: NodeId,
+    pub solid: Solid,
+    pub step_hz: Option<f64>,
+    acting: Acting,
+    baked: Baked,
+}
+
+/// Whatever has memory. Each is worked out for the whole shot when it is first wanted.
+#[derive(Default)]
+struct Baked {
+    /// The integral of an animated `clip_speed`, at every sample of the shot.
+    run_times: OnceLock<Vec<f64>>,
+    /// Where the earlier plays left the figure, for each play.
+    origins: OnceLock<Vec<Vec3>>,
+    /// For each frame, the move that keeps it where its clips have carried it when it turns.
+    swings: OnceLock<Vec<Vec3>>,
+    /// For each frame, the degrees by which it has turned to watch something.
+    turns: OnceLock<Vec<f32>>,
+    gazes: OnceLock<Vec<Gaze>>,
+    footwork: OnceLock<footwork::Footwork>,
+}
+
+/// A performer in its shot.
+#[derive(Clone, Copy)]
+pub struct Playing<'a> {
+    pub own: &'a Performer,
+    stage: &'a Stage,
+    solids: &'a Solids,
+}
+
+impl Performer {
+    pub fn new(node: NodeId, solid: Solid, step_hz: Option<f64>, acting: Acting) -> Self {
+        Self { node, solid, step_hz, acting, baked: Baked::default() }
+    }
+}
+
+impl Solids {
+    pub(super) fn cast<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Playing<'a>> + Clone {
+        self.performers.iter().map(move |own| Playing { own, stage, solids: self })
+    }
+
+    pub(super) fn playing<'a>(&'a self, stage: &'a Stage, node: NodeId) -> Option<Playing<'a>> {
+        let index = self.performers.binary_search_by_key(&node, |performer| performer.node).ok()?;
+        Some(Playing { own: &self.performers[index], stage, solids: self })
+    }
+}
+
+/// From a solid's own space to the world's. Without the `eye`, one on the flat stage is put in the
+/// space where it acts.
+pub fn transform(solid: &Solid, values: &Values, eye: Option<&Eye>) -> Affine3A {
+    let [yaw, pitch, roll] =
+        [Property::Yaw, Property::Pitch, Property::Roll].map(|angle| values[angle].to_radians() as f32);
+    let (turn, size) = (Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), solid.fit * values[Property::Scale] as f32);
+    let position = point(values, Property::POSITION);
+    if !solid.on_stage {
+        return Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, position);
+    }
+    let unseen = || Affine3A::from_translation(Vec3::new(position.x, -position.y, 0.0));
+    eye.map_or_else(unseen, |eye| eye.stage_transform(position.x, position.y))
+        * Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
+        * Affine3A::from_translation(Vec3::NEG_Y * solid.character.base().y)
+}
+
+impl Playing<'_> {
+    /// The instant whose pose shows at `time`.
+    fn held(self, time: f64) -> f64 {
+        self.own.step_hz.map_or(time, |hz| last_step(time, hz))
+    }
+
+    fn frames(self) -> usize {
+        self.stage.rate.frames_in(self.solids.duration).ceil() as usize + 1
+    }
+
+    fn time_of(self, frame: usize) -> f64 {
+        self.stage.rate.seconds(frame as f64)
+    }
+
+    /// The first frame that shows the same step as `time`. What is baked is read there, so that it steps too.
+    fn frame_of(self, time: f64) -> usize {
+        ((self.stage.rate.frames_in(self.held(time)) - 1e-6).ceil() as usize).min(self.frames() - 1)
+    }
+
+    /// Its timeline's, and its turn to watch.
+    fn values(self, time: f64) -> Values {
+        let mut values = values_at(self.stage, self.own.node, time);
+        values[Property::Yaw] += f64::from(self.watching_turn(time));
+        values
+    }
+
+    /// Those, with the hops and shakes that its feet and its falls know nothing of.
+    pub fn shown_values(self, time: f64) -> Values {
+        let mut values = self.values(time);
+        values[Property::X] += values[Property::OffsetX];
+        values[Property::Y] += values[Property::OffsetY] * if self.own.solid.on_stage { 1.0 } else { -1.0 };
+        values[Property::Roll] -= values[Property::Rock].to_degrees();
+        values
+    }
+
+    /// Travel that clips have kept is in the model's own space, so without this correction a turn
+    /// would swing the figure around the place where it set out.
+    fn swing(self, time: f64) -> Affine3A {
+        if !self.keeps_travel() || self.own.solid.on_stage {
+            return Affine3A::IDENTITY;
+        }
+        let swings = self.own.baked.swings.get_or_init(|| {
+            let mut swings = vec![Vec3::ZERO];
+            for frame in 1..self.frames() {
+                let travel = self.travel(self.time_of(frame));
+                let carried = |frame| {
+                    transform(&self.own.solid, &self.values(self.time_of(frame)), None).transform_vector3(travel)
+                };
+                swings.push(swings[frame - 1] + (carried(frame - 1) - carried(frame)));
+            }
+            swings
+        });
+        let frame = (self.stage.rate.frames_in(time) + 1e-6) as usize;
+        Affine3A::from_translation(swings[frame.min(swings.len() - 1)])
+    }
+
+    /// From the model's space to the one where it acts.
+    pub fn root(self, time: f64) -> Affine3A {
+        self.swing(time) * transform(&self.own.solid, &self.values(time), None)
+    }
+
+    /// From the model's space to the world's, as it is drawn.
+    pub fn to_world(self, time: f64, posing: Posing, eye: Option<&Eye>) -> Affine3A {
+        self.hold_at(time)
+            .map_or_else(|| self.unheld(time, eye), |_| self.carried(time, posing) * self.unheld(time, eye))
+    }
+
+    fn unheld(self, time: f64, eye: Option<&Eye>) -> Affine3A {
+        let values = self.shown_values(time);
+        let to_world = self.swing(time) * transform(&self.own.solid, &values, eye);
+        let squash = point(&values, [Property::ScaleX, Property::ScaleY, Property::ScaleX]);
+        let base = self.own.solid.character.base();
+        if squash == Vec3::ONE {
+            to_world
+        } else {
+            to_world * Affine3A::from_scale_rotation_translation(squash, Quat::IDENTITY, base - base * squash)
+        }
+    }
+
+    /// The box around its rest pose, where it stands at `time`.
+    pub fn rest_bounds(self, time: f64, eye: Option<&Eye>) -> Bounds {
+        let solid = &self.own.solid;
+        solid.asset().rest_bounds.transformed(&transform(solid, &values_at(self.stage, self.own.node, time), eye))
+    }
+
+    /// Everything else that is solid.
+    fn obstacles(self, time: f64) -> Vec<Obstacle> {
+        let others = self.colliders().map(|other| Obstacle {
+            shape: other.own.solid.character.collider().clone(),
+            to_world: transform(&other.own.solid, &values_at(self.stage, other.own.node, time), None),
+        });
+        others.collect()
+    }
+
+    fn colliders(self) -> impl Iterator<Item = Self> {
+        let is_solid = move |other: &Self| {
+            other.own.solid.is_collider
+                && !self.stage.holds.iter().any(|hold| hold.held == other.own.node)
+                && other.own.node != self.own.node
+                && !self.own.solid.on_stage
+        };
+        self.solids.cast(self.stage).filter(is_solid)
+    }
+
+    /// Its clips, its morphs, and its steps as it turns.
+    fn played(self, time: f64) -> Posture {
+        let mut posture = self.clips_posture(time);
+        for (_, track, channel) in self.stage.timeline.of(self.own.node) {
+            if let (Track::Morph(morph), Some(shown)) = (track, channel.at(time)) {
+                posture.morphs[*morph] = shown.value as f32;
+            }
+        }
+        let time = self.held(time);
+        let turning = latest(&self.own.acting.pivots, time, |pivot| pivot.start).filter(|pivot| time < pivot.end);
+        let Some(&Pivot { start, end, degrees }) = turning else { return posture };
+        let progress = (time - start) / (end - start);
+        self.own.solid.character.adjust(posture, |body| {
+            let (axis, angle) =
+                (body.rig.to_model().inverse().translation, degrees.to_radians() as f32 * body.weight_on_feet());
+            body.step_round(axis.into(), angle, progress as f32, Easing::EaseInOut.apply(progress) as f32);
+        })
+    }
+
+    pub fn settled(self, time: f64) -> Posture {
+        self.after_falls(self.own.acting.limps.len(), time)
+    }
+
+    pub fn posture(self, time: f64) -> Posture {
+        let (mut posture, acting) =
+            (self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time)), &self.own.acting);
+        if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
+        {
+            mouth.speak(speech, time, &mut posture.morphs);
+        }
+        posture
+    }
+
+    pub fn place(self, posture: &Posture, time: f64, posing: Posing, eye: Option<&Eye>) -> Placement {
+        self.own.solid.asset().place(posture, self.to_world(time, posing, eye))
+    }
+}

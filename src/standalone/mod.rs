@@ -1,0 +1,15 @@
+//! Models and rigs for programs that have no scene.
+
+mod animator;
+mod model;
+mod pose;
+mod ragdoll;
+mod rig;
+
+pub use animator::Animator;
+pub use model::{ClipInfo, MeshInfo, Model};
+pub use pose::{ModelPose, PosedMesh};
+pub use ragdoll::{Ragdoll, RagdollOptions};
+pub use rig::{PuppetFiles, RigInfo, RigPart, RigSwapSet};
+
+use crate::model3d::role::Role;

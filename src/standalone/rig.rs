@@ -1,0 +1,132 @@
+//! Rigs for programs that have no scene.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
+use crate::base::error::Error;
+use crate::import::layered;
+use crate::import::rig_file::open;
+use crate::input::parse_document;
+use crate::scene::context::alone;
+
+/// What a cut-out rig holds. Lengths are scene pixels from its origin, with y down, at rest.
+///
+/// ```
+/// let rig = pegbar::RigInfo::open("scenes/art/robot.svg")?;
+/// assert!(rig.parts.iter().any(|part| part.path == "torso/head"));
+/// # Ok::<(), pegbar::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RigInfo {
+    /// Each after its parent.
+    pub parts: Vec<RigPart>,
+    /// Its named choices of drawings, such as `view`.
+    pub swap_sets: Vec<RigSwapSet>,
+    /// The names of the animations that come with it.
+    pub animations: Vec<String>,
+    /// The least and greatest corners of the box around what it shows.
+    pub bounds: Option<[[f64; 2]; 2]>,
+    /// What may not be as its artist meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One part of a rig.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RigPart {
+    /// Such as `torso/head`. After an entity's id and a `/`, it is a target.
+    pub path: String,
+    /// The point that it turns about.
+    pub pivot: [f64; 2],
+    /// It starts with an `alpha` of 0.
+    pub hidden: bool,
+    /// The names of the swap sets that redraw it.
+    pub swap_sets: Vec<String>,
+}
+
+/// A named choice of drawings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RigSwapSet {
+    /// The `property` that an action sets.
+    pub name: String,
+    /// The values that it can take.
+    pub keys: Vec<String>,
+}
+
+impl RigInfo {
+    /// Reads a layered SVG, a rig's YAML, or an `an` character.json. [`Film::open`](crate::Film::open)
+    /// takes the same files, and gives the rig's model sheet.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let report = Report::default();
+        let rig = open(path.as_ref(), &report);
+        let warnings = report.into_sorted();
+        let Some(rig) = rig.filter(|_| warnings.iter().all(|found| found.severity == Severity::Warning)) else {
+            return Err(Error::from_diagnostics(warnings));
+        };
+        let mut standing = rig.standing(&[]);
+        standing.sort_by_key(|standing| standing.part);
+        let parts = standing.iter().map(|standing| {
+            let mut names: Vec<&str> = rig.lineage(standing.part).map(|part| &*rig.parts[part].name).collect();
+            names.reverse();
+            RigPart {
+                path: names.join("/"),
+                pivot: standing.transform.translation.to_array(),
+                hidden: standing.hidden,
+                swap_sets: rig
+                    .sets
+                    .iter()
+                    .filter(|set| set.redraws(standing.part))
+                    .map(|set| set.name.clone())
+                    .collect(),
+            }
+        });
+        let swap_sets = rig.sets.iter().map(|set| RigSwapSet {
+            name: set.name.clone(),
+            keys: set.keys.iter().map(|key| key.name.clone()).collect(),
+        });
+        Ok(Self {
+            parts: parts.collect(),
+            swap_sets: swap_sets.collect(),
+            animations: rig.animations.iter().map(|animation| animation.name.clone()).collect(),
+            bounds: rig.bounds().map(|ink| [ink.min.to_array(), ink.max.to_array()]),
+            warnings,
+        })
+    }
+}
+
+/// The built-in puppet as a layered rig, to be saved under one name as `.svg` and `.yaml`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PuppetFiles {
+    /// Its drawings.
+    pub svg: String,
+    /// Its settings.
+    pub yaml: String,
+}
+
+impl PuppetFiles {
+    /// The puppet of a character that has this `id`, and these keys and values under `puppet`.
+    ///
+    /// ```
+    /// let files = pegbar::PuppetFiles::new("ada", &[("hair", "bun"), ("clothing", "teal")])?;
+    /// assert!(files.svg.contains("view=side"));
+    /// # Ok::<(), pegbar::Error>(())
+    /// ```
+    pub fn new(id: &str, options: &[(&str, &str)]) -> Result<Self, Error> {
+        let entries: Vec<String> =
+            options.iter().map(|&(key, value)| format!("{}: {}", Value::from(key), Value::from(value))).collect();
+        let report = Report::default();
+        let options = parse_document(&format!("{{{}}}", entries.join(", ")), &Place::start_of(Path::new("")), &report);
+        let puppet = alone(&report, |context| layered::puppet::read(options.as_ref(), id, context));
+        let faults: Vec<String> =
+            report.into_sorted().iter().map(|fault| format!("{}; {}", fault.message, fault.help)).collect();
+        match faults.is_empty() {
+            true => Ok(Self { svg: puppet.svg(), yaml: puppet.yaml() }),
+            false => Err(Error::usage(faults.join("\n"))),
+        }
+    }
+}
