@@ -11,7 +11,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::base::settings::settings;
-use crate::input::Door;
+use crate::input::Files;
 use crate::scene::model::Scene;
 use crate::scene::{self, Overrides, Sought};
 use crate::stage::{Rehearser, Stage};
@@ -36,7 +36,7 @@ impl OpenOptions {
     /// Runs `load` on this thread under [`root`](Self::root). It is for loaders that take no options,
     /// such as [`Model::open`](crate::Model::open) and [`RigInfo::open`](crate::RigInfo::open).
     pub fn confine<T>(&self, load: impl FnOnce() -> T) -> Result<T, Error> {
-        let door = Door::current().confined_to(self.root.as_deref()).map_err(|cause| {
+        let door = Files::current().confined_to(self.root.as_deref()).map_err(|cause| {
             let root = self.root.clone().unwrap_or_default();
             Error::usage(format!("the root `{}` cannot be used: {cause}; name a folder that exists", root.display()))
         })?;

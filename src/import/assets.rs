@@ -14,15 +14,15 @@ use crate::builtin::mannequin::Mannequin;
 use crate::builtin::puppet::Puppet;
 use crate::builtin::scenery::Colors;
 use crate::rig2d::rig::Rig;
-use crate::rig3d::Character;
+use crate::rig3d::AnimatedModel;
 
 #[derive(Default)]
 pub struct Assets {
     art: Loaded<PathBuf, Art>,
-    pub models: Loaded<PathBuf, Character>,
+    pub models: Loaded<PathBuf, AnimatedModel>,
     /// Files that hold only animation, with their bones made visible.
-    pub skeletons: Loaded<PathBuf, Character>,
-    pub mannequins: Loaded<Mannequin, Character>,
+    pub skeletons: Loaded<PathBuf, AnimatedModel>,
+    pub mannequins: Loaded<Mannequin, AnimatedModel>,
     pub fonts: Loaded<PathBuf, Font>,
     /// A shot may be read several times over, so these keep their errors to give again.
     pub sounds: Loaded<PathBuf, Result<Arc<Sound>, Diagnostic>>,

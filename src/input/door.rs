@@ -1,7 +1,7 @@
 //! What a load may read, and what it has asked for.
 //!
 //! Loaders lie many calls deep, some inside other crates' callbacks, so the door belongs to the
-//! thread. Work that a load gives to other threads goes through [`Door::map_in_parallel`].
+//! thread. Work that a load gives to other threads goes through [`Files::map_in_parallel`].
 
 use std::cell::RefCell;
 use std::io;
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 #[derive(Clone, Default)]
-pub struct Door {
+pub struct Files {
     /// With its links followed.
     root: Option<Arc<Path>>,
     /// One list for each [`files_read_by`] in progress.
@@ -19,10 +19,10 @@ pub struct Door {
 }
 
 thread_local! {
-    static CURRENT: RefCell<Door> = RefCell::default();
+    static CURRENT: RefCell<Files> = RefCell::default();
 }
 
-impl Door {
+impl Files {
     pub fn current() -> Self {
         CURRENT.with_borrow(Self::clone)
     }
@@ -43,7 +43,7 @@ impl Door {
     /// Runs `work` with this as the thread's door.
     pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
         /// Puts the outer door back even if `work` panics, since a pool's threads outlive it.
-        struct Leave(Door);
+        struct Leave(Files);
         impl Drop for Leave {
             fn drop(&mut self) {
                 CURRENT.set(std::mem::take(&mut self.0));
@@ -56,7 +56,7 @@ impl Door {
 
 /// Runs `work`, and gives every file that it asked for, whether or not that was there.
 pub fn files_read_by<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
-    let (mut door, asked_for) = (Door::current(), Arc::<Mutex<Vec<PathBuf>>>::default());
+    let (mut door, asked_for) = (Files::current(), Arc::<Mutex<Vec<PathBuf>>>::default());
     door.listeners.push(asked_for.clone());
     let result = door.enter(work);
     (result, std::mem::take(&mut asked_for.lock().unwrap_or_else(PoisonError::into_inner)))

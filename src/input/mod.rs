@@ -11,7 +11,7 @@ mod yaml;
 mod yaml_slips;
 
 pub use document::{Named, Node, at_most};
-pub use door::{Door, files_read_by};
+pub use door::{Files, files_read_by};
 pub use fields::{Dialect, Fields, Keys, Reader};
 pub use files::{open_file, read_bytes, read_text};
 pub use paths::{is_present, names_in, resolve};

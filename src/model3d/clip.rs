@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{Quat, Vec4};
 
-use super::root_motion::Travel;
-use super::{Asset, Posture};
+use super::root_motion::RootMotion;
+use super::{Asset, LocalPose};
 
 pub struct Clip {
     /// As an author would say it.
@@ -14,7 +14,7 @@ pub struct Clip {
     pub source_name: String,
     pub duration: f64,
     pub curves: Vec<Curve>,
-    pub travel: Travel,
+    pub root_motion: RootMotion,
 }
 
 /// The keys of one value. It holds before the first and after the last.
@@ -62,7 +62,7 @@ impl Clip {
             Some("mixamo.com") => file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             short => short.unwrap_or(&source_name).into(),
         };
-        Self { name, source_name, duration, curves, travel: Travel::default() }
+        Self { name, source_name, duration, curves, root_motion: RootMotion::default() }
     }
 
     /// Whether anything changes while it plays. An empty take and a held pose do not.
@@ -71,8 +71,8 @@ impl Clip {
     }
 
     /// The rest pose of `asset`, with the values that the clip has at `time`.
-    pub fn posture_at(&self, asset: &Asset, time: f32) -> Posture {
-        let mut posture = Posture::rest(asset);
+    pub fn posture_at(&self, asset: &Asset, time: f32) -> LocalPose {
+        let mut posture = LocalPose::rest(asset);
         for curve in &self.curves {
             let value = curve.value_at(time);
             match curve.target {

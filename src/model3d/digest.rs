@@ -1,8 +1,8 @@
 //! What a model looks like, for the cache. Clips and rest poses reach a frame only through its
-//! [`Placement`], so editing one clip of a file leaves the shots that play the others alone.
+//! [`WorldPose`], so editing one clip of a file leaves the shots that play the others alone.
 
 use super::model::{Influences, MorphTarget, Skin};
-use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Placement, Texture, Wrap};
+use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Texture, WorldPose, Wrap};
 use crate::base::digest::{Digester, Digestible, digestible};
 
 impl Digestible for Asset {
@@ -49,7 +49,7 @@ digestible!(Map { texture, set, transform, wrap, blocky });
 digestible!(Influences { joints, weights });
 digestible!(MorphTarget { morph, stops, offsets });
 digestible!(Bounds { min, max });
-digestible!(Placement { nodes, morphs });
+digestible!(WorldPose { nodes, morphs });
 
 impl Digestible for Texture {
     fn feed(&self, digester: &mut Digester) {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::clip::rotation;
 use super::pose::Trs;
-use super::{Asset, Posture};
+use super::{Asset, LocalPose};
 
 /// The rotation in a transform. A mirror in it is taken to be along its own x.
 pub fn orientation(transform: &Affine3A) -> Quat {
@@ -56,7 +56,7 @@ impl Asset {
     }
 }
 
-impl Posture {
+impl LocalPose {
     /// From a node's space to the model's.
     pub fn transform(&self, asset: &Asset, node: usize) -> Affine3A {
         self.above(asset, node) * self.nodes[node].matrix()

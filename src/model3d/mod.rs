@@ -1,7 +1,7 @@
 //! What a 3D model file holds: nodes, meshes, materials, textures and keys. Lengths are metres, Y is
 //! up, and the axes are right-handed; each importer converts once.
 //!
-//! A [`Posture`] gives a [`Placement`], and that deforms meshes. Each step is pure.
+//! A [`LocalPose`] gives a [`WorldPose`], and that deforms meshes. Each step is pure.
 
 mod bounds;
 pub mod clip;
@@ -19,5 +19,5 @@ mod skin;
 pub use bounds::Bounds;
 pub use material::{Alpha, Map, Material, Texture, Wrap};
 pub use model::{Asset, Mesh};
-pub use pose::{Placement, Posture};
+pub use pose::{LocalPose, WorldPose};
 pub use skin::{Vertex, deform};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::clip::{Clip, Target};
-use super::pose::{Posture, Trs};
+use super::pose::{LocalPose, Trs};
 use super::role::Mapping;
 use super::{Bounds, Material, root_motion, shells};
 use crate::base::digest::Digest;
@@ -208,13 +208,13 @@ impl Asset {
         }
         self.joints.sort_unstable();
         self.joints.dedup();
-        let vertices = self.place(&Posture::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]);
+        let vertices = self.place(&LocalPose::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]);
         if !vertices.iter().all(|vertex| vertex.is_finite()) {
             return Err("a transform or a weight in it is not a number".into());
         }
         self.rest_bounds = Bounds::around(vertices);
         for index in 0..self.clips.len() {
-            self.clips[index].travel = root_motion::measure(&self, &self.clips[index]);
+            self.clips[index].root_motion = root_motion::measure(&self, &self.clips[index]);
         }
         Ok(self)
     }

@@ -22,7 +22,7 @@ impl Trs {
 
 /// Every node in its parent's space.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Posture {
+pub struct LocalPose {
     pub nodes: Vec<Trs>,
     pub morphs: Vec<f32>,
     /// Moves the whole model in its own space, to remove or keep a clip's travel.
@@ -33,12 +33,12 @@ pub struct Posture {
 
 /// Every node in the world.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Placement {
+pub struct WorldPose {
     pub nodes: Vec<Affine3A>,
     pub morphs: Vec<f32>,
 }
 
-impl Posture {
+impl LocalPose {
     pub fn rest(asset: &Asset) -> Self {
         let nodes = asset.nodes.iter().map(|node| node.rest).collect();
         Self { nodes, morphs: asset.morphs.iter().map(|morph| morph.rest).collect(), offset: Vec3::ZERO, floor: 0.0 }
@@ -63,17 +63,17 @@ impl Posture {
 }
 
 impl Asset {
-    pub fn place(&self, posture: &Posture, model_to_world: Affine3A) -> Placement {
+    pub fn place(&self, posture: &LocalPose, model_to_world: Affine3A) -> WorldPose {
         let root = model_to_world * Affine3A::from_translation(posture.offset);
         let mut nodes: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
         for (node, own) in self.nodes.iter().zip(&posture.nodes) {
             nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * own.matrix());
         }
-        Placement { nodes, morphs: posture.morphs.clone() }
+        WorldPose { nodes, morphs: posture.morphs.clone() }
     }
 }
 
-impl Placement {
+impl WorldPose {
     /// From the mesh's space to the world's, for a vertex that follows only `joint`.
     pub fn joint_matrix(&self, asset: &Asset, mesh: &Mesh, joint: usize) -> Affine3A {
         mesh.skin.map_or(self.nodes[mesh.node], |skin| {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::model::Node;
 use super::pose::Trs;
-use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Posture};
+use super::{Alpha, Asset, Bounds, LocalPose, Map, Material, Mesh};
 
 /// Corners are numbered by their bits: 1 for +x, 2 for +y and 4 for +z.
 const BOX_FACES: [[u32; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -43,7 +43,7 @@ impl Asset {
 
     /// Gives a file that holds only animation something to show: a spindle along each bone.
     pub fn with_visible_bones(mut self) -> Result<Self, String> {
-        let rest = self.place(&Posture::rest(&self), Affine3A::IDENTITY);
+        let rest = self.place(&LocalPose::rest(&self), Affine3A::IDENTITY);
         let height = Bounds::around(rest.joints(&self).into_iter().map(|(_, position)| position)).size().length();
         for &joint in &self.joints {
             let Some(parent) = self.nodes[joint].parent.filter(|&parent| self.is_joint(parent)) else { continue };

@@ -6,7 +6,7 @@ use super::clip::{Clip, Target};
 use super::{Asset, Bounds};
 
 #[derive(Clone, Copy, Default)]
-pub struct Travel {
+pub struct RootMotion {
     /// The hips' horizontal move from the first instant to the last, in the model's space.
     pub drift: Vec3,
     /// It ends in its starting pose, somewhere else, as a walk does and a fall does not.
@@ -18,8 +18,8 @@ pub struct Travel {
 const LEAST_DRIFT: f32 = 0.02;
 const CYCLE_TOLERANCE: f32 = 0.04;
 
-pub fn measure(asset: &Asset, clip: &Clip) -> Travel {
-    let Some(hips) = hips(asset, clip) else { return Travel::default() };
+pub fn measure(asset: &Asset, clip: &Clip) -> RootMotion {
+    let Some(hips) = hips(asset, clip) else { return RootMotion::default() };
     let [first, last] = [0.0, clip.duration as f32].map(|time| {
         asset
             .place(&clip.posture_at(asset, time), Affine3A::IDENTITY)
@@ -42,7 +42,10 @@ pub fn measure(asset: &Asset, clip: &Clip) -> Travel {
         .curves
         .iter()
         .any(|curve| matches!(curve.target, Target::Rotation(node) if node != hips) && curve.varies());
-    Travel { drift, is_cycle: has_limbs && drift.length() > LEAST_DRIFT * size && mismatch < CYCLE_TOLERANCE * size }
+    RootMotion {
+        drift,
+        is_cycle: has_limbs && drift.length() > LEAST_DRIFT * size && mismatch < CYCLE_TOLERANCE * size,
+    }
 }
 
 /// The joint named as hips, or else the node that the clip moves with the most joints under it.

@@ -66,7 +66,7 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::skeletal::{Asset, Material};
+    use crate::model3d::{Asset, Material};
 
     #[test]
     fn a_box_is_sealed_until_it_is_opened_or_turned_inside_out() {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::joints::orientation;
 use super::model::Influences;
-use super::{Asset, Mesh, Placement};
+use super::{Asset, Mesh, WorldPose};
 
 /// Vertices that one thread skins at a time.
 const BATCH: usize = 4096;
@@ -34,7 +34,7 @@ impl Vertex {
     }
 }
 
-pub fn deform(asset: &Asset, mesh: &Mesh, placement: &Placement) -> Vec<Vertex> {
+pub fn deform(asset: &Asset, mesh: &Mesh, placement: &WorldPose) -> Vec<Vertex> {
     let (positions, normals) = morphed(mesh, &placement.morphs);
     let normal_of = |vertex: usize| normals.get(vertex).copied().unwrap_or_default();
     let Some(skin) = mesh.skin else {

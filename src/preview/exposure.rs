@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::diagnostic::Place;
 use crate::base::error::Error;
 use crate::film::Film;
-use crate::stage::overlays::{Deed, deeds};
+use crate::stage::overlays::{TimelineEvent, timeline_events};
 
 /// One row of an exposure sheet: something that someone does.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Exposure {
     pub expansion: Vec<Exposure>,
 }
 
-fn row(Deed { start, end, target, kind, detail, place, steps }: Deed) -> Exposure {
+fn row(TimelineEvent { start, end, target, kind, detail, place, steps }: TimelineEvent) -> Exposure {
     Exposure { seconds: start..end, target, kind, detail, place, expansion: steps.into_iter().map(row).collect() }
 }
 
@@ -40,5 +40,5 @@ fn row(Deed { start, end, target, kind, detail, place, steps }: Deed) -> Exposur
 pub fn exposure_sheet(film: &Film, id: &str) -> Result<Vec<Exposure>, Error> {
     film.shot(id)?;
     let shot = film.scene.shots.iter().position(|shot| shot.id.name == id).into_iter();
-    Ok(shot.flat_map(|shot| deeds(&film.scene, &film.scene.shown(shot))).map(row).collect())
+    Ok(shot.flat_map(|shot| timeline_events(&film.scene, &film.scene.shown(shot))).map(row).collect())
 }

@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2};
 use crate::art::Art;
 use crate::base::geometry::Rect;
 use crate::film::Image;
-use crate::raster::{DrawList, Item, Picture, Stamp};
+use crate::raster::{DrawList, Item, Picture, PlacedImage};
 
 pub fn paint(list: DrawList, size: [u32; 2]) -> Image {
     Image::painted(list, size)
@@ -16,8 +16,8 @@ pub fn paint(list: DrawList, size: [u32; 2]) -> Image {
 /// SVG `elements`, whose units are pixels, on nothing.
 pub fn draw(elements: &str, size: [u32; 2]) -> Image {
     let art = Arc::new(Art::from_markup_within(elements, Rect::from_size(DVec2::from(size.map(f64::from)))));
-    let stamp = Stamp::place(&art, DAffine2::IDENTITY, [255; 3], size);
-    let item = stamp.map(|(area, stamp)| Item { order: 0, area, picture: Picture::Flat(stamp), sheets: Vec::new() });
+    let stamp = PlacedImage::place(&art, DAffine2::IDENTITY, [255; 3], size);
+    let item = stamp.map(|(area, stamp)| Item { order: 0, area, picture: Picture::Flat(stamp), groups: Vec::new() });
     paint(DrawList { items: item.into_iter().collect(), ..DrawList::plain([0; 4]) }, size)
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::blend::{lay, lay_faded};
 use super::canvas::Band;
-use super::list::{Item, Picture, Sheet};
+use super::list::{Item, OpacityGroup, Picture};
 use super::mix::Mix;
 use super::sprite::Sprite;
 use crate::base::color::Pixel;
@@ -44,15 +44,15 @@ pub fn paint_span(
     let area =
         PixelRect { left: span.start as i32, right: span.end as i32, top: rows.start as i32, bottom: rows.end as i32 };
     let (own, mix) = (own.within(area), mix.map(|(mix, other)| (mix, other.within(area))));
-    let Scratch { pair, other, sheets } = scratch;
+    let Scratch { pair, other, groups } = scratch;
     pair.resize(2 * span.len(), [0; 4]);
     for top in rows.clone().step_by(2) {
         let pair = &mut pair[..span.len() * (rows.end - top).min(2)];
         for (y, row) in (top..).zip(pair.chunks_exact_mut(span.len())) {
-            paint_row(row, span.start, y, own.background, &own.layers, sheets);
+            paint_row(row, span.start, y, own.background, &own.layers, groups);
             if let Some((mix, stack)) = &mix {
                 other.resize(span.len(), [0; 4]);
-                paint_row(other, span.start, y, stack.background, &stack.layers, sheets);
+                paint_row(other, span.start, y, stack.background, &stack.layers, groups);
                 mix.apply(row, other, [span.start, y], size);
             }
         }
@@ -65,7 +65,7 @@ pub fn paint_span(
 pub struct Scratch {
     pair: Vec<Pixel>,
     other: Vec<Pixel>,
-    sheets: Vec<Vec<Pixel>>,
+    groups: Vec<Vec<Pixel>>,
 }
 
 /// The part of one sprite's row that falls on a stretch of the frame's, in the sprite's columns.
@@ -119,43 +119,43 @@ fn paint_row(
     y: usize,
     background: Pixel,
     layers: &[Layer],
-    sheets: &mut Vec<Vec<Pixel>>,
+    groups: &mut Vec<Vec<Pixel>>,
 ) {
     let width = row.len();
     let hides_all_behind = |layer: &Layer| {
-        layer.0.sheets.is_empty()
+        layer.0.groups.is_empty()
             && Overlap::find(layer, left, width, y).is_some_and(|overlap| overlap.opaque.len() == width)
     };
     let first = layers.iter().rposition(hides_all_behind).unwrap_or_else(|| {
         row.fill(background);
         0
     });
-    let mut open: &[Sheet] = &[];
+    let mut open: &[OpacityGroup] = &[];
     for layer in &layers[first..] {
         if let Picture::Grain(grain) = &layer.0.picture {
-            close_sheets(row, sheets, std::mem::take(&mut open), 0);
+            close_sheets(row, groups, std::mem::take(&mut open), 0);
             grain.darken(layer.1, row, left, y);
         }
         let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
-        let wanted = &layer.0.sheets[..];
+        let wanted = &layer.0.groups[..];
         let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();
-        close_sheets(row, sheets, open, kept);
-        sheets.resize_with(sheets.len().max(wanted.len()), Vec::new);
-        for sheet in &mut sheets[kept..wanted.len()] {
+        close_sheets(row, groups, open, kept);
+        groups.resize_with(groups.len().max(wanted.len()), Vec::new);
+        for sheet in &mut groups[kept..wanted.len()] {
             sheet.clear();
             sheet.resize(width, [0; 4]);
         }
         open = wanted;
-        overlap.lay_on(if open.is_empty() { row } else { &mut sheets[open.len() - 1] });
+        overlap.lay_on(if open.is_empty() { row } else { &mut groups[open.len() - 1] });
     }
-    close_sheets(row, sheets, open, 0);
+    close_sheets(row, groups, open, 0);
 }
 
 /// Lays each open sheet on the one below it, until `kept` remain.
 #[inline(always)]
-fn close_sheets(row: &mut [Pixel], sheets: &mut [Vec<Pixel>], open: &[Sheet], kept: usize) {
+fn close_sheets(row: &mut [Pixel], groups: &mut [Vec<Pixel>], open: &[OpacityGroup], kept: usize) {
     for depth in (kept..open.len()).rev() {
-        let (below, above) = sheets.split_at_mut(depth);
+        let (below, above) = groups.split_at_mut(depth);
         lay_faded(below.last_mut().map_or(row, |sheet| sheet), &above[0], open[depth].alpha);
     }
 }

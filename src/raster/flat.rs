@@ -8,13 +8,13 @@ use tiny_skia::{FilterQuality, Pixmap, PixmapMut, PixmapPaint, Transform};
 
 use super::blend::{mixed, tinted};
 use super::edges::{BoxEdges, Crossing};
-use super::list::Stamp;
+use super::list::PlacedImage;
 use super::sprite::{Row, Sprite};
 use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::base::color::Pixel;
 use crate::base::geometry::Rect;
 
-pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+pub fn rasterise(stamp: &PlacedImage, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
     let mut sprite = Sprite::in_buffer(buffer, stamp.size);
     if let Content::Vector(vector) = &stamp.art.content {
         draw_vectors(vector, stamp, &mut sprite);
@@ -23,7 +23,7 @@ pub fn rasterise(stamp: &Stamp, buffer: Vec<Pixel>, instructions: Instructions) 
     sprite
 }
 
-fn draw_vectors(vector: &Vector, stamp: &Stamp, sprite: &mut Sprite) {
+fn draw_vectors(vector: &Vector, stamp: &PlacedImage, sprite: &mut Sprite) {
     let [width, height] = stamp.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
@@ -45,7 +45,7 @@ fn draw_vectors(vector: &Vector, stamp: &Stamp, sprite: &mut Sprite) {
 
 /// Fills in each row of anything but vectors, then clips it to the art's box and tints it.
 #[inline(always)]
-fn finish_rows(stamp: &Stamp, sprite: &mut Sprite) {
+fn finish_rows(stamp: &PlacedImage, sprite: &mut Sprite) {
     let (art, [width, height]) = (&*stamp.art, stamp.size);
     let to_art = stamp.transform.inverse();
     let edges = BoxEdges::new(&to_art, art.size, width);

@@ -33,13 +33,13 @@ pub struct Item {
     /// The pixels of the frame that it may touch.
     pub area: PixelRect,
     pub picture: Picture,
-    /// The sheets that it lies on, outermost first.
-    pub sheets: Vec<Sheet>,
+    /// The groups that it lies on, outermost first.
+    pub groups: Vec<OpacityGroup>,
 }
 
 /// A run of items that are combined with each other, and then faded as one.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Sheet {
+pub struct OpacityGroup {
     /// The `order` at which the run begins.
     pub first: u32,
     pub alpha: u8,
@@ -48,7 +48,7 @@ pub struct Sheet {
 /// What fills an item's area.
 #[derive(Clone)]
 pub enum Picture {
-    Flat(Stamp),
+    Flat(PlacedImage),
     Tilted(Box<Tilted>),
     Silhouette(Box<Silhouette>),
     /// It fills the frame, and lies on no sheet.
@@ -98,7 +98,7 @@ impl Picture {
 
 /// Flat art as it falls on a block of pixels. Moving it by whole pixels gives an equal stamp.
 #[derive(Clone)]
-pub struct Stamp {
+pub struct PlacedImage {
     pub(super) art: Arc<Art>,
     /// From the art's space to the block's.
     pub(super) transform: DAffine2,
@@ -106,7 +106,7 @@ pub struct Stamp {
     pub(super) tint: [u8; 3],
 }
 
-impl Stamp {
+impl PlacedImage {
     /// Positions in a pixel. tiny-skia resolves quarters, and art that only drifts can often keep
     /// its sprite.
     const SUBPIXELS: f64 = 8.0;
@@ -138,11 +138,11 @@ impl Digestible for DrawList {
     fn feed(&self, digester: &mut Digester) {
         let Self { background, items, mix } = self;
         digester.add(background).add(mix).add(&items.len());
-        let mut open: &[Sheet] = &[];
-        for Item { order: _, area, picture, sheets } in items {
-            let kept = open.iter().zip(sheets).take_while(|(open, own)| open == own).count();
-            digester.add(area).add(picture).add(&kept).add(sheets);
-            open = sheets;
+        let mut open: &[OpacityGroup] = &[];
+        for Item { order: _, area, picture, groups } in items {
+            let kept = open.iter().zip(groups).take_while(|(open, own)| open == own).count();
+            digester.add(area).add(picture).add(&kept).add(groups);
+            open = groups;
         }
     }
 }
@@ -159,5 +159,5 @@ impl Digestible for Picture {
     }
 }
 
-digestible!(Sheet { alpha } ignoring { first });
-digestible!(Stamp { art, transform, size, tint });
+digestible!(OpacityGroup { alpha } ignoring { first });
+digestible!(PlacedImage { art, transform, size, tint });

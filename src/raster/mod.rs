@@ -22,7 +22,7 @@ mod yuv;
 
 pub use canvas::{Canvas, PixelFormat};
 pub use grain::Grain;
-pub use list::{DrawList, Item, Picture, Sheet, Stamp};
+pub use list::{DrawList, Item, OpacityGroup, Picture, PlacedImage};
 pub use mix::{Mix, Sweep};
 pub use painter::Painter;
 pub use silhouette::Silhouette;

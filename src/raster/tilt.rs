@@ -10,7 +10,7 @@ use glam::{DAffine2, DVec2};
 
 use super::blend::{faded, mixed};
 use super::flat;
-use super::list::Stamp;
+use super::list::PlacedImage;
 use super::sprite::{Row, Sprite};
 use crate::art::Art;
 use crate::base::color::Pixel;
@@ -172,7 +172,7 @@ impl Tilted {
         let to_texels = DAffine2::from_translation(2.0 - strip.min * density) * DAffine2::from_scale(density);
         let texels = ((strip.max - strip.min) * density + 5.0).as_uvec2().to_array();
         let (drawn, stamp) =
-            Stamp::place(&self.art, to_texels * self.to_plane, self.tint, texels).filter(|_| !area.is_empty())?;
+            PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels).filter(|_| !area.is_empty())?;
         let source = flat::rasterise(&stamp, Vec::new(), instructions).into_plain();
         let texel =
             |x: i32, y: i32| match (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {

@@ -6,17 +6,17 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::collider::Collider;
-use super::humanoid::{Act, Body, Humanoid, NotHumanoid, retarget, retarget_travel};
+use super::humanoid::{Act, Body, Humanoid, NotHumanoid, retarget, retarget_root_motion};
 use super::stride::Stride;
 use crate::base::diagnostic::choice_help;
 use crate::model3d::clip::{Clip, Curve, Target};
 use crate::model3d::model::Node;
 use crate::model3d::role::Role;
-use crate::model3d::root_motion::{self, Travel};
-use crate::model3d::{Asset, Posture};
+use crate::model3d::root_motion::{self, RootMotion};
+use crate::model3d::{Asset, LocalPose};
 
 #[derive(Clone)]
-pub struct Character {
+pub struct AnimatedModel {
     pub asset: Arc<Asset>,
     pub humanoid: Result<Arc<Humanoid>, NotHumanoid>,
     /// Its file's first, then those that it has borrowed, then the acts that none of those is named for.
@@ -31,7 +31,7 @@ pub struct Playable {
     /// As its file has it.
     pub source_name: String,
     pub duration: f64,
-    pub travel: Travel,
+    pub root_motion: RootMotion,
     /// Whether anything changes while it plays. An empty take and a held pose do not.
     moves: bool,
     pub origin: Origin,
@@ -46,14 +46,22 @@ pub enum Origin {
     /// Another file's keys, for the bones of the same names.
     Bound(Arc<Clip>),
     /// Another humanoid's clip of this index.
-    Retargeted(Arc<Character>, usize),
+    Retargeted(Arc<AnimatedModel>, usize),
     Act(Act),
 }
 
 impl Playable {
     fn of(clip: &Clip, origin: Origin) -> Self {
         let (name, source_name, moves) = (clip.name.clone(), clip.source_name.clone(), clip.moves());
-        Self { name, source_name, duration: clip.duration, travel: clip.travel, moves, origin, stride: OnceLock::new() }
+        Self {
+            name,
+            source_name,
+            duration: clip.duration,
+            root_motion: clip.root_motion,
+            moves,
+            origin,
+            stride: OnceLock::new(),
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -66,7 +74,7 @@ fn loose(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-impl Character {
+impl AnimatedModel {
     /// `roles` replaces what would be recognised.
     pub fn new(asset: Arc<Asset>, roles: &[(Role, Option<usize>)]) -> Self {
         let clips =
@@ -82,13 +90,13 @@ impl Character {
         let Ok(rig) = self.humanoid.clone() else { return };
         for act in Act::ALL {
             if self.find_clip(&act.name()).is_err() {
-                let (name, duration, travel) = (act.name(), act.duration(&rig), Travel::default());
+                let (name, duration, travel) = (act.name(), act.duration(&rig), RootMotion::default());
                 let (source_name, origin) = (name.clone(), Origin::Act(act));
                 self.clips.push(Playable {
                     name,
                     source_name,
                     duration,
-                    travel,
+                    root_motion: travel,
                     moves: true,
                     origin,
                     stride: OnceLock::new(),
@@ -117,7 +125,10 @@ impl Character {
         for (index, clip) in lender.asset.clips.iter().enumerate() {
             let (playable, binds) = match rigs {
                 Some((from, to)) => {
-                    let travel = Travel { drift: retarget_travel(from, to, clip.travel.drift), ..clip.travel };
+                    let travel = RootMotion {
+                        drift: retarget_root_motion(from, to, clip.root_motion.drift),
+                        ..clip.root_motion
+                    };
                     let moves_role = |node| {
                         Role::ALL
                             .iter()
@@ -125,7 +136,13 @@ impl Character {
                             .any(|bone| lender.asset.is_within(bone, node))
                     };
                     let binds = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_role);
-                    (Playable { travel, ..Playable::of(clip, Origin::Retargeted(lender.clone(), index)) }, binds)
+                    (
+                        Playable {
+                            root_motion: travel,
+                            ..Playable::of(clip, Origin::Retargeted(lender.clone(), index))
+                        },
+                        binds,
+                    )
                 }
                 None => {
                     let bound = Arc::new(self.bind(clip, &lender.asset, &twins));
@@ -154,7 +171,7 @@ impl Character {
 
     /// Whether the lender's keys fit as they are, which keeps every finger and hair that they move.
     fn has_skeleton_of(&self, lender: &Self, twins: &[Option<usize>]) -> bool {
-        let (own, theirs) = (Posture::rest(&self.asset), Posture::rest(&lender.asset));
+        let (own, theirs) = (LocalPose::rest(&self.asset), LocalPose::rest(&lender.asset));
         let size = self.height();
         lender.asset.joints.iter().all(|&joint| {
             twins[joint].is_some_and(|twin| {
@@ -180,14 +197,14 @@ impl Character {
             clip.curves.iter().filter_map(|curve| Some(Curve { target: target(curve.target)?, ..curve.clone() }));
         let (name, source_name) = (clip.name.clone(), clip.source_name.clone());
         let mut bound = Clip { name, source_name, curves: curves.collect(), ..*clip };
-        bound.travel = root_motion::measure(&self.asset, &bound);
+        bound.root_motion = root_motion::measure(&self.asset, &bound);
         bound
     }
 
     /// `time` seconds into a clip, exactly as it was authored.
-    pub fn sample(&self, clip: usize, time: f64) -> Posture {
+    pub fn sample(&self, clip: usize, time: f64) -> LocalPose {
         let posed = |pose: &dyn Fn(&mut Body)| {
-            let Ok(rig) = &self.humanoid else { return Posture::rest(&self.asset) };
+            let Ok(rig) = &self.humanoid else { return LocalPose::rest(&self.asset) };
             let mut body = Body::neutral(&self.asset, rig);
             pose(&mut body);
             body.posture
@@ -205,12 +222,12 @@ impl Character {
     }
 
     /// `posture` by role, if this is a humanoid.
-    pub fn body(&self, posture: Posture) -> Option<Body<'_>> {
+    pub fn body(&self, posture: LocalPose) -> Option<Body<'_>> {
         self.humanoid.as_ref().ok().map(|rig| Body::new(&self.asset, rig, posture))
     }
 
     /// Changes a humanoid's posture by role, and leaves anything else's as it is.
-    pub fn adjust(&self, posture: Posture, change: impl FnOnce(&mut Body)) -> Posture {
+    pub fn adjust(&self, posture: LocalPose, change: impl FnOnce(&mut Body)) -> LocalPose {
         let Ok(rig) = &self.humanoid else { return posture };
         let mut body = Body::new(&self.asset, rig, posture);
         change(&mut body);

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::{Cuboid, SharedShape, TriMesh};
 
-use crate::model3d::{Asset, Posture};
+use crate::model3d::{Asset, LocalPose};
 
 pub enum Collider {
     /// Half its size.
@@ -35,7 +35,7 @@ impl Collider {
         if asset.is_cuboid {
             return Self::Box(asset.rest_bounds.max);
         }
-        let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+        let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
         let (mut triangles, mut first) = (Vec::new(), 0);
         for mesh in &asset.meshes {
             let is_mirrored = rest.joint_matrix(asset, mesh, 0).matrix3.determinant() < 0.0;

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::Character;
+use super::AnimatedModel;
 use crate::base::limits;
-use crate::model3d::Posture;
+use crate::model3d::LocalPose;
 use crate::model3d::joints::ramp;
 
 /// One playing of a clip, at one instant.
 #[derive(Clone, Copy, Debug)]
-pub struct Take {
+pub struct ClipInstance {
     /// The rest pose, when absent.
     pub clip: Option<usize>,
     /// The clip's own seconds since its beginning, counting every loop.
@@ -23,7 +23,7 @@ pub struct Take {
     pub fade: f32,
 }
 
-impl Take {
+impl ClipInstance {
     /// Seconds over which a clip fades in, unless it is told otherwise.
     pub const DEFAULT_FADE: f64 = 0.25;
 
@@ -33,7 +33,7 @@ impl Take {
     }
 
     /// Whole passes, and seconds into the current one.
-    pub fn progress(&self, character: &Character) -> (f64, f64) {
+    pub fn progress(&self, character: &AnimatedModel) -> (f64, f64) {
         match self.clip.map_or(0.0, |clip| character.clips[clip].duration) {
             duration if self.looping && duration > 0.0 => {
                 (self.elapsed.div_euclid(duration), self.elapsed.rem_euclid(duration))
@@ -43,21 +43,21 @@ impl Take {
     }
 
     /// How much of its drift the clip has covered in this pass, and in the passes before it.
-    fn drifted(&self, character: &Character) -> [Vec3; 2] {
+    fn drifted(&self, character: &AnimatedModel) -> [Vec3; 2] {
         let Some(clip) = self.clip.map(|clip| &character.clips[clip]).filter(|clip| clip.duration > 0.0) else {
             return [Vec3::ZERO; 2];
         };
         let (passes, time) = self.progress(character);
         // A clip of next to no length would loop often enough to overflow.
         [time / clip.duration, passes.clamp(-limits::NUMBER, limits::NUMBER)]
-            .map(|count| clip.travel.drift * count as f32)
+            .map(|count| clip.root_motion.drift * count as f32)
     }
 
     /// The origin for a take that starts now, so that travel that was kept is not given back.
-    pub fn reached(&self, character: &Character) -> Vec3 {
+    pub fn reached(&self, character: &AnimatedModel) -> Vec3 {
         let [this_pass, earlier_passes] = self.drifted(character);
         // What follows a fall is usually made to begin where the fall ends, so that is not added again.
-        let is_cycle = self.clip.is_some_and(|clip| character.clips[clip].travel.is_cycle);
+        let is_cycle = self.clip.is_some_and(|clip| character.clips[clip].root_motion.is_cycle);
         match self.in_place {
             Some(false) if is_cycle => self.origin + earlier_passes + this_pass,
             Some(false) => self.origin + earlier_passes,
@@ -65,23 +65,25 @@ impl Take {
         }
     }
 
-    pub(super) fn posture(&self, character: &Character) -> Posture {
-        let Some(clip) = self.clip else { return Posture { offset: self.origin, ..Posture::rest(&character.asset) } };
+    pub(super) fn posture(&self, character: &AnimatedModel) -> LocalPose {
+        let Some(clip) = self.clip else {
+            return LocalPose { offset: self.origin, ..LocalPose::rest(&character.asset) };
+        };
         let [this_pass, earlier_passes] = self.drifted(character);
-        let travel = match (self.in_place, character.clips[clip].travel.is_cycle) {
+        let travel = match (self.in_place, character.clips[clip].root_motion.is_cycle) {
             (Some(true), _) | (None, true) => -this_pass,
             (Some(false), _) => earlier_passes,
             (None, false) => Vec3::ZERO,
         };
-        Posture { offset: self.origin + travel, ..character.sample(clip, self.progress(character).1) }
+        LocalPose { offset: self.origin + travel, ..character.sample(clip, self.progress(character).1) }
     }
 }
 
 /// Each take faded in over the blend of all those before it, which keep playing. So a fade that
 /// interrupts another starts from exactly what was showing.
-pub fn blend(character: &Character, takes: &[Take]) -> Posture {
+pub fn blend(character: &AnimatedModel, takes: &[ClipInstance]) -> LocalPose {
     let first = takes.iter().rposition(|take| take.fade >= 1.0).unwrap_or(0);
-    let Some((oldest, newer)) = takes[first..].split_first() else { return Posture::rest(&character.asset) };
+    let Some((oldest, newer)) = takes[first..].split_first() else { return LocalPose::rest(&character.asset) };
     newer.iter().fold(oldest.posture(character), |mut posture, take| {
         posture.mix(&take.posture(character), ramp(take.fade, 0.0, 1.0));
         posture
@@ -89,7 +91,7 @@ pub fn blend(character: &Character, takes: &[Take]) -> Posture {
 }
 
 /// As `blend`, on a humanoid's upper body alone. A take with no clip gives it back to `whole`.
-pub fn blend_upper(character: &Character, whole: Posture, takes: &[Take]) -> Posture {
+pub fn blend_upper(character: &AnimatedModel, whole: LocalPose, takes: &[ClipInstance]) -> LocalPose {
     let (Ok(rig), false) = (&character.humanoid, takes.is_empty()) else { return whole };
     takes.iter().fold(whole.clone(), |mut posture, take| {
         let own = take.clip.map(|_| take.posture(character));

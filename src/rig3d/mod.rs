@@ -8,8 +8,8 @@ pub mod mouth;
 mod ragdoll;
 mod stride;
 
-pub use animated_model::Character;
+pub use animated_model::AnimatedModel;
 pub use collider::{Collider, Ground, Obstacle, ground_under};
-pub use mixing::{Take, blend, blend_upper};
+pub use mixing::{ClipInstance, blend, blend_upper};
 pub use ragdoll::{Capsule, Fall, Limpness, Surroundings};
 pub use stride::Stride;

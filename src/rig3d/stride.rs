@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec3};
 
 use super::humanoid::{Body, SIDES};
-use super::{Character, Take};
-use crate::model3d::Posture;
+use super::{AnimatedModel, ClipInstance};
+use crate::model3d::LocalPose;
 
 const SAMPLES: usize = 96;
 
@@ -22,13 +22,17 @@ pub struct Stride {
 }
 
 impl Stride {
-    pub fn measure(character: &Character, clip: usize) -> Option<Self> {
+    pub fn measure(character: &AnimatedModel, clip: usize) -> Option<Self> {
         let playable = Some(&character.clips[clip]).filter(|clip| clip.duration > 0.0)?;
         let (step, paws) = (playable.duration / SAMPLES as f64, paws(character));
         // For each sample and foot, the two ends of its sole.
         let soles: Vec<Vec<[Vec3; 2]>> = (0..SAMPLES)
             .map(|sample| {
-                let take = Take { elapsed: sample as f64 * step, in_place: Some(true), ..Take::opening(Some(clip)) };
+                let take = ClipInstance {
+                    elapsed: sample as f64 * step,
+                    in_place: Some(true),
+                    ..ClipInstance::opening(Some(clip))
+                };
                 soles(character, take.posture(character), &paws)
             })
             .collect();
@@ -50,8 +54,8 @@ impl Stride {
         let pushes: Vec<Vec3> = low.map(|(sample, foot)| push(sample, foot)).collect();
         // Medians, since a foot that skims the ground on its way forward is low too.
         let median = |axis: usize| ranked(pushes.iter().map(|push| push[axis]), 0.5);
-        let velocity = match playable.travel.is_cycle {
-            true => playable.travel.drift / playable.duration as f32,
+        let velocity = match playable.root_motion.is_cycle {
+            true => playable.root_motion.drift / playable.duration as f32,
             false => Vec3::new(median(0), 0.0, median(2)),
         };
         if !velocity.length().is_finite() || velocity.length() * (playable.duration as f32) < 0.1 * character.height() {
@@ -102,9 +106,9 @@ fn ranked(values: impl Iterator<Item = f32>, share: f32) -> f32 {
 }
 
 /// What anything but a humanoid stands on: each a node, and a point in its space.
-fn paws(character: &Character) -> Vec<(usize, Vec3)> {
+fn paws(character: &AnimatedModel) -> Vec<(usize, Vec3)> {
     let asset = &character.asset;
-    let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+    let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
     let pieces =
         asset.meshes.iter().flat_map(|mesh| mesh.reach.iter().map(move |&(joint, reach)| (mesh, joint, reach)));
     let undersides = pieces.filter_map(|(mesh, joint, reach)| {
@@ -117,7 +121,7 @@ fn paws(character: &Character) -> Vec<(usize, Vec3)> {
     undersides.collect()
 }
 
-fn soles(character: &Character, posture: Posture, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
+fn soles(character: &AnimatedModel, posture: LocalPose, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
     match &character.humanoid {
         Ok(rig) => {
             let body = Body::new(&character.asset, rig, posture);

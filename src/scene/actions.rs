@@ -14,7 +14,7 @@ use crate::face::expression::{AXIS_NAMES, DEFAULT_BLEND, LOOKS};
 use crate::input::{Dialect, Fields, Keys, Named, Node, at_most};
 use crate::motion::presets::Preset;
 use crate::motion::property::Property;
-use crate::rig3d::{Limpness, Take};
+use crate::rig3d::{ClipInstance, Limpness};
 
 type ReadKind = fn(&Fields, &Context) -> Option<DirectionKind>;
 
@@ -276,7 +276,7 @@ fn ragdoll(fields: &Fields, _: &Context) -> Option<DirectionKind> {
 }
 
 fn stop_ragdoll(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    let fade = fields.optional("fade", |node| context.time(node)).unwrap_or(Take::DEFAULT_FADE);
+    let fade = fields.optional("fade", |node| context.time(node)).unwrap_or(ClipInstance::DEFAULT_FADE);
     Some(DirectionKind::StopRagdoll(StopRagdoll { target: fields.required("target", Node::named)?, fade }))
 }
 

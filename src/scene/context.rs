@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::import::assets::Assets;
-use crate::input::{Dialect, Door, Fields, Keys, Named, Node, Reader};
+use crate::input::{Dialect, Fields, Files, Keys, Named, Node, Reader};
 use crate::motion::Easing;
 use crate::motion::presets::Gait;
 
@@ -58,7 +58,7 @@ impl<'a> Context<'a> {
     ) -> Vec<(T, Vec<Diagnostic>)> {
         let &Self { dialect, rate, size, default_easing, assets, .. } = self;
         let defined = self.gestures.map(|gestures| &gestures.defined);
-        Door::map_in_parallel(items, |item| {
+        Files::map_in_parallel(items, |item| {
             let (report, counts_frames) = (Report::default(), &Cell::new(false));
             let gestures = defined.cloned().map(Gestures::new);
             let gestures = gestures.as_ref();

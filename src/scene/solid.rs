@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
 use crate::model3d::Asset;
 use crate::raster::mesh::Toon;
-use crate::rig3d::Character;
+use crate::rig3d::AnimatedModel;
 use crate::rig3d::humanoid::{Act, Gaze};
 
 /// The target that stands for the 3D camera.
@@ -17,7 +17,7 @@ pub const CAMERA_3D: &str = "camera3d";
 /// A model or a box.
 #[derive(Clone)]
 pub struct Solid {
-    pub character: Arc<Character>,
+    pub character: Arc<AnimatedModel>,
     /// Scales the file's metres to the scene's, or to scene pixels on the flat stage.
     pub fit: f32,
     /// Its `x` and `y` are scene pixels, and its lowest point stands there.
@@ -56,7 +56,7 @@ impl Default for Ik {
 
 impl Solid {
     /// As its file has it, at rest.
-    pub fn plain(character: Arc<Character>) -> Self {
+    pub fn plain(character: Arc<AnimatedModel>) -> Self {
         Self {
             character,
             fit: 1.0,
@@ -83,7 +83,7 @@ impl Solid {
 }
 
 /// The clip that `clip` names. `none` is the rest pose, unless a clip has that name.
-pub fn find_clip(character: &Character, clip: &Named) -> Result<Option<usize>, Diagnostic> {
+pub fn find_clip(character: &AnimatedModel, clip: &Named) -> Result<Option<usize>, Diagnostic> {
     match character.find_clip(&clip.name) {
         Err(_) if clip.name == "none" => Ok(None),
         found => found.map(Some).map_err(|help| {
@@ -98,7 +98,7 @@ pub fn find_clip(character: &Character, clip: &Named) -> Result<Option<usize>, D
 }
 
 /// Refuses `what` for a model that is not a humanoid.
-pub fn need_humanoid(character: &Character, what: &str, place: &Place) -> Result<(), Diagnostic> {
+pub fn need_humanoid(character: &AnimatedModel, what: &str, place: &Place) -> Result<(), Diagnostic> {
     character.humanoid.as_ref().map(drop).map_err(|lack| {
         let help = "name its bones, like `humanoid: {hips: Pelvis}`; `pegbar inspect` lists them";
         place.error(format!("{what} needs a humanoid, and this model is not one: {lack}"), help)

@@ -13,7 +13,7 @@ use crate::motion::property::Property;
 use crate::scene::model::Amount;
 
 /// What a property's name means on one node.
-pub enum Aspect {
+pub enum Binding {
     /// One track, or the several that a name such as `tint` or `position` stands for.
     Numbers(Vec<Track>),
     /// The rig's swap set of this index.
@@ -21,9 +21,9 @@ pub enum Aspect {
 }
 
 impl Director<'_> {
-    pub fn aspect(&self, node: NodeId, name: &str, place: &Place) -> Result<Aspect, Diagnostic> {
+    pub fn aspect(&self, node: NodeId, name: &str, place: &Place) -> Result<Binding, Diagnostic> {
         if let Some(entity) = self.entity(node).filter(|entity| entity.body.is_3d()) {
-            return three_d::direct::tracks(&entity.body, &entity.id.name, name, place).map(Aspect::Numbers);
+            return three_d::direct::tracks(&entity.body, &entity.id.name, name, place).map(Binding::Numbers);
         }
         let part = self.tree.nodes[node.0].part;
         let sets = self.rig(node).into_iter().flat_map(|rig| rig.sets.iter().enumerate());
@@ -36,7 +36,7 @@ impl Director<'_> {
                 return sets
                     .clone()
                     .find(|(_, set)| set.name == name)
-                    .map(|(index, _)| Aspect::Swap(index))
+                    .map(|(index, _)| Binding::Swap(index))
                     .ok_or_else(|| {
                         let plain = Property::ALL[..Property::TintR as usize].iter().map(|property| property.name());
                         let choices = plain.chain(["scale", "tint"]).chain(sets.map(|(_, set)| set.name.as_str()));
@@ -47,7 +47,7 @@ impl Director<'_> {
             }
         };
         properties.iter().try_for_each(|&property| self.check_free(node, property, place))?;
-        Ok(Aspect::Numbers(properties.into_iter().map(Track::Property).collect()))
+        Ok(Binding::Numbers(properties.into_iter().map(Track::Property).collect()))
     }
 
     /// Refuses a property that the camera moves, since the two would fight.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::aspect::Aspect;
+use super::aspect::Binding;
 use super::checks::Entrance;
 use super::holding::Hold;
 use super::schedule::{Cue, Schedule, too_many_actions};
@@ -258,10 +258,10 @@ impl<'a> Director<'a> {
     fn set(&mut self, node: NodeId, set: &Set, cue: &Cue) -> Result<f64, Diagnostic> {
         let order = (cue.order, 0);
         match self.aspect(node, &set.property.name, &set.property.place)? {
-            Aspect::Swap(index) => {
+            Binding::Swap(index) => {
                 self.swap(node, index, self.key_of(node, index, &set.value, &set.property.place)?, cue.start, order)
             }
-            Aspect::Numbers(tracks) => {
+            Binding::Numbers(tracks) => {
                 for (index, track) in tracks.into_iter().enumerate() {
                     let value = self.number(node, (index, track), &set.property, &set.value, cue.start)?;
                     self.warn_if_out_of_range(track, value, &set.property);
@@ -276,7 +276,7 @@ impl<'a> Director<'a> {
         let &Tween { duration, easing, holds_over_pose, .. } = tween;
         let (start, order, step_hz) = (cue.start, (cue.order, 0), self.step_hz(node));
         match self.aspect(node, &tween.property.name, &tween.property.place)? {
-            Aspect::Swap(set) => {
+            Binding::Swap(set) => {
                 let Some(from) =
                     tween.from.as_ref().filter(|_| self.tree.nodes[node.0].part.is_some() && !tween.relative)
                 else {
@@ -290,7 +290,7 @@ impl<'a> Director<'a> {
                 let switch = curve::Tween { from, to, duration, easing: Easing::Step, step_hz: None, holds_over_pose };
                 self.timeline.tween(node, Track::Swap(set), start, switch, order);
             }
-            Aspect::Numbers(tracks) => {
+            Binding::Numbers(tracks) => {
                 for (index, track) in tracks.into_iter().enumerate() {
                     let from = match &tween.from {
                         Some(from) => self.number(node, (index, track), &tween.property, from, start)?,

@@ -9,7 +9,7 @@ use super::tree::{NodeId, lineage};
 use crate::base::color::{Color, multiply};
 use crate::base::geometry::{PixelRect, Rect, around};
 use crate::raster::mesh::Card;
-use crate::raster::{DrawList, Item, Picture, Plane, Sheet, Silhouette, Stamp, Tilted};
+use crate::raster::{DrawList, Item, OpacityGroup, Picture, PlacedImage, Plane, Silhouette, Tilted};
 use crate::rig2d::rig::Drawing;
 use crate::scene::style::{Behind, Surface};
 
@@ -26,7 +26,7 @@ struct Painting<'a> {
     order: u32,
     /// The fading ancestors of the last part, outermost first. Parts that follow one another under
     /// the same one share its sheet, so they do not show through each other.
-    open: Vec<(NodeId, Sheet)>,
+    open: Vec<(NodeId, OpacityGroup)>,
 }
 
 type Shown = Option<(PixelRect, Picture)>;
@@ -63,7 +63,7 @@ impl Stage {
             let flat =
                 self.actors[layer.entity].iter().flat_map(|actor| parts.iter().map(|&part| actor.root.part(part)));
             // The 3D layer moves with the flat camera alone, so it is painted as that node.
-            flat.chain(self.solids.as_ref().filter(|solids| solids.first == layer.entity).map(|_| NodeId::CAMERA))
+            flat.chain(self.layer3d.as_ref().filter(|solids| solids.first == layer.entity).map(|_| NodeId::CAMERA))
         });
         let mut order = layers.collect();
         self.reorder_held(&mut order, self.rate.frames_in(pose.time).round() as u32);
@@ -98,7 +98,7 @@ impl<'a> Painting<'a> {
         let mut is_backed = vec![false; stage.looks.len()];
         for (index, &node) in nodes.iter().enumerate() {
             let Some((entity, actor)) = stage.nodes[node.0].entity.zip(stage.actor_of(node)) else {
-                self.open_sheets(node);
+                self.open_groups(node);
                 self.push(pictures[index].take(), None);
                 continue;
             };
@@ -118,14 +118,14 @@ impl<'a> Painting<'a> {
                 Behind::TopParts if is_top => self.back(node, &[(node, &pictures[index])], surface),
                 _ => {}
             }
-            self.open_sheets(node);
+            self.open_groups(node);
             self.push(pictures[index].take(), None);
         }
     }
 
     /// Lays the shadow and then the outline of `parts`, which are `owner` or lie under it.
     fn back(&mut self, owner: NodeId, parts: &[(NodeId, &Shown)], Surface { outline, shadow, behind }: Surface) {
-        self.open_sheets(owner);
+        self.open_groups(owner);
         let placed = &self.placed[owner.0];
         let own = (self.to_pixels * placed.plane.map_or(DAffine2::IDENTITY, |plane| plane.to_frame) * placed.transform)
             .matrix2;
@@ -136,7 +136,7 @@ impl<'a> Painting<'a> {
             shadow.into_iter().chain(outline.map(|(_, color)| (DVec2::ZERO, color)))
         {
             // The parts' shapes are joined before they are faded, so that overlaps are no darker.
-            let sheet = (alpha < 255 && parts.len() > 1).then_some(Sheet { first: self.order, alpha });
+            let sheet = (alpha < 255 && parts.len() > 1).then_some(OpacityGroup { first: self.order, alpha });
             for &(part, picture) in parts {
                 let between = lineage(&self.stage.nodes, part)
                     .take_while(|&node| node != owner)
@@ -150,8 +150,8 @@ impl<'a> Painting<'a> {
         }
     }
 
-    /// Makes `open` the sheets that `node` lies on.
-    fn open_sheets(&mut self, node: NodeId) {
+    /// Makes `open` the groups that `node` lies on.
+    fn open_groups(&mut self, node: NodeId) {
         let mut fading = Vec::new();
         if self.placed[node.0].fades {
             let camera = self.stage.follows_camera(node).then_some(NodeId::CAMERA);
@@ -165,20 +165,20 @@ impl<'a> Painting<'a> {
         self.open.extend(
             fading[shared..]
                 .iter()
-                .map(|&above| (above, Sheet { first: self.order, alpha: self.placed[above.0].alpha })),
+                .map(|&above| (above, OpacityGroup { first: self.order, alpha: self.placed[above.0].alpha })),
         );
     }
 
-    fn push(&mut self, shown: Shown, innermost: Option<Sheet>) {
-        let (order, sheets) = (self.order, self.open.iter().map(|&(_, sheet)| sheet).chain(innermost));
-        self.items.extend(shown.map(|(area, picture)| Item { order, area, picture, sheets: sheets.collect() }));
+    fn push(&mut self, shown: Shown, innermost: Option<OpacityGroup>) {
+        let (order, groups) = (self.order, self.open.iter().map(|&(_, sheet)| sheet).chain(innermost));
+        self.items.extend(shown.map(|(area, picture)| Item { order, area, picture, groups: groups.collect() }));
         self.order += 1;
     }
 
     fn picture(&self, node: NodeId) -> Shown {
         let placed = &self.placed[node.0];
         if node == NodeId::CAMERA {
-            let solids = self.stage.solids.as_ref().filter(|_| !placed.hidden)?;
+            let solids = self.stage.layer3d.as_ref().filter(|_| !placed.hidden)?;
             return solids.picture(self.stage, self.pose.time, placed.transform, self.size, &|entity, density| {
                 self.card(entity, density)
             });
@@ -186,7 +186,7 @@ impl<'a> Painting<'a> {
         let drawing = self.stage.drawing(node, self.pose, self.placed)?;
         let transform = placed.transform * drawing.placement;
         match placed.plane {
-            None => Stamp::place(&drawing.art, self.to_pixels * transform, placed.tint, self.size)
+            None => PlacedImage::place(&drawing.art, self.to_pixels * transform, placed.tint, self.size)
                 .map(|(area, stamp)| (area, Picture::Flat(stamp))),
             Some(plane) => {
                 let plane = Plane { to_frame: self.to_pixels * plane.to_frame, ..plane };

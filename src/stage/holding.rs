@@ -181,7 +181,7 @@ impl Stage {
     }
 
     fn holder_transform(&self, hold: &Hold, pose: &Pose) -> DAffine2 {
-        let on_a_solid = self.solids.as_ref().and_then(|solids| solids.on_stage(self, hold.holder, pose.time));
+        let on_a_solid = self.layer3d.as_ref().and_then(|solids| solids.on_stage(self, hold.holder, pose.time));
         on_a_solid.map_or_else(|| self.to_stage(hold.holder.0, pose), |area| DAffine2::from_translation(area.1))
     }
 

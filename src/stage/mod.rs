@@ -41,7 +41,7 @@ use crate::scene::model::{Body, Grip, Layer, Scene, Shot};
 use crate::scene::style::Surface;
 use director::Director;
 use holding::Hold;
-use three_d::Solids;
+use three_d::Layer3d;
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId, Tree};
 
@@ -66,7 +66,7 @@ pub struct Stage {
     timeline: Timeline,
     /// In order of start.
     holds: Vec<Hold>,
-    solids: Option<Solids>,
+    layer3d: Option<Layer3d>,
 }
 
 /// Where and how an entity is painted.
@@ -114,14 +114,14 @@ impl Stage {
         let releases = self.holds.iter().enumerate().filter_map(|(index, hold)| Some((hold.release?, index)));
         let release = releases.filter(|((_, order), _)| !known.contains_key(order)).min();
         let before = release.map_or(f64::MAX, |((frame, _), _)| self.rate.seconds(frame.into()));
-        let recovery = self.solids.as_ref().and_then(|solids| solids.next_landing(self, known, before));
+        let recovery = self.layer3d.as_ref().and_then(|solids| solids.next_landing(self, known, before));
         recovery.or_else(|| release.map(|((frame, order), index)| (order, self.release(index, frame).0)))
     }
 
     /// The values that the hold `index` gives its thing at `frame`, and how that lies in its holder.
     fn release(&self, index: usize, frame: u32) -> (Vec<(Property, f64)>, Grip) {
         let solid = self
-            .solids
+            .layer3d
             .as_ref()
             .and_then(|solids| solids.held_values(self, &self.holds[index], self.rate.seconds(frame.into())));
         solid.unwrap_or_else(|| self.held_values(index, frame))
@@ -148,7 +148,7 @@ impl Stage {
             rate: scene.rate,
             background: shot.background,
             actors: actors.collect(),
-            solids: Solids::new(shot, &tree, acting, report),
+            layer3d: Layer3d::new(shot, &tree, acting, report),
             posed: vec![PropertySet::default(); tree.nodes.len()],
             nodes: tree.nodes,
             looks: looks.collect(),

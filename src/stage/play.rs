@@ -1,6 +1,6 @@
 //! Carries out a `play`: a rig's own animation, or a preset with what it needs read off the timeline.
 
-use super::aspect::Aspect;
+use super::aspect::Binding;
 use super::checks::Entrance;
 use super::director::Director;
 use super::schedule::Cue;
@@ -166,14 +166,14 @@ impl Director<'_> {
                 _ => error,
             });
             match (aspect?, leaf.change) {
-                (Aspect::Swap(set), Change::Set(Value::Key(key))) => {
+                (Binding::Swap(set), Change::Set(Value::Key(key))) => {
                     let named_at = place_of(play, if matches!(preset, Preset::Turn(_)) { "to" } else { "view" });
                     self.swap(target, set, self.key(target, set, &key, named_at)?, at, order);
                 }
-                (Aspect::Numbers(tracks), Change::Set(Value::Number(value))) => {
+                (Binding::Numbers(tracks), Change::Set(Value::Number(value))) => {
                     self.timeline.set(target, tracks[0], at, value, order);
                 }
-                (Aspect::Numbers(tracks), Change::Tween { from, to, easing }) => {
+                (Binding::Numbers(tracks), Change::Tween { from, to, easing }) => {
                     let (duration, step_hz) = (leaf.duration, self.step_hz(target));
                     let tween = Tween { from, to, duration, easing, step_hz, holds_over_pose: false };
                     self.timeline.tween(target, tracks[0], at, tween, order);

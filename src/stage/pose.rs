@@ -164,7 +164,7 @@ impl Stage {
         let pose = self.pose(frame);
         let describe = |node: NodeId| {
             let path = self.nodes[node.0].path.clone();
-            if let Some(values) = self.solids.as_ref().and_then(|solids| solids.describe(self, node, pose.time)) {
+            if let Some(values) = self.layer3d.as_ref().and_then(|solids| solids.describe(self, node, pose.time)) {
                 return NodePose { path, values };
             }
             let animated =

@@ -66,7 +66,7 @@ impl PlayedShot<'_> {
     }
 
     fn on_a_solid(&self, subject: (NodeId, Option<usize>), time: f64) -> Option<(Rect, DVec2)> {
-        self.stage.solids.as_ref()?.on_stage(&self.stage, subject, time)
+        self.stage.layer3d.as_ref()?.on_stage(&self.stage, subject, time)
     }
 
     /// What each channel of an entity shows at `time`, as the name and value that would set it.
@@ -163,7 +163,7 @@ impl Played for PlayedShot<'_> {
             kinds.push(DirectionKind::Attach(Box::new(Attach { at: None, grip: Some(grip), ..hold.attach.clone() })));
         }
         let mut warnings = Vec::new();
-        for (node, clip, is_limp) in stage.solids.iter().flat_map(|solids| solids.endings(stage, time, named)) {
+        for (node, clip, is_limp) in stage.layer3d.iter().flat_map(|solids| solids.endings(stage, time, named)) {
             kinds.extend(clip.map(|play| DirectionKind::Play(Box::new(play))));
             let message = format!(
                 "`{}` is still limp when `{}` ends, and starts this shot on its feet",

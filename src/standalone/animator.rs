@@ -2,7 +2,7 @@
 
 use super::{ClipInfo, Model, ModelPose};
 use crate::base::error::Error;
-use crate::rig3d::{Take, blend, blend_upper};
+use crate::rig3d::{ClipInstance, blend, blend_upper};
 
 /// Plays a model's clips, cross-fading from one to the next, as a scene does.
 ///
@@ -31,9 +31,9 @@ pub struct Animator {
     pub fade: f64,
     model: Model,
     /// Oldest first and never empty, each with the length of its fade.
-    takes: Vec<(Take, f64)>,
+    takes: Vec<(ClipInstance, f64)>,
     /// Likewise for the upper body, but often empty.
-    upper: Vec<(Take, f64)>,
+    upper: Vec<(ClipInstance, f64)>,
 }
 
 impl Animator {
@@ -44,9 +44,9 @@ impl Animator {
             playing: true,
             looping: true,
             in_place: None,
-            fade: Take::DEFAULT_FADE,
+            fade: ClipInstance::DEFAULT_FADE,
             model: model.clone(),
-            takes: vec![(Take::opening(model.character.default_clip()), 0.0)],
+            takes: vec![(ClipInstance::opening(model.character.default_clip()), 0.0)],
             upper: Vec::new(),
         }
     }
@@ -54,7 +54,7 @@ impl Animator {
     /// Starts a clip from its beginning, fading it in over whatever is showing.
     pub fn play(&mut self, clip: &str) -> Result<(), Error> {
         let origin = self.current().reached(&self.model.character);
-        self.takes.push((Take { origin, ..self.take(Some(self.model.find_clip(clip)?)) }, self.fade));
+        self.takes.push((ClipInstance { origin, ..self.take(Some(self.model.find_clip(clip)?)) }, self.fade));
         Ok(())
     }
 
@@ -66,9 +66,9 @@ impl Animator {
         Ok(())
     }
 
-    fn take(&self, clip: Option<usize>) -> Take {
+    fn take(&self, clip: Option<usize>) -> ClipInstance {
         let fade = if self.fade > 0.0 { 0.0 } else { 1.0 };
-        Take { looping: self.looping, in_place: self.in_place, fade, ..Take::opening(clip) }
+        ClipInstance { looping: self.looping, in_place: self.in_place, fade, ..ClipInstance::opening(clip) }
     }
 
     /// Lets `seconds` pass. Fades run on even while the clip is paused.
@@ -105,7 +105,7 @@ impl Animator {
         self.model.posed(blend_upper(character, blend(character, &whole), &upper))
     }
 
-    fn current(&self) -> &Take {
+    fn current(&self) -> &ClipInstance {
         &self.takes[self.takes.len() - 1].0
     }
 }

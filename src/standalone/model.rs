@@ -8,15 +8,15 @@ use super::{ModelPose, Role};
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::base::error::Error;
 use crate::builtin::mannequin::Mannequin;
-use crate::model3d::{Asset, Posture};
-use crate::rig3d::Character;
+use crate::model3d::{Asset, LocalPose};
+use crate::rig3d::AnimatedModel;
 use crate::rig3d::animated_model::Origin;
 use crate::rig3d::humanoid::Humanoid;
 
 /// A glTF, GLB, VRM or FBX file, in metres with Y up. Clones share their data.
 #[derive(Clone)]
 pub struct Model {
-    pub(super) character: Arc<Character>,
+    pub(super) character: Arc<AnimatedModel>,
     warnings: Arc<[Diagnostic]>,
 }
 
@@ -56,7 +56,7 @@ impl Model {
         let diagnostics = report.into_sorted();
         match asset.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) {
             Some(asset) => {
-                Ok(Self { character: Arc::new(Character::new(Arc::new(asset), &[])), warnings: diagnostics.into() })
+                Ok(Self { character: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: diagnostics.into() })
             }
             None => Err(Error::from_diagnostics(diagnostics)),
         }
@@ -65,13 +65,13 @@ impl Model {
     /// The built-in figure, 1.75 metres tall. A scene can also choose its build and colours.
     pub fn mannequin() -> Self {
         let asset = Mannequin::default().asset().expect("the mannequin's meshes are sound");
-        Self { character: Arc::new(Character::new(Arc::new(asset), &[])), warnings: [].into() }
+        Self { character: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: [].into() }
     }
 
     /// This model with `other`'s clips as well. Between humanoids they are retargeted; otherwise they
     /// move the bones of the same names, and it is an error if there are none.
     pub fn with_clips_of(&self, other: &Self) -> Result<Self, Error> {
-        let mut character = Character::clone(&self.character);
+        let mut character = AnimatedModel::clone(&self.character);
         character
             .borrow(&other.character)
             .map_err(|cause| Error::usage(format!("cannot use the other model's clips: {cause}")))?;
@@ -85,7 +85,7 @@ impl Model {
             let node = asset.find_bone(name).ok_or_else(|| Error::usage(format!("the model has no bone `{name}`")))?;
             Ok((role, Some(node)))
         };
-        let character = Character::new(asset.clone(), &roles.iter().map(node).collect::<Result<Vec<_>, Error>>()?);
+        let character = AnimatedModel::new(asset.clone(), &roles.iter().map(node).collect::<Result<Vec<_>, Error>>()?);
         let model = Self { character: Arc::new(character), warnings: self.warnings.clone() };
         model.humanoid_for("choosing roles")?;
         Ok(model)
@@ -121,7 +121,7 @@ impl Model {
             name: clip.name.clone(),
             source_name: clip.source_name.clone(),
             duration: clip.duration,
-            is_travelling_cycle: clip.travel.is_cycle,
+            is_travelling_cycle: clip.root_motion.is_cycle,
             is_procedural: matches!(clip.origin, Origin::Act(_)),
         });
         clips.collect()
@@ -155,7 +155,7 @@ impl Model {
 
     /// With no clip playing.
     pub fn rest_pose(&self) -> ModelPose {
-        self.posed(Posture::rest(&self.character.asset))
+        self.posed(LocalPose::rest(&self.character.asset))
     }
 
     /// `time` seconds into a clip, exactly as it was authored: not looped, and not held in place.

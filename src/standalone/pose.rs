@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::{Model, Role};
 use crate::base::error::Error;
 use crate::model3d::joints::arc;
-use crate::model3d::{Bounds, Placement, Posture, Vertex, deform};
+use crate::model3d::{Bounds, LocalPose, Vertex, WorldPose, deform};
 use crate::rig3d::Ground;
 use crate::rig3d::humanoid::{Body, Footing, Gaze, LEFT, RIGHT};
 
@@ -21,12 +21,12 @@ use crate::rig3d::humanoid::{Body, Footing, Gaze, LEFT, RIGHT};
 #[derive(Clone)]
 pub struct ModelPose {
     pub(super) model: Model,
-    pub(super) posture: Posture,
-    placement: Placement,
+    pub(super) posture: LocalPose,
+    placement: WorldPose,
 }
 
 impl Model {
-    pub(super) fn posed(&self, posture: Posture) -> ModelPose {
+    pub(super) fn posed(&self, posture: LocalPose) -> ModelPose {
         ModelPose { model: self.clone(), placement: self.character.asset.place(&posture, Affine3A::IDENTITY), posture }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use super::source::{Flaw, Source};
 use crate::base::limits;
 use crate::model3d::clip::{Clip, Target};
-use crate::model3d::{Alpha, Asset, Material, Mesh, Placement, Posture, deform};
+use crate::model3d::{Alpha, Asset, LocalPose, Material, Mesh, WorldPose, deform};
 
 /// Leaves out, with a warning, whatever is not a number and can be done without.
 pub fn mend(asset: &mut Asset, source: &Source) {
@@ -56,15 +56,15 @@ pub fn check(asset: &Asset) -> Result<(), Flaw> {
     }
     let unskinned = asset.meshes.iter().filter(|mesh| mesh.skin.is_none()).map(|mesh| mesh.node);
     let used: Vec<usize> = asset.joints.iter().copied().chain(unskinned).collect();
-    let stray = |posture: &Posture| {
-        let Placement { nodes, morphs } = asset.place(posture, Affine3A::IDENTITY);
+    let stray = |posture: &LocalPose| {
+        let WorldPose { nodes, morphs } = asset.place(posture, Affine3A::IDENTITY);
         let node =
             used.iter().find(|&&node| !nodes[node].to_cols_array_2d().map(Vec3::from).into_iter().all(is_moderate));
         let morph = || morphs.iter().position(|&weight| !is_moderate(Vec3::splat(weight)));
         node.map(|&node| format!("the transform of `{}`", asset.nodes[node].name))
             .or_else(|| morph().map(|morph| format!("the weight of `{}`", asset.morphs[morph].name)))
     };
-    if let Some(what) = stray(&Posture::rest(asset)) {
+    if let Some(what) = stray(&LocalPose::rest(asset)) {
         return Err(too_large(what));
     }
     for clip in &asset.clips {
@@ -135,7 +135,7 @@ pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
     if painted.is_empty() {
         return (!asset.meshes.is_empty()).then_some("all of its materials are wholly transparent");
     }
-    let has_area = |posture: Posture| {
+    let has_area = |posture: LocalPose| {
         let placement = asset.place(&posture, Affine3A::IDENTITY);
         painted.iter().any(|mesh| {
             let vertices = deform(asset, mesh, &placement);
@@ -149,6 +149,6 @@ pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
     const MOST_POSES: usize = 64;
     let played =
         asset.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.posture_at(asset, time)));
-    let mut poses = [Posture::rest(asset)].into_iter().chain(played).take(MOST_POSES);
+    let mut poses = [LocalPose::rest(asset)].into_iter().chain(played).take(MOST_POSES);
     (!poses.any(has_area)).then_some("its triangles have no area, as when a scale in it is 0")
 }

@@ -8,7 +8,7 @@ use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 use super::Card;
 use crate::base::digest::{Digester, Digestible, digestible};
 use crate::base::geometry::{PixelRect, Rect};
-use crate::model3d::{Asset, Bounds, Mesh, Placement};
+use crate::model3d::{Asset, Bounds, Mesh, WorldPose};
 
 #[derive(Clone, PartialEq)]
 pub struct MeshScene {
@@ -41,7 +41,7 @@ pub struct View {
 #[derive(Clone)]
 pub struct Figure {
     pub asset: Arc<Asset>,
-    pub placement: Placement,
+    pub placement: WorldPose,
     /// Indices of meshes that are not drawn.
     pub hidden: Vec<usize>,
     pub toon: Option<Toon>,

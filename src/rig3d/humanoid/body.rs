@@ -5,12 +5,12 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use super::{Bone, Humanoid, ik};
 use crate::model3d::joints::orientation;
 use crate::model3d::role::{ARMS, LEGS, Role, outwards};
-use crate::model3d::{Asset, Posture};
+use crate::model3d::{Asset, LocalPose};
 
 pub struct Body<'a> {
     pub asset: &'a Asset,
     pub rig: &'a Humanoid,
-    pub posture: Posture,
+    pub posture: LocalPose,
 }
 
 /// A direction's yaw to the left of +z, and its pitch downwards, in radians.
@@ -19,7 +19,7 @@ pub fn bearing(direction: Vec3) -> Vec2 {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(asset: &'a Asset, rig: &'a Humanoid, posture: Posture) -> Self {
+    pub fn new(asset: &'a Asset, rig: &'a Humanoid, posture: LocalPose) -> Self {
         Self { asset, rig, posture }
     }
 
@@ -42,7 +42,7 @@ impl<'a> Body<'a> {
 
     /// The middle of the head.
     pub fn eyes(&self) -> Vec3 {
-        self.position(Role::Head) + self.attitude(Role::Head) * self.rig.flesh[Role::Head as usize].centre()
+        self.position(Role::Head) + self.attitude(Role::Head) * self.rig.bone_bounds[Role::Head as usize].centre()
     }
 
     /// The way that the face points.
@@ -98,7 +98,7 @@ impl<'a> Body<'a> {
     }
 
     /// `moved` is the node that `change` moves. A stray that holds it is meant to move.
-    fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut Posture, &Asset)) {
+    fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut LocalPose, &Asset)) {
         let (asset, posture) = (self.asset, &mut self.posture);
         let held = |&(stray, carrier): &(usize, usize)| {
             posture.transform(asset, carrier).inverse() * posture.transform(asset, stray)

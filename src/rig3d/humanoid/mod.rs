@@ -7,9 +7,9 @@
 
 mod acts;
 mod body;
+mod bone_bounds;
 mod feet;
 mod gestures;
-mod girth;
 mod ik;
 mod names;
 mod recognise;
@@ -24,10 +24,10 @@ pub use acts::Act;
 pub use body::{Body, bearing};
 pub use feet::{FootGoal, Footing, Footprint};
 pub use gestures::Gaze;
-pub use retarget::{retarget, retarget_travel};
+pub use retarget::{retarget, retarget_root_motion};
 
 use crate::model3d::joints::{arc, orientation};
-use crate::model3d::{Asset, Bounds, Posture};
+use crate::model3d::{Asset, Bounds, LocalPose};
 use names::{Part, label};
 
 pub struct Humanoid {
@@ -36,10 +36,10 @@ pub struct Humanoid {
     pub axes: Quat,
     /// The figure's origin in the model's space.
     pub origin: Vec3,
-    pub neutral: Posture,
+    pub neutral: LocalPose,
     pub size: Proportions,
     /// For each role, the box around most of its skin, from its joint and in its attitude.
-    pub flesh: [Bounds; ROLES],
+    pub bone_bounds: [Bounds; ROLES],
     /// For each node, whether it belongs to the upper body.
     pub is_upper: Vec<bool>,
     /// Bones between the spine and the chest, each with its share of the way.
@@ -119,7 +119,7 @@ impl Humanoid {
         else {
             return Err(NotHumanoid { missing: recognise::missing(&[None; ROLES]), is_misshapen: true });
         };
-        let skin = girth::Skin::of(asset, &standing, axes);
+        let skin = bone_bounds::Skin::of(asset, &standing, axes);
         let pelvis = axes.inverse() * (at(Role::ThighL) + at(Role::ThighR)) / 2.0;
         let mut humanoid = Self {
             bones: mapping.map(|node| node.map(|node| Bone { node, neutral: Quat::IDENTITY })),
@@ -127,7 +127,7 @@ impl Humanoid {
             origin: axes * pelvis.with_y(skin.bounds.min.y),
             neutral: standing.clone(),
             size: Proportions::default(),
-            flesh: [Bounds::EMPTY; ROLES],
+            bone_bounds: [Bounds::EMPTY; ROLES],
             is_upper: Vec::new(),
             back: Vec::new(),
             collarbones: [None; 2],
@@ -138,7 +138,7 @@ impl Humanoid {
         humanoid.find_strays(asset);
         humanoid.straighten(asset);
         humanoid.find_lesser_bones(asset);
-        (humanoid.flesh, humanoid.size) = skin.measure(&Body::new(asset, &humanoid, standing));
+        (humanoid.bone_bounds, humanoid.size) = skin.measure(&Body::new(asset, &humanoid, standing));
         Ok(humanoid)
     }
 
@@ -166,8 +166,8 @@ impl Humanoid {
         self.role_of(node).map(|role| self.bone(role).neutral.inverse())
     }
 
-    pub fn flesh_of(&self, node: usize) -> Option<Bounds> {
-        self.role_of(node).map(|role| self.flesh[role as usize])
+    pub fn bounds_of(&self, node: usize) -> Option<Bounds> {
+        self.role_of(node).map(|role| self.bone_bounds[role as usize])
     }
 
     /// From the figure's space to the model's.

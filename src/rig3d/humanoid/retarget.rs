@@ -32,8 +32,8 @@ pub fn retarget(source: &Body, body: &mut Body) {
 }
 
 /// A move in the space of one model, as the same move of the other.
-pub fn retarget_travel(from: &Humanoid, to: &Humanoid, travel: Vec3) -> Vec3 {
-    to.axes * (from.axes.inverse() * travel) * (to.size.leg / from.size.leg)
+pub fn retarget_root_motion(from: &Humanoid, to: &Humanoid, root_motion: Vec3) -> Vec3 {
+    to.axes * (from.axes.inverse() * root_motion) * (to.size.leg / from.size.leg)
 }
 
 /// The mean bend of each joint of a finger, in radians.

@@ -4,11 +4,11 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::recognise::fill_torso;
 use crate::model3d::role::{ARMS, LEGS, Mapping, ROLES, Role, SIDES, outwards};
-use crate::model3d::{Asset, Bounds, Posture};
+use crate::model3d::{Asset, Bounds, LocalPose};
 
 /// The roles of a figure that stands upright with its arms to its sides, if this is one.
 pub fn mapping(asset: &Asset) -> Option<Mapping> {
-    let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+    let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
     let at_rest: Vec<Vec3> = rest.nodes.iter().map(|node| node.translation.into()).collect();
     // The rest pose may be caught in mid-stride, so the pose that the skin was bound in is tried first.
     let bound = asset.skins.first().and_then(|skin| {

@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use super::Body;
 use crate::model3d::joints::{arc, orientation};
 use crate::model3d::role::{ARMS, LEGS, Mapping, Role};
-use crate::model3d::{Asset, Bounds, Posture};
+use crate::model3d::{Asset, Bounds, LocalPose};
 
 /// From the figure's axes (x to its left, y up, z ahead) to those of the space that `at` is in.
 /// Figures are modelled along the axes, so a direction that is near one is taken to be it.
@@ -33,12 +33,12 @@ pub fn is_on_all_fours(at: impl Fn(Role) -> Vec3) -> bool {
 
 /// The bind pose, stood where the rest pose stands. A file's rest pose is often a frame of some
 /// clip, but it is all there is when no skin holds the limbs.
-pub fn standing(asset: &Asset, mapping: &Mapping) -> Posture {
-    let rest = Posture::rest(asset);
+pub fn standing(asset: &Asset, mapping: &Mapping) -> LocalPose {
+    let rest = LocalPose::rest(asset);
     bind_pose(asset, mapping, &rest).unwrap_or(rest)
 }
 
-fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &Posture) -> Option<Posture> {
+fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &LocalPose) -> Option<LocalPose> {
     let node = |role: Role| mapping[role as usize].unwrap_or_default();
     let needed = || ARMS.iter().chain(&LEGS).flatten().chain([&Role::Head]).map(|&role| node(role));
     let bound = asset.skins.iter().find_map(|skin| {

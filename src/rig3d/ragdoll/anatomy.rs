@@ -38,9 +38,10 @@ pub struct Hinge {
 /// Parents first.
 pub fn parts(body: &Body) -> Vec<Part> {
     let (rig, at) = (body.rig, |role| body.position(role));
-    let (height, flesh) = (rig.size.height, |role: Role| rig.flesh[rig.present(role) as usize]);
-    let girth =
-        |role: Role| (flesh(role).size().x.min(flesh(role).size().z) / 2.0).clamp(0.022 * height, 0.16 * height);
+    let (height, bone_bounds) = (rig.size.height, |role: Role| rig.bone_bounds[rig.present(role) as usize]);
+    let girth = |role: Role| {
+        (bone_bounds(role).size().x.min(bone_bounds(role).size().z) / 2.0).clamp(0.022 * height, 0.16 * height)
+    };
     // `middle` and `range` are degrees: forwards, about the bone, and sideways.
     let hinge = |parent: usize, carrier: Role, own_frame: Quat, middle: [f32; 3], range: [f32; 3]| {
         let [x, y, z] = middle.map(f32::to_radians);
@@ -51,13 +52,13 @@ pub fn parts(body: &Body) -> Vec<Part> {
     let across = |middle: Vec3, role: Role| {
         let half = body.attitude(role)
             * Vec3::X
-            * (flesh(role).size().x / 2.0 - girth(role)).clamp(0.02 * height, 0.06 * height);
+            * (bone_bounds(role).size().x / 2.0 - girth(role)).clamp(0.02 * height, 0.06 * height);
         vec![([middle - half, middle + half], girth(role))]
     };
     let waist = rig.node(Role::Spine).map(|_| Role::Spine).or(rig.node(Role::Chest).map(|_| Role::Chest));
     let neck = if rig.node(Role::Neck).is_some() { Role::Neck } else { Role::Head };
     let (waist_at, shoulders) = (at(waist.unwrap_or(Role::Hips)), (at(ARMS[0][0]) + at(ARMS[1][0])) / 2.0);
-    let skull = (flesh(Role::Head).size().element_sum() / 6.0).clamp(0.04 * height, 0.25 * height);
+    let skull = (bone_bounds(Role::Head).size().element_sum() / 6.0).clamp(0.04 * height, 0.25 * height);
     let crown = body.attitude(Role::Head) * Vec3::Y * 0.1 * skull;
     let stiffness = if waist.is_some() { 1.0 } else { 0.0 };
     let mut parts = vec![
@@ -111,7 +112,7 @@ pub fn parts(body: &Body) -> Vec<Part> {
             let mut capsules = vec![([middle, tip], girth(lower))];
             if is_arm {
                 capsules[0].0[1] +=
-                    body.attitude(end) * Vec3::NEG_Y * (-0.6 * flesh(end).min.y).clamp(0.0, 0.08 * height);
+                    body.attitude(end) * Vec3::NEG_Y * (-0.6 * bone_bounds(end).min.y).clamp(0.0, 0.08 * height);
             } else {
                 let size = &rig.size;
                 let radius = size.ankle.clamp(0.015 * height, 0.03 * height);

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::Obstacle;
 use super::humanoid::Body;
-use crate::model3d::Posture;
+use crate::model3d::LocalPose;
 use crate::model3d::joints::orientation;
 use crate::model3d::role::Role;
 pub use anatomy::Capsule;
@@ -40,7 +40,7 @@ pub struct Surroundings<'a> {
 }
 
 pub struct Fall {
-    start: Posture,
+    start: LocalPose,
     /// Each part's bone, and its first attitude in the world.
     bones: Vec<Option<(Role, Quat)>>,
     /// Each part's first capsules, from its joint, along the world's axes and in the figure's units.

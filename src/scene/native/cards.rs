@@ -9,7 +9,7 @@ use crate::base::geometry::Rect;
 use crate::input::{Fields, Named, Node};
 use crate::model3d::Asset;
 use crate::motion::property::Values;
-use crate::rig3d::Character;
+use crate::rig3d::AnimatedModel;
 use crate::scene::context::Context;
 use crate::scene::model::{Body, Entity};
 use crate::scene::solid::Solid;
@@ -38,7 +38,7 @@ pub fn read(fields: &Fields, entity: &Entity, context: &Context) -> Option<Entit
         .unwrap_or(Rect::from_size(DVec2::ONE))
         .transformed(&Values::from(&entity.rest).transform());
     let corners = [DVec2::new(own.min.x, -own.max.y), DVec2::new(own.max.x, -own.min.y)].map(|corner| corner.as_vec2());
-    let character = Character::new(
+    let character = AnimatedModel::new(
         Arc::new(Asset::card([corners[0], corners[1].max(corners[0] + Vec2::splat(1e-3))], None).ok()?),
         &[],
     );

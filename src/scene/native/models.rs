@@ -12,7 +12,7 @@ use crate::model3d::Asset;
 use crate::model3d::role::Role;
 use crate::motion::presets::Side;
 use crate::motion::property::Property;
-use crate::rig3d::Character;
+use crate::rig3d::AnimatedModel;
 use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::solid::{Ik, Solid, find_clip, need_humanoid};
@@ -78,7 +78,7 @@ pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
     }))
 }
 
-fn character(fields: &Fields, context: &Context) -> Option<Arc<Character>> {
+fn character(fields: &Fields, context: &Context) -> Option<Arc<AnimatedModel>> {
     let mut character = if fields.one_of(&["mannequin", "file"]) == "file" {
         let file = fields.required("file", Node::named)?;
         shown(&resolve(&file.place.file, &file.name), &file.place, context)?
@@ -87,7 +87,7 @@ fn character(fields: &Fields, context: &Context) -> Option<Arc<Character>> {
         context
             .assets
             .mannequins
-            .get_or_load(mannequin, || Some(Character::new(Arc::new(mannequin.asset().ok()?), &[])))?
+            .get_or_load(mannequin, || Some(AnimatedModel::new(Arc::new(mannequin.asset().ok()?), &[])))?
     };
     if let Some(node) = fields.get("humanoid") {
         character = Arc::new(with_roles(&character.asset, node, context)?);
@@ -121,7 +121,7 @@ fn mannequin(node: &Node, context: &Context) -> Option<Mannequin> {
 }
 
 /// `asset` with the bones that `node` gives its roles. Null leaves a role empty.
-fn with_roles(asset: &Arc<Asset>, node: &Node, context: &Context) -> Option<Character> {
+fn with_roles(asset: &Arc<Asset>, node: &Node, context: &Context) -> Option<AnimatedModel> {
     let names: Vec<&str> = Role::ALL.iter().map(|role| role.name()).collect();
     let fields = context.fields(node, Keys::of("`humanoid`", &names))?;
     let bone = |node: &Node| -> Result<Option<usize>, Diagnostic> {
@@ -131,12 +131,12 @@ fn with_roles(asset: &Arc<Asset>, node: &Node, context: &Context) -> Option<Char
     };
     let given = Role::ALL.iter().filter(|role| node.get_nullable(role.name()).is_some());
     let roles: Vec<_> = given.map(|&role| Some((role, fields.nullable(role.name(), bone)?))).collect();
-    let character = Character::new(asset.clone(), &roles.into_iter().collect::<Option<Vec<_>>>()?);
+    let character = AnimatedModel::new(asset.clone(), &roles.into_iter().collect::<Option<Vec<_>>>()?);
     context.report.ok(need_humanoid(&character, "`humanoid`", &node.place)).map(|()| character)
 }
 
 /// `node` is a path, or a map that also names the lender's bones.
-fn borrow(character: &mut Character, node: &Node, context: &Context) -> Option<()> {
+fn borrow(character: &mut AnimatedModel, node: &Node, context: &Context) -> Option<()> {
     let (file, roles) = match node.is_map() {
         true => (
             context.fields(node, Keys::of("a file of clips", &["file", "humanoid"]))?.required("file", Node::named)?,
@@ -152,7 +152,7 @@ fn borrow(character: &mut Character, node: &Node, context: &Context) -> Option<(
     }))
 }
 
-fn ik(node: &Node, character: &Character, context: &Context) -> Option<Ik> {
+fn ik(node: &Node, character: &AnimatedModel, context: &Context) -> Option<Ik> {
     let (fields, usual) = (context.fields(node, Keys::of("`ik`", &["feet", "max_step", "look_limit"]))?, Ik::default());
     let feet = fields.optional("feet", |node| match node.boolean()? {
         true => need_humanoid(character, "foot IK", &node.place).map(|()| true),
@@ -170,13 +170,13 @@ fn ik(node: &Node, character: &Character, context: &Context) -> Option<Ik> {
 }
 
 /// The model at `path`, loaded once.
-fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
-    let load = || Some(Character::new(Arc::new(crate::import::model::load(path, named_at, context.report)?), &[]));
+fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
+    let load = || Some(AnimatedModel::new(Arc::new(crate::import::model::load(path, named_at, context.report)?), &[]));
     context.assets.models.get_or_load(identity(path), load)
 }
 
 /// As `load`, for a model that is to be seen. One that holds only animation is given visible bones.
-pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Character>> {
+pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
     let character = load(path, named_at, context)?;
     if !character.asset.meshes.is_empty() {
         return Some(character);
@@ -189,7 +189,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Cha
         context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
         let asset = crate::import::model::load(path, named_at, context.report)?.with_visible_bones();
         let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
-        Some(Character::new(Arc::new(asset), &[]))
+        Some(AnimatedModel::new(Arc::new(asset), &[]))
     })
 }
 

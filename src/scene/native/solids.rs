@@ -11,7 +11,7 @@ use crate::input::{Fields, Keys, Node};
 use crate::model3d::{Alpha, Asset, Material};
 use crate::motion::property::Property;
 use crate::raster::mesh::Toon;
-use crate::rig3d::Character;
+use crate::rig3d::AnimatedModel;
 use crate::scene::context::Context;
 use crate::scene::model::Body;
 use crate::scene::solid::{Lamp, LampKind, Solid};
@@ -111,7 +111,7 @@ pub fn cuboid(fields: &Fields, _: &mut Settings, context: &Context) -> Option<Bo
         toon,
         is_box: true,
         is_collider: true,
-        ..Solid::plain(Arc::new(Character::new(Arc::new(asset), &[])))
+        ..Solid::plain(Arc::new(AnimatedModel::new(Arc::new(asset), &[])))
     }))
 }
 

@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 
 use crate::base::geometry::PixelRect;
 use crate::raster::mesh::{Figure, MeshScene};
-use crate::raster::{DrawList, Item, Picture, Stamp, Tilted};
+use crate::raster::{DrawList, Item, Picture, PlacedImage, Tilted};
 use crate::stage::Stage;
 use crate::stage::tree::NodeId;
 
@@ -17,7 +17,7 @@ impl Stage {
         let (flat, solid) = (self.flat_ghost(frame, other, size), self.solid_ghost(frame, other, size));
         let mut lists = flat.into_iter().zip(solid).map(|(flat, solid)| {
             let pictures = solid.into_iter().chain(flat).zip(0..);
-            let items = pictures.map(|((area, picture), order)| Item { order, area, picture, sheets: Vec::new() });
+            let items = pictures.map(|((area, picture), order)| Item { order, area, picture, groups: Vec::new() });
             DrawList { items: items.collect(), ..DrawList::plain([0; 4]) }
         });
         std::array::from_fn(|_| lists.next().unwrap_or(DrawList::plain([0; 4])))
@@ -42,9 +42,8 @@ impl Stage {
                 let drawing = actor.rig.parts[part].drawings.get(pose.drawings[node.0])?;
                 let (art, transform) = (&drawing.art, placed.transform * drawing.placement);
                 match placed.plane {
-                    None => {
-                        Stamp::place(art, transform, [255; 3], size).map(|(area, stamp)| (area, Picture::Flat(stamp)))
-                    }
+                    None => PlacedImage::place(art, transform, [255; 3], size)
+                        .map(|(area, stamp)| (area, Picture::Flat(stamp))),
                     Some(plane) => Tilted::place(art, transform, plane, [255; 3], size)
                         .map(|(area, tilted)| (area, Picture::Tilted(Box::new(tilted)))),
                 }
@@ -61,7 +60,7 @@ impl Stage {
 
     fn solid_ghost(&self, frame: u32, other: u32, size: [u32; 2]) -> [Option<(PixelRect, Picture)>; 2] {
         let layer = |frame| {
-            self.solids.as_ref()?;
+            self.layer3d.as_ref()?;
             self.draw_list(frame, size).items.into_iter().find_map(|item| match item.picture {
                 Picture::Meshes(scene) => Some((item.area, scene)),
                 _ => None,

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DVec2, Vec3};
 
-use crate::model3d::{Bounds, Posture};
+use crate::model3d::{Bounds, LocalPose};
 use crate::motion::property::Property;
 use crate::raster::mesh::{Figure, View};
 use crate::raster::{DrawList, Picture};
@@ -34,7 +34,7 @@ impl Stage {
             Picture::Meshes(scene) => Some((scene, DVec2::new(item.area.left.into(), item.area.top.into()))),
             _ => None,
         });
-        let Some((solids, (scene, corner))) = self.solids.as_ref().zip(layer) else {
+        let Some((solids, (scene, corner))) = self.layer3d.as_ref().zip(layer) else {
             return self.flat_guides(shot, frame, size, |_, _| None);
         };
         let (lens, time) = (Lens { view: &scene.view, corner }, self.rate.seconds(frame.into()));
@@ -153,7 +153,7 @@ fn bones(figure: &Figure, lens: &Lens) -> Vec<Guide> {
 fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
     let asset = &figure.asset;
     let Some(first) = asset.meshes.first() else { return Vec::new() };
-    let rest = asset.place(&Posture::rest(asset), Affine3A::IDENTITY);
+    let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
     let to_world = figure.placement.nodes[first.node] * rest.nodes[first.node].inverse();
     let is_plain = asset.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() <= MOST_TRIANGLES;
     let own = if is_plain && !asset.is_cuboid {

@@ -5,4 +5,4 @@ mod guides;
 mod performance;
 
 pub use guides::Guide;
-pub use performance::{Deed, deeds};
+pub use performance::{TimelineEvent, timeline_events};

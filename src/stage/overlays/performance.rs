@@ -15,7 +15,7 @@ use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 
 /// Times are seconds from the start of the shot.
-pub struct Deed {
+pub struct TimelineEvent {
     pub start: f64,
     pub end: f64,
     pub target: String,
@@ -23,11 +23,11 @@ pub struct Deed {
     pub detail: String,
     pub place: Option<Place>,
     /// For a `play`, what it wrote to the timeline.
-    pub steps: Vec<Deed>,
+    pub steps: Vec<TimelineEvent>,
 }
 
 /// A shot's actions and lines, in order of start.
-pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
+pub fn timeline_events(scene: &Scene, shot: &Shot) -> Vec<TimelineEvent> {
     let report = Report::default();
     let (stage, landings) = Stage::land(scene, shot, &report);
     let mut director = Director::new(scene, shot, &landings, &report);
@@ -43,9 +43,9 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
             _ => own.iter().map(|step| step.end).fold(performed.end, f64::max),
         };
         let place = Some(direction.place.clone());
-        Some(Deed { start: performed.start, end, target: target.into(), kind, detail, place, steps: own })
+        Some(TimelineEvent { start: performed.start, end, target: target.into(), kind, detail, place, steps: own })
     });
-    let lines = shot.dialogue.iter().map(|line| Deed {
+    let lines = shot.dialogue.iter().map(|line| TimelineEvent {
         start: line.start.max(0.0),
         end: line.start + line.duration,
         target: line.speaker.name.clone(),
@@ -59,7 +59,7 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
         place: Some(line.speaker.place.clone()),
         steps: Vec::new(),
     });
-    let talks = director.talks.iter().map(|&(entity, [start, end])| Deed {
+    let talks = director.talks.iter().map(|&(entity, [start, end])| TimelineEvent {
         start,
         end,
         target: shot.entities[entity].id.name.clone(),
@@ -68,10 +68,10 @@ pub fn deeds(scene: &Scene, shot: &Shot) -> Vec<Deed> {
         place: None,
         steps: Vec::new(),
     });
-    let mut deeds: Vec<Deed> =
+    let mut timeline_events: Vec<TimelineEvent> =
         actions.chain(lines).chain(talks).chain(camera_moves(shot, scene.rate.seconds(1.0))).collect();
-    deeds.sort_by(|a, b| a.start.total_cmp(&b.start));
-    deeds
+    timeline_events.sort_by(|a, b| a.start.total_cmp(&b.start));
+    timeline_events
 }
 
 /// Whether it is one of the sets that the reader adds, to show a subtitle or to carry a pose over from the
@@ -82,8 +82,8 @@ fn is_bookkeeping(direction: &Direction) -> bool {
 }
 
 /// `frame` is the seconds that one lasts.
-fn camera_moves(shot: &Shot, frame: f64) -> impl Iterator<Item = Deed> {
-    let deed = |start, end, detail| Deed {
+fn camera_moves(shot: &Shot, frame: f64) -> impl Iterator<Item = TimelineEvent> {
+    let deed = |start, end, detail| TimelineEvent {
         start,
         end,
         target: "root".into(),
@@ -180,8 +180,8 @@ fn amount(property: &str, amount: &Amount) -> String {
 
 impl Stage {
     /// Every change that shows at some time, by the action that made it and in order of start.
-    fn steps_by_order(&self, shot: &Shot) -> BTreeMap<u32, Vec<Deed>> {
-        let mut steps: BTreeMap<u32, Vec<Deed>> = BTreeMap::new();
+    fn steps_by_order(&self, shot: &Shot) -> BTreeMap<u32, Vec<TimelineEvent>> {
+        let mut steps: BTreeMap<u32, Vec<TimelineEvent>> = BTreeMap::new();
         for (node, track, channel) in self.timeline.all() {
             let shown = channel.spans.iter().filter_map(|(_, winner)| match winner.source {
                 Source::Set { order, .. } | Source::Running { order } => Some((order, winner.entry)),
@@ -195,7 +195,7 @@ impl Stage {
         steps
     }
 
-    fn step(&self, shot: &Shot, node: NodeId, track: Track, entry: &Entry) -> Option<Deed> {
+    fn step(&self, shot: &Shot, node: NodeId, track: Track, entry: &Entry) -> Option<TimelineEvent> {
         let (own, sets) = (&self.nodes[node.0], self.actor_of(node).map(|actor| &actor.rig.sets));
         let name = match (track, &shot.entities.get(own.entity?)?.body) {
             (Track::Property(property), _) => property.name(),
@@ -221,6 +221,6 @@ impl Stage {
                 (clip.start, clip.end, "curve", format!("{name} from {from} to {to}"))
             }
         };
-        Some(Deed { start, end, target: own.path.clone(), kind, detail, place: None, steps: Vec::new() })
+        Some(TimelineEvent { start, end, target: own.path.clone(), kind, detail, place: None, steps: Vec::new() })
     }
 }

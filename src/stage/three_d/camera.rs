@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
 use super::framing::{FLATTERING, Framing};
-use super::{Solids, point, values_at};
+use super::{Layer3d, point, values_at};
 use crate::motion::curve::last_step;
 use crate::motion::property::{Property, Values};
 use crate::raster::mesh::View;
@@ -106,7 +106,7 @@ impl Eye {
     }
 }
 
-impl Solids {
+impl Layer3d {
     pub(super) fn eye(&self, stage: &Stage, time: f64) -> Eye {
         self.stage_eye(stage).unwrap_or_else(|| self.eye_with(self.framing(stage), stage, time))
     }

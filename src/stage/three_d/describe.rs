@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::performer::{Playing, Posing};
-use super::{Solids, values_at};
+use super::{Layer3d, values_at};
 use crate::model3d::Bounds;
 use crate::model3d::role::Role;
 use crate::motion::property::{Property, Values};
@@ -20,7 +20,7 @@ fn precise(point: Vec3) -> [f64; 3] {
     point.as_dvec3().to_array()
 }
 
-impl Solids {
+impl Layer3d {
     /// `None` is a flat node.
     pub fn describe(&self, stage: &Stage, node: NodeId, time: f64) -> Option<Described> {
         let mut values = values_at(stage, node, time);

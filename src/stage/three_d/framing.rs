@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::camera::{Eye, half_slope};
 use super::performer::Posing;
-use super::{Solids, point, values_at};
+use super::{Layer3d, point, values_at};
 use crate::model3d::Bounds;
 use crate::motion::property::Property;
 use crate::raster::mesh::View;
@@ -31,7 +31,7 @@ pub struct Framing {
     pub opening_direction: Vec3,
 }
 
-impl Solids {
+impl Layer3d {
     pub(super) fn framing(&self, stage: &Stage) -> &Framing {
         self.framing.get_or_init(|| {
             let times = || (0..SAMPLES).map(|sample| self.duration * f64::from(sample) / f64::from(SAMPLES - 1));

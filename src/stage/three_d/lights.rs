@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Solids, point, values_at};
+use super::{Layer3d, point, values_at};
 use crate::base::color::srgb_to_linear;
 use crate::motion::property::Property;
 use crate::raster::mesh::{Light, LightKind};
@@ -19,8 +19,8 @@ const RIM: [Vec3; 2] = [Vec3::new(-0.8, -0.35, 0.49), Vec3::new(0.2, 0.23, 0.28)
 
 /// The lights, and the ambient light from above and below. The default ones are placed for a
 /// camera that looks along `opening_direction`, and then stay put.
-pub fn at(solids: &Solids, stage: &Stage, time: f64, opening_direction: Vec3) -> (Vec<Light>, [Vec3; 2]) {
-    if solids.lamps.is_empty() {
+pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) -> (Vec<Light>, [Vec3; 2]) {
+    if layer3d.lamps.is_empty() {
         let turn = Quat::from_rotation_y(libm::atan2f(-opening_direction.x, -opening_direction.z));
         let sun = |[direction, color]: [Vec3; 2], casts_shadow| Light {
             kind: LightKind::Sun { direction: (turn * direction).normalize() },
@@ -30,7 +30,7 @@ pub fn at(solids: &Solids, stage: &Stage, time: f64, opening_direction: Vec3) ->
         return (vec![sun(KEY, true), sun(RIM, false)], AMBIENT);
     }
     let (mut lights, mut ambient) = (Vec::new(), None);
-    for &(node, lamp) in &solids.lamps {
+    for &(node, lamp) in &layer3d.lamps {
         let values = values_at(stage, node, time);
         let intensity = values[Property::Intensity].max(0.0) as f32;
         let color = point(&values, Property::TINT).max(Vec3::ZERO).map(srgb_to_linear) * intensity;

@@ -18,7 +18,7 @@ use super::tree::{NodeId, Tree};
 use super::{Landings, Stage};
 use crate::base::diagnostic::Report;
 use crate::base::geometry::{PixelRect, Rect};
-use crate::model3d::{Asset, Bounds, Placement};
+use crate::model3d::{Asset, Bounds, WorldPose};
 use crate::motion::property::{Property, Values};
 use crate::raster::Picture;
 use crate::raster::mesh::{Card, Figure, MeshScene, Toon};
@@ -32,7 +32,7 @@ use performer::{Performer, Posing};
 /// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.
 pub type PaintCard<'a> = &'a dyn Fn(usize, f64) -> Option<(Rect, Card)>;
 
-pub struct Solids {
+pub struct Layer3d {
     /// The layer is painted in this entity's turn.
     pub first: usize,
     performers: Vec<Performer>,
@@ -49,7 +49,7 @@ fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
     properties.map(|property| values[property] as f32).into()
 }
 
-impl Solids {
+impl Layer3d {
     /// `acting` has an item for each entity. `None` is a shot with nothing solid in it.
     pub fn new(shot: &Shot, tree: &Tree, acting: Vec<Acting>, report: &Report) -> Option<Self> {
         let (mut performers, mut lamps, mut camera) = (Vec::new(), Vec::new(), None);
@@ -88,7 +88,7 @@ fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card
     let (area, card) = paint(libm::exp2((2.0 * octaves).ceil() / 2.0))?;
     let (corner, size) =
         (Vec3::new(area.min.x as f32, -area.max.y as f32, 0.0), (area.max - area.min).as_vec2().extend(1.0));
-    let placement = Placement {
+    let placement = WorldPose {
         nodes: vec![to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size)],
         morphs: Vec::new(),
     };
@@ -111,7 +111,7 @@ pub fn values_at(stage: &Stage, node: NodeId, time: f64) -> Values {
     values
 }
 
-impl Solids {
+impl Layer3d {
     /// For each performer, whether it is a floor: a box that lies under everything else. A floor
     /// can shadow nothing and needs no framing, and it is often vast.
     fn floors(&self, stage: &Stage, time: f64, eye: Option<&Eye>) -> Vec<bool> {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DVec2, Vec3};
 
-use super::Solids;
+use super::Layer3d;
 use super::performer::Posing;
 use crate::base::geometry::Rect;
 use crate::input::Named;
@@ -14,7 +14,7 @@ use crate::stage::Stage;
 use crate::stage::holding::Hold;
 use crate::stage::tree::NodeId;
 
-impl Solids {
+impl Layer3d {
     /// The box on the flat stage around a solid or one of its bones, and where its origin falls.
     pub fn on_stage(&self, stage: &Stage, (node, bone): (NodeId, Option<usize>), time: f64) -> Option<(Rect, DVec2)> {
         let playing = self.playing(stage, node)?;
@@ -28,9 +28,9 @@ impl Solids {
                     .vertices(solid.asset(), &solid.hidden),
             ),
             Some(bone) => {
-                let flesh = solid.character.humanoid.as_ref().ok().and_then(|rig| rig.flesh_of(bone));
-                let Bounds { min, max } =
-                    flesh.unwrap_or(Bounds::around([Vec3::ZERO]).grown(Vec3::splat(0.1 * solid.character.height())));
+                let bone_bounds = solid.character.humanoid.as_ref().ok().and_then(|rig| rig.bounds_of(bone));
+                let Bounds { min, max } = bone_bounds
+                    .unwrap_or(Bounds::around([Vec3::ZERO]).grown(Vec3::splat(0.1 * solid.character.height())));
                 let scale = to_world.matrix3.y_axis.length();
                 Bounds { min: min * scale, max: max * scale }.transformed(&socket)
             }

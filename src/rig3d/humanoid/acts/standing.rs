@@ -91,7 +91,8 @@ pub fn wave(body: &mut Body, phase: f32) {
     // A big head, or short arms, need the hand held further out.
     let (rig, [shoulder, elbow, _]) = (body.rig, ARMS[RIGHT]);
     let room = -body.position(shoulder).x + body.position(shoulder).distance(body.position(elbow));
-    let crowded = ((rig.flesh[Role::Head as usize].size().x / 2.0 - room) / rig.size.arm + 0.45).clamp(0.0, 0.6) / 0.6;
+    let crowded =
+        ((rig.bone_bounds[Role::Head as usize].size().x / 2.0 - room) / rig.size.arm + 0.45).clamp(0.0, 0.6) / 0.6;
     let arm = Arm {
         raise: 18.0,
         out: 68.0 + 22.0 * crowded + 3.0 * swing - rig.size.arm_spread.to_degrees(),
@@ -117,7 +118,7 @@ pub fn sit(body: &mut Body, phase: f32) {
             Vec3::new(outwards(side) * (size.stance + 0.05 * size.leg), size.pelvis - shin, size.thigh + ahead * shin);
         body.foot(side, ankle, 6.0, 0.0);
         let [hip, knee, _] = crate::rig3d::humanoid::LEGS[side];
-        let lap = body.rig.flesh[hip as usize].max.z + 0.06 * size.arm;
+        let lap = body.rig.bone_bounds[hip as usize].max.z + 0.06 * size.arm;
         body.rest_hand(
             side,
             body.position(hip).lerp(body.position(knee), 0.5) + Vec3::new(outwards(side) * 0.05 * size.arm, lap, 0.0),

@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::base::diagnostic::Diagnostic;
-use crate::rig3d::Take;
+use crate::rig3d::ClipInstance;
 use crate::scene::model::Play;
 use crate::scene::solid::{find_clip, need_humanoid};
 use crate::stage::director::Director;
@@ -44,7 +44,7 @@ impl Director<'_> {
             looping: play.looping.unwrap_or(true),
             offset: play.clip.offset.unwrap_or(0.0),
             in_place: play.clip.in_place,
-            ..ClipPlay::plain(start, clip, play.clip.fade.unwrap_or(Take::DEFAULT_FADE))
+            ..ClipPlay::plain(start, clip, play.clip.fade.unwrap_or(ClipInstance::DEFAULT_FADE))
         };
         let end = start + play.duration.unwrap_or(one_pass);
         if play.clip.upper_body {

@@ -13,7 +13,7 @@ use crate::motion::Easing;
 use crate::motion::curve::Path;
 use crate::motion::presets::Walk;
 use crate::motion::property::{Property, Values};
-use crate::rig3d::{Character, Obstacle, Stride, Take};
+use crate::rig3d::{AnimatedModel, ClipInstance, Obstacle, Stride};
 use crate::scene::model::Play;
 use crate::scene::solid::find_clip;
 use crate::stage::director::Director;
@@ -93,7 +93,7 @@ impl Director<'_> {
             self.acting(model).pivots.push(Pivot { start, end: pace.start, degrees: turn });
         }
         if clip.is_some() && cruising > 0.0 {
-            let fade = play.clip.fade.unwrap_or(Take::DEFAULT_FADE).min((pace.end - pace.start) / 2.0);
+            let fade = play.clip.fade.unwrap_or(ClipInstance::DEFAULT_FADE).min((pace.end - pace.start) / 2.0);
             let resting = self.resting_clip(model);
             let acting = self.acting(model);
             acting.play(ClipPlay {
@@ -135,7 +135,7 @@ impl Director<'_> {
         TRAVEL.into_iter().for_each(|property| self.timeline.cut_paths(model.node, Track::Property(property), time));
         if self.acting(model).interrupt_journey(time) {
             let resting = self.resting_clip(model);
-            self.acting(model).play(ClipPlay::plain(time, resting, Take::DEFAULT_FADE));
+            self.acting(model).play(ClipPlay::plain(time, resting, ClipInstance::DEFAULT_FADE));
         }
     }
 
@@ -194,7 +194,7 @@ fn waypoints(model: Model, values: &Values, args: &Walk, play: &Play) -> Result<
 }
 
 /// `Walk`, or `Run` if `speed`, in the model's own units, is too fast for that.
-fn usual_clip(character: &Character, speed: Option<f64>) -> Option<usize> {
+fn usual_clip(character: &AnimatedModel, speed: Option<f64>) -> Option<usize> {
     let [walk, run] =
         ["walk", "run"].map(|name| character.find_clip(name).ok().or_else(|| character.clip_called(name)));
     let natural = walk.and_then(|walk| character.stride(walk)).map(|stride| f64::from(stride.velocity.length()));

@@ -46,8 +46,8 @@ impl Playing<'_> {
             Subject::Camera if self.own.solid.on_stage => {
                 self.footing_of(Subject::Node(self.own.node, None), time) + Vec3::new(0.0, 2e4, 1e5)
             }
-            Subject::Camera => self.solids.written_eye_position(stage, time),
-            Subject::Node(node, _) => match self.solids.playing(stage, node) {
+            Subject::Camera => self.layer3d.written_eye_position(stage, time),
+            Subject::Node(node, _) => match self.layer3d.playing(stage, node) {
                 Some(other) => transform(&other.own.solid, &values_at(stage, node, time), None).translation.into(),
                 None if self.own.solid.on_stage => {
                     let placed = lineage(&stage.nodes, node)
@@ -62,8 +62,8 @@ impl Playing<'_> {
     /// What one looks at on `subject`: a figure's face, or a thing's middle.
     fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
         let (other, bone) = match subject {
-            Subject::Node(node, bone) => (self.solids.playing(self.stage, node), bone),
-            Subject::Camera if !self.own.solid.on_stage => return self.solids.eye(self.stage, time).position(),
+            Subject::Node(node, bone) => (self.layer3d.playing(self.stage, node), bone),
+            Subject::Camera if !self.own.solid.on_stage => return self.layer3d.eye(self.stage, time).position(),
             _ => (None, None),
         };
         let Some(other) = other else { return self.footing_of(subject, time) };

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use glam::{Affine3A, Vec3};
 
 use super::Playing;
-use crate::model3d::Posture;
+use crate::model3d::LocalPose;
 use crate::model3d::joints::{arc, ramp};
 use crate::rig3d::humanoid::{Body, FootGoal, Footing, Footprint, LEGS, SIDES};
 use crate::rig3d::{Ground, Obstacle, ground_under};
@@ -51,7 +51,7 @@ impl Foot {
 }
 
 impl Playing<'_> {
-    pub(super) fn on_its_feet(self, time: f64) -> Posture {
+    pub(super) fn on_its_feet(self, time: f64) -> LocalPose {
         let (posture, frame) = (self.played(time), self.frame_of(time));
         let Footwork(stretches) = self.own.baked.footwork.get_or_init(|| self.plan_footwork());
         let started = &stretches[..stretches.partition_point(|&(first, _)| first <= frame)];

@@ -41,7 +41,7 @@ impl<'a> Playing<'a> {
     }
 
     fn holder(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
-        self.solids
+        self.layer3d
             .playing(self.stage, hold.holder.0)
             .map_or(Affine3A::IDENTITY, |holder| holder.socket(hold.holder.1, time, posing, None))
     }

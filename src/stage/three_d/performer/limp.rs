@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::Playing;
 use crate::base::limits;
-use crate::model3d::Posture;
+use crate::model3d::LocalPose;
 use crate::model3d::joints::ramp;
 use crate::model3d::role::Role;
 use crate::motion::property::Property;
@@ -37,7 +37,7 @@ impl<'a> Playing<'a> {
     }
 
     /// Its pose if only its first `count` ragdolls happened.
-    pub(super) fn after_falls(self, count: usize, time: f64) -> Posture {
+    pub(super) fn after_falls(self, count: usize, time: f64) -> LocalPose {
         let (standing, limps) = (self.on_its_feet(time), &self.own.acting.limps[..count]);
         let Some(index) = limps.partition_point(|limp| limp.start <= time).checked_sub(1) else { return standing };
         let (limp, character) = (&limps[index], &self.own.solid.character);
@@ -86,7 +86,7 @@ impl<'a> Playing<'a> {
                 still_from: moves.fold(0.0, f64::max) - limp.start,
             };
             let seconds =
-                (end.unwrap_or(f64::MAX).min(self.solids.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
+                (end.unwrap_or(f64::MAX).min(self.layer3d.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
             Fall::bake(
                 &body_at(limp.start),
                 self.figure_to_world(limp.start),
@@ -109,7 +109,7 @@ impl<'a> Playing<'a> {
 
     /// Where a camera that follows it should take it to be.
     pub fn whereabouts(self, time: f64) -> Vec3 {
-        let place = self.root(time).transform_point3(self.travel(time));
+        let place = self.root(time).transform_point3(self.root_motion(time));
         let has_fallen = self.own.acting.limps.first().is_some_and(|limp| limp.start <= time);
         let Some(rig) = self.own.solid.character.humanoid.as_ref().ok().filter(|_| has_fallen) else { return place };
         let pelvis = |posture| Body::new(self.own.solid.asset(), rig, posture).pelvis();
@@ -153,7 +153,7 @@ impl<'a> Playing<'a> {
 }
 
 /// Takes a body that is lying `share` of the way to `standing`.
-fn rise(body: &mut Body, standing: &Posture, share: f32, crouches: bool) {
+fn rise(body: &mut Body, standing: &LocalPose, share: f32, crouches: bool) {
     if crouches {
         let mut crouching = Body::neutral(body.asset, body.rig);
         crouching.crouch();

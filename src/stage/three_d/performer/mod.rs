@@ -20,8 +20,8 @@ pub use held::Posing;
 
 use super::acting::{Acting, Pivot, latest};
 use super::camera::Eye;
-use super::{Solids, point, values_at};
-use crate::model3d::{Bounds, Placement, Posture};
+use super::{Layer3d, point, values_at};
+use crate::model3d::{Bounds, LocalPose, WorldPose};
 use crate::motion::Easing;
 use crate::motion::curve::last_step;
 use crate::motion::property::{Property, Values};
@@ -60,7 +60,7 @@ struct Baked {
 pub struct Playing<'a> {
     pub own: &'a Performer,
     stage: &'a Stage,
-    solids: &'a Solids,
+    layer3d: &'a Layer3d,
 }
 
 impl Performer {
@@ -69,14 +69,14 @@ impl Performer {
     }
 }
 
-impl Solids {
+impl Layer3d {
     pub(super) fn cast<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Playing<'a>> + Clone {
-        self.performers.iter().map(move |own| Playing { own, stage, solids: self })
+        self.performers.iter().map(move |own| Playing { own, stage, layer3d: self })
     }
 
     pub(super) fn playing<'a>(&'a self, stage: &'a Stage, node: NodeId) -> Option<Playing<'a>> {
         let index = self.performers.binary_search_by_key(&node, |performer| performer.node).ok()?;
-        Some(Playing { own: &self.performers[index], stage, solids: self })
+        Some(Playing { own: &self.performers[index], stage, layer3d: self })
     }
 }
 
@@ -103,7 +103,7 @@ impl Playing<'_> {
     }
 
     fn frames(self) -> usize {
-        self.stage.rate.frames_in(self.solids.duration).ceil() as usize + 1
+        self.stage.rate.frames_in(self.layer3d.duration).ceil() as usize + 1
     }
 
     fn time_of(self, frame: usize) -> f64 {
@@ -134,13 +134,13 @@ impl Playing<'_> {
     /// Travel that clips have kept is in the model's own space, so without this correction a turn
     /// would swing the figure around the place where it set out.
     fn swing(self, time: f64) -> Affine3A {
-        if !self.keeps_travel() || self.own.solid.on_stage {
+        if !self.keeps_root_motion() || self.own.solid.on_stage {
             return Affine3A::IDENTITY;
         }
         let swings = self.own.baked.swings.get_or_init(|| {
             let mut swings = vec![Vec3::ZERO];
             for frame in 1..self.frames() {
-                let travel = self.travel(self.time_of(frame));
+                let travel = self.root_motion(self.time_of(frame));
                 let carried = |frame| {
                     transform(&self.own.solid, &self.values(self.time_of(frame)), None).transform_vector3(travel)
                 };
@@ -197,11 +197,11 @@ impl Playing<'_> {
                 && other.own.node != self.own.node
                 && !self.own.solid.on_stage
         };
-        self.solids.cast(self.stage).filter(is_solid)
+        self.layer3d.cast(self.stage).filter(is_solid)
     }
 
     /// Its clips, its morphs, and its steps as it turns.
-    fn played(self, time: f64) -> Posture {
+    fn played(self, time: f64) -> LocalPose {
         let mut posture = self.clips_posture(time);
         for (_, track, channel) in self.stage.timeline.of(self.own.node) {
             if let (Track::Morph(morph), Some(shown)) = (track, channel.at(time)) {
@@ -219,11 +219,11 @@ impl Playing<'_> {
         })
     }
 
-    pub fn settled(self, time: f64) -> Posture {
+    pub fn settled(self, time: f64) -> LocalPose {
         self.after_falls(self.own.acting.limps.len(), time)
     }
 
-    pub fn posture(self, time: f64) -> Posture {
+    pub fn posture(self, time: f64) -> LocalPose {
         let (mut posture, acting) =
             (self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time)), &self.own.acting);
         if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
@@ -233,7 +233,7 @@ impl Playing<'_> {
         posture
     }
 
-    pub fn place(self, posture: &Posture, time: f64, posing: Posing, eye: Option<&Eye>) -> Placement {
+    pub fn place(self, posture: &LocalPose, time: f64, posing: Posing, eye: Option<&Eye>) -> WorldPose {
         self.own.solid.asset().place(posture, self.to_world(time, posing, eye))
     }
 }

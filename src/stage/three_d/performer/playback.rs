@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::Playing;
-use crate::model3d::Posture;
+use crate::model3d::LocalPose;
 use crate::motion::property::Property;
-use crate::rig3d::{Take, blend, blend_upper};
+use crate::rig3d::{ClipInstance, blend, blend_upper};
 use crate::stage::three_d::acting::ClipPlay;
 use crate::stage::three_d::values_at;
 use crate::stage::timeline::Track;
@@ -27,7 +27,7 @@ impl<'a> Playing<'a> {
         }
         let step = self.stage.rate.seconds(1.0 / SPEED_SAMPLES);
         let run_times = self.own.baked.run_times.get_or_init(|| {
-            let middles = (0..=(self.solids.duration / step) as usize).map(|sample| (sample as f64 + 0.5) * step);
+            let middles = (0..=(self.layer3d.duration / step) as usize).map(|sample| (sample as f64 + 0.5) * step);
             [0.0]
                 .into_iter()
                 .chain(middles.scan(0.0, |sum, middle| {
@@ -40,7 +40,7 @@ impl<'a> Playing<'a> {
         run_times[sample] + (run_times[sample + 1] - run_times[sample]) * (time / step - sample as f64)
     }
 
-    fn take(self, play: &ClipPlay, time: f64, origin: Vec3) -> Take {
+    fn take(self, play: &ClipPlay, time: f64, origin: Vec3) -> ClipInstance {
         let ClipPlay { start, clip, speed, looping, offset, fade, in_place, pace } = *play;
         let elapsed = match pace.zip(clip) {
             Some((pace, clip)) => pace.cycles_at(self.held(time)) * self.own.solid.character.clips[clip].duration,
@@ -48,7 +48,7 @@ impl<'a> Playing<'a> {
         };
         // A clip that starts with its shot has nothing to fade from. A walk still sets out from standing.
         let fades = fade > 0.0 && (start > 0.0 || pace.is_some());
-        Take {
+        ClipInstance {
             clip,
             elapsed,
             looping,
@@ -59,10 +59,10 @@ impl<'a> Playing<'a> {
     }
 
     /// Those of `plays` that show at `time`, oldest first.
-    fn takes(self, plays: &[ClipPlay], origins: &[Vec3], time: f64) -> Vec<Take> {
+    fn takes(self, plays: &[ClipPlay], origins: &[Vec3], time: f64) -> Vec<ClipInstance> {
         let started = &plays[..plays.partition_point(|play| play.start <= time)];
         let time = self.held(time).max(started.last().map_or(0.0, |latest| latest.start));
-        let mut takes: Vec<Take> = Vec::new();
+        let mut takes: Vec<ClipInstance> = Vec::new();
         for (index, play) in started.iter().enumerate().rev() {
             if takes.last().is_some_and(|newer| newer.fade >= 1.0) {
                 break;
@@ -73,7 +73,7 @@ impl<'a> Playing<'a> {
         takes
     }
 
-    fn whole_takes(self, time: f64) -> Vec<Take> {
+    fn whole_takes(self, time: f64) -> Vec<ClipInstance> {
         let plays = &self.own.acting.plays;
         let origins = self.own.baked.origins.get_or_init(|| {
             let mut origins = vec![Vec3::ZERO];
@@ -85,7 +85,7 @@ impl<'a> Playing<'a> {
         self.takes(plays, origins, time)
     }
 
-    pub(super) fn clips_posture(self, time: f64) -> Posture {
+    pub(super) fn clips_posture(self, time: f64) -> LocalPose {
         let character = &self.own.solid.character;
         blend_upper(
             character,
@@ -102,12 +102,12 @@ impl<'a> Playing<'a> {
         Some((play, self.take(play, time.max(play.start), Vec3::ZERO).progress(&self.own.solid.character).1))
     }
 
-    pub(super) fn keeps_travel(self) -> bool {
+    pub(super) fn keeps_root_motion(self) -> bool {
         self.own.acting.plays.iter().any(|play| play.in_place == Some(false))
     }
 
     /// How far the clips that keep their travel have carried it, in its own space.
-    pub(super) fn travel(self, time: f64) -> Vec3 {
+    pub(super) fn root_motion(self, time: f64) -> Vec3 {
         self.whole_takes(time).last().map_or(Vec3::ZERO, |take| take.reached(&self.own.solid.character))
     }
 

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::{Body, Proportions};
 use crate::model3d::role::{ARMS, LEFT, LEGS, ROLES, Role};
-use crate::model3d::{Asset, Bounds, Posture, deform};
+use crate::model3d::{Asset, Bounds, LocalPose, deform};
 
 /// The standing figure's surface, along the figure's axes.
 pub struct Skin {
@@ -15,7 +15,7 @@ pub struct Skin {
 }
 
 impl Skin {
-    pub fn of(asset: &Asset, standing: &Posture, axes: Quat) -> Self {
+    pub fn of(asset: &Asset, standing: &LocalPose, axes: Quat) -> Self {
         const MOST_POINTS: usize = 8000;
         let placement = asset.place(standing, Affine3A::from_quat(axes.inverse()));
         let every = asset.meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>().div_ceil(MOST_POINTS).max(1);
@@ -41,13 +41,13 @@ impl Skin {
         let (rig, height) = (body.rig, self.bounds.size().y);
         let owners: Vec<_> = (0..body.asset.nodes.len()).map(|node| rig.owner(body.asset, node)).collect();
         let origin = rig.axes.inverse() * rig.origin;
-        let flesh: [Bounds; ROLES] = std::array::from_fn(|index| {
+        let bone_bounds: [Bounds; ROLES] = std::array::from_fn(|index| {
             let role = Role::ALL[index];
             let (joint, undo) = (body.position(role) + origin, body.attitude(role).inverse());
             let own = self.points.iter().filter(|&&(node, _)| owners[node] == Some(role));
             most_of(own.map(|&(_, point)| undo * (point - joint)).collect()).unwrap_or_else(|| usual(role, height))
         });
-        let of = |role: Role| flesh[role as usize];
+        let of = |role: Role| bone_bounds[role as usize];
         let length = |from: Role, to: Role| body.position(from).distance(body.position(to));
         let ([shoulder, elbow, wrist], [hip, knee, foot]) = (ARMS[LEFT], LEGS[LEFT]);
         let (leg, arm) = (length(hip, knee) + length(knee, foot), length(shoulder, elbow) + length(elbow, wrist));
@@ -77,7 +77,7 @@ impl Skin {
                 length(shoulder, elbow),
             )),
         };
-        (flesh, size)
+        (bone_bounds, size)
     }
 }
 
