@@ -34,7 +34,8 @@ impl<T: Copy> Level<T> {
     }
 
     fn halved(&self, average: impl Fn([T; 4]) -> T) -> Self {
-        let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
+        let width = self.width.div_ceil(2);
+        let height = self.height.div_ceil(2);
         let at = |x: usize, y: usize| self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)];
         let corners = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
         let pixels = corners.map(|(x, y)| average([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])).collect();

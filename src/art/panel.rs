@@ -39,7 +39,8 @@ impl Gradient {
         let ramp = Box::new(std::array::from_fn(|step| {
             let position = step as f64 / (Self::STEPS - 1) as f64;
             let after = stops.partition_point(|(offset, _)| *offset <= position);
-            let ((start, from), (end, to)) = (stops[after.saturating_sub(1)], stops[after.min(stops.len() - 1)]);
+            let (start, from) = stops[after.saturating_sub(1)];
+            let (end, to) = stops[after.min(stops.len() - 1)];
             let share = if end > start { (position - start) / (end - start) } else { 0.0 };
             from.mix(to, share).premultiplied()
         }));

@@ -72,7 +72,9 @@ impl<'a> Decoder<'a> {
             .map_err(|cause| failed(&cause))?;
         let rate = parameters.sample_rate.ok_or_else(|| failed(&"it has no sample rate"))?;
         if !RATES.contains(&rate) {
-            let (file, least, most) = (path.display(), RATES.start(), RATES.end());
+            let file = path.display();
+            let least = RATES.start();
+            let most = RATES.end();
             let message = format!("the sample rate of `{file}`, {rate} Hz, is past the limit of {least} to {most} Hz");
             return Err(named_at.error(message, "save it again at 48000 Hz"));
         }
@@ -91,7 +93,8 @@ impl<'a> Decoder<'a> {
 
     /// In samples. It reads to the end if the header does not say.
     pub fn length(&mut self) -> Result<u64, Diagnostic> {
-        let (mut counted, mut block) = (0, Vec::new());
+        let mut counted = 0;
+        let mut block = Vec::new();
         while self.declared.is_none() && self.read(&mut block)? {
             counted += block.drain(..).count() as u64;
         }

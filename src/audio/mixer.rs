@@ -111,7 +111,8 @@ impl Soundtrack {
     /// Equal for two soundtracks only if they mix alike. It reads every file.
     #[cfg_attr(not(feature = "libav"), expect(dead_code, reason = "only libav's sound is cached"))]
     pub fn digest(&self) -> Result<blake3::Hash, Diagnostic> {
-        let (mut hasher, mut files) = (blake3::Hasher::new(), HashMap::new());
+        let mut hasher = blake3::Hasher::new();
+        let mut files = HashMap::new();
         for Cue { sound, start, duration, offset, gain_db, pan, looping, fades, duck } in &self.cues {
             if !files.contains_key(&sound.path) {
                 let mut own = blake3::Hasher::new();
@@ -148,7 +149,8 @@ impl Soundtrack {
 
     /// Whether a cue's gain is sure to be the same at each of these samples, which lie within it.
     fn is_steady(&self, cue: &Cue, heard: &Range<u64>) -> bool {
-        let (own, [from, to]) = (cue.samples(), [heard.start, heard.end - 1].map(seconds));
+        let own = cue.samples();
+        let [from, to] = [heard.start, heard.end - 1].map(seconds);
         let is_between_fades =
             faded(heard.start - own.start, cue.fades[0]) == 1.0 && faded(own.end - heard.end, cue.fades[1]) == 1.0;
         let next = self.speech.get(self.next_speech(from));
@@ -188,7 +190,8 @@ impl Mixer<'_> {
     /// Fills `out` from the film's sample `first`, which must not go back between calls. A sample is
     /// the same however the film is cut into calls.
     pub fn read(&mut self, first: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
-        let (track, end) = (self.track, first + out.len() as u64);
+        let track = self.track;
+        let end = first + out.len() as u64;
         self.playing.retain(|(cue, _)| cue.samples().end > first);
         while let Some(cue) = track.cues.get(self.waiting).filter(|cue| cue.samples().start < end) {
             self.waiting += 1;

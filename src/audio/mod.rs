@@ -57,8 +57,11 @@ impl Sound {
     /// The root mean square of each step. It decodes the whole file once, and so finds any damage in it.
     pub fn loudness(&self) -> Result<&[f32], Diagnostic> {
         let measure = || {
-            let (mut decoder, mut block) = (self.decoder()?, Vec::new());
-            let (step, mut sums, mut count) = (f64::from(self.rate) * Self::LOUDNESS_STEP, Vec::new(), 0u64);
+            let mut decoder = self.decoder()?;
+            let mut block = Vec::new();
+            let step = f64::from(self.rate) * Self::LOUDNESS_STEP;
+            let mut sums = Vec::new();
+            let mut count = 0u64;
             while decoder.read(&mut block)? {
                 for [left, right] in block.drain(..) {
                     let index = (count as f64 / step) as usize;

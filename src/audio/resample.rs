@@ -19,8 +19,8 @@ const BANDWIDTH: f64 = 0.94;
 /// One side of a sinc under a Blackman window.
 static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let at = |index: usize| {
-        let (x, window) =
-            (PI * index as f64 / FINENESS as f64, PI * (index as f64 / (LOBES * FINENESS) as f64).min(1.0));
+        let x = PI * index as f64 / FINENESS as f64;
+        let window = PI * (index as f64 / (LOBES * FINENESS) as f64).min(1.0);
         let sinc = if index == 0 { 1.0 } else { libm::sin(x) / x };
         (sinc * (0.42 + 0.5 * libm::cos(window) + 0.08 * libm::cos(2.0 * window))) as f32
     };
@@ -73,11 +73,13 @@ impl Filter {
         };
         if weights.is_empty() {
             let fraction = (number * self.rate % Self::MIX_RATE) as f32 / Self::MIX_RATE as f32;
-            let (kernel, step) = (&**KERNEL, (self.cutoff * FINENESS as f64) as f32);
+            let kernel = &**KERNEL;
+            let step = (self.cutoff * FINENESS as f64) as f32;
             let mut distance = (whole - first) as f32 + fraction;
             weights.extend((first..whole + self.reach + 1).map(|_| {
                 let place = distance.abs() * step;
-                let (index, share) = (place as usize, place - place as usize as f32);
+                let index = place as usize;
+                let share = place - place as usize as f32;
                 distance -= 1.0;
                 kernel[index] + (kernel[index + 1] - kernel[index]) * share
             }));
@@ -116,7 +118,8 @@ impl<'a> Stream<'a> {
 
     /// Fills `out` from the mix-rate sample `start`, which must not go back between calls.
     pub fn read(&mut self, start: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
-        let (reach, cutoff) = (self.filter.reach, self.filter.cutoff as f32);
+        let reach = self.filter.reach;
+        let cutoff = self.filter.cutoff as f32;
         let [from, to] = [start, start + out.len() as u64].map(|number| self.filter.source_of(number));
         self.cover(from.saturating_sub(reach), to + reach + 1)?;
         if self.sound.rate == SAMPLE_RATE {

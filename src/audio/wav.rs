@@ -20,7 +20,8 @@ pub fn holds(samples: u64) -> bool {
 pub fn header(samples: u64) -> Vec<u8> {
     let length = |after: u64| u32::try_from(file_bytes(samples) - after).unwrap_or(u32::MAX).to_le_bytes();
     let pair = |low: u32, high: u32| (low | high << 16).to_le_bytes();
-    let (integers_in_stereo, block_and_bits) = (pair(1, 2), pair(SAMPLE_BYTES as u32, 16));
+    let integers_in_stereo = pair(1, 2);
+    let block_and_bits = pair(SAMPLE_BYTES as u32, 16);
     let [rate, byte_rate] = [SAMPLE_RATE, SAMPLE_RATE * SAMPLE_BYTES as u32].map(u32::to_le_bytes);
     let format = [*b"fmt ", 16u32.to_le_bytes(), integers_in_stereo, rate, byte_rate, block_and_bits];
     [[*b"RIFF", length(8), *b"WAVE"].concat(), format.concat(), [*b"data", length(HEADER_BYTES)].concat()].concat()

@@ -61,7 +61,8 @@ impl PixelRect {
 
     /// The pixels that `rect` touches, and `margin` more on each side.
     pub fn around(rect: Rect, margin: f64) -> Self {
-        let (min, max) = ((rect.min - margin).floor(), (rect.max + margin).ceil());
+        let min = (rect.min - margin).floor();
+        let max = (rect.max + margin).ceil();
         Self { left: min.x as i32, top: min.y as i32, right: max.x as i32, bottom: max.y as i32 }
     }
 

@@ -76,8 +76,10 @@ fn mouth(viseme: Viseme) -> String {
         Viseme::G => (22.0, 7.0, 0.2, 0.0),
         Viseme::H => (18.0, 6.0, 0.15, 0.0),
     };
-    let (half, corner) = (width / 2.0, 1.5 * smile * height);
-    let (top, bottom) = (-0.3 * height - 0.2 * corner, height * (1.0 + open) / 4.0);
+    let half = width / 2.0;
+    let corner = 1.5 * smile * height;
+    let top = -0.3 * height - 0.2 * corner;
+    let bottom = height * (1.0 + open) / 4.0;
     let inside = match viseme {
         Viseme::G => {
             format!(r##"<rect x="{}" y="-1.5" width="{}" height="2.5" fill="#fafafa"/>"##, -0.35 * width, 0.7 * width)

@@ -89,16 +89,21 @@ impl CacheCommand {
             Action::Prune => cache.prune()?,
             Action::Clear => Cache::new(cache.folder(), 0).prune()?,
         };
-        let (folder, freed) = (cache.folder().to_string_lossy(), before.bytes.saturating_sub(usage.bytes));
+        let folder = cache.folder().to_string_lossy();
+        let freed = before.bytes.saturating_sub(usage.bytes);
         print(|out| {
             if self.json {
-                let (entries, bytes, limit, jobs) = (usage.entries, usage.bytes, cache.limit(), usage.jobs);
+                let entries = usage.entries;
+                let bytes = usage.bytes;
+                let limit = cache.limit();
+                let jobs = usage.jobs;
                 let summary = json!({
                     "folder": folder, "entries": entries, "bytes": bytes, "limit": limit, "jobs": jobs, "bytes_freed": freed,
                 });
                 return writeln!(out, "{summary:#}");
             }
-            let (bytes, limit) = (size::show(usage.bytes), size::show(cache.limit()));
+            let bytes = size::show(usage.bytes);
+            let limit = size::show(cache.limit());
             write!(out, "{folder}: {}, {bytes} of {limit}", counted(usage.entries, "segment"))?;
             if usage.jobs > 0 {
                 write!(out, ", in use by {}", counted(usage.jobs, "render"))?;

@@ -22,7 +22,8 @@ impl Check {
     pub fn run(self) -> Result<(), Error> {
         let film = self.scene.open(None)?;
         film.check_sounds()?;
-        let ([width, height], rate) = (film.size(), film.frame_rate());
+        let [width, height] = film.size();
+        let rate = film.frame_rate();
         print(|out| {
             writeln!(
                 out,

@@ -81,7 +81,8 @@ impl FilmArgs {
                 None => Ok(file.into()),
             };
         }
-        let (folder, name) = (self.output.clone().unwrap_or_default(), scene_name(scene));
+        let folder = self.output.clone().unwrap_or_default();
+        let name = scene_name(scene);
         Ok(match self.format.as_deref().or(self.codec.map(Codec::extension)).unwrap_or("mp4") {
             extension if extension.eq_ignore_ascii_case("png") => folder.join(name).join("#####.png"),
             extension => folder.join(format!("{name}.{extension}")),

@@ -33,7 +33,8 @@ impl Pose {
             .shots()
             .iter()
             .map(|shot| json!({"id": shot.id, "start": shot.frames.start, "frames": shot.frames.len()}));
-        let (fps, shots) = (number(film.frame_rate().fps()), Value::from_iter(shots));
+        let fps = number(film.frame_rate().fps());
+        let shots = Value::from_iter(shots);
         // One frame at a time, so that a long film's poses are never all in memory.
         print(|out| {
             write!(out, r#"{{"fps":{fps},"frame_count":{},"shots":{shots},"frames":{{"#, film.frame_count())?;

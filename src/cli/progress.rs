@@ -102,7 +102,9 @@ impl<'a> Meter<'a> {
     }
 
     fn update(&self, count: &mut Count) {
-        let (scene, frames, done) = (self.scene.to_string_lossy(), count.frames, count.reused + count.drawn);
+        let scene = self.scene.to_string_lossy();
+        let frames = count.frames;
+        let done = count.reused + count.drawn;
         self.bar.set_position(done.into());
         let is_due = match self.mode {
             Mode::Auto => self.bar.is_hidden() && count.shown.elapsed() >= LOG_PACE,

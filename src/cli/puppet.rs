@@ -33,7 +33,8 @@ fn parse_option(text: &str) -> Result<(String, String), String> {
 
 impl Puppet {
     pub fn run(self) -> Result<(), Error> {
-        let (svg, yaml) = (&self.output, &self.output.with_extension("yaml"));
+        let svg = &self.output;
+        let yaml = &self.output.with_extension("yaml");
         if !svg.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
             return Err(usage(format!("a puppet is saved as SVG; end `{}` in .svg", svg.display())));
         }

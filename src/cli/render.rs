@@ -54,7 +54,8 @@ fn is_stdout(output: &Path) -> bool {
 
 impl Render {
     pub fn run(self, interrupt: &Interrupt) -> Result<(), Error> {
-        let (started, outputs) = (Instant::now(), self.outputs()?);
+        let started = Instant::now();
+        let outputs = self.outputs()?;
         let mut options = self.film.options();
         options.shard = self.shard;
         if !is_stdout(&outputs[0]) {
@@ -184,7 +185,8 @@ impl Run<'_> {
 
     fn sum_up(&self, outcomes: &[Outcome], seconds: f64) -> Result<(), Error> {
         let failed = || outcomes.iter().filter(|outcome| outcome.result.is_err());
-        let (films, failures) = (outcomes.len(), failed().count());
+        let films = outcomes.len();
+        let failures = failed().count();
         if self.is_batch && self.args.progress == Mode::Auto {
             say(format_args!("{} of {films} films done in {seconds:.1} s", films - failures));
             failed().for_each(|outcome| say(format_args!("  {outcome}")));

@@ -23,7 +23,8 @@ impl Outcome<'_> {
     }
 
     pub fn to_json(&self) -> Value {
-        let (error, [frames, reused]) = (self.result.as_ref().err(), self.frames());
+        let error = self.result.as_ref().err();
+        let [frames, reused] = self.frames();
         let status = match error.map(Error::kind) {
             None => "done",
             Some(ErrorKind::Usage) => "bad_usage",
@@ -48,7 +49,8 @@ impl fmt::Display for Outcome<'_> {
         if let Err(error) = &self.result {
             return write!(f, "{}: {}", self.scene.display(), error.message());
         }
-        let ([frames, reused], seconds) = (self.frames(), self.seconds);
+        let [frames, reused] = self.frames();
+        let seconds = self.seconds;
         let place = if self.output == Path::new("-") { Path::new("stdout") } else { self.output };
         self.shard.iter().try_for_each(|shard| write!(f, "shard {shard} of "))?;
         write!(f, "{}: {} in {seconds:.1} s, ", place.display(), counted(frames as usize, "frame"))?;

@@ -51,7 +51,8 @@ pub struct Still {
 impl Still {
     /// Only `--strict` needs every shot of a long film to be read.
     fn open(&self) -> Result<(Film, u32), Error> {
-        let (SceneArgs { path, reading }, shot) = (&self.scene, self.shot.as_deref());
+        let SceneArgs { path, reading } = &self.scene;
+        let shot = self.shot.as_deref();
         if reading.strict {
             let film = self.scene.open(self.scale)?;
             let frame = self.at.frame(&film, shot)?;

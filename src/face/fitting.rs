@@ -10,7 +10,8 @@ const LEAD: f64 = 0.03;
 
 /// `loudness` has a value for each `step` seconds.
 pub fn cues(text: &str, loudness: &[f32], step: f64) -> Vec<Cue> {
-    let (spans, words) = (voiced(loudness, step), words(text));
+    let spans = voiced(loudness, step);
+    let words = words(text);
     let loud = loudness.iter().copied().fold(0.0, f32::max);
     let mut cues = vec![(0.0, Viseme::X)];
     for (&[start, end], share) in spans.iter().zip(shares(&words, &spans)) {
@@ -20,8 +21,8 @@ pub fn cues(text: &str, loudness: &[f32], step: f64) -> Vec<Cue> {
         } else {
             words[share].iter().flat_map(|word| word.shapes.clone()).collect()
         };
-        let (slots, total) =
-            (((end - start) / HOLD).round().max(1.0), shapes.iter().map(|&(_, length)| length).sum::<f64>());
+        let slots = ((end - start) / HOLD).round().max(1.0);
+        let total = shapes.iter().map(|&(_, length)| length).sum::<f64>();
         for slot in (0..slots as u32).map(f64::from) {
             let time = start + (end - start) * slot / slots;
             let heard =
@@ -100,7 +101,8 @@ fn shares(words: &[Word], spans: &[[f64; 2]]) -> Vec<std::ops::Range<usize>> {
             .collect()
     };
     let said = sums(words.iter().map(|word| word.shapes.iter().map(|&(_, length)| length).sum()).collect());
-    let (heard, mut first) = (sums(spans.iter().map(|[start, end]| end - start).collect()), 0);
+    let heard = sums(spans.iter().map(|[start, end]| end - start).collect());
+    let mut first = 0;
     let share = |index: usize| {
         let miss = |&count: &usize| {
             (said[count] - heard[index]).abs()

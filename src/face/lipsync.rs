@@ -150,7 +150,8 @@ fn with_decay(cues: &[Cue], duration: f64) -> Vec<Cue> {
 /// Shows, in each window of [`HOLD`], the shape that matters most within it.
 fn held(cues: &[Cue], duration: f64) -> Vec<Cue> {
     let mut shown = Vec::new();
-    let (mut first, mut opens) = (0, 0.0);
+    let mut first = 0;
+    let mut opens = 0.0;
     while first < cues.len() {
         let closes = opens + HOLD;
         let last = first + cues[first + 1..].partition_point(|&(start, _)| start < closes);

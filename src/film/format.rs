@@ -121,7 +121,8 @@ impl Format {
     }
 
     pub fn check_holds(self, job: &Job) -> Result<(), Error> {
-        let (film, [width, height]) = (job.film, job.film.size);
+        let film = job.film;
+        let [width, height] = job.film.size;
         let mut errors = Vec::new();
         let [fit_width, fit_height] = [0, 1].map(|side| film.size[side].next_multiple_of(self.block()[side]));
         if [fit_width, fit_height] != film.size {
@@ -143,7 +144,8 @@ impl Format {
 
     /// A sentence for each thing that was asked for and that it leaves out.
     pub fn losses(self, job: &Job) -> Vec<String> {
-        let (options, highest_crf) = (job.options, self.highest_crf());
+        let options = job.options;
+        let highest_crf = self.highest_crf();
         let is_mute = !matches!(self, Self::Video(_) | Self::Wav) && job.film.soundtrack().is_some();
         let losses = [
             (is_mute, "cannot hold the film's sound; render NAME.wav for that"),

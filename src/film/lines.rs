@@ -59,7 +59,8 @@ impl Film {
 
     /// The text of a subtitle file, with a cue for each line that has a subtitle and starts within the film.
     pub fn subtitles(&self, format: SubtitleFormat) -> String {
-        let (is_vtt, length) = (format == SubtitleFormat::WebVtt, self.scene.rate.seconds(self.frame_count().into()));
+        let is_vtt = format == SubtitleFormat::WebVtt;
+        let length = self.scene.rate.seconds(self.frame_count().into());
         let stamp = |seconds: f64| {
             let ms = (seconds.min(length) * 1000.0).round() as u64;
             format!(

@@ -20,7 +20,8 @@ impl Mix {
         let mut shown = 0;
         // A run's length is taken from its place in the output, so that no rounding adds up from run to run.
         let spans = frames.chunk_by(|a, b| a + 1 == *b).map(|run| {
-            let (first, opens) = (film.sample_of(run[0]), film.sample_of(shown));
+            let first = film.sample_of(run[0]);
+            let opens = film.sample_of(shown);
             shown += run.len() as u32;
             first..first + film.sample_of(shown) - opens
         });
@@ -42,7 +43,9 @@ impl Mix {
 
     /// Hands over every sample, in blocks of `length` but for the last.
     pub fn play(&self, length: usize, mut take: impl FnMut(&[Stereo]) -> Result<(), Error>) -> Result<(), Error> {
-        let (mut mixer, mut block, mut filled) = (self.track.mixer(), vec![[0.0; 2]; length], 0);
+        let mut mixer = self.track.mixer();
+        let mut block = vec![[0.0; 2]; length];
+        let mut filled = 0;
         for mut span in self.spans.iter().cloned() {
             while !span.is_empty() {
                 let count = (span.end - span.start).min((length - filled) as u64);

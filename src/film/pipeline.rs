@@ -59,7 +59,8 @@ impl Parts<'_> {
     pub fn each_packet(&self, job: &Job, mut take: impl FnMut(Packet) -> Result<(), Error>) -> Result<usize, Error> {
         let mut count = 0;
         for (_, entry) in &self.segments {
-            let (mut reader, first) = (entry.read()?, count as i64);
+            let mut reader = entry.read()?;
+            let first = count as i64;
             while let Some(packet) = reader.next()? {
                 job.check_not_stopped()?;
                 take(Packet { shown_at: packet.shown_at.saturating_add(first), ..packet })?;
@@ -80,7 +81,8 @@ enum Task<'a> {
 }
 
 pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<Rendered, Error> {
-    let (options, mut segments) = (job.options, segments::cut(job));
+    let options = job.options;
+    let mut segments = segments::cut(job);
     if let Some(shard) = options.shard {
         segments = segments::share(&segments, shard);
     }
@@ -160,7 +162,8 @@ fn encode(
             Task::Segment { frames, twins } => {
                 format.encode(worker, frames, &mut entry)?;
                 if entry.packets() != frames.len() {
-                    let (found, wanted) = (entry.packets(), frames.len());
+                    let found = entry.packets();
+                    let wanted = frames.len();
                     let message = format!("the encoder gave {found} frames for {wanted}; check the FFmpeg libraries");
                     return Err(Error::new(ErrorKind::Environment, message));
                 }

@@ -55,8 +55,10 @@ impl<'a> Playhead<'a> {
 impl Film {
     /// The transition that `frame` is in, and the fraction of the picture that is its own shot's.
     pub(super) fn transition_at(&self, frame: u32) -> Option<(TransitionKind, [u32; 2])> {
-        let (index, shots) = (self.shot_at(frame), &self.scene.shots);
-        let (since, left) = (frame - self.shots[index].frames.start, self.shots[index].frames.end - frame);
+        let index = self.shot_at(frame);
+        let shots = &self.scene.shots;
+        let since = frame - self.shots[index].frames.start;
+        let left = self.shots[index].frames.end - frame;
         if let Some(entering @ &Transition { kind, .. }) = shots[index].transition.as_ref() {
             let frames = entering.shares(index == 0)[1];
             if since < frames {

@@ -22,7 +22,8 @@ fn speech_of(shot: &Shot, opens: f64) -> impl Iterator<Item = [f64; 2]> {
 impl Film {
     /// `None` is a silent film.
     pub(crate) fn soundtrack(&self) -> Option<Soundtrack> {
-        let (mut cues, mut speech) = (self.scene.sounds.clone(), Vec::new());
+        let mut cues = self.scene.sounds.clone();
+        let mut speech = Vec::new();
         for (shot, info) in self.scene.shots.iter().zip(&self.shots) {
             // From the frame's number, so that no rounding adds up from shot to shot.
             let opens = self.scene.rate.seconds(info.frames.start.into());
@@ -40,8 +41,8 @@ impl Film {
 
     /// The sample of the soundtrack at which `frame` starts.
     pub(crate) fn sample_of(&self, frame: u32) -> u64 {
-        let (numerator, denominator) =
-            (u64::from(self.scene.rate.numerator()), u64::from(self.scene.rate.denominator()));
+        let numerator = u64::from(self.scene.rate.numerator());
+        let denominator = u64::from(self.scene.rate.denominator());
         ((u128::from(frame) * u128::from(denominator * u64::from(SAMPLE_RATE)) + u128::from(numerator / 2))
             / u128::from(numerator)) as u64
     }

@@ -14,12 +14,14 @@ pub fn share_out<T: Sync, S, R: Send>(
     state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, &T) -> Result<R, Error> + Sync,
 ) -> Result<Vec<R>, Error> {
-    let (next, failure) = (AtomicUsize::new(0), Mutex::new(None));
+    let next = AtomicUsize::new(0);
+    let failure = Mutex::new(None);
     // A broadcast gives each thread one loop that no other can steal. As ordinary tasks, a thread
     // waiting for help with a frame could start a second segment, and a second encoder with it.
     // Threads that have no task go on to help with the others' frames.
     let done = rayon::broadcast(|thread| {
-        let (mut own, mut done) = (None, Vec::new());
+        let mut own = None;
+        let mut done = Vec::new();
         while thread.index() < most_threads {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(task) = tasks.get(index) else { break };

@@ -51,7 +51,8 @@ fn check_one(scene: &Path, baseline: &Baseline, options: &CheckOptions) -> Resul
             (vec![Difference::new(Kind::Baseline, None, message)], 0)
         }
     };
-    let (warnings, shots) = (film.warnings().to_vec(), film.shots().to_vec());
+    let warnings = film.warnings().to_vec();
+    let shots = film.shots().to_vec();
     Ok(SceneComparison { scene: scene.into(), differences, warnings, shots, tolerated })
 }
 
@@ -83,13 +84,15 @@ fn differences(
 ) -> Result<(Vec<Difference>, usize), Error> {
     let mut found = Vec::new();
     let format = |[width, height]: [u32; 2], fps: &str| format!("{width} x {height} at {fps} fps");
-    let (was, now) = (format(manifest.size, &manifest.fps), format(film.size(), &film.frame_rate().to_string()));
+    let was = format(manifest.size, &manifest.fps);
+    let now = format(film.size(), &film.frame_rate().to_string());
     if was != now {
         found.push(Difference::new(Kind::Format, None, format!("the frames were {was}, and are now {now}")));
         return Ok((found, 0));
     }
     film.check_sounds()?;
-    let (hashes, rostrum) = (record::hash_frames(film)?, Rostrum::new(film));
+    let hashes = record::hash_frames(film)?;
+    let rostrum = Rostrum::new(film);
     let mut judge = Judge { film, baseline, options, hashes, rostrum, found, exhibits: 0, tolerated: 0 };
     judge.order(manifest);
     judge.shots(manifest)?;
@@ -165,7 +168,8 @@ impl Judge<'_> {
 
     /// Returns the shot's own frames that differ.
     fn shot(&mut self, index: usize, record: &ShotRecord) -> Vec<u32> {
-        let (reel, id) = (Reel::Shot(index), Some(&*record.id));
+        let reel = Reel::Shot(index);
+        let id = Some(&*record.id);
         let changed = self.changed(reel, id, &record.own);
         let Some(mut difference) = self.difference(Kind::Frames, reel, id, &record.own, &changed) else {
             return changed;
@@ -181,7 +185,8 @@ impl Judge<'_> {
     }
 
     fn transition(&mut self, reel: Reel, shot: Option<&str>, strip: &Strip, excused: impl Fn(u32) -> bool) {
-        let (mut changed, span) = (self.changed(reel, shot, strip), reel.frames(self.film));
+        let mut changed = self.changed(reel, shot, strip);
+        let span = reel.frames(self.film);
         if strip.frames.len() == span.len() {
             changed.retain(|frame| !excused(span.start + frame));
         }
@@ -233,7 +238,8 @@ impl Judge<'_> {
         strip: &Strip,
         changed: &[u32],
     ) -> Option<Difference> {
-        let (span, stored) = (reel.frames(self.film), strip.frames.len());
+        let span = reel.frames(self.film);
+        let stored = strip.frames.len();
         if stored == span.len() && (changed.is_empty() || self.is_tolerated(reel, strip, changed)) {
             self.tolerated += changed.len();
             return None;

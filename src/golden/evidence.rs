@@ -53,7 +53,8 @@ impl Exhibit {
 fn highlighted(image: &Image, gaps: &[u8]) -> Image {
     let [width, height] = image.size().map(|side| side as usize);
     let cell = (width.max(height) / 48).max(4);
-    let (columns, rows) = (width.div_ceil(cell), height.div_ceil(cell));
+    let columns = width.div_ceil(cell);
+    let rows = height.div_ceil(cell);
     let cell_of = |index: usize| index / width / cell * columns + index % width / cell;
     let mut touched = vec![false; columns * rows];
     gaps.iter().enumerate().filter(|(_, gap)| **gap > 0).for_each(|(index, _)| touched[cell_of(index)] = true);

@@ -34,7 +34,8 @@ pub fn page(comparison: &Comparison) -> String {
 }
 
 fn section(number: usize, scene: &SceneComparison) -> String {
-    let (class, name) = (if scene.differences.is_empty() { "passed" } else { "failed" }, scene.scene.display());
+    let class = if scene.differences.is_empty() { "passed" } else { "failed" };
+    let name = scene.scene.display();
     let timeline = if scene.differences.is_empty() { String::new() } else { timeline(number, scene) };
     let articles: String =
         scene.differences.iter().enumerate().map(|(index, own)| article(&format!("d{number}-{index}"), own)).collect();
@@ -51,7 +52,8 @@ fn timeline(number: usize, scene: &SceneComparison) -> String {
     let span = |own: &Range<u32>| format!("left:{:.3}%;width:{:.3}%", percent(own.start), percent(own.len() as u32));
     let shots = scene.shots.iter().map(|shot| {
         let is_flagged = scene.differences.iter().any(|difference| difference.shot.as_ref() == Some(&shot.id));
-        let (class, id) = (if is_flagged { "shot flagged" } else { "shot" }, escaped(&shot.id));
+        let class = if is_flagged { "shot flagged" } else { "shot" };
+        let id = escaped(&shot.id);
         format!("<span class=\"{class}\" style=\"{}\" title=\"{id}\">{id}</span>", span(&shot.frames))
     });
     let marks = scene.differences.iter().enumerate().flat_map(|(index, difference)| {

@@ -18,7 +18,8 @@ fn suite(scene: &SceneComparison) -> String {
     for difference in &scene.differences {
         by_case.entry(difference.shot.as_ref().and_then(|id| indices.get(id).copied())).or_default().push(difference);
     }
-    let (mut cases, mut failures) = (String::new(), 0);
+    let mut cases = String::new();
+    let mut failures = 0;
     for shot in [None].into_iter().chain((0..scene.shots.len()).map(Some)) {
         let title = shot.map_or("the film".into(), |shot| format!("shot {}", escaped(&scene.shots[shot].id)));
         let own = by_case.remove(&shot).unwrap_or_default();

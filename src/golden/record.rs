@@ -30,7 +30,8 @@ impl Reel {
         match self {
             Self::Shot(shot) => film.shots()[shot].frames.clone(),
             Self::Transition(shot) => {
-                let (start, transition) = (film.shots()[shot].frames.start, &film.scene.shots[shot].transition);
+                let start = film.shots()[shot].frames.start;
+                let transition = &film.scene.shots[shot].transition;
                 transition.as_ref().map_or(start..start, |transition| {
                     let end = start + transition.shares(shot == 0)[1];
                     end - transition.frames..end
@@ -111,7 +112,8 @@ pub fn hash_frames(film: &Film) -> Result<HashMap<Reel, Vec<Digest>>, Error> {
 pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
     let stage = film.stage(shot);
     let paths: Vec<String> = stage.describe(0).into_iter().map(|node| node.path).collect();
-    let (mut hashers, mut bytes) = (vec![blake3::Hasher::new(); paths.len()], Vec::new());
+    let mut hashers = vec![blake3::Hasher::new(); paths.len()];
+    let mut bytes = Vec::new();
     for frame in 0..frames {
         for (node, hasher) in stage.describe(frame).iter().zip(&mut hashers) {
             bytes.clear();
@@ -154,7 +156,9 @@ pub fn hash_shot_sound(film: &Film, shot: usize) -> Result<Option<Digest>, Error
 
 fn hash_sound(track: &Soundtrack, samples: u64) -> Result<Digest, Error> {
     const BLOCK: u64 = 1 << 14;
-    let (mut mixer, mut hasher, mut block) = (track.mixer(), blake3::Hasher::new(), Vec::new());
+    let mut mixer = track.mixer();
+    let mut hasher = blake3::Hasher::new();
+    let mut block = Vec::new();
     for first in (0..samples).step_by(BLOCK as usize) {
         block.resize(BLOCK.min(samples - first) as usize, [0.0; 2]);
         mixer.read(first, &mut block).map_err(Error::of)?;

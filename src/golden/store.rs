@@ -75,7 +75,8 @@ impl Baseline {
 
     /// The way from its folder to `scene`, which holds wherever the project is checked out.
     pub fn way_to(&self, scene: &Path) -> String {
-        let (from, to) = (resolved(&self.folder), resolved(scene));
+        let from = resolved(&self.folder);
+        let to = resolved(scene);
         let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
         let up = from.components().skip(shared).map(|_| "..".into());
         up.chain(to.iter().skip(shared).map(|name| name.to_string_lossy())).collect::<Vec<_>>().join("/")
@@ -137,7 +138,8 @@ fn is_picture_name(name: &str) -> bool {
 
 /// Smaller than [`Image::to_png`] and slower, for pictures that are kept.
 pub fn compact_png(image: &Image) -> Vec<u8> {
-    let (pixels, [width, height]) = (image.rgba().as_chunks::<4>().0, image.size());
+    let pixels = image.rgba().as_chunks::<4>().0;
+    let [width, height] = image.size();
     let channels = if pixels.iter().all(|pixel| pixel[3] == 255) { 3 } else { 4 };
     let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
     let mut png = Vec::new();

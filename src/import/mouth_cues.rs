@@ -17,7 +17,8 @@ pub struct MouthCues {
 }
 
 pub fn read(path: &Path, named_at: &Place) -> Result<MouthCues, Diagnostic> {
-    let (text, start) = (read_text(path, named_at)?, Place::start_of(path));
+    let text = read_text(path, named_at)?;
+    let start = Place::start_of(path);
     let other_format = |name| start.error(format!("these cues are in Rhubarb's `{name}` format"), REMAKE);
     let rows = match text.trim_start() {
         json if json.starts_with(['{', '[']) || json.contains("\"mouthCues\"") => json_rows(&text, &start)?,

@@ -72,7 +72,8 @@ pub fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
 pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
     let title = path.file_name().unwrap_or_default().to_string_lossy();
     let (drawn, size) = model_sheet::draw(&*open(path, report)?, &title);
-    let (place, rate) = (Place::start_of(path), FrameRate::whole(24));
+    let place = Place::start_of(path);
+    let rate = FrameRate::whole(24);
     let id = Named { name: "sheet".into(), place: place.clone() };
     let shot = Shot {
         background: model_sheet::PAPER,

@@ -56,7 +56,8 @@ impl Files {
 
 /// Runs `work`, and gives every file that it asked for, whether or not that was there.
 pub fn files_read_by<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
-    let (mut door, asked_for) = (Files::current(), Arc::<Mutex<Vec<PathBuf>>>::default());
+    let mut door = Files::current();
+    let asked_for = Arc::<Mutex<Vec<PathBuf>>>::default();
     door.listeners.push(asked_for.clone());
     let result = door.enter(work);
     (result, std::mem::take(&mut asked_for.lock().unwrap_or_else(PoisonError::into_inner)))

@@ -13,7 +13,8 @@ use super::door::{ask_for, barred_by};
 /// exporters differ over `%` escapes. So a name that is missing finds the one name in its folder
 /// that differs only in those ways.
 pub fn resolve(beside: &Path, written: &str) -> PathBuf {
-    let (folder, written) = (beside.parent().unwrap_or(Path::new("")), written.replace('\\', "/"));
+    let folder = beside.parent().unwrap_or(Path::new(""));
+    let written = written.replace('\\', "/");
     let exact = folder.join(&written);
     if exact.exists() {
         return exact;

@@ -210,7 +210,8 @@ fn too_deep(place: &Place) -> Diagnostic {
 
 /// The `1,5` of `{duration: 1,5}`, which YAML reads as a 1 and then a key.
 fn rejoined(value: &Node, key: &Node) -> Option<Node> {
-    let (whole, decimals) = (value.text().ok()?, key.text().ok()?);
+    let whole = value.text().ok()?;
+    let decimals = key.text().ok()?;
     let is_next = key.place == value.place.at(value.place.line, value.place.column + whole.chars().count() as u32 + 1);
     let is_number = whole.ends_with(|c: char| c.is_ascii_digit()) && decimals.starts_with(|c: char| c.is_ascii_digit());
     (is_next && is_number).then(|| Node::scalar(&format!("{whole},{decimals}"), value.place.clone()))

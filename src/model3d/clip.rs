@@ -105,12 +105,15 @@ impl Curve {
         if after == 0 || after == self.times.len() || self.interpolation == Interpolation::Step {
             return self.key(after.saturating_sub(1));
         }
-        let (from, to, span) = (self.key(after - 1), self.key(after), self.times[after] - self.times[after - 1]);
+        let from = self.key(after - 1);
+        let to = self.key(after);
+        let span = self.times[after] - self.times[after - 1];
         let u = (time - self.times[after - 1]) / span;
         match (self.interpolation, self.target) {
             (Interpolation::Cubic, _) => {
-                let (leaving, arriving, v) =
-                    (self.values[3 * after - 1] * span, self.values[3 * after] * span, 1.0 - u);
+                let leaving = self.values[3 * after - 1] * span;
+                let arriving = self.values[3 * after] * span;
+                let v = 1.0 - u;
                 (from * (1.0 + 2.0 * u) + leaving * u) * v * v + (to * (1.0 + 2.0 * v) - arriving * v) * u * u
             }
             (_, Target::Rotation(_)) => rotation(from).slerp(rotation(to), u).into(),

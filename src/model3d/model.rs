@@ -95,7 +95,8 @@ impl MorphTarget {
     pub fn share(&self, weight: f32) -> f32 {
         // Beyond either end, the last stretch carries on.
         let after = self.stops.partition_point(|&[stop, _]| stop <= weight).clamp(1, self.stops.len() - 1);
-        let ([start, from], [end, to]) = (self.stops[after - 1], self.stops[after]);
+        let [start, from] = self.stops[after - 1];
+        let [end, to] = self.stops[after];
         if end > start { from + (to - from) * (weight - start) / (end - start) } else { 0.0 }
     }
 }
@@ -109,7 +110,8 @@ impl Mesh {
             weights.push((fallback, 1.0));
         }
         weights.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (vertex, total) = (self.influences.len() as u32, weights.iter().map(|(_, weight)| weight).sum::<f32>());
+        let vertex = self.influences.len() as u32;
+        let total = weights.iter().map(|(_, weight)| weight).sum::<f32>();
         let mut strongest = Influences::default();
         for (rank, (joint, weight)) in weights.drain(..).enumerate() {
             if rank < 4 {

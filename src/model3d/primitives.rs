@@ -56,7 +56,8 @@ impl Asset {
             let positions =
                 ring.into_iter().chain([base, tip]).map(|point| to_parent.transform_point3(point)).collect();
             let triangles = (0..4).flat_map(|side| [[side, (side + 1) % 4, 5], [(side + 1) % 4, side, 4]]).collect();
-            let (name, material) = (self.nodes[joint].name.clone(), self.materials.len());
+            let name = self.nodes[joint].name.clone();
+            let material = self.materials.len();
             self.meshes.push(Mesh { name, node: parent, material, positions, triangles, ..Mesh::default() });
         }
         self.materials.push(Material { double_sided: true, ..Material::plain(Vec3::new(0.8, 0.5, 0.25)) });

@@ -56,7 +56,8 @@ impl Shells {
     }
 
     fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.of(a), self.of(b));
+        let a = self.of(a);
+        let b = self.of(b);
         self.0[a] = b as u32;
     }
 }

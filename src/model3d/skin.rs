@@ -56,16 +56,18 @@ pub fn deform(asset: &Asset, mesh: &Mesh, placement: &WorldPose) -> Vec<Vertex> 
         dispatch!(instructions, simd => skin_four(simd, &palette, &positions[first..], &normals[first..], &mesh.influences[first..], vertices));
     });
     for &(vertex, joint, weight) in &mesh.extra_influences {
-        let (vertex, matrix) = (vertex as usize, &matrices[usize::from(joint)]);
-        let (position, normal) =
-            (matrix.transform_point3(positions[vertex]), matrix.transform_vector3(normal_of(vertex)));
+        let vertex = vertex as usize;
+        let matrix = &matrices[usize::from(joint)];
+        let position = matrix.transform_point3(positions[vertex]);
+        let normal = matrix.transform_vector3(normal_of(vertex));
         vertices[vertex] =
             Vertex::new(vertices[vertex].position() + position * weight, vertices[vertex].normal() + normal * weight);
     }
     if !mesh.dual_shares.is_empty() {
         let duals: Vec<Dual> = matrices.iter().map(Dual::of).collect();
         vertices.par_iter_mut().enumerate().with_min_len(BATCH / 8).for_each(|(index, vertex)| {
-            let (matrix, share) = (Dual::blend(&duals, mesh, index), mesh.dual_shares[index]);
+            let matrix = Dual::blend(&duals, mesh, index);
+            let share = mesh.dual_shares[index];
             let position = vertex.position().lerp(matrix.transform_point3(positions[index]), share);
             *vertex = Vertex::new(position, vertex.normal().lerp(matrix.transform_vector3(normal_of(index)), share));
         });
@@ -80,14 +82,16 @@ fn normal_matrix(matrix: Mat3A) -> Mat3A {
 }
 
 fn morphed<'a>(mesh: &'a Mesh, weights: &[f32]) -> (Cow<'a, [Vec3]>, Cow<'a, [Vec3]>) {
-    let (mut positions, mut normals) = (Cow::from(&mesh.positions), Cow::from(&mesh.normals));
+    let mut positions = Cow::from(&mesh.positions);
+    let mut normals = Cow::from(&mesh.normals);
     for (target, share) in mesh
         .targets
         .iter()
         .map(|target| (target, target.share(weights[target.morph])))
         .filter(|(_, share)| *share != 0.0)
     {
-        let (positions, normals) = (positions.to_mut(), normals.to_mut());
+        let positions = positions.to_mut();
+        let normals = normals.to_mut();
         for &(vertex, position, normal) in &target.offsets {
             positions[vertex as usize] += position * share;
             normals.get_mut(vertex as usize).into_iter().for_each(|own| *own += normal * share);
@@ -114,7 +118,8 @@ fn skin_four<S: Simd>(
             matrix += f32x16::load_array_ref(simd, &palette[usize::from(joints[rank])]) * weights[rank];
         }
         let (left, right) = matrix.split();
-        let ((x, y), (z, origin)) = (left.split(), right.split());
+        let (x, y) = left.split();
+        let (z, origin) = right.split();
         (x * position.x + y * position.y + z * position.z + origin).store_slice(&mut vertex.0[..4]);
         (x * normal.x + y * normal.y + z * normal.z).store_slice(&mut vertex.0[4..]);
     }
@@ -141,7 +146,8 @@ impl Dual {
             &mesh.extra_influences[mesh.extra_influences.partition_point(|extra| (extra.0 as usize) < vertex)..];
         let extras =
             extras.iter().take_while(|extra| extra.0 as usize == vertex).map(|&(_, joint, weight)| (joint, weight));
-        let (lead, zero) = (joints[usize::from(strongest[0])].real, Quat::from_array([0.0; 4]));
+        let lead = joints[usize::from(strongest[0])].real;
+        let zero = Quat::from_array([0.0; 4]);
         let mut sum = Self { real: zero, dual: zero, scale: Vec3::ZERO };
         for (joint, weight) in strongest.into_iter().zip(weights).chain(extras).filter(|&(_, weight)| weight > 0.0) {
             let joint = &joints[usize::from(joint)];

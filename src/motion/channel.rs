@@ -278,7 +278,8 @@ mod tests {
 
     #[test]
     fn a_short_tween_listed_later_interrupts_a_long_one_which_resumes() {
-        let (long, short) = (tween(0.0, 4.0, 0.0, 4.0), tween(1.0, 2.0, 10.0, 20.0));
+        let long = tween(0.0, 4.0, 0.0, 4.0);
+        let short = tween(1.0, 2.0, 10.0, 20.0);
         assert_eq!(values(&[long.clone(), short.clone()], [1.5, 2.0, 3.0]), [15.0, 20.0, 3.0].map(Some));
         assert_eq!(values(&[short, long], [1.5, 3.0]), [1.5, 3.0].map(Some));
     }

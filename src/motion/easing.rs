@@ -100,7 +100,8 @@ mod tests {
     #[test]
     fn a_bezier_passes_through_its_own_midpoint() {
         // At s = 1/2 the curve is at (3a + 3b + 1) / 8 on each axis.
-        let (x, y) = ((3.0 * 0.34 + 3.0 * 0.64 + 1.0) / 8.0, (3.0 * 1.56 + 3.0 + 1.0) / 8.0);
+        let x = (3.0 * 0.34 + 3.0 * 0.64 + 1.0) / 8.0;
+        let y = (3.0 * 1.56 + 3.0 + 1.0) / 8.0;
         assert!((Easing::OVERSHOOT.apply(x) - y).abs() < 1e-12);
     }
 }

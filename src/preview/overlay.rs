@@ -32,9 +32,12 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
     if options.onion == 0 && !options.guides {
         return Ok(plain);
     }
-    let (shot, size) = (film.shot_at(index), film.size());
-    let (stage, frame) = (film.stage(shot), index - film.shots()[shot].frames.start);
-    let (shot, mut canvas) = (&*film.scene.shown(shot), pixels(&plain).to_vec());
+    let shot = film.shot_at(index);
+    let size = film.size();
+    let stage = film.stage(shot);
+    let frame = index - film.shots()[shot].frames.start;
+    let shot = &*film.scene.shown(shot);
+    let mut canvas = pixels(&plain).to_vec();
     let step = options.onion_step.unwrap_or_else(|| usual_step(film, shot)).max(1);
     // The farthest go first, so that nearer ones lie over them.
     for distance in (1..=options.onion.min(shot.frames / step)).rev() {
@@ -72,7 +75,8 @@ fn lay_ghost(canvas: &mut [[u8; 4]], stage: &Stage, frames: [u32; 2], size: [u32
 /// The part of a line that is near the frame, since one that passes the eye can be too long to stroke.
 fn clipped([from, to]: [DVec2; 2], frame: DVec2) -> Option<[DVec2; 2]> {
     let [low, high] = [-frame, frame * 2.0].map(|edge| (edge - from) / (to - from));
-    let (enters, leaves) = (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
+    let enters = low.min(high).max_element().max(0.0);
+    let leaves = low.max(high).min_element().min(1.0);
     Some([from.lerp(to, enters), from.lerp(to, leaves)])
         .filter(|ends| enters < leaves && (ends[0] + ends[1]).is_finite())
 }
@@ -128,7 +132,8 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
 
     let [mut safe, mut colliders, mut bones, mut origins, mut dots, mut labels] = [const { String::new() }; 6];
     for (share, name, side) in [(0.93, "action safe", -4.0), (0.9, "title safe", 15.0)] {
-        let (corner, inner) = (frame * (1.0 - share) / 2.0, frame * share);
+        let corner = frame * (1.0 - share) / 2.0;
+        let inner = frame * share;
         safe += &format!("M{} {}h{}v{}h{}z", corner.x, corner.y, inner.x, inner.y, -inner.x);
         labels += &label(corner + DVec2::new(5.0, side) * unit, name);
     }

@@ -42,7 +42,8 @@ settings! {
 /// [`Film::fit_within`] first.
 pub fn contact_sheet(film: &Film, options: &SheetOptions) -> Result<Image, Error> {
     let tiles = choose(film, options)?;
-    let ([width, height], count) = (film.size(), tiles.len() as u32);
+    let [width, height] = film.size();
+    let count = tiles.len() as u32;
     let cell = [width + GAP, height + CAPTION + GAP];
     let pleasing = (1.4 * f64::from(count) * f64::from(cell[1]) / f64::from(cell[0])).sqrt().ceil() as u32;
     let columns = options.columns.unwrap_or(pleasing).clamp(1, count);
@@ -88,7 +89,8 @@ fn choose(film: &Film, options: &SheetOptions) -> Result<Vec<(usize, u32)>, Erro
         let frames = film.select(frames, options.shot.as_deref())?.into_iter();
         return Ok(frames.map(|frame| (named.unwrap_or_else(|| film.shot_at(frame)), frame)).collect());
     }
-    let (total, mut passed) = (shots().map(|(_, shot)| shot.frames.len() as u64).sum::<u64>(), 0);
+    let total = shots().map(|(_, shot)| shot.frames.len() as u64).sum::<u64>();
+    let mut passed = 0;
     let spare = USUAL_TILES.saturating_sub(shots().count() as u64);
     let tiles = shots().flat_map(|(index, shot)| {
         let length = shot.frames.len() as u64;
@@ -111,9 +113,11 @@ fn lettered(text: &str, [x, y]: [u32; 2], size: u32, room: u32, style: &str) -> 
 }
 
 fn heading(film: &Film, title: &str, [width, height]: [u32; 2]) -> String {
-    let (shots, length) = (film.shots().len(), clock(film.frame_rate(), film.frame_count()));
+    let shots = film.shots().len();
+    let length = clock(film.frame_rate(), film.frame_count());
     let facts = format!("{shots} shot{}, {length} at {} fps", if shots == 1 { "" } else { "s" }, film.frame_rate());
-    let (room, baseline) = (width - 2 * MARGIN, MARGIN + 20);
+    let room = width - 2 * MARGIN;
+    let baseline = MARGIN + 20;
     let for_title = (14 * title.chars().count() as u32 + 20).max(room.saturating_sub(9 * facts.len() as u32)).min(room);
     format!(r##"<rect width="{width}" height="{height}" fill="#191b21"/>"##)
         + &lettered(title, [MARGIN, baseline], 22, for_title, r#"fill="white" font-weight="bold""#)
@@ -121,10 +125,13 @@ fn heading(film: &Film, title: &str, [width, height]: [u32; 2]) -> String {
 }
 
 fn caption(film: &Film, (shot, frame): (usize, u32), [left, top]: [u32; 2]) -> String {
-    let ([width, height], color) = (film.size(), SHOT_COLORS[shot % SHOT_COLORS.len()]);
-    let (id, size) = (&film.shots()[shot].id, (width / 18).clamp(9, 14));
+    let [width, height] = film.size();
+    let color = SHOT_COLORS[shot % SHOT_COLORS.len()];
+    let id = &film.shots()[shot].id;
+    let size = (width / 18).clamp(9, 14);
     let when = format!("{}  {frame}f", clock(film.frame_rate(), frame));
-    let (baseline, for_time) = (top + height + 22, (when.len() as u32 * size * 5 / 8 + 1).min(width));
+    let baseline = top + height + 22;
+    let for_time = (when.len() as u32 * size * 5 / 8 + 1).min(width);
     format!(r#"<rect x="{left}" y="{}" width="{width}" height="2" fill="{color}"/>"#, top + height + 3)
         + &lettered(
             id,

@@ -57,7 +57,8 @@ impl Watch {
     /// frames, would replace one of the files.
     pub fn check_output(&self, output: impl AsRef<Path>) -> Result<(), Error> {
         let output = output.as_ref();
-        let (frames, target) = (Pattern::new(output, usize::MAX), output.canonicalize().ok());
+        let frames = Pattern::new(output, usize::MAX);
+        let target = output.canonicalize().ok();
         let is_replaced = |file: &&PathBuf| {
             let frame = frames.path_like(file).and_then(|frame| frame.canonicalize().ok());
             target.iter().chain(&frame).any(|written| file.canonicalize().is_ok_and(|read| read == *written))

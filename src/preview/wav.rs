@@ -48,8 +48,9 @@ impl Read for Reader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         const BLOCK: usize = 4096;
         if self.ready.is_empty() && !self.unmixed.is_empty() {
-            let (first, skipped, mut block) =
-                (self.unmixed.start / SAMPLE_BYTES, self.unmixed.start % SAMPLE_BYTES, [[0.0; 2]; BLOCK]);
+            let first = self.unmixed.start / SAMPLE_BYTES;
+            let skipped = self.unmixed.start % SAMPLE_BYTES;
+            let mut block = [[0.0; 2]; BLOCK];
             self.mixer.read(first, &mut block).map_err(|fault| io::Error::other(Error::of(fault)))?;
             let count = (self.unmixed.end - self.unmixed.start).min(BLOCK as u64 * SAMPLE_BYTES - skipped);
             self.ready.extend(&wav::data(&block)[skipped as usize..][..count as usize]);

@@ -43,7 +43,8 @@ pub fn paint_span(
     let rows = band.rows();
     let area =
         PixelRect { left: span.start as i32, right: span.end as i32, top: rows.start as i32, bottom: rows.end as i32 };
-    let (own, mix) = (own.within(area), mix.map(|(mix, other)| (mix, other.within(area))));
+    let own = own.within(area);
+    let mix = mix.map(|(mix, other)| (mix, other.within(area)));
     let Scratch { pair, other, groups } = scratch;
     pair.resize(2 * span.len(), [0; 4]);
     for top in rows.clone().step_by(2) {
@@ -81,7 +82,8 @@ struct Overlap<'a> {
 impl<'a> Overlap<'a> {
     #[inline(always)]
     fn find(&(item, sprite): &Layer<'a>, left: usize, width: usize, y: usize) -> Option<Self> {
-        let (sprite_left, y) = (item.area.left as usize, y.checked_sub(item.area.top as usize)?);
+        let sprite_left = item.area.left as usize;
+        let y = y.checked_sub(item.area.top as usize)?;
         let row = sprite.rows.get(y)?;
         let inked = row.inked.start.max(left.saturating_sub(sprite_left))
             ..row.inked.end.min((left + width).saturating_sub(sprite_left));

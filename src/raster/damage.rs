@@ -26,7 +26,8 @@ impl Damage {
             .filter(|before| before.background == after.background && before.mix.is_none() && after.mix.is_none());
         let mut damage = Self { width, columns, cells: vec![before.is_none(); columns * height.div_ceil(BAND_HEIGHT)] };
         let Some(before) = before else { return damage };
-        let (mut old, mut new) = (before.items.iter().peekable(), after.items.iter().peekable());
+        let mut old = before.items.iter().peekable();
+        let mut new = after.items.iter().peekable();
         loop {
             let changed = match (old.peek(), new.peek()) {
                 (None, None) => return damage,

@@ -43,10 +43,12 @@ impl BoxEdges {
     pub fn crossing(&self, y: usize) -> Crossing {
         let within = |inset: f64| {
             let [a, b] = self.strips.each_ref().map(|strip| strip.span(y as f64, inset));
-            let (start, end) = (a.start.max(b.start).ceil() as usize, (a.end.min(b.end).floor() + 1.0) as usize);
+            let start = a.start.max(b.start).ceil() as usize;
+            let end = (a.end.min(b.end).floor() + 1.0) as usize;
             start.min(self.row_width)..end.min(self.row_width).max(start.min(self.row_width))
         };
-        let (touched, covered) = (within(-0.499), within(0.499));
+        let touched = within(-0.499);
+        let covered = within(0.499);
         Crossing { covered: if covered.is_empty() { touched.end..touched.end } else { covered }, touched }
     }
 
@@ -64,7 +66,8 @@ impl Strip {
     /// The values of x on row `y` that are at least `inset` pixels inside both edges.
     fn span(&self, y: f64, inset: f64) -> Range<f64> {
         let at_zero = self.offset + self.slope.y * y;
-        let (near, far) = (inset - at_zero, self.width - inset - at_zero);
+        let near = inset - at_zero;
+        let far = self.width - inset - at_zero;
         match self.slope.x {
             _ if near > far => f64::MAX..f64::MIN,
             0.0 if near <= 0.0 && far >= 0.0 => f64::MIN..f64::MAX,
@@ -87,7 +90,8 @@ mod tests {
     fn alphas(transform: DAffine2, size: [f64; 2], side: usize) -> Vec<Vec<u8>> {
         let edges = BoxEdges::new(&transform.inverse(), size.into(), side);
         let row = |y| {
-            let (mut row, crossing) = (vec![[0; 4]; side], edges.crossing(y));
+            let mut row = vec![[0; 4]; side];
+            let crossing = edges.crossing(y);
             row[crossing.touched.clone()].fill([255; 4]);
             edges.soften(&mut row, y, &crossing);
             row.iter().map(|pixel| pixel[3]).collect()

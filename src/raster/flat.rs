@@ -46,7 +46,8 @@ fn draw_vectors(vector: &Vector, stamp: &PlacedImage, sprite: &mut Sprite) {
 /// Fills in each row of anything but vectors, then clips it to the art's box and tints it.
 #[inline(always)]
 fn finish_rows(stamp: &PlacedImage, sprite: &mut Sprite) {
-    let (art, [width, height]) = (&*stamp.art, stamp.size);
+    let art = &*stamp.art;
+    let [width, height] = stamp.size;
     let to_art = stamp.transform.inverse();
     let edges = BoxEdges::new(&to_art, art.size, width);
     let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
@@ -123,13 +124,15 @@ fn flat_color(fill: &Fill, line: &Line) -> Option<Pixel> {
 fn shade(gradient: &Gradient, line: &Line, pixels: &mut [Pixel]) {
     match gradient.shape {
         GradientShape::Linear { centre, slope } => {
-            let (start, step) = ((0.5 + (line.start - centre).dot(slope)) as f32, line.step.dot(slope) as f32);
+            let start = (0.5 + (line.start - centre).dot(slope)) as f32;
+            let step = line.step.dot(slope) as f32;
             for (x, pixel) in (0i32..).zip(pixels) {
                 *pixel = ramp_color(gradient, start + step * x as f32);
             }
         }
         GradientShape::Radial { centre, radii } => {
-            let (start, step) = (((line.start - centre) / radii).as_vec2(), (line.step / radii).as_vec2());
+            let start = ((line.start - centre) / radii).as_vec2();
+            let step = (line.step / radii).as_vec2();
             for (x, pixel) in (0i32..).zip(pixels) {
                 *pixel = ramp_color(gradient, (start + step * x as f32).length());
             }
@@ -179,7 +182,8 @@ impl<'a> Sampler<'a> {
             let before = (position >> 32) as usize;
             (before, (before + 1).min(count - 1), (position >> 24) as u32 & 255)
         };
-        let ((left, right, across), (top, bottom, down)) = (axis(0, *width), axis(1, *height));
+        let (left, right, across) = axis(0, *width);
+        let (top, bottom, down) = axis(1, *height);
         let texel = |x: usize, y: usize| u32::from_le_bytes(pixels[y * width + x]);
         mixed(
             mixed(texel(left, top), texel(right, top), across),

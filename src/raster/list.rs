@@ -117,7 +117,8 @@ impl PlacedImage {
             return None;
         }
         transform.translation = (transform.translation * Self::SUBPIXELS).round() / Self::SUBPIXELS;
-        let (bounds, frame) = (art.bounds().transformed(&transform), Rect::from_size(size.map(f64::from).into()));
+        let bounds = art.bounds().transformed(&transform);
+        let frame = Rect::from_size(size.map(f64::from).into());
         if bounds.intersection(frame).is_empty() {
             return None;
         }

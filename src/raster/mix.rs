@@ -37,7 +37,9 @@ impl Mix {
     pub(super) fn apply(&self, own: &mut [Pixel], other: &[Pixel], [left, y]: [usize; 2], size: [u32; 2]) {
         let [numerator, denominator] = self.share;
         let Some(sweep) = self.sweep else {
-            let (ours, theirs, whole) = (numerator as f32, (denominator - numerator) as f32, denominator as f32);
+            let ours = numerator as f32;
+            let theirs = (denominator - numerator) as f32;
+            let whole = denominator as f32;
             for (own, &other) in own.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
                 // Adding 2²³ rounds to a whole number, with halves going to the even one.
                 *own = ((f32::from(*own) * ours + f32::from(other) * theirs) / whole + 8_388_608.0).to_bits() as u8;

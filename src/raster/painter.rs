@@ -61,7 +61,8 @@ impl Painter {
         let damage = Damage::between(self.shown.as_ref(), &list, self.canvas.size);
         let own = stack(&list, &self.sprites);
         let mix = list.mix.as_deref().map(|mix| (mix, stack(&mix.other, &self.sprites)));
-        let (instructions, size) = (self.instructions, self.canvas.size);
+        let instructions = self.instructions;
+        let size = self.canvas.size;
         self.canvas.bands().into_par_iter().enumerate().for_each_init(
             Scratch::default,
             |scratch, (index, mut band)| {

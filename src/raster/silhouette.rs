@@ -40,8 +40,8 @@ impl Silhouette {
     ) -> Option<(PixelRect, Self)> {
         let reach = spread.x_axis.length().max(spread.y_axis.length());
         // Enough copies that the edge looks round, and inner rings so that thin lines are filled out.
-        let (around, rings) =
-            (if reach > 3.5 { 16 } else { 8 } * (1 + u32::from(reach > 14.0)), (reach / 6.0).ceil().min(4.0) as u32);
+        let around = if reach > 3.5 { 16 } else { 8 } * (1 + u32::from(reach > 14.0));
+        let rings = (reach / 6.0).ceil().min(4.0) as u32;
         let ring = (1..=rings).flat_map(|ring| {
             (0..around).map(move |step| (f64::from(ring) / f64::from(rings), TAU * f64::from(step) / f64::from(around)))
         });
@@ -52,16 +52,15 @@ impl Silhouette {
         let far = DVec2::from(size.map(f64::from)) + 2.0;
         let places: Vec<DVec2> =
             places.filter(|place| place.abs().max_element() < 1e5).map(|place| place.clamp(-far, far)).collect();
-        let (least, most) = (places.iter().copied().reduce(DVec2::min)?, places.iter().copied().reduce(DVec2::max)?);
+        let least = places.iter().copied().reduce(DVec2::min)?;
+        let most = places.iter().copied().reduce(DVec2::max)?;
         let [min, max] =
             [[area.left, area.top], [area.right, area.bottom]].map(|corner| DVec2::from(corner.map(f64::from)));
         let frame = PixelRect::from_size(size);
         let is_cut = [area.left == 0, area.top == 0, area.right == frame.right, area.bottom == frame.bottom];
         // Past the frame's edge it is taken to carry on, so its shadow starts at the edge too.
-        let (least, most) = (
-            DVec2::select([is_cut[0], is_cut[1]].into(), least.min(DVec2::ZERO), least),
-            DVec2::select([is_cut[2], is_cut[3]].into(), most.max(DVec2::ZERO), most),
-        );
+        let least = DVec2::select([is_cut[0], is_cut[1]].into(), least.min(DVec2::ZERO), least);
+        let most = DVec2::select([is_cut[2], is_cut[3]].into(), most.max(DVec2::ZERO), most);
         let own = PixelRect::around(Rect { min: min + least, max: max + most }, 0.0).intersection(frame);
         let copies = places.iter().map(|place| (place * 256.0).round().as_ivec2().to_array()).collect();
         let corner = [area.left - own.left, area.top - own.top];
@@ -78,19 +77,23 @@ impl Silhouette {
             let shifts = || self.copies.iter().map(|copy| copy[axis] >> 8);
             (shifts().max().unwrap_or(0) + 1, shifts().min().unwrap_or(0))
         };
-        let ((left, least_x), (top, least_y)) = (extent(0), extent(1));
-        let (stride, rows) = (width + (left - least_x) as usize, height + (top - least_y) as usize);
+        let (left, least_x) = extent(0);
+        let (top, least_y) = extent(1);
+        let stride = width + (left - least_x) as usize;
+        let rows = height + (top - least_y) as usize;
         let mut alphas = vec![0u8; stride * rows];
         let mut inked = vec![0..0; rows];
         for (row, (alphas, inked)) in (0..).zip(alphas.chunks_exact_mut(stride).zip(&mut inked)) {
             *inked = self.read_row(source, row - top - self.corner[1], left + self.corner[0], alphas);
         }
-        let (mut sprite, mut cover) = (Sprite::in_buffer(buffer, self.size), vec![0u8; width]);
+        let mut sprite = Sprite::in_buffer(buffer, self.size);
+        let mut cover = vec![0u8; width];
         for y in 0..height {
             cover.fill(0);
             let mut touched = width..0;
             for &[dx, dy] in &self.copies {
-                let (column, row) = ((left - (dx >> 8) - 1) as usize, y + (top - (dy >> 8) - 1) as usize);
+                let column = (left - (dx >> 8) - 1) as usize;
+                let row = y + (top - (dy >> 8) - 1) as usize;
                 let Some(span) = [&inked[row], &inked[row + 1]]
                     .into_iter()
                     .filter(|span| !span.is_empty())
@@ -105,7 +108,8 @@ impl Silhouette {
                 lay_copy(&mut cover[span.clone()], above, below, [dx, dy].map(|shift| (shift & 255) as u16));
                 touched = touched.start.min(span.start)..touched.end.max(span.end);
             }
-            let (pixels, touched) = (sprite.row_pixels_mut(y), touched.start.min(touched.end)..touched.end);
+            let pixels = sprite.row_pixels_mut(y);
+            let touched = touched.start.min(touched.end)..touched.end;
             for (pixel, &cover) in pixels[touched.clone()].iter_mut().zip(&cover[touched.clone()]) {
                 *pixel = faded(u32::from_le_bytes(self.color), cover.into()).to_le_bytes();
             }
@@ -122,8 +126,8 @@ impl Silhouette {
         let y = if (y < 0 && self.is_cut[1]) || (y > last && self.is_cut[3]) { y.clamp(0, last) } else { y };
         let Some(row) = source.rows.get(y as usize).filter(|row| !row.inked.is_empty()) else { return 0..0 };
         let place = |x: usize| (x as i32 + start).clamp(0, alphas.len() as i32) as usize;
-        let (mut span, opaque) =
-            (place(row.inked.start)..place(row.inked.end), place(row.opaque.start)..place(row.opaque.end));
+        let mut span = place(row.inked.start)..place(row.inked.end);
+        let opaque = place(row.opaque.start)..place(row.opaque.end);
         if span.is_empty() {
             return 0..0;
         }

@@ -56,10 +56,13 @@ impl Row {
     pub fn survey(pixels: &[Pixel], span: Range<usize>) -> Self {
         const BLOCK: usize = 16;
         let (blocks, tail) = pixels[span.clone()].as_chunks::<BLOCK>();
-        let (mut inked, mut opaque, mut run_start) = (span.end..span.start, 0..0, span.start);
+        let mut inked = span.end..span.start;
+        let mut opaque = 0..0;
+        let mut run_start = span.start;
         let mut start = span.start;
         for block in blocks {
-            let (mut any, mut all) = (0, u32::MAX);
+            let mut any = 0;
+            let mut all = u32::MAX;
             for pixel in block {
                 any |= u32::from_le_bytes(*pixel);
                 all &= u32::from_le_bytes(*pixel);

@@ -120,13 +120,15 @@ impl Tilted {
     }
 
     pub(super) fn rasterise(&self, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
-        let (plane, [width, height]) = (&self.plane, self.size);
+        let plane = &self.plane;
+        let [width, height] = self.size;
         let mut sprite = Sprite::in_buffer(buffer, self.size);
         sprite.pixels[..width * height].fill([0; 4]);
         // A pixel's worth more, so that an edge which lies on the boundary is still smooth.
         let margin =
             |v: f64| (1.0 / (plane.scale(v) * plane.to_frame.matrix2.y_axis.length())).min(0.01 * plane.distance);
-        let (mut top, end) = (self.shown.min.y - margin(self.shown.min.y), self.shown.max.y + margin(self.shown.max.y));
+        let mut top = self.shown.min.y - margin(self.shown.min.y);
+        let end = self.shown.max.y + margin(self.shown.max.y);
         let ratio = if plane.angle > 0.0 { STRIP_RATIO } else { 1.0 / STRIP_RATIO };
         while top < end {
             let bottom = plane
@@ -143,8 +145,10 @@ impl Tilted {
     fn draw_strip(&self, [top, bottom]: [f64; 2], sprite: &mut Sprite, instructions: Instructions) -> Option<()> {
         /// Texels along a side of a strip's picture.
         const LARGEST: f64 = 8192.0;
-        let (plane, size) = (&self.plane, self.size.map(|side| side as u32));
-        let (to_projected, (sin, cos)) = (plane.to_frame.inverse(), libm::sincos(plane.angle));
+        let plane = &self.plane;
+        let size = self.size.map(|side| side as u32);
+        let to_projected = plane.to_frame.inverse();
+        let (sin, cos) = libm::sincos(plane.angle);
         // Only the part of the strip that can be in the picture is drawn.
         let seen = Rect::from_size(size.map(f64::from).into()).transformed(&to_projected);
         let [first, second] = [top, bottom].map(|v| plane.scale(v));
@@ -163,10 +167,8 @@ impl Tilted {
         };
         let area = PixelRect::around(plane.project(Some(strip).filter(|strip| !strip.is_empty())?), 1.0)
             .intersection(PixelRect::from_size(size));
-        let (scale, zoom) = (
-            (first * second).sqrt(),
-            DVec2::new(plane.to_frame.matrix2.x_axis.length(), plane.to_frame.matrix2.y_axis.length()),
-        );
+        let scale = (first * second).sqrt();
+        let zoom = DVec2::new(plane.to_frame.matrix2.x_axis.length(), plane.to_frame.matrix2.y_axis.length());
         let density =
             (DVec2::new(scale, scale * scale * cos) * zoom * OVERSAMPLING).min(LARGEST / (strip.max - strip.min));
         let to_texels = DAffine2::from_translation(2.0 - strip.min * density) * DAffine2::from_scale(density);

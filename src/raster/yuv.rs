@@ -30,7 +30,8 @@ pub fn chroma_row(upper: &[Pixel], lower: &[Pixel], blue: &mut [u8], red: &mut [
     for ((&[a, b], &[c, d]), (blue, red)) in blocks.zip(blue.iter_mut().zip(red)) {
         let [a, b, c, d] = [u32::from_le_bytes(a), u32::from_le_bytes(b), u32::from_le_bytes(c), u32::from_le_bytes(d)];
         let sum = |mask: u32| (a & mask).wrapping_add(b & mask).wrapping_add(c & mask).wrapping_add(d & mask);
-        let (red_and_blue, green) = (sum(0x00ff_00ff), sum(0x0000_ff00));
+        let red_and_blue = sum(0x00ff_00ff);
+        let green = sum(0x0000_ff00);
         let sums = [red_and_blue & 0xffff, green >> 8, red_and_blue >> 16];
         let offset = (128 << 17) + (1 << 16);
         *blue = (weighted(BLUE_DIFFERENCE, sums).wrapping_add(offset) >> 17) as u8;
@@ -63,7 +64,10 @@ mod tests {
     fn every_colour_is_within_rounding_of_the_standards_formula() {
         let levels = || (0..=255).step_by(15);
         for [r, g, b] in levels().flat_map(|r| levels().flat_map(move |g| levels().map(move |b| [r, g, b]))) {
-            let (row, mut luma, mut blue, mut red) = ([[r, g, b, 255]; 2], [0], [0], [0]);
+            let row = [[r, g, b, 255]; 2];
+            let mut luma = [0];
+            let mut blue = [0];
+            let mut red = [0];
             luma_row(&row, &mut luma);
             chroma_row(&row, &row, &mut blue, &mut red);
             let [r, g, b] = [r, g, b].map(|channel| f64::from(channel) / 255.0);

@@ -46,7 +46,9 @@ pub fn draw(rig: &Rig, title: &str) -> (Rig, [u32; 2]) {
         art: Arc::new(Art::from_markup_within(markup, Rect::from_size(size))),
         placement: DAffine2::IDENTITY,
     };
-    let (mut drawn, cards, labels) = (Rig::default(), page(&sheet.cards), page(&sheet.labels));
+    let mut drawn = Rig::default();
+    let cards = page(&sheet.cards);
+    let labels = page(&sheet.labels);
     for (index, drawing) in [cards].into_iter().chain(sheet.drawings).chain([labels]).enumerate() {
         drawn.add(&index.to_string(), None, -size / 2.0, vec![drawing]);
     }
@@ -100,7 +102,8 @@ impl Sheet<'_> {
     }
 
     fn labelled_figure(&mut self) {
-        let (rig, parts) = (self.rig, self.rig.standing(&[]));
+        let rig = self.rig;
+        let parts = self.rig.standing(&[]);
         let origin = Rect::from_size(DVec2::ZERO);
         let Some(ink) = ink_of(&parts).and_then(|ink| around([ink, origin])) else { return };
         let to_page = centred(ink, FIGURE, fitting(ink, FIGURE));
@@ -155,7 +158,8 @@ impl Sheet<'_> {
     /// Lays the sets out in rows from `top`, and returns where they end.
     fn swap_sets(&mut self, top: f64) -> f64 {
         const HEADING: f64 = 34.0;
-        let (rig, mut at) = (self.rig, DVec2::new(MARGIN, top));
+        let rig = self.rig;
+        let mut at = DVec2::new(MARGIN, top);
         let mut sets: Vec<_> = rig.sets.iter().filter(|set| set.name != VIEW).collect();
         sets.sort_by_key(|set| family_of(&set.name));
         let new_row = |at: DVec2| DVec2::new(MARGIN, at.y + CELL.y + HEADING);

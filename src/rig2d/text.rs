@@ -16,7 +16,8 @@ pub const TEXT_SET: &str = "text";
 impl Lettering {
     /// `text` centred on the origin, and its size.
     pub fn rig(&self, text: &str) -> (Rig, DVec2) {
-        let (block, mut rig) = (lay_out(text, self), Rig::default());
+        let block = lay_out(text, self);
+        let mut rig = Rig::default();
         let name = Unit::NAMED.iter().find(|(_, unit)| *unit == self.unit).map_or("", |(name, _)| name);
         for (index, piece) in block.pieces.iter().enumerate() {
             let frame = around([piece.frame].into_iter().chain(piece.ink)).unwrap_or(piece.frame);
@@ -34,7 +35,9 @@ impl Lettering {
     /// One block that shows any of `texts`, each by its key. It rests on the first, with which the
     /// others share their aligned edge and their middle.
     pub fn swapping_rig(&self, texts: &[(&str, &str)]) -> (Rig, DVec2) {
-        let (lettering, mut rig, mut size) = (Self { unit: Unit::Block, ..self.clone() }, Rig::default(), None);
+        let lettering = Self { unit: Unit::Block, ..self.clone() };
+        let mut rig = Rig::default();
+        let mut size = None;
         rig.add("block_0", None, DVec2::ZERO, Vec::new());
         for (key, text) in texts {
             let block = lay_out(text, &lettering);
@@ -51,8 +54,8 @@ impl Lettering {
 
     /// With the point `pivot` of its block on the part's origin.
     fn drawing(&self, piece: Option<&Piece>, pivot: DVec2) -> Drawing {
-        let ((reach, stroke), ink) =
-            (self.stroke, piece.and_then(|piece| piece.ink).unwrap_or(Rect::from_size(DVec2::ZERO)));
+        let (reach, stroke) = self.stroke;
+        let ink = piece.and_then(|piece| piece.ink).unwrap_or(Rect::from_size(DVec2::ZERO));
         let area = Rect { min: ink.min - reach - 1.0, max: ink.max + reach + 1.0 };
         let paths = piece.iter().flat_map(|piece| &piece.paths);
         let paths: String =

@@ -52,7 +52,9 @@ pub enum Origin {
 
 impl Playable {
     fn of(clip: &Clip, origin: Origin) -> Self {
-        let (name, source_name, moves) = (clip.name.clone(), clip.source_name.clone(), clip.moves());
+        let name = clip.name.clone();
+        let source_name = clip.source_name.clone();
+        let moves = clip.moves();
         Self {
             name,
             source_name,
@@ -90,8 +92,11 @@ impl AnimatedModel {
         let Ok(rig) = self.humanoid.clone() else { return };
         for act in Act::ALL {
             if self.find_clip(&act.name()).is_err() {
-                let (name, duration, travel) = (act.name(), act.duration(&rig), RootMotion::default());
-                let (source_name, origin) = (name.clone(), Origin::Act(act));
+                let name = act.name();
+                let duration = act.duration(&rig);
+                let travel = RootMotion::default();
+                let source_name = name.clone();
+                let origin = Origin::Act(act);
                 self.clips.push(Playable {
                     name,
                     source_name,
@@ -171,11 +176,13 @@ impl AnimatedModel {
 
     /// Whether the lender's keys fit as they are, which keeps every finger and hair that they move.
     fn has_skeleton_of(&self, lender: &Self, twins: &[Option<usize>]) -> bool {
-        let (own, theirs) = (LocalPose::rest(&self.asset), LocalPose::rest(&lender.asset));
+        let own = LocalPose::rest(&self.asset);
+        let theirs = LocalPose::rest(&lender.asset);
         let size = self.height();
         lender.asset.joints.iter().all(|&joint| {
             twins[joint].is_some_and(|twin| {
-                let (a, b) = (own.transform(&self.asset, twin), theirs.transform(&lender.asset, joint));
+                let a = own.transform(&self.asset, twin);
+                let b = theirs.transform(&lender.asset, joint);
                 let is_alike = own.nodes[twin].rotation.dot(theirs.nodes[joint].rotation).abs() > 0.9999;
                 is_alike
                     && a.translation.distance(b.translation) < 1e-3 * size
@@ -195,7 +202,8 @@ impl AnimatedModel {
         };
         let curves =
             clip.curves.iter().filter_map(|curve| Some(Curve { target: target(curve.target)?, ..curve.clone() }));
-        let (name, source_name) = (clip.name.clone(), clip.source_name.clone());
+        let name = clip.name.clone();
+        let source_name = clip.source_name.clone();
         let mut bound = Clip { name, source_name, curves: curves.collect(), ..*clip };
         bound.root_motion = root_motion::measure(&self.asset, &bound);
         bound

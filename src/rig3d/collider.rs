@@ -36,7 +36,8 @@ impl Collider {
             return Self::Box(asset.rest_bounds.max);
         }
         let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
-        let (mut triangles, mut first) = (Vec::new(), 0);
+        let mut triangles = Vec::new();
+        let mut first = 0;
         for mesh in &asset.meshes {
             let is_mirrored = rest.joint_matrix(asset, mesh, 0).matrix3.determinant() < 0.0;
             let wound = mesh.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });

@@ -24,7 +24,8 @@ pub struct Stride {
 impl Stride {
     pub fn measure(character: &AnimatedModel, clip: usize) -> Option<Self> {
         let playable = Some(&character.clips[clip]).filter(|clip| clip.duration > 0.0)?;
-        let (step, paws) = (playable.duration / SAMPLES as f64, paws(character));
+        let step = playable.duration / SAMPLES as f64;
+        let paws = paws(character);
         // For each sample and foot, the two ends of its sole.
         let soles: Vec<Vec<[Vec3; 2]>> = (0..SAMPLES)
             .map(|sample| {

@@ -133,7 +133,8 @@ fn amount(node: &Node, property: Option<&Named>, context: &Context) -> Result<Am
 }
 
 fn set(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    let (target, property) = (fields.required("target", Node::named), fields.required("property", property));
+    let target = fields.required("target", Node::named);
+    let property = fields.required("property", property);
     let value = fields.required("value", |node| amount(node, property.as_ref(), context));
     Some(DirectionKind::Set(Set { target: target?, property: property?, value: or_rest(value) }))
 }
@@ -144,7 +145,8 @@ fn or_rest(amount: Option<Amount>) -> Amount {
 }
 
 fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    let (target, property) = (fields.required("target", Node::named), fields.required("property", property));
+    let target = fields.required("target", Node::named);
+    let property = fields.required("property", property);
     let amount = |node| amount(node, property.as_ref(), context);
     let from = fields.optional(fields.one_of(&["from", "from_value"]), amount);
     let to_key = fields.one_of(&["to", "to_value", "by"]);
@@ -172,7 +174,8 @@ fn tween(fields: &Fields, context: &Context) -> Option<DirectionKind> {
 
 fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let name_key = fields.one_of(&["animation", "clip"]);
-    let (target, animation) = (fields.required("target", Node::named), fields.required(name_key, Node::named));
+    let target = fields.required("target", Node::named);
+    let animation = fields.required(name_key, Node::named);
     let is_gesture = |gestures: &&Gestures| {
         name_key == "animation" && animation.as_ref().is_some_and(|name| gestures.get(&name.name).is_some())
     };
@@ -187,7 +190,8 @@ fn play(fields: &Fields, context: &Context) -> Option<DirectionKind> {
     let clip =
         ClipOptions { by_name: name_key == "clip", fade: time("fade"), offset: time("offset"), in_place, upper_body };
     let duration = fields.optional("duration", |node| context.duration(node));
-    let (speed, looping) = (fields.optional("speed", Node::non_negative), fields.optional("loop", Node::boolean));
+    let speed = fields.optional("speed", Node::non_negative);
+    let looping = fields.optional("loop", Node::boolean);
     let animation = animation?;
     let mut preset = Preset::named(&animation.name).filter(|_| !clip.by_name);
     let given = preset.as_mut().zip(fields.get("args"));
@@ -228,10 +232,11 @@ fn expression(fields: &Fields, context: &Context) -> Option<DirectionKind> {
 }
 
 fn attach(fields: &Fields, context: &Context) -> Option<DirectionKind> {
-    let (target, to) = (fields.required("target", Node::named), fields.required("to", Node::named));
+    let target = fields.required("target", Node::named);
+    let to = fields.required("to", Node::named);
     let in_front = fields.optional("order", |node| node.choice("order", &[("behind", false), ("front", true)]));
-    let (at, duration) =
-        (fields.optional("at", preset_arguments::point), fields.optional("duration", |node| context.time(node)));
+    let at = fields.optional("at", preset_arguments::point);
+    let duration = fields.optional("duration", |node| context.time(node));
     if let Some(node) = fields.get("duration").filter(|_| fields.get("at").is_none()) {
         context.report.add(
             node.place.error("`duration` is how long it takes to slide to `at`", "add `at: [x, y]`, or remove it"),
@@ -252,7 +257,8 @@ fn detach(fields: &Fields, _: &Context) -> Option<DirectionKind> {
 }
 
 fn look_at(fields: &Fields, _: &Context) -> Option<DirectionKind> {
-    let (target, within) = (fields.required("target", Node::named), fields.optional("within", Node::positive));
+    let target = fields.required("target", Node::named);
+    let within = fields.optional("within", Node::positive);
     if !fields.has("toward") {
         fields.missing("toward");
     }
@@ -262,7 +268,8 @@ fn look_at(fields: &Fields, _: &Context) -> Option<DirectionKind> {
 }
 
 fn ragdoll(fields: &Fields, _: &Context) -> Option<DirectionKind> {
-    let (target, usual) = (fields.required("target", Node::named), Limpness::default());
+    let target = fields.required("target", Node::named);
+    let usual = Limpness::default();
     let limpness = Limpness {
         impulse: fields
             .optional("impulse", Node::numbers)

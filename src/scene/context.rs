@@ -34,8 +34,11 @@ pub struct Context<'a> {
 
 /// Runs `read` with the settings of a scene that has set none.
 pub fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
-    let (assets, counts_frames) = (&Assets::default(), &Cell::new(false));
-    let (dialect, rate, default_easing) = (Dialect::Pegbar, FrameRate::whole(24), Easing::Linear);
+    let assets = &Assets::default();
+    let counts_frames = &Cell::new(false);
+    let dialect = Dialect::Pegbar;
+    let rate = FrameRate::whole(24);
+    let default_easing = Easing::Linear;
     read(&Context {
         report,
         dialect,
@@ -59,7 +62,8 @@ impl<'a> Context<'a> {
         let &Self { dialect, rate, size, default_easing, assets, .. } = self;
         let defined = self.gestures.map(|gestures| &gestures.defined);
         Files::map_in_parallel(items, |item| {
-            let (report, counts_frames) = (Report::default(), &Cell::new(false));
+            let report = Report::default();
+            let counts_frames = &Cell::new(false);
             let gestures = defined.cloned().map(Gestures::new);
             let gestures = gestures.as_ref();
             let own = Context {

@@ -138,7 +138,8 @@ fn read_line<'a>(node: &'a Node, context: &Context<'a>) -> Option<(Spoken, Field
         }
         Ok(_) => {
             let fields = context.fields(node, Keys::of("a line", &LINE_KEYS).unlisted(&["at"]))?;
-            let (speaker, text) = (fields.required("speaker", Node::named), fields.required("text", Node::text));
+            let speaker = fields.required("speaker", Node::named);
+            let text = fields.required("text", Node::text);
             let emotion = fields.optional("emotion", |node| emotion(node.text()?, &node.place));
             let key = fields.one_of(&["start", "at", "pause"]);
             let cue = fields.optional(key, |node| {

@@ -115,8 +115,8 @@ impl Gestures {
         context: &Context,
     ) -> Option<Vec<Direction>> {
         let fields = context.fields(gesture, GESTURE)?;
-        let (params, written) =
-            (fields.entries("params"), fields.required("actions", |node| node.list().and(Ok(node)))?);
+        let params = fields.entries("params");
+        let written = fields.required("actions", |node| node.list().and(Ok(node)))?;
         for (key, _) in args.iter().filter(|(key, _)| !params.iter().any(|(param, _)| param.name == key.name)) {
             context.report.add(key.place.unknown("parameter", &key.name, params.iter().map(|(param, _)| &param.name)));
         }

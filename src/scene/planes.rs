@@ -27,7 +27,8 @@ pub fn recoloured(backdrop: Backdrop, fields: &Fields) -> Rig {
 /// A rig with one part for each plane, back to front.
 pub fn read(planes: &[Node], context: &Context) -> Rig {
     let keys = Keys::of("a plane", &["name", "art", "offset", "depth", "parallax", "size", "anchor", "fit"]);
-    let (mut rig, mut names) = (Rig::default(), Vec::new());
+    let mut rig = Rig::default();
+    let mut names = Vec::new();
     if let Some(extra) = planes.get(limits::PARTS) {
         context.report.ok(at_most(planes.len(), limits::PARTS, "planes in an environment", &extra.place));
         return rig;

@@ -35,13 +35,15 @@ fn cue(node: &Node, length: f64, context: &Context) -> Option<Cue> {
             Dialect::An => keys!("sound", "at").unlisted(&["start"]).unsupported(&["until", "cause"]),
         },
     )?;
-    let (time, is_an) = (|key| fields.optional(key, |node| context.time(node)), context.dialect == Dialect::An);
+    let time = |key| fields.optional(key, |node| context.time(node));
+    let is_an = context.dialect == Dialect::An;
     let start = fields.optional(fields.one_of(&["start", "at"]), |node| context.instant(node)).unwrap_or(0.0);
     let duration = match fields.one_of(&["duration", "until"]) {
         "until" => fields.optional("until", |node| Ok(context.instant(node)? - start)),
         key => fields.optional(key, |node| context.duration(node)),
     };
-    let (looping, offset) = (fields.optional("loop", Node::boolean).unwrap_or(false), time("offset").unwrap_or(0.0));
+    let looping = fields.optional("loop", Node::boolean).unwrap_or(false);
+    let offset = time("offset").unwrap_or(0.0);
     let gain_db = fields.optional("gain_db", |node| node.within(-120.0, 60.0)).unwrap_or(0.0);
     let pan = fields.optional("pan", |node| node.within(-1.0, 1.0)).unwrap_or(0.0);
     let duck_db = fields.optional("duck_db", |node| node.within(-120.0, 0.0)).unwrap_or(0.0);

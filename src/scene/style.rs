@@ -104,8 +104,8 @@ fn surface(fields: &Fields, inherited: Surface, context: &Context) -> Surface {
 fn grain(node: &Node, context: &Context) -> Option<Grain> {
     let empty = Node::null(node.place.clone());
     let fields = feature(node, Keys::of("grain", &["amount", "seed", "tile"]), context, &empty)?;
-    let (amount, seed) =
-        (fields.optional("amount", Node::fraction).unwrap_or(0.06), fields.optional("seed", Node::count).unwrap_or(0));
+    let amount = fields.optional("amount", Node::fraction).unwrap_or(0.06);
+    let seed = fields.optional("seed", Node::count).unwrap_or(0);
     let tile = fields.optional("tile", |node| node.within(1.0, 4096.0).and(node.count())).unwrap_or(256);
     (amount > 0.0).then(|| Grain::new(amount, seed.into(), tile))
 }

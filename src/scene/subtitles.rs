@@ -27,7 +27,8 @@ pub fn read(node: Option<&Node>, is_forced: bool, context: &Context, absent: &No
             context.report.ok(node.boolean())
         }
     });
-    let (given, [width, height]) = (lettering::lettering(&fields, context), context.size.map(f64::from));
+    let given = lettering::lettering(&fields, context);
+    let [width, height] = context.size.map(f64::from);
     let size = fields.get("size").map_or((0.045 * height).round().max(1.0), |_| given.size);
     let lettering = Lettering {
         size,
@@ -92,7 +93,8 @@ fn burn(shot: &mut Shot, lettering: &Lettering, stage_height: u32) {
     for Subtitle { number, times, text, place } in subtitles_of(shot) {
         let (rig, size) = lettering.rig(&text);
         let named = |name: &str| Named { name: name.into(), place: place.clone() };
-        let (id, y) = (named(&format!("#subtitle{number}")), (0.45 * f64::from(stage_height) - size.y / 2.0).round());
+        let id = named(&format!("#subtitle{number}"));
+        let y = (0.45 * f64::from(stage_height) - size.y / 2.0).round();
         for (start, alpha) in
             [(times[0], 1.0), (times[1], 0.0)].into_iter().filter(|&(start, _)| start < shot.duration - 1e-6)
         {

@@ -52,7 +52,8 @@ impl Director<'_> {
 
     /// Refuses a property that the camera moves, since the two would fight.
     fn check_free(&self, node: NodeId, property: Property, place: &Place) -> Result<(), Diagnostic> {
-        let (own, name) = (&self.tree.nodes[node.0], property.name());
+        let own = &self.tree.nodes[node.0];
+        let name = property.name();
         if node == NodeId::CAMERA && self.camera_drives.contains(property) {
             return Err(place.error(
                 format!("the shot's camera already drives `{name}` of `root`"),

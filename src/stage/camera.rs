@@ -28,7 +28,8 @@ pub fn drive(keys: &[CameraKey], timeline: &mut TimelineBuilder) -> PropertySet 
         let track = Track::Property(property);
         timeline.set(NodeId::CAMERA, track, 0.0, field(&keys[0]), (0, 0));
         for (pair, number) in keys.windows(2).zip(1..) {
-            let (from, to) = (&pair[0], &pair[1]);
+            let from = &pair[0];
+            let to = &pair[1];
             let tween = Tween {
                 from: field(from),
                 to: field(to),
@@ -55,15 +56,16 @@ pub fn shake(shakes: &[Shake], rate: FrameRate, frames: u32, timeline: &mut Time
 /// Two waves whose periods never line up, which is smooth, and looks like chance.
 fn jolt(shake: &Shake, axis: usize, time: f64) -> f64 {
     const GOLDEN: f64 = 1.618_033_988_749_895;
-    let (elapsed, left) = (time - shake.start, shake.end - time);
+    let elapsed = time - shake.start;
+    let left = shake.end - time;
     // A jolt dies away. A steady shake eases in and out over a cycle.
     let envelope = if shake.decays {
         left / (shake.end - shake.start)
     } else {
         (left * shake.frequency).min(1.0) * if shake.start > 0.0 { (elapsed * shake.frequency).min(1.0) } else { 1.0 }
     };
-    let (own, cycles) =
-        (f64::from(shake.seed) * 3.0 + axis as f64 + 1.0, elapsed * shake.frequency * [1.0, 0.83, 0.71][axis]);
+    let own = f64::from(shake.seed) * 3.0 + axis as f64 + 1.0;
+    let cycles = elapsed * shake.frequency * [1.0, 0.83, 0.71][axis];
     let wave = |speed: f64| libm::sin(std::f64::consts::TAU * (cycles * speed + own * own * GOLDEN * speed));
     if elapsed < 0.0 || left <= 0.0 {
         0.0

@@ -163,7 +163,8 @@ impl<'a> Director<'a> {
 
     /// The action with the duration that its `until` comes to, and mirrored if it should be.
     fn as_cued<'c>(&self, cue: &Cue<'c>) -> Result<Cow<'c, DirectionKind>, Diagnostic> {
-        let (direction, mut kind) = (cue.direction, Cow::Borrowed(&cue.direction.kind));
+        let direction = cue.direction;
+        let mut kind = Cow::Borrowed(&cue.direction.kind);
         if let Some(duration) = direction.cueing.until.as_ref().map(|until| until.seconds - cue.start) {
             match kind.to_mut() {
                 _ if duration <= INSTANT => {
@@ -274,7 +275,9 @@ impl<'a> Director<'a> {
 
     fn tween(&mut self, node: NodeId, tween: &Tween, cue: &Cue) -> Result<f64, Diagnostic> {
         let &Tween { duration, easing, holds_over_pose, .. } = tween;
-        let (start, order, step_hz) = (cue.start, (cue.order, 0), self.step_hz(node));
+        let start = cue.start;
+        let order = (cue.order, 0);
+        let step_hz = self.step_hz(node);
         match self.aspect(node, &tween.property.name, &tween.property.place)? {
             Binding::Swap(set) => {
                 let Some(from) =
@@ -283,10 +286,8 @@ impl<'a> Director<'a> {
                     let message = "a tween on a swap set needs `from` and `to`, and a part as its target";
                     return Err(tween.property.place.error(message, "use a `set` to change it at one instant"));
                 };
-                let (from, to) = (
-                    self.key_of(node, set, from, &tween.property.place)?,
-                    self.key_of(node, set, &tween.to, &tween.property.place)?,
-                );
+                let from = self.key_of(node, set, from, &tween.property.place)?;
+                let to = self.key_of(node, set, &tween.to, &tween.property.place)?;
                 let switch = curve::Tween { from, to, duration, easing: Easing::Step, step_hz: None, holds_over_pose };
                 self.timeline.tween(node, Track::Swap(set), start, switch, order);
             }

@@ -36,8 +36,8 @@ impl Stage {
     pub fn draw_list(&self, frame: u32, size: [u32; 2]) -> DrawList {
         let pose = self.pose(frame);
         let placed = self.place(&pose, size);
-        let (order, mut painting) =
-            (self.paint_order(&pose), Painting::new(self, &pose, &placed, DAffine2::IDENTITY, size));
+        let order = self.paint_order(&pose);
+        let mut painting = Painting::new(self, &pose, &placed, DAffine2::IDENTITY, size);
         let is_overlay = |node: NodeId| self.nodes[node.0].entity.is_some_and(|entity| self.looks[entity].is_overlay);
         painting.paint(order.iter().copied().filter(|&node| self.follows_camera(node)));
         painting.open.clear();
@@ -102,7 +102,8 @@ impl<'a> Painting<'a> {
                 self.push(pictures[index].take(), None);
                 continue;
             };
-            let (surface, is_top) = (stage.looks[entity].surface, stage.nodes[node.0].parent == actor.root);
+            let surface = stage.looks[entity].surface;
+            let is_top = stage.nodes[node.0].parent == actor.root;
             let parts = nodes.iter().copied().zip(&pictures).skip(index);
             match surface.behind {
                 _ if surface.outline.is_none() && surface.shadow.is_none() => {}
@@ -170,7 +171,8 @@ impl<'a> Painting<'a> {
     }
 
     fn push(&mut self, shown: Shown, innermost: Option<OpacityGroup>) {
-        let (order, groups) = (self.order, self.open.iter().map(|&(_, sheet)| sheet).chain(innermost));
+        let order = self.order;
+        let groups = self.open.iter().map(|&(_, sheet)| sheet).chain(innermost);
         self.items.extend(shown.map(|(area, picture)| Item { order, area, picture, groups: groups.collect() }));
         self.order += 1;
     }
@@ -201,18 +203,18 @@ impl<'a> Painting<'a> {
     fn card(&self, entity: usize, density: f64) -> Option<(Rect, Card)> {
         /// Texels along a side.
         const LARGEST: f64 = 4096.0;
-        let (stage, surface) = (self.stage, self.stage.looks[entity].surface);
+        let stage = self.stage;
+        let surface = self.stage.looks[entity].surface;
         let root = stage.actors[entity].as_ref()?.root;
         let parts = || self.pose.paint_orders[entity].iter().map(|&part| root.part(part));
         let backing =
             surface.outline.map_or(0.0, |(width, _)| width) + surface.shadow.map_or(0.0, |(offset, _)| offset.length());
-        let (ink, margin) = (
-            stage.extent(parts(), self.pose, self.placed)?,
-            backing * self.placed[root.0].transform.matrix2.y_axis.length(),
-        );
+        let ink = stage.extent(parts(), self.pose, self.placed)?;
+        let margin = backing * self.placed[root.0].transform.matrix2.y_axis.length();
         let density = density.min(LARGEST / ((ink.max - ink.min).max_element() + 2.0 * margin));
         // On whole texels, so that a still part is drawn the same whatever the others do.
-        let (min, max) = (((ink.min - margin) * density).floor() - 2.0, ((ink.max + margin) * density).ceil() + 2.0);
+        let min = ((ink.min - margin) * density).floor() - 2.0;
+        let max = ((ink.max + margin) * density).ceil() + 2.0;
         let size = Some(max - min).filter(|size| size.is_finite() && density > 0.0)?.as_uvec2().to_array();
         let mut painting = Painting::new(
             stage,

@@ -61,7 +61,8 @@ impl Director<'_> {
     }
 
     pub fn attach(&mut self, node: NodeId, attach: &Attach, cue: &Cue) -> Result<f64, Diagnostic> {
-        let (held, place) = (self.holdable(node, &attach.target)?, &attach.to.place);
+        let held = self.holdable(node, &attach.target)?;
+        let place = &attach.to.place;
         if self.holds.len() >= limits::HOLDS {
             let message = format!("this takes the shot past the limit of {} attachments", limits::HOLDS);
             return Err(cue.direction.place.error(message, "repeat it fewer times, or split the shot"));
@@ -73,8 +74,8 @@ impl Director<'_> {
                 None => return Ok(cue.start),
             },
         };
-        let (first, in_space) =
-            (self.frame_at(cue.start), |node| self.model(node).is_some_and(|model| !model.solid.on_stage));
+        let first = self.frame_at(cue.start);
+        let in_space = |node| self.model(node).is_some_and(|model| !model.solid.on_stage);
         let is_flat = |node: NodeId| {
             self.rig(node).is_some()
                 && self.tree.nodes[node.0].entity.is_some_and(|entity| self.shot.card_of(entity).is_none())
@@ -151,9 +152,10 @@ pub const PLACING: [Property; 7] = [
 
 /// Gives `values` this transform, around the pivot that they have.
 fn write_transform(values: &mut Values, transform: DAffine2) {
-    let (across, down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
-    let (rotation, mirror) =
-        (libm::atan2(-down.x, down.y), if transform.matrix2.determinant() < 0.0 { -1.0 } else { 1.0 });
+    let across = transform.matrix2.x_axis;
+    let down = transform.matrix2.y_axis;
+    let rotation = libm::atan2(-down.x, down.y);
+    let mirror = if transform.matrix2.determinant() < 0.0 { -1.0 } else { 1.0 };
     let skew = libm::atan2(-down.dot(across * -mirror), down.perp_dot(across * -mirror));
     let origin = transform.transform_point2(DVec2::new(values[Property::PivotX], values[Property::PivotY]));
     let placed = [
@@ -227,10 +229,12 @@ impl Stage {
 
     /// Where the flat hold `index` has its thing at `frame`, and how it lies in its holder then.
     pub(super) fn held_values(&self, index: usize, frame: u32) -> (Vec<(Property, f64)>, Grip) {
-        let (hold, mut pose) = (&self.holds[index], self.pose_holding(frame, self.holds.len()));
+        let hold = &self.holds[index];
+        let mut pose = self.pose_holding(frame, self.holds.len());
         let own = self.pose_holding(frame, 0).values[hold.held.0];
         pose.values[hold.held.0] = own;
-        let (transform, mut values) = (self.held_transform(index, frame, &pose), own);
+        let transform = self.held_transform(index, frame, &pose);
+        let mut values = own;
         write_transform(&mut values, transform);
         let changed = PLACING.into_iter().filter(|&property| values[property] != own[property]);
         (

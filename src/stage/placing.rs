@@ -42,8 +42,8 @@ impl Stage {
         let plain =
             |transform| Placed { transform, plane: None, tint: [255; 3], alpha: 255, fades: false, hidden: false };
         let frame = plain(DAffine2::from_scale(DVec2::from(size.map(f64::from)) / stage));
-        let (overlay, card) =
-            (plain(frame.transform * DAffine2::from_translation(stage / 2.0)), plain(DAffine2::IDENTITY));
+        let overlay = plain(frame.transform * DAffine2::from_translation(stage / 2.0));
+        let card = plain(DAffine2::IDENTITY);
         let mut placed: Vec<Placed> = Vec::with_capacity(self.nodes.len());
         for (index, (node, values)) in self.nodes.iter().zip(&pose.values).enumerate() {
             let parent = match node.entity.filter(|_| node.part.is_none()).map(|entity| &self.looks[entity]) {
@@ -86,7 +86,8 @@ fn shaken(values: &Values, node: usize) -> Values {
 
 /// From a tilted node's space to its plane's, and that plane.
 fn tilted(values: &Values, parent: DAffine2, stage_height: f64) -> (DAffine2, Option<Plane>) {
-    let (mut unpivoted, pivot) = (*values, DVec2::new(values[Property::PivotX], values[Property::PivotY]));
+    let mut unpivoted = *values;
+    let pivot = DVec2::new(values[Property::PivotX], values[Property::PivotY]);
     (unpivoted[Property::PivotX], unpivoted[Property::PivotY]) = (0.0, 0.0);
     let plane = Plane {
         angle: values[Property::RotationX].clamp(-STEEPEST, STEEPEST),

@@ -108,7 +108,9 @@ impl Director<'_> {
                 .place
                 .error(message, "remove them; `speed`, `duration` and `loop` go beside `animation`"));
         }
-        let (start, speed, looping) = (cue.start, play.speed.unwrap_or(1.0), play.looping.unwrap_or(animation.looping));
+        let start = cue.start;
+        let speed = play.speed.unwrap_or(1.0);
+        let looping = play.looping.unwrap_or(animation.looping);
         self.minds_length |= looping && play.duration.is_none();
         let once = animation.duration / speed;
         let (end, waited) = match play.duration {
@@ -156,7 +158,8 @@ impl Director<'_> {
         let (mut leaves, end) = timed(&action, play, cue.start)?;
         route.inspect(|route| self.wander(node, route, &mut leaves, end, cue));
         for (leaf, number) in leaves.into_iter().zip(0..) {
-            let (at, order) = (leaf.start, (cue.order, number));
+            let at = leaf.start;
+            let order = (cue.order, number);
             let Some(target) = self.tree.find(&leaf.target, place)? else { continue };
             let aspect = self.aspect(target, &leaf.property, place).map_err(|error| match preset {
                 Preset::Turn(_) | Preset::FaceToward(_) if leaf.property == VIEW => Diagnostic {
@@ -174,7 +177,8 @@ impl Director<'_> {
                     self.timeline.set(target, tracks[0], at, value, order);
                 }
                 (Binding::Numbers(tracks), Change::Tween { from, to, easing }) => {
-                    let (duration, step_hz) = (leaf.duration, self.step_hz(target));
+                    let duration = leaf.duration;
+                    let step_hz = self.step_hz(target);
                     let tween = Tween { from, to, duration, easing, step_hz, holds_over_pose: false };
                     self.timeline.tween(target, tracks[0], at, tween, order);
                 }
@@ -233,8 +237,8 @@ impl Director<'_> {
             }
             Preset::FaceToward(args) => {
                 let other = Rest::default().x(self.x_of_other(&args.other, place_of(play, "other"), start)?);
-                let (from_direction, step_hz) =
-                    (args.from_direction.or(self.facing(node, start)), args.step_hz.or(self.step_hz(node)));
+                let from_direction = args.from_direction.or(self.facing(node, start));
+                let step_hz = args.step_hz.or(self.step_hz(node));
                 presets::face_toward(path, rest, &other, &FaceToward { from_direction, step_hz, ..*args.clone() })
             }
             Preset::Walk(args) => {

@@ -117,7 +117,8 @@ impl Stage {
     /// Applies the actor's views and face, chooses its drawings, and returns its paint order.
     fn pose_actor<'a>(&self, actor: &'a Actor, pose: &mut Pose) -> &'a [usize] {
         let Actor { root, rig, .. } = actor;
-        let (mut paint_order, mut banks) = (&rig.paint_order, Vec::new());
+        let mut paint_order = &rig.paint_order;
+        let mut banks = Vec::new();
         for (set, shown) in self.swaps(*root, pose.time).filter_map(|(set, shown)| Some((set?, shown))) {
             let key = &rig.sets[set].keys[shown.value as usize];
             key.pose.iter().for_each(|(part, shift)| shift.apply(&mut pose.values[root.part(*part).0]));

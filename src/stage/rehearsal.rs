@@ -25,8 +25,8 @@ struct PlayedShot<'a> {
 impl Rehearsal for Rehearser {
     fn spans(&self, scene: &Scene, shot: &Shot) -> Spans {
         let lands = Direction::all(&shot.actions).iter().any(|own| matches!(own.kind, DirectionKind::StopRagdoll(_)));
-        let (landings, report) =
-            (if lands { Stage::land(scene, shot, &Report::default()).1 } else { Landings::new() }, Report::default());
+        let landings = if lands { Stage::land(scene, shot, &Report::default()).1 } else { Landings::new() };
+        let report = Report::default();
         let mut director = Director::new(scene, shot, &landings, &report);
         director.direct();
         let mind_length = director.minds_length || lands || shot.entities.iter().any(|entity| entity.body.is_3d());
@@ -71,7 +71,8 @@ impl PlayedShot<'_> {
 
     /// What each channel of an entity shows at `time`, as the name and value that would set it.
     fn state(&self, node: NodeId, time: f64) -> Vec<(String, Amount)> {
-        let (stage, own) = (&self.stage, &self.stage.nodes[node.0]);
+        let stage = &self.stage;
+        let own = &self.stage.nodes[node.0];
         let Some(entity) = own
             .entity
             .map(|entity| &self.shot.entities[entity])
@@ -118,10 +119,12 @@ impl Played for PlayedShot<'_> {
         if let Some((area, _)) = self.on_a_solid(found, time) {
             return Ok(Some(area));
         }
-        let (stage, mut pose) = (&self.stage, self.stage.pose(self.frame_at(time)));
+        let stage = &self.stage;
+        let mut pose = self.stage.pose(self.frame_at(time));
         // One that is about to pop in, fade in or turn is framed as it will be.
         let root = lineage(&stage.nodes, node).last().unwrap_or(node);
-        let (values, rest) = (&mut pose.values[root.0], &stage.nodes[root.0].rest);
+        let values = &mut pose.values[root.0];
+        let rest = &stage.nodes[root.0].rest;
         values[Property::ScaleY] =
             if values[Property::ScaleY] == 0.0 { rest[Property::ScaleY] } else { values[Property::ScaleY] };
         values[Property::ScaleX] =
@@ -141,7 +144,8 @@ impl Played for PlayedShot<'_> {
     }
 
     fn ending(&self, named: &Named) -> (Vec<Direction>, Vec<Diagnostic>) {
-        let (stage, frame) = (&self.stage, self.shot.frames);
+        let stage = &self.stage;
+        let frame = self.shot.frames;
         // Just past its end, so that a move which ends with the shot is over.
         let time = stage.rate.seconds(frame.into()).max(self.shot.duration) + 1e-7;
         let name = |name: &str| Named { name: name.into(), place: named.place.clone() };

@@ -72,7 +72,8 @@ impl TimelineBuilder {
     }
 
     pub fn path(&mut self, node: NodeId, track: Track, path: Path, order: ListOrder) {
-        let (start, end) = (path.keys[0][0], self.snap(path.keys[path.keys.len() - 1][0]));
+        let start = path.keys[0][0];
+        let end = self.snap(path.keys[path.keys.len() - 1][0]);
         self.leaves += path.keys.len() / 8;
         self.clip(node, track, Clip { start, end, curve: Curve::Path(path) }, order);
     }

@@ -55,7 +55,8 @@ impl<'a> Tree<'a> {
         [rest[Property::X], rest[Property::Y]] = size.map(|side| f64::from(side) / 2.0);
         let camera =
             Node { path: ROOT.into(), parent: NodeId::CAMERA, entity: None, part: None, rest, parallax: DVec2::ONE };
-        let (mut nodes, mut roots) = (vec![camera], Vec::new());
+        let mut nodes = vec![camera];
+        let mut roots = Vec::new();
         nodes.reserve(shot.entities.iter().map(|entity| 1 + entity.rig().map_or(0, |rig| rig.parts.len())).sum());
         for (index, entity) in shot.entities.iter().enumerate() {
             let root = NodeId(nodes.len());

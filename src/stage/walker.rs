@@ -21,7 +21,8 @@ impl Director<'_> {
         play: &Play,
         start: f64,
     ) -> Result<(Figure, Walk), Diagnostic> {
-        let (entity, rig) = (self.entity(node), self.rig(node));
+        let entity = self.entity(node);
+        let rig = self.rig(node);
         let root = self.tree.nodes[node.0].entity.map_or(node, |entity| self.tree.root_of(entity));
         let views = rig.and_then(|rig| rig.set(VIEW).map(|set| (set, &rig.sets[set])));
         let in_force = views.and_then(|(set, views)| {

@@ -49,7 +49,8 @@ impl Director<'_> {
                 }
                 _ => 0.0,
             };
-        let (rate, start) = (self.scene.rate, cue.start);
+        let rate = self.scene.rate;
+        let start = cue.start;
         let frames = rate.frames_in(start) as u32 + 1..rate.frames_in(end.min(self.shot.duration + 1.0)).ceil() as u32;
         let times = [start].into_iter().chain(frames.map(|frame| rate.seconds(frame.into()))).chain([end]);
         let keys: Vec<(f64, DVec2)> =

@@ -93,7 +93,8 @@ impl Model {
 
     /// Each role that it has, with its bone's name; or `None` if it is not a humanoid.
     pub fn humanoid(&self) -> Option<Vec<(Role, &str)>> {
-        let (rig, nodes) = (self.character.humanoid.as_ref().ok()?, &self.character.asset.nodes);
+        let rig = self.character.humanoid.as_ref().ok()?;
+        let nodes = &self.character.asset.nodes;
         Some(Role::ALL.iter().filter_map(|&role| Some((role, nodes[rig.node(role)?].name.as_str()))).collect())
     }
 

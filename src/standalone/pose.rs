@@ -119,12 +119,14 @@ impl ModelPose {
     /// `max_step` above or below its own floor is ignored.
     pub fn standing_on(&self, ground: impl Fn(f32, f32) -> f32, max_step: f32) -> Result<Self, Error> {
         self.adjusted("foot IK", |body| {
-            let (to_model, near) = (body.rig.to_model(), 0.005 * body.rig.size.height);
+            let to_model = body.rig.to_model();
+            let near = 0.005 * body.rig.size.height;
             let under = |at: Vec3| {
                 // Of the slopes to either side, the gentler, so that an edge is not taken for one.
                 let height = ground(at.x, at.z);
                 let slope = |x: f32, z: f32| {
-                    let (after, before) = (ground(at.x + x, at.z + z) - height, height - ground(at.x - x, at.z - z));
+                    let after = ground(at.x + x, at.z + z) - height;
+                    let before = height - ground(at.x - x, at.z - z);
                     (if after.abs() < before.abs() { after } else { before }) / near
                 };
                 let normal = Vec3::new(-slope(near, 0.0), 1.0, -slope(0.0, near)).normalize_or(Vec3::Y);

@@ -49,7 +49,8 @@ impl Ragdoll {
     pub fn new(pose: &ModelPose, options: &RagdollOptions) -> Result<Self, Error> {
         let body = pose.body("a ragdoll")?;
         let RagdollOptions { mass, damping, .. } = *options;
-        let (impulse, velocity) = (Vec3::from(options.impulse), Vec3::from(options.velocity));
+        let impulse = Vec3::from(options.impulse);
+        let velocity = Vec3::from(options.velocity);
         let corners = options.boxes.iter().flatten().flatten().chain([&mass, &damping]);
         if !(mass > 0.0
             && damping >= 0.0

@@ -17,7 +17,8 @@ pub fn respelt(text: String, start: &Place) -> String {
         node.is_text() && !node.parent().is_some_and(|parent| parent.has_tag_name("style"))
     };
     let prose: Vec<Range<usize>> = document.descendants().filter(is_prose).map(|node| node.range()).collect();
-    let (mut respelt, mut copied) = (String::new(), 0);
+    let mut respelt = String::new();
+    let mut copied = 0;
     for (range, color) in found {
         let around = prose.get(prose.partition_point(|words| words.end <= range.start));
         if range.start >= copied && !around.is_some_and(|words| words.contains(&range.start)) {

@@ -108,7 +108,8 @@ impl Survey<'_> {
     }
 
     fn path(&mut self, path: &Path, transform: Transform, layers: usize) -> Result<(), Diagnostic> {
-        let (bounds, width) = (path.data().bounds(), path.stroke().map_or(0.0, |stroke| stroke.width().get()));
+        let bounds = path.data().bounds();
+        let width = path.stroke().map_or(0.0, |stroke| stroke.width().get());
         // Half the width on each side, and as much again for corners.
         self.measure(Vec2::new(bounds.width(), bounds.height()) + 2.0 * width, transform);
         match path.stroke().filter(|_| path.is_visible()).map_or(0, |stroke| dashes(path, stroke)) {
@@ -134,7 +135,8 @@ impl Survey<'_> {
 /// Measured through the control points, so a curve's are somewhat overcounted.
 fn dashes(path: &Path, stroke: &Stroke) -> usize {
     let Some(lengths) = stroke.dasharray() else { return 0 };
-    let (mut length, mut last) = (0.0, Vec2::ZERO);
+    let mut length = 0.0;
+    let mut last = Vec2::ZERO;
     let mut points = path.data().points().iter().map(|point| Vec2::new(point.x, point.y));
     let mut first = last;
     for verb in path.data().verbs() {

@@ -62,7 +62,8 @@ impl<'a> SvgSource<'a> {
             by_id.entry(id).or_insert(element);
         }
         let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
-        let (to_page, page) = (DAffine2::IDENTITY, Rect::from_size(DVec2::ZERO));
+        let to_page = DAffine2::IDENTITY;
+        let page = Rect::from_size(DVec2::ZERO);
         let source = Self { document, start, report, by_id, style_sheets, to_page, page, places_found: Cell::new(0) };
         let tree = source.tree(PROBE, Vec::new(), DVec2::ZERO)?;
         let to_page = first_path(tree.root()).map_or(to_page, |path| {
@@ -183,8 +184,8 @@ impl<'a> SvgSource<'a> {
     }
 
     fn vector(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Vector> {
-        let (root, mut writer) =
-            (self.root(), Writer { text: format!(r#"<svg xmlns="{SVG}" xmlns:xlink="{XLINK}""#), links });
+        let root = self.root();
+        let mut writer = Writer { text: format!(r#"<svg xmlns="{SVG}" xmlns:xlink="{XLINK}""#), links };
         // As for any SVG, a lone side gives way to the `viewBox`.
         let is_lone = root.has_attribute("viewBox") && root.has_attribute("width") != root.has_attribute("height");
         let omitted: &[&str] = if is_lone { &["transform", "width", "height"] } else { &["transform"] };

@@ -40,7 +40,8 @@ impl FontResolver for BundledFonts {
         if let (None, Some(wanted)) = (family, font.families().first()) {
             self.note(format!("the font {wanted} is drawn in DejaVu Sans"));
         }
-        let (bold, slanted) = (font.weight() >= 600, font.style() != FontStyle::Normal);
+        let bold = font.weight() >= 600;
+        let slanted = font.style() != FontStyle::Normal;
         Some(FontKey(face(family.unwrap_or(0), bold, slanted) as u64))
     }
 

@@ -30,7 +30,8 @@ pub fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
             warn(element.range().start, format!("<{name}> is not drawn"), "replace it with plain shapes, or remove it");
         }
         for attribute in element.attributes() {
-            let (at, value) = (attribute.range().start, attribute.value());
+            let at = attribute.range().start;
+            let value = attribute.value();
             let href = (attribute.name() == "href" && name != "a").then_some(value);
             // An image's own file is read, or reported, when it is resolved.
             for link in href.filter(|href| name == "use" || href.starts_with('#')).into_iter().chain(urls(value)) {

@@ -76,7 +76,8 @@ pub(super) fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>
 }
 
 pub(super) fn too_complex(place: &Place) -> Diagnostic {
-    let (elements, levels) = (limits::SVG_ELEMENTS, limits::SVG_NESTING);
+    let elements = limits::SVG_ELEMENTS;
+    let levels = limits::SVG_NESTING;
     place.error(format!("this SVG is past the limit of {elements} elements in {levels} levels"), super::SIMPLIFY)
 }
 

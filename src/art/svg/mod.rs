@@ -74,7 +74,8 @@ fn options() -> Options {
 
 /// Resolves a document into paths. Problems are reported at `start`.
 fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector> {
-    let (fonts, images) = (BundledFonts::default(), Images::new(start));
+    let fonts = BundledFonts::default();
+    let images = Images::new(start);
     // usvg panics on a filter, mask or pattern whose region rounds to nothing, which depends on what it is applied to.
     let tree = catch_unwind(AssertUnwindSafe(|| {
         Tree::from_xmltree(document, &options(), &Resolvers { image_href: images.resolver(), font: &fonts })
@@ -120,7 +121,8 @@ impl Art {
 
     /// As `from_markup`, with `area` of the elements' space as its box.
     pub fn from_markup_within(elements: &str, area: Rect) -> Self {
-        let ([left, top], [width, height]) = (area.min.to_array(), (area.max - area.min).to_array());
+        let [left, top] = area.min.to_array();
+        let [width, height] = (area.max - area.min).to_array();
         let text = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}">{elements}</svg>"#
         );

@@ -15,7 +15,8 @@ const RESOURCES: [&str; 5] = ["pattern", "marker", "mask", "clipPath", "filter"]
 
 /// The shapes in `document`, or a refusal at the first element that is past a limit.
 pub fn count(document: &Document, start: &Place) -> Result<usize, Diagnostic> {
-    let (mut sheet, mut by_id) = (StyleSheet::new(), HashMap::<_, [Node; 2]>::new());
+    let mut sheet = StyleSheet::new();
+    let mut by_id = HashMap::<_, [Node; 2]>::new();
     for node in document.descendants() {
         if let Some(id) = node.attribute("id") {
             by_id.entry(id).or_insert([node; 2])[1] = node;
@@ -87,7 +88,8 @@ impl<'a> Counter<'a> {
     fn tally(&self, root: Node<'a, 'a>, start: &Place) -> Result<Tally, Diagnostic> {
         let place_of = |element: Node| place_at(element.document(), element.range().start, start);
         let mut known: Vec<Option<Tally>> = vec![None; root.document().descendants().len()];
-        let (mut current, mut above) = (self.open(root), Vec::new());
+        let mut current = self.open(root);
+        let mut above = Vec::new();
         loop {
             if current.total.shapes > limits::SVG_SHAPES {
                 return Err(too_many(&place_of(current.element)));

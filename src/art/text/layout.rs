@@ -39,7 +39,8 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
     });
     let lines: Vec<Vec<Cluster>> = lines.map(|(line, is_rtl)| setter.shape(line.trim_end(), is_rtl)).collect();
     let width_of = |line: &[Cluster]| line.last().map_or(0.0, |last| last.left + last.advance);
-    let (widest, [ascent, descent]) = (lines.iter().map(|line| width_of(line)).fold(0.0, f64::max), setter.extents());
+    let widest = lines.iter().map(|line| width_of(line)).fold(0.0, f64::max);
+    let [ascent, descent] = setter.extents();
     let height = ascent + descent + lettering.leading * size * lines.len().saturating_sub(1) as f64;
     let mut pieces: Vec<Piece> = Vec::new();
     for (mut line, row) in lines.into_iter().zip(0u32..) {
@@ -83,7 +84,9 @@ fn wrap<'a>(paragraph: &'a str, is_rtl: bool, setter: &Typesetter, max_width: Op
         .iter()
         .for_each(|cluster| before[cluster.byte + 1] += cluster.advance + setter.tracking);
     (1..before.len()).for_each(|byte| before[byte] += before[byte - 1]);
-    let (mut lines, mut start, mut last_break) = (Vec::new(), 0, 0);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    let mut last_break = 0;
     for (end, _) in linebreaks(paragraph) {
         if before[start + paragraph[start..end].trim_end().len()] - before[start] > max_width && last_break > start {
             lines.push(&paragraph[start..last_break]);

@@ -58,7 +58,8 @@ pub fn is_invisible(character: char) -> bool {
 impl Typesetter<'_> {
     /// Whole pixels above and below the baseline.
     pub fn extents(&self) -> [f64; 2] {
-        let (line, em) = (self.fonts[0].metrics().h_line(), f64::from(self.fonts[0].units_per_em().max(1)));
+        let line = self.fonts[0].metrics().h_line();
+        let em = f64::from(self.fonts[0].units_per_em().max(1));
         let shares = line.map_or([0.8, 0.2], |line| [line.ascender.to_f64() / em, -line.descender.to_f64() / em]);
         shares.map(|share| (share * self.size - 1e-9).ceil())
     }
@@ -70,7 +71,8 @@ impl Typesetter<'_> {
         let mut clusters = Vec::new();
         let Some((levels, runs)) = (!line.is_empty()).then(|| bidi.visual_runs(0..line.len())) else { return clusters };
         for run in runs {
-            let (is_rtl, mut pieces) = (levels[run.start].is_rtl(), self.pieces(line, run));
+            let is_rtl = levels[run.start].is_rtl();
+            let mut pieces = self.pieces(line, run);
             if is_rtl {
                 pieces.reverse();
             }
@@ -83,9 +85,11 @@ impl Typesetter<'_> {
 
     /// Splits `run` wherever the script changes, or the first font that has the character does.
     fn pieces(&self, line: &str, run: Range<usize>) -> Vec<(Range<usize>, usize)> {
-        let (mut pieces, mut script) = (Vec::<(Range<usize>, usize)>::new(), None);
+        let mut pieces = Vec::<(Range<usize>, usize)>::new();
+        let mut script = None;
         for (offset, character) in line[run.clone()].char_indices() {
-            let (start, own) = (run.start + offset, character.script());
+            let start = run.start + offset;
+            let own = character.script();
             let clings = own == Script::Inherited || is_invisible(character);
             let kept = pieces
                 .last()

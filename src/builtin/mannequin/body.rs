@@ -31,8 +31,8 @@ pub fn sculpt(sculptor: &mut Sculptor, shape: Shape) -> usize {
     // The waist's width gives way to the shoulders' going up.
     let fitted = |[height, across, deep, ahead]: [f32; 4]| {
         let upper = ((height - 1.05) / 0.28).clamp(0.0, 1.0);
-        let (width, depth) =
-            (shape.waist + (shape.shoulders - shape.waist) * upper, shape.waist + (1.0 - shape.waist) * 0.6 * upper);
+        let width = shape.waist + (shape.shoulders - shape.waist) * upper;
+        let depth = shape.waist + (1.0 - shape.waist) * 0.6 * upper;
         [height, across * width, deep * depth, ahead + 0.05 * (depth - 1.0)]
     };
     let back = [(spine, 1.04, 0.16), (chest, 1.19, 0.18)];

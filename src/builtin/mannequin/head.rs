@@ -56,7 +56,8 @@ fn mouth(sculptor: &mut Sculptor, frame: Affine3A, bone: usize) {
     const LEVEL: f32 = 2.13;
     let shaped = |row: usize, round: f32, open: f32| {
         let point = on_sphere(PI * (1.0 - row as f32 / 8.0), round);
-        let (across, upwards) = (point.y, -point.x);
+        let across = point.y;
+        let upwards = -point.x;
         let gape = if upwards < 0.0 { 0.022 + 0.17 * open } else { 0.022 + 0.035 * open };
         let down = LEVEL - (0.055 - 0.03 * open) * across * across - upwards * gape;
         skull(down, (0.29 - 0.05 * open) * across) * (1.0 + 0.018 * point.z + 0.006)

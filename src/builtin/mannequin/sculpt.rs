@@ -115,7 +115,8 @@ impl Sculptor {
         let smooth: Vec<Vec4> = [closed(ring(0))].into_iter().chain(cuts).chain([closed(ring(usize::MAX))]).collect();
         let squared = |value: f32| libm::powf(value.abs(), roundness).copysign(value);
         self.surface(cloth, frame, bones, [smooth.len(), columns], |row, angle| {
-            let ([height, across, deep, ahead], (sin, cos)) = (smooth[row].to_array(), libm::sincosf(angle));
+            let [height, across, deep, ahead] = smooth[row].to_array();
+            let (sin, cos) = libm::sincosf(angle);
             Vec3::new(across * squared(sin), height, ahead + deep * squared(cos))
         });
     }
@@ -160,6 +161,7 @@ impl Sculptor {
 
 /// The point of a unit sphere that is `down` radians from its top and `round` to the left of +z.
 pub fn on_sphere(down: f32, round: f32) -> Vec3 {
-    let ((radius, height), (sin, cos)) = (libm::sincosf(down), libm::sincosf(round));
+    let (radius, height) = libm::sincosf(down);
+    let (sin, cos) = libm::sincosf(round);
     Vec3::new(radius * sin, height, radius * cos)
 }

@@ -30,7 +30,8 @@ pub fn width_in(view: View, (_, outwards): Side) -> f64 {
 
 /// The white, pupil, lids and brow of one side, for an eye whose middle is `at`.
 pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
-    let ((suffix, outwards), skin) = (side, puppet.skin);
+    let (suffix, outwards) = side;
+    let skin = puppet.skin;
     let widest = |scale: f64| warped(&WIDE.concat(), |point| point * scale);
     let patch = |opening: &str| flat(&(widest(1.16) + opening), skin).replace("<path", r#"<path fill-rule="evenodd""#);
     let lid = |[upper, lower]: Opening| {
@@ -69,7 +70,8 @@ pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
     let brow = flat(&brow, brow_color) + &line(&brow, brow_color, 1.6);
 
     let add = |name: &str, at, drawings: &[(&str, String)]| {
-        let (name, (key, resting)) = (format!("{name}_{suffix}"), &drawings[0]);
+        let name = format!("{name}_{suffix}");
+        let (key, resting) = &drawings[0];
         if view != View::Front {
             return borrowed(&name, at, width_in(view, side), resting);
         }

@@ -35,7 +35,8 @@ impl Puppet {
 
     fn figure(&self, view: View) -> String {
         let shape = Shape::of(self.build, view);
-        let (hips, neck) = (DVec2::new(0.0, -shape.hip_height()), DVec2::new(0.0, -shape.torso));
+        let hips = DVec2::new(0.0, -shape.hip_height());
+        let neck = DVec2::new(0.0, -shape.torso);
         let [leg_l, leg_r] = SIDES.map(|side| limbs::leg(self, &shape, side));
         let [arm_l, arm_r] = SIDES.map(|side| limbs::arm(self, &shape, side));
         // The head comes twice, so that long hair hangs behind the body and still turns with it.

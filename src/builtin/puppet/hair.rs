@@ -80,7 +80,8 @@ fn turned(path: &str, view: View) -> String {
 
 /// What hangs behind the neck and shoulders.
 pub fn hanging(puppet: &Puppet, view: View) -> Option<String> {
-    let (hair, color) = (puppet.hair, puppet.hair_color);
+    let hair = puppet.hair;
+    let color = puppet.hair_color;
     let mass = match view {
         View::Front => "M-50 -10L-54 30Q-50 42 -36 42L36 42Q50 42 54 30L50 -10Z",
         View::ThreeQuarter => "M-48 -10L-52 30L-30 42L38 42Q54 44 58 32C61 20 55 -2 52 -20Z",
@@ -91,7 +92,8 @@ pub fn hanging(puppet: &Puppet, view: View) -> Option<String> {
 
 /// What lies behind the skull, the shadow on the forehead, and what covers the skull.
 pub fn draw(puppet: &Puppet, view: View) -> (String, String, String) {
-    let (hair, color) = (puppet.hair, puppet.hair_color);
+    let hair = puppet.hair;
+    let color = puppet.hair_color;
     if hair == Hair::Bald {
         return (String::new(), line("M-32 -31Q-24 -42 -10 -43", lit(puppet.skin), 4.0), String::new());
     }

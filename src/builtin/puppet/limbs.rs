@@ -33,7 +33,8 @@ fn open_end(width: f64, length: f64) -> String {
 
 /// The band at the end of a sleeve or a trouser leg.
 fn cuff(width: f64, length: f64, bone: DVec2, fill: Color) -> String {
-    let (top, sag) = (length - 6.0, 0.3 * width);
+    let top = length - 6.0;
+    let sag = 0.3 * width;
     let band =
         format!("M-{width} {top}Q0 {} {width} {top}L{width} {length}Q0 {} -{width} {length}Z", top + sag, length + sag);
     flat(&along(&band, bone), fill) + &line(&along(&band, bone), INK, 2.0)
@@ -41,8 +42,10 @@ fn cuff(width: f64, length: f64, bone: DVec2, fill: Color) -> String {
 
 pub fn arm(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     let depth = |color| if shape.is_far(side) { shaded(color) } else { color };
-    let (skin, cloth) = (if shape.is_far(side) { flushed(puppet.skin) } else { puppet.skin }, depth(puppet.clothing));
-    let ([upper_bone, lower_bone], length) = (shape.arm_bones(side), shape.arm_bone);
+    let skin = if shape.is_far(side) { flushed(puppet.skin) } else { puppet.skin };
+    let cloth = depth(puppet.clothing);
+    let [upper_bone, lower_bone] = shape.arm_bones(side);
+    let length = shape.arm_bone;
     let is_robed = puppet.build == Build::Robed;
     let is_bare = matches!(puppet.clothes, Clothes::Tee | Clothes::Dress | Clothes::Overalls) && !is_robed;
     let shoulder = shape.arm;
@@ -58,7 +61,8 @@ pub fn arm(puppet: &Puppet, shape: &Shape, side: Side) -> String {
         false => String::new(),
     };
     let lower = if is_bare {
-        let (hem, flare) = (0.55 * length, 1.06 * shoulder);
+        let hem = 0.55 * length;
+        let flare = 1.06 * shoulder;
         upper += &segment([0.84 * shoulder, elbow], length, &round_end(elbow, length), upper_bone, skin);
         upper += &segment([shoulder, flare], hem, &open_end(flare, hem), upper_bone, cloth);
         let sides = along(&both(&format!("M{elbow} 0L{wrist} {length}")), lower_bone);
@@ -131,7 +135,9 @@ fn hand(name: &str, at: DVec2, thumb: f64, skin: Color, is_redrawn: bool) -> Str
 
 pub fn leg(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     let depth = |color| if shape.is_far(side) { shaded(color) } else { color };
-    let (length, down, cloth) = (shape.leg_bone, DVec2::Y * shape.leg_bone, depth(puppet.trousers));
+    let length = shape.leg_bone;
+    let down = DVec2::Y * shape.leg_bone;
+    let cloth = depth(puppet.trousers);
     let is_robed = puppet.build == Build::Robed;
     let in_tights = puppet.clothes == Clothes::Dress || is_robed;
     let [hip, knee, ankle] =
@@ -154,11 +160,14 @@ pub fn leg(puppet: &Puppet, shape: &Shape, side: Side) -> String {
 /// without parting it.
 fn skirt(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     let depth = |color| if shape.is_far(side) { shaded(color) } else { color };
-    let (hip, hem, middle) =
-        (shape.hip * shape.narrowing() - 3.0, 2.0 * shape.leg_bone - 2.0, -shape.hip_joint(side).x);
-    let (outer, inner) = (hip + 19.0, if shape.view == View::Side { hip + 12.0 } else { 16.0 });
+    let hip = shape.hip * shape.narrowing() - 3.0;
+    let hem = 2.0 * shape.leg_bone - 2.0;
+    let middle = -shape.hip_joint(side).x;
+    let outer = hip + 19.0;
+    let inner = if shape.view == View::Side { hip + 12.0 } else { 16.0 };
     let place = |path: String| moved(&across(&path, side.1), middle, 0.0);
-    let (edge, band) = (format!("L{outer} {hem}Q{} {} -{inner} {hem}", 0.5 * (outer - inner), hem + 7.0), hem - 8.0);
+    let edge = format!("L{outer} {hem}Q{} {} -{inner} {hem}", 0.5 * (outer - inner), hem + 7.0);
+    let band = hem - 8.0;
     let panel = place(format!("M0 -14Q{hip} -14 {hip} 0{edge}L-{} 0Z", 0.5 * inner));
     let trim = place(format!(
         "M{} {band}{edge}L-{} {band}Q{} {} {0} {band}Z",
@@ -180,7 +189,9 @@ fn shoe(ankle: f64, outwards: f64, view: View, leather: Color, rubber: Color) ->
         View::ThreeQuarter => (width + 1.0, width + 15.0, 1.0),
         View::Side => (width + 0.5, width + 19.0, 1.0),
     };
-    let (ground, welt, instep) = (FOOT_HEIGHT - LINE / 2.0, FOOT_HEIGHT - 5.2, 0.5 * (width + toe));
+    let ground = FOOT_HEIGHT - LINE / 2.0;
+    let welt = FOOT_HEIGHT - 5.2;
+    let instep = 0.5 * (width + toe);
     let upper = format!(
         "M-{width} -3Q0 -8 {} -3Q{width} -1.5 {instep} -1.5Q{toe} -1 {toe} {welt}L-{heel} {welt}Q-{} 2 -{width} -3Z",
         width - 2.0,

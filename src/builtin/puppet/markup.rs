@@ -131,7 +131,8 @@ pub fn borrowed(name: &str, at: DVec2, width: f64, likeness: &str) -> String {
 /// Gives each label again as an id, for the programs that name layers by that.
 pub fn with_ids(svg: &str) -> String {
     const LABEL: &str = "inkscape:label=\"";
-    let (mut pieces, mut counts) = (svg.split(LABEL), HashMap::new());
+    let mut pieces = svg.split(LABEL);
+    let mut counts = HashMap::new();
     let mut named = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let name = piece.split('"').next().unwrap_or_default();

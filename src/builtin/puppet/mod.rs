@@ -110,7 +110,8 @@ impl Puppet {
         ];
         let [clothing, accent] = pick(seed, 0, &outfits).map(Color::hex);
         let color = |draw, among: &[u32]| Color::hex(pick(seed, draw, among));
-        let (hair, clothes) = (pick(seed, 1, &Hair::NAMED[..8]).1, pick(seed, 2, &Clothes::NAMED[..7]).1);
+        let hair = pick(seed, 1, &Hair::NAMED[..8]).1;
+        let clothes = pick(seed, 2, &Clothes::NAMED[..7]).1;
         let rarely = |draw, odds: usize| pick(seed, draw, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]) % odds == 0;
         let may_have_beard = matches!(hair, Hair::Short | Hair::Spiky | Hair::Curly) && clothes != Clothes::Dress;
         Self {

@@ -110,10 +110,12 @@ fn shape(viseme: Viseme, form: &Form, clip: &str) -> String {
         Viseme::H => [10.0, 2.5, 9.5, 2.6],
     };
     let is_round = teeth == 0.0 && down > 0.0;
-    let (half, smile) = (half * form.width, if is_round { 0.3 * form.smile } else { form.smile });
+    let half = half * form.width;
+    let smile = if is_round { 0.3 * form.smile } else { form.smile };
     let slanted = |path: &str| warped(path, |point| point + DVec2::Y * form.slant * point.x);
     if down == 0.0 {
-        let (corner, middle) = (1.5 - 0.35 * smile * half, 1.5 + 0.65 * smile * half);
+        let corner = 1.5 - 0.35 * smile * half;
+        let middle = 1.5 + 0.65 * smile * half;
         let pressed = if viseme == Viseme::A {
             line(
                 &slanted(&format!("M-3 {0}Q0 {1} 3 {0}", 0.5 * (corner + middle) + 3.6, 0.5 * (corner + middle) + 4.8)),
@@ -129,8 +131,10 @@ fn shape(viseme: Viseme, form: &Form, clip: &str) -> String {
     let corner = middle - smile * (0.5 * (down + up) + 0.22 * half);
     // A cubic whose inner points are both at `control` reaches three quarters of the way there.
     let control = |reach: f64| corner + (reach - corner) / 0.75;
-    let (top, bottom) = (control(-up), control(down));
-    let (upper, lower) = (half * (0.95 - 0.45 * smile.max(0.0)), half * (0.95 + 0.45 * smile.min(0.0)));
+    let top = control(-up);
+    let bottom = control(down);
+    let upper = half * (0.95 - 0.45 * smile.max(0.0));
+    let lower = half * (0.95 + 0.45 * smile.min(0.0));
     let lips = slanted(&format!(
         "M-{half} {corner}C-{upper} {top} {upper} {top} {half} {corner}C{lower} {bottom} -{lower} {bottom} -{half} {corner}Z"
     ));

@@ -23,7 +23,8 @@ struct Torso<'a> {
 }
 
 pub fn draw(puppet: &Puppet, shape: &Shape) -> String {
-    let (top, cloth) = (shape.top(), puppet.clothing);
+    let top = shape.top();
+    let cloth = puppet.clothing;
     let torso = Torso { puppet, shape, top, chest: top + 20.0 };
     let neck =
         format!("M-{NECK} {0}L-{NECK} {1}L{NECK} {1}L{NECK} {0}Q0 {2} -{NECK} {0}Z", top - 14.0, top + 6.0, top - 24.0);
@@ -34,8 +35,12 @@ pub fn draw(puppet: &Puppet, shape: &Shape) -> String {
         .map(|at| outlined(&disc(at.x, at.y, shape.arm), cloth))
         .collect();
 
-    let (hip, belly, shoulder, chest) = (torso.width(HEM), torso.control(), torso.width(torso.chest), torso.chest);
-    let (waist, slope) = (0.5 * (chest + HEM), top + 2.0);
+    let hip = torso.width(HEM);
+    let belly = torso.control();
+    let shoulder = torso.width(torso.chest);
+    let chest = torso.chest;
+    let waist = 0.5 * (chest + HEM);
+    let slope = top + 2.0;
     // A shoulder on the edge slopes down to touch its ball, and the arm hides the line beyond that.
     let [left, right] = SIDES.map(|side| match is_on_edge(side) {
         true => {
@@ -100,7 +105,9 @@ impl Torso<'_> {
 
     /// A strip right round the body, between two levels.
     fn band(&self, from: f64, to: f64) -> String {
-        let (upper, middle, lower) = (self.width(from), 0.5 * (from + to), self.width(to));
+        let upper = self.width(from);
+        let middle = 0.5 * (from + to);
+        let lower = self.width(to);
         let bulge = 2.0 * self.width(middle) - 0.5 * (upper + lower);
         format!(
             "M-{upper} {from}Q0 {} {upper} {from}Q{bulge} {middle} {lower} {to}Q0 {} -{lower} {to}Q-{bulge} {middle} -{upper} {from}Z",
@@ -135,8 +142,10 @@ impl Torso<'_> {
 
     /// A skirt between two levels, which ends `flare` wider than the hips.
     fn skirt(&self, waist: f64, hem: f64, flare: f64, trim: Color) -> String {
-        let (narrow, wide) = (self.width(waist), self.width(HEM).max(self.width(waist)) + flare);
-        let (hip, cloth) = (wide - 0.3 * flare, self.puppet.clothing);
+        let narrow = self.width(waist);
+        let wide = self.width(HEM).max(self.width(waist)) + flare;
+        let hip = wide - 0.3 * flare;
+        let cloth = self.puppet.clothing;
         let skirt = format!(
             "M-{narrow} {waist}L{narrow} {waist}Q{hip} 0 {wide} {hem}Q0 {} -{wide} {hem}Q-{hip} 0 -{narrow} {waist}Z",
             hem + 14.0
@@ -149,7 +158,8 @@ impl Torso<'_> {
     /// What goes under the body's outline, and what goes over it.
     fn clothes(&self) -> (String, String) {
         let Puppet { clothing: cloth, accent, trousers, .. } = *self.puppet;
-        let (length, view) = (HEM - self.top, self.shape.view);
+        let length = HEM - self.top;
+        let view = self.shape.view;
         let level = |share: f64| self.top + share * length;
         let ribbing = || detailed(&self.band(HEM - 8.0, HEM), shaded(cloth));
         if self.puppet.build == Build::Robed {
@@ -222,7 +232,8 @@ impl Torso<'_> {
                 (front.concat(), if view == View::Back { self.collar(shaded(cloth)) } else { throat + &collar })
             }
             Clothes::Overalls => {
-                let (waist, seat) = (level(0.66), self.width(level(0.66)));
+                let waist = level(0.66);
+                let seat = self.width(level(0.66));
                 let bib = format!("M-15 27L15 27L17 {0}L-17 {0}Z", 0.66 * length + 5.0);
                 let straps = both("M13 2L19 4L15 30L9 30Z");
                 let crossed = moved(&both(&format!("M12 2L19 4L-9 {0}L-17 {0}Z", 0.66 * length + 5.0)), 0.0, self.top);

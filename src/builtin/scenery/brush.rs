@@ -37,7 +37,9 @@ pub fn spread(count: i32) -> impl Iterator<Item = (i32, f64)> {
 
 /// The path of a box from its left, top, width and height, with corners of `radius`.
 pub fn rounded([x, y, width, height]: [f64; 4], radius: f64) -> String {
-    let (r, across, down) = (radius, width - 2.0 * radius, height - 2.0 * radius);
+    let r = radius;
+    let across = width - 2.0 * radius;
+    let down = height - 2.0 * radius;
     format!(
         "M{} {y}h{across}q{r} 0 {r} {r}v{down}q0 {r} -{r} {r}h{}q-{r} 0 -{r} -{r}v{}q0 -{r} {r} -{r}z",
         x + r,
@@ -48,7 +50,12 @@ pub fn rounded([x, y, width, height]: [f64; 4], radius: f64) -> String {
 
 /// The path of an ellipse.
 pub fn oval(x: f64, y: f64, a: f64, b: f64) -> String {
-    let (c, d, left, right, top, bottom) = (0.5523 * a, 0.5523 * b, x - a, x + a, y - b, y + b);
+    let c = 0.5523 * a;
+    let d = 0.5523 * b;
+    let left = x - a;
+    let right = x + a;
+    let top = y - b;
+    let bottom = y + b;
     let [west, east, north, south] = [x - c, x + c, y - d, y + d];
     format!(
         "M{left} {y}C{left} {north} {west} {top} {x} {top}S{right} {north} {right} {y}S{east} {bottom} {x} {bottom}S{left} {south} {left} {y}z"

@@ -27,7 +27,8 @@ fn room(brush: &mut Brush) {
     brush.strip(2.0, 10.0, dark(floor));
     let mut top = 2.0;
     for row in 0..16 {
-        let (height, gap) = (40.0 + 8.0 * f64::from(row), floor.mix(dark(floor), 0.6));
+        let height = 40.0 + 8.0 * f64::from(row);
+        let gap = floor.mix(dark(floor), 0.6);
         brush.strip(top + height, 3.0, gap);
         let ends = spread(5).map(|(_, x)| format!("M{} {top}h3v{height}h-3z", x - 200.0 + 400.0 * chance(row, 0)));
         brush.fill(&ends.collect::<String>(), gap);
@@ -122,10 +123,12 @@ fn bookcase(brush: &mut Brush) {
     brush.shade(&oval(0.0, 0.0, 170.0, 12.0));
     brush.slab([-140.0, -590.0, 280.0, 590.0], 8.0, WOOD);
     for shelf in 0..4 {
-        let (floor, mut x) = (-30.0 - 140.0 * f64::from(shelf), -118.0 + 60.0 * f64::from(shelf % 2));
+        let floor = -30.0 - 140.0 * f64::from(shelf);
+        let mut x = -118.0 + 60.0 * f64::from(shelf % 2);
         brush.block([-122.0, floor - 122.0, 244.0, 122.0], dark(dark(WOOD)));
         for book in (0..6).map(|book| shelf * 7 + book) {
-            let (width, height) = (20.0 + 10.0 * chance(book, 1), 72.0 + 36.0 * chance(book, 2));
+            let width = 20.0 + 10.0 * chance(book, 1);
+            let height = 72.0 + 36.0 * chance(book, 2);
             let cover = [CLAY, TEAL, MUSTARD, WHITE, SAGE][book as usize % 5];
             brush.slab([x, floor - height, width - 2.0, height], 3.0, cover);
             brush.block([x, floor - height + 14.0, width - 2.0, 6.0], dark(cover));

@@ -66,8 +66,8 @@ impl Scenery {
     /// For a stage of `size`, with the horizon at `ground_y` if that is given.
     pub fn rig(self, size: [u32; 2], colors: Colors, ground_y: Option<f64>) -> Rig {
         let scale = f64::from(size[1]) / HEIGHT;
-        let (at, scaled) =
-            (DVec2::new(0.0, ground_y.unwrap_or(HORIZON * scale)), DAffine2::from_scale(DVec2::splat(scale)));
+        let at = DVec2::new(0.0, ground_y.unwrap_or(HORIZON * scale));
+        let scaled = DAffine2::from_scale(DVec2::splat(scale));
         let mut brush = Brush::new(self.is_night, colors.ground.unwrap_or(self.ground));
         let panel = |fill, top| Drawing {
             art: Arc::new(Art::panel(DVec2::splat(2.0 * VAST), fill)),

@@ -20,7 +20,8 @@ fn hills(brush: &mut Brush) {
 
 fn woods(brush: &mut Brush) {
     for (index, x) in spread(15).filter(|(index, _)| index % 5 != 2) {
-        let (x, size) = (x + 70.0 * chance(index, 0), 0.7 + 0.5 * chance(index, 1));
+        let x = x + 70.0 * chance(index, 0);
+        let size = 0.7 + 0.5 * chance(index, 1);
         let leaf = Color::hex([0x7fc391, 0x93cc8a, 0x72b899][index as usize % 3]);
         brush.at(x, -70.0, size, |brush| {
             brush.block([-6.0, -70.0, 12.0, 90.0], Color::hex(0x94a58a));
@@ -35,7 +36,8 @@ fn woods(brush: &mut Brush) {
 }
 
 fn path(brush: &mut Brush) {
-    let (lawn, gravel) = (brush.ground, Color::hex(0xf0dfb4));
+    let lawn = brush.ground;
+    let gravel = Color::hex(0xf0dfb4);
     brush.ridge(&[104.0, 92.0, 108.0, 96.0], 290.0, lawn.mix(dark(lawn), 0.6));
     brush.ridge(&[112.0, 100.0, 116.0, 104.0], 290.0, gravel);
     brush.ridge(&[262.0, 276.0, 258.0, 272.0, 256.0], 300.0, lawn);

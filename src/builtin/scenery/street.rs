@@ -20,7 +20,8 @@ const SIDE: f64 = 215.0;
 fn skyline(brush: &mut Brush) {
     for (count, least, color) in [(13, 430.0, 0xbfdcee), (17, 250.0, 0xa9cbe4)] {
         for (index, x) in spread(count) {
-            let (top, half) = (-least - 220.0 * chance(index, color), 60.0 + 30.0 * chance(index, 2));
+            let top = -least - 220.0 * chance(index, color);
+            let half = 60.0 + 30.0 * chance(index, 2);
             brush.block([x - half, top, 2.0 * half, 8.0 - top], Color::hex(color));
             brush.block([x - 0.5 * half, top - 22.0, 0.7 * half, 24.0], Color::hex(color));
             let panes = (0..15).filter(|pane| chance(index * 15 + pane, color) < 0.5);
@@ -72,7 +73,8 @@ fn trees(brush: &mut Brush) {
 }
 
 fn house(brush: &mut Brush, index: i32, wall: Color, trim: Color) {
-    let (is_shop, top) = (index % 2 == 1, -490.0 - 50.0 * chance(index, 5));
+    let is_shop = index % 2 == 1;
+    let top = -490.0 - 50.0 * chance(index, 5);
     if !is_shop {
         brush.block([100.0, top - 130.0, 46.0, 120.0], dark(wall));
         brush.block([92.0, top - 140.0, 62.0, 16.0], pale(wall));
@@ -155,14 +157,16 @@ fn shop_front(brush: &mut Brush, color: Color) {
     pane(brush, &(rounded([-184.0, -250.0, 250.0, 180.0], 5.0) + &rounded([96.0, -236.0, 76.0, 130.0], 5.0)), true);
     brush.fill(&(rounded([-184.0, -52.0, 250.0, 38.0], 4.0) + &rounded([96.0, -88.0, 76.0, 74.0], 4.0)), dark(color));
     for (ware, x) in [-150.0, -104.0, -58.0, -12.0, 34.0].into_iter().enumerate() {
-        let (height, tint) = ([34.0, 52.0, 28.0][ware % 3], [0xf2a65a, 0xfff1dc, 0xe9788a, 0xb57a52][ware % 4]);
+        let height = [34.0, 52.0, 28.0][ware % 3];
+        let tint = [0xf2a65a, 0xfff1dc, 0xe9788a, 0xb57a52][ware % 4];
         brush.slab([x - 17.0, -80.0 - height, 34.0, height + 6.0], 12.0, Color::hex(tint));
     }
     brush.block([-184.0, -82.0, 250.0, 12.0], WOOD);
     brush.glow("M-150 -70L-30 -250H10L-110 -70z", Color([255, 255, 255, 0x38]));
     brush.shade(&rounded([-200.0, -240.0, 400.0, 36.0], 0.0));
     for stripe in 0..9 {
-        let (upper, lower) = (-198.0 + 44.0 * f64::from(stripe), -225.0 + 50.0 * f64::from(stripe));
+        let upper = -198.0 + 44.0 * f64::from(stripe);
+        let lower = -225.0 + 50.0 * f64::from(stripe);
         let cloth = if stripe % 2 == 0 { color } else { WHITE };
         brush.fill(
             &format!("M{upper} -312h45L{} -248H{lower}z", lower + 51.0),

@@ -100,7 +100,8 @@ impl Farm {
             ("cache-dir", absolute(cache.folder())?),
             ("cache-limit", cache.limit().to_string()),
         ];
-        let (mut flags, mut switches) = (Vec::from(settled.map(|(name, value)| (name.to_owned(), value))), Vec::new());
+        let mut flags = Vec::from(settled.map(|(name, value)| (name.to_owned(), value)));
+        let mut switches = Vec::new();
         for (name, given) in self.film.flags.iter().chain(&self.scene.flags) {
             match given {
                 // These, and the format in the output's name, have been settled above.

@@ -16,7 +16,8 @@ pub fn script(Job { name, shards, program, scene, flags, switches }: &Job) -> St
     let flags = flags.iter().map(|(flag, value)| format!("--{flag}={}", quoted(value)));
     let words = [quoted(program), "render".into(), quoted(scene)].into_iter().chain(flags);
     let words: Vec<String> = words.chain(switches.iter().cloned()).collect();
-    let (render, last) = (words.join(" "), shards - 1);
+    let render = words.join(" ");
+    let last = shards - 1;
     // No line of a path may end the text that holds it.
     let mut end = String::from("END");
     while render.contains(&end) {

@@ -31,7 +31,8 @@ impl<'a> Sheets<'a> {
     }
 
     pub fn to_json(&self) -> Value {
-        let (film, rate) = (self.film, self.film.frame_rate());
+        let film = self.film;
+        let rate = self.film.frame_rate();
         let shots = self.shots.iter().map(|(shot, rows)| {
             let rows = Value::from_iter(rows.iter().map(|row| self.row_json(row)));
             json!({"id": shot.id, "start": shot.frames.start, "frames": shot.frames.len(), "exposures": rows})
@@ -61,12 +62,17 @@ impl<'a> Sheets<'a> {
     }
 
     pub fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (film, rate, [width, height]) = (self.film, self.film.frame_rate(), self.film.size());
-        let (shots, frames) = (counted(film.shots().len(), "shot"), counted(film.frame_count() as usize, "frame"));
+        let film = self.film;
+        let rate = self.film.frame_rate();
+        let [width, height] = self.film.size();
+        let shots = counted(film.shots().len(), "shot");
+        let frames = counted(film.frame_count() as usize, "frame");
         writeln!(out, "{shots}, {frames}, {} at {rate} fps, {width} x {height}", clock(rate, film.frame_count()))?;
         for (shot, rows) in &self.shots {
-            let (id, frames) = (printable(&shot.id), &shot.frames);
-            let (from, to) = (clock(rate, frames.start), clock(rate, frames.end));
+            let id = printable(&shot.id);
+            let frames = &shot.frames;
+            let from = clock(rate, frames.start);
+            let to = clock(rate, frames.end);
             writeln!(out, "\nshot {id}: frames {}-{}, {from} to {to}", frames.start, frames.end - 1)?;
             self.describe_rows(shot, rows, out)?;
         }

@@ -46,7 +46,9 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
         let [width, height, depth] = [0, 1, 2].map(|axis| max[axis] - min[axis]);
         writeln!(out, "size: {width:.3} wide, {height:.3} tall, {depth:.3} deep, in metres\n")?;
     }
-    let (clips, meshes, skeleton) = (model.clips(), model.meshes(), model.skeleton());
+    let clips = model.clips();
+    let meshes = model.meshes();
+    let skeleton = model.skeleton();
     writeln!(out, "{}", counted(clips.len(), "clip"))?;
     let width = column_width(clips.iter().map(|clip| &clip.name));
     for clip in &clips {

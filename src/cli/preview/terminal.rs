@@ -51,8 +51,8 @@ pub fn play(mut source: Source, preview: &Preview, interrupt: &Interrupt) -> Res
         signal_hook::flag::register_usize(signal, other_signal.clone(), 128 + signal as usize).map_err(lost)?;
     }
     let graphics = preview.graphics.unwrap_or_else(Graphics::detect);
-    let (screen, transport) =
-        (Screen::borrow(graphics).map_err(lost)?, Transport::new(source.first_frame, !preview.paused));
+    let screen = Screen::borrow(graphics).map_err(lost)?;
+    let transport = Transport::new(source.first_frame, !preview.paused);
     let mut session = Session { screen, graphics, transport, events: events().map_err(lost)?, interrupt, other_signal };
     let code = loop {
         match session.show(&mut source)? {
@@ -101,7 +101,8 @@ impl Session<'_> {
             self.screen.line(whole.rows + 1, &[("2", "Waiting for the scene to be mended.  q quit")]);
             self.screen.send().map_err(lost)?;
         }
-        let (mut player, mut shown) = (film.map(Player::new), None);
+        let mut player = film.map(Player::new);
+        let mut shown = None;
         loop {
             let mut wait = POLL;
             if let Some((film, player)) = film.zip(player.as_mut()) {
@@ -124,7 +125,9 @@ impl Session<'_> {
     }
 
     fn status(&mut self, film: &Film, window: &Window) {
-        let (frame, rate, columns) = (self.transport.frame, film.frame_rate(), window.columns as usize);
+        let frame = self.transport.frame;
+        let rate = film.frame_rate();
+        let columns = window.columns as usize;
         let column = |frame: u32| frame as usize * columns / film.frame_count() as usize;
         let mut bar = vec!['─'; columns];
         bar[..column(frame)].fill('━');
@@ -138,7 +141,9 @@ impl Session<'_> {
 
         let (index, shot) = self.transport.shot(film);
         let state = format!("{} {} ", if self.transport.is_playing() { "playing" } else { "paused " }, shot.id);
-        let (now, length, shots) = (clock(rate, frame), clock(rate, film.frame_count()), film.shots().len());
+        let now = clock(rate, frame);
+        let length = clock(rate, film.frame_count());
+        let shots = film.shots().len();
         let place = format!("({}/{shots})  {now} / {length}  frame {frame}", index + 1);
         let room = columns.saturating_sub(state.chars().count() + place.len());
         let keys = [KEYS, "q quit", ""].into_iter().find(|keys| keys.chars().count() + 2 <= room).unwrap_or_default();

@@ -54,7 +54,8 @@ impl Transport {
 
     /// Moves to the frame that is due, looping at the end, and says how long it is until the next.
     pub fn advance(&mut self, film: &Film) -> Option<Duration> {
-        let ((since, from), rate) = (self.clock?, film.frame_rate());
+        let (since, from) = self.clock?;
+        let rate = film.frame_rate();
         let passed = rate.frames_in(since.elapsed().as_secs_f64());
         self.frame = ((u64::from(from) + passed as u64) % u64::from(film.frame_count())) as u32;
         Some(Duration::from_secs_f64(rate.seconds(1.0 - passed.fract())))

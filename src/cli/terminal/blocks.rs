@@ -23,7 +23,8 @@ impl Blocks {
         let half = |column: u32, row: u32| {
             let mut sum = [0; 3];
             for sample in 0..SAMPLES * SAMPLES {
-                let (x, y) = (column * SAMPLES + sample % SAMPLES, row * SAMPLES + sample / SAMPLES);
+                let x = column * SAMPLES + sample % SAMPLES;
+                let y = row * SAMPLES + sample / SAMPLES;
                 let pixel = opaque_at(image, x.min(width - 1), y.min(height - 1));
                 sum = [0, 1, 2].map(|channel| sum[channel] + u32::from(pixel[channel]));
             }
@@ -47,7 +48,8 @@ impl Blocks {
             let old = shown.and_then(|shown| shown.rows.get(y));
             let differs = |x: &usize| old.and_then(|old| old.get(*x)) != Some(&cells[*x]);
             if let Some((first, last)) = (0..cells.len()).find(differs).zip((0..cells.len()).rfind(differs)) {
-                let (x, y) = (column as usize + first + 1, row as usize + y + 1);
+                let x = column as usize + first + 1;
+                let y = row as usize + y + 1;
                 let _ = write!(text, "\x1b[{y};{x}H{}", self.run(&cells[first..=last]));
             }
         }
@@ -55,7 +57,8 @@ impl Blocks {
     }
 
     fn run(&self, cells: &[[Rgb; 2]]) -> String {
-        let (mut text, mut pens) = (String::new(), [None; 2]);
+        let mut text = String::new();
+        let mut pens = [None; 2];
         for &[upper, lower] in cells {
             for (pen, (color, code)) in pens.iter_mut().zip([(upper, 48), (lower, 38)]) {
                 if *pen != Some(color) && (code == 48 || upper != lower) {

@@ -15,7 +15,8 @@ impl Graphics {
 
     /// `ask` gives the terminal's answer to the question, and is called only if the variables do not tell.
     fn choose(variable: impl Fn(&str) -> String, is_terminal: bool, ask: impl FnOnce() -> String) -> Self {
-        let (term, program) = (variable("TERM"), variable("TERM_PROGRAM"));
+        let term = variable("TERM");
+        let program = variable("TERM_PROGRAM");
         // A multiplexer inherits the variables of a terminal whose pictures it does not pass on.
         let is_multiplexed = !variable("TMUX").is_empty() || term.starts_with("screen") || term.starts_with("tmux");
         if program == "Apple_Terminal" || term == "linux" {
@@ -60,7 +61,9 @@ fn ask() -> String {
     let Some(mut tty) = tty.ok().filter(|_| io::stdin().is_terminal() && enable_raw_mode().is_ok()) else {
         return String::new();
     };
-    let (mut answer, mut bytes, began) = (String::new(), [0; 256], Instant::now());
+    let mut answer = String::new();
+    let mut bytes = [0; 256];
+    let began = Instant::now();
     let was_asked = tty.write_all(QUESTION).is_ok();
     while was_asked && attributes(&answer).is_none() && began.elapsed() < PATIENCE {
         match tty.read(&mut bytes) {

@@ -82,8 +82,10 @@ impl Window {
         match self.graphics {
             Graphics::Kitty => kitty(image, ",i=7301,p=1,C=1"),
             Graphics::Iterm => {
-                let (png, [width, height]) = (image.to_png(), image.size());
-                let (size, data) = (png.len(), STANDARD.encode(png));
+                let png = image.to_png();
+                let [width, height] = image.size();
+                let size = png.len();
+                let data = STANDARD.encode(png);
                 format!("\x1b]1337;File=inline=1;size={size};width={width}px;height={height}px:{data}\x07")
             }
             _ => sixel::encode(image),

@@ -25,14 +25,16 @@ pub fn encode(image: &Image) -> String {
         let [r, g, b] = [0, 1, 2].map(|channel| (u32::from(color[channel]) * 100 + 127) / 255);
         let _ = write!(text, "#{index};2;{r};{g};{b}");
     }
-    let (width, mut last) = (width as usize, ([0; 4], 0));
+    let width = width as usize;
+    let mut last = ([0; 4], 0);
     for (number, band) in pixels.chunks(6 * width).enumerate() {
         let mut inks: Vec<Vec<u8>> = vec![Vec::new(); COLORS];
         for (at, pixel) in band.iter().enumerate() {
             if last.0 != *pixel {
                 last = (*pixel, palette.index_of(pixel));
             }
-            let (ink, x) = (&mut inks[last.1], at % width);
+            let ink = &mut inks[last.1];
+            let x = at % width;
             ink.resize(ink.len().max(x + 1), 0);
             ink[x] |= 1 << (at / width);
         }

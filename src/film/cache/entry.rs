@@ -108,7 +108,10 @@ impl EntryReader {
             self.source.get_mut().read_exact(&mut stored)?;
             return if self.checksum.finalize() == stored { Ok(None) } else { Err(damaged()) };
         }
-        let (shown_at, duration, is_key, bytes) = (self.number()?, self.number()?, self.number()? != 0, self.run()?);
+        let shown_at = self.number()?;
+        let duration = self.number()?;
+        let is_key = self.number()? != 0;
+        let bytes = self.run()?;
         let extras = (0..self.number()?).map(|_| Ok((self.number()?, self.run()?))).collect::<io::Result<_>>()?;
         Ok(Some(Packet { shown_at, duration, is_key, bytes, extras }))
     }
@@ -190,7 +193,8 @@ mod tests {
 
     #[test]
     fn any_changed_byte_any_cut_and_any_other_key_is_noticed() {
-        let (folder, key) = (tempfile::tempdir().unwrap(), blake3::hash(b"key"));
+        let folder = tempfile::tempdir().unwrap();
+        let key = blake3::hash(b"key");
         let path = folder.path().join("entry");
         let mut writer = EntryWriter::new(folder.path().join("new"), path.clone(), key).unwrap();
         writer.push(&Packet { extras: vec![(1, vec![4, 5])], ..Packet::plain(vec![1, 2, 3]) }).unwrap();

@@ -85,10 +85,12 @@ impl Cache {
             let gate = self.gate()?;
             gate.lock()?;
             sweep(&self.folder.join("jobs"));
-            let (claims, mut stored) = (self.claims()?, self.stored()?);
+            let claims = self.claims()?;
+            let mut stored = self.stored()?;
             let claimed: HashSet<&[u8; 32]> = claims.iter().flat_map(|keys| keys.as_chunks().0).collect();
             stored.sort_by_key(|entry| entry.used_at);
-            let (mut total, mut kept) = (usage_of(&stored, 0).bytes, Vec::new());
+            let mut total = usage_of(&stored, 0).bytes;
+            let mut kept = Vec::new();
             for entry in stored {
                 if total > self.limit && !claimed.contains(entry.key.as_bytes()) {
                     unless_gone(fs::remove_file(&entry.path))?;
@@ -128,7 +130,8 @@ impl Cache {
     /// A file that is not named as an entry is someone else's, and is neither counted nor removed.
     fn stored(&self) -> io::Result<Vec<Stored>> {
         let stored = |entry: fs::DirEntry| {
-            let (key, file) = (Digest::from_hex(entry.file_name().as_encoded_bytes()).ok()?, entry.metadata().ok()?);
+            let key = Digest::from_hex(entry.file_name().as_encoded_bytes()).ok()?;
+            let file = entry.metadata().ok()?;
             Some(Stored { key, path: entry.path(), bytes: file.len(), used_at: file.modified().ok()? })
         };
         Ok(self.listing("segments")?.into_iter().filter_map(stored).collect())

@@ -32,9 +32,11 @@ fn compress(patch: Patch, canvas: &Canvas) -> Packet {
         .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
         .expect("a whole patch encodes into memory");
     // After the signature come chunks: a length, a name, that many bytes, and a checksum.
-    let (mut packet, mut rest) = (patch.to_bytes(), &png[8..]);
+    let mut packet = patch.to_bytes();
+    let mut rest = &png[8..];
     while let Some((&length, named)) = rest.split_first_chunk() {
-        let (name, data) = (&named[..4], &named[4..][..u32::from_be_bytes(length) as usize]);
+        let name = &named[..4];
+        let data = &named[4..][..u32::from_be_bytes(length) as usize];
         if name == b"IDAT" {
             packet.extend(data);
         }
@@ -57,7 +59,8 @@ fn write_frame(png: &mut Writer<impl Write>, frame: u32, rate: FrameRate, packet
     const KEPT_AND_REPLACING: [u8; 2] = [0, 0];
     let (Patch([left, top, width, height]), data) = Patch::split_from(packet)?;
     let place = [(2 * frame).saturating_sub(1), width.into(), height.into(), left.into(), top.into()];
-    let (place, delay) = (place.map(u32::to_be_bytes), delay(rate, frame).map(u16::to_be_bytes));
+    let place = place.map(u32::to_be_bytes);
+    let delay = delay(rate, frame).map(u16::to_be_bytes);
     png.write_chunk(chunk::fcTL, &[place.as_flattened(), delay.as_flattened(), &KEPT_AND_REPLACING].concat())?;
     match frame {
         0 => png.write_chunk(chunk::IDAT, data),
@@ -87,7 +90,8 @@ impl Segmented for Apng {
 
     fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
         let failed = |cause: EncodingError| Error::writing(destination, cause);
-        let (mut pending, mut frame) = (PendingFile::beside(destination)?, 0);
+        let mut pending = PendingFile::beside(destination)?;
+        let mut frame = 0;
         let mut png = start(BufWriter::new(pending.file()), job.film.size).map_err(failed)?;
         let frames_and_endless_loop = [job.frames.len() as u32, 0].map(u32::to_be_bytes);
         png.write_chunk(chunk::acTL, frames_and_endless_loop.as_flattened()).map_err(failed)?;

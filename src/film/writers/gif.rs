@@ -24,7 +24,8 @@ pub struct Gif {
 
 /// The pixels that are solid and that differ from `before`, which may be empty.
 fn compress(before: &[u8], canvas: &Canvas) -> Packet {
-    let (patch, width) = (Patch::between(before, canvas), canvas.size[0]);
+    let patch = Patch::between(before, canvas);
+    let width = canvas.size[0];
     let mut old = patch.pixels(before, width);
     let shown = |pixel @ [r, g, b, a]: [u8; 4]| (old.next() != Some(pixel) && a >= 128).then_some([r, g, b]);
     let (palette, indices) = quantise(&patch.pixels(&canvas.bytes, width).map(shown).collect::<Vec<Option<Rgb>>>());
@@ -63,7 +64,8 @@ impl Segmented for Gif {
     }
 
     fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
-        let (mut before, mut packet) = (Vec::new(), Packet::default());
+        let mut before = Vec::new();
+        let mut packet = Packet::default();
         worker.draw(frames, |_, canvas, changed| {
             if changed || !self.has_alpha {
                 packet = compress(&before, canvas);
@@ -77,11 +79,13 @@ impl Segmented for Gif {
 
     fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
         let failed = |cause: ::gif::EncodingError| Error::writing(destination, cause);
-        let (mut pending, [width, height]) = (PendingFile::beside(destination)?, job.film.size.map(|side| side as u16));
+        let mut pending = PendingFile::beside(destination)?;
+        let [width, height] = job.film.size.map(|side| side as u16);
         let mut gif = Encoder::new(BufWriter::new(pending.file()), width, height, &[]).map_err(failed)?;
         gif.set_repeat(Repeat::Infinite).map_err(failed)?;
         // Delays are whole hundredths of a second, so each is taken from the exact clock.
-        let (hundredths, mut shown) = (|frame: u32| (100.0 * job.film.frame_rate().seconds(frame.into())).round(), 0);
+        let hundredths = |frame: u32| (100.0 * job.film.frame_rate().seconds(frame.into())).round();
+        let mut shown = 0;
         let count = parts.each_packet(job, |packet| {
             shown += 1;
             let frame = self.frame(&packet.bytes, (hundredths(shown) - hundredths(shown - 1)) as u16);

@@ -82,7 +82,8 @@ impl Segmented for Numbered {
 
     /// Files appear as they are drawn, so that they can be looked at during a long render.
     fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
-        let (options, mut png) = (worker.job.options, Packet::default());
+        let options = worker.job.options;
+        let mut png = Packet::default();
         worker.draw(frames, |frame, canvas, changed| {
             if changed {
                 png.bytes = encode_png(canvas.size, &canvas.bytes);
@@ -98,7 +99,8 @@ impl Segmented for Numbered {
     fn join(&self, job: &Job, parts: &Parts, _: &Path) -> Result<(), Error> {
         let cached = if job.options.cache.is_some() { &parts.segments[..] } else { &[] };
         let restored = job.share_out(cached, usize::MAX, Vec::new, |png, (frames, entry)| {
-            let (mut reader, mut frames) = (entry.read()?, frames.iter());
+            let mut reader = entry.read()?;
+            let mut frames = frames.iter();
             while let Some((packet, &frame)) = reader.next()?.zip(frames.next()) {
                 job.check_not_stopped()?;
                 if !packet.bytes.is_empty() {

@@ -30,7 +30,8 @@ impl Wav {
             |bytes: &[u8]| pending.file().write_all(bytes).map_err(|cause| Error::writing(destination, cause));
         write(&wav::header(self.mix.length()))?;
         job.progress.start(job.frames.len() as u32);
-        let (mut samples, mut frames) = (0, 0);
+        let mut samples = 0;
+        let mut frames = 0;
         self.mix.play(SAMPLE_RATE as usize, |block| {
             job.check_not_stopped()?;
             samples += block.len() as u64;

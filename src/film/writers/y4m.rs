@@ -15,8 +15,10 @@ const LANES: usize = 4;
 const RUN: usize = 4;
 
 pub fn render(job: &Job, stream: &mut (dyn Write + Send), failed: impl Fn(io::Error) -> Error) -> Result<(), Error> {
-    let ([width, height], rate) = (job.film.size, job.film.frame_rate());
-    let (numerator, denominator) = (rate.numerator(), rate.denominator());
+    let [width, height] = job.film.size;
+    let rate = job.film.frame_rate();
+    let numerator = rate.numerator();
+    let denominator = rate.denominator();
     job.progress.start(job.frames.len() as u32);
     writeln!(stream, "YUV4MPEG2 W{width} H{height} F{numerator}:{denominator} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED")
         .map_err(&failed)?;

@@ -188,7 +188,8 @@ fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, cont
     let mut waiting: Vec<_> = children[slots.len()].iter().map(|&slot| (slot, None, origin)).collect();
     let mut draw_orders = Vec::new();
     while let Some((index, parent, base)) = waiting.pop() {
-        let (slot, bone) = (&slots[index], &bones[slots[index].bone]);
+        let slot = &slots[index];
+        let bone = &bones[slots[index].bone];
         if painted_face && bone.name.name == "head" && slot.name.name != "head" {
             continue;
         }

@@ -93,7 +93,8 @@ fn track(node: &Node, draft: &Draft, context: &Context) -> Option<(TrackTarget, 
         }
         (TrackTarget::Property(..), kind) => keys(&fields, kind == "step", |value| Ok(value.number()? * factor))?,
         (TrackTarget::Drawing(part), _) => keys(&fields, true, |value| {
-            let (name, names) = (value.text()?, &draft.attachments[part]);
+            let name = value.text()?;
+            let names = &draft.attachments[part];
             let drawing = names.iter().position(|known| known == name);
             drawing
                 .map(|drawing| drawing as f64)

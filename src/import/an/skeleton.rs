@@ -142,7 +142,8 @@ fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
 
 fn read_slot(node: &Node, bones: &BoneIndex, context: &Context) -> Option<Slot> {
     let fields = context.fields(node, Keys::of("a slot", &["name", "bone", "draw_order", "attachment"]))?;
-    let (name, bone) = (fields.required("name", Node::named), fields.required("bone", Node::named)?);
+    let name = fields.required("name", Node::named);
+    let bone = fields.required("bone", Node::named)?;
     Some(Slot {
         bone: bones.find(&bone.name, &bone.place, context)?,
         name: name?,

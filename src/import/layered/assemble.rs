@@ -35,7 +35,9 @@ impl Slots<'_, '_> {
         let mut waiting = children[parents.len()].clone();
         while let Some(slot) = waiting.pop() {
             waiting.extend(&children[slot]);
-            let (part, run, parent) = (self.slots[slot].part, self.slots[slot].run, parents[slot]);
+            let part = self.slots[slot].part;
+            let run = self.slots[slot].run;
+            let parent = parents[slot];
             let position = |view: usize| {
                 let view = parent.map_or(view, |parent| self.drawn_view(parent, view));
                 (pivot(Some(part), view) - pivot(parent, view)) * scale
@@ -89,7 +91,8 @@ impl Slots<'_, '_> {
 
     /// `to_part` leads from the page to the part's space in a view.
     fn add_drawings(&mut self, rig: &mut Rig, slot: usize, index: usize, to_part: impl Fn(usize) -> DAffine2) {
-        let (found, choices) = (self.found, self.choices_of(slot));
+        let found = self.found;
+        let choices = self.choices_of(slot);
         let others: Vec<Option<usize>> =
             if choices.is_empty() { vec![None] } else { choices.iter().copied().map(Some).collect() };
         let is_same = |a: &Drawing, b: &Drawing| {

@@ -79,7 +79,8 @@ impl<'a> Layers<'a> {
 
     /// Adds an appearance of the part `name` within the layer `parent`.
     pub fn add_part(&mut self, name: &str, parent: usize) -> usize {
-        let (above, first_layer) = (self.layers[parent].part, self.layers.len());
+        let above = self.layers[parent].part;
+        let first_layer = self.layers.len();
         let part = *self.by_name.entry((above, name.into())).or_insert_with(|| {
             self.parts.push(PartName { name: name.into(), parent: above, first_layer });
             self.parts.len() - 1
@@ -89,7 +90,8 @@ impl<'a> Layers<'a> {
     }
 
     pub fn add_swap(&mut self, choice: Choice, parent: usize) -> usize {
-        let (choice, index) = (Some(self.choice(choice)), self.layers.len());
+        let choice = Some(self.choice(choice));
+        let index = self.layers.len();
         self.layers[parent].swaps.push(index);
         self.layers.push(Layer { parent, part: self.layers[parent].part, choice, ..Layer::default() });
         index
@@ -149,7 +151,8 @@ impl<'a> Walk<'_, 'a> {
                 .place_of(element)
                 .error(message, "ungroup or simplify it, and unlink clones of clones"));
         }
-        let (outer, first_piece) = (self.steps.clone(), self.found.pieces.len());
+        let outer = self.steps.clone();
+        let first_piece = self.found.pieces.len();
         self.steps.push(Step { element, revealed: false });
         match meaning(element, self.source) {
             Meaning::Guide => {}
@@ -195,7 +198,8 @@ impl<'a> Walk<'_, 'a> {
 
     fn part(&mut self, name: &str, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
         let name = other_side(name).filter(|_| self.mirrored).unwrap_or(name.into());
-        let (layer, pieces) = (self.found.add_part(&name, parent), self.found.pieces.len());
+        let layer = self.found.add_part(&name, parent);
+        let pieces = self.found.pieces.len();
         let first = self.found.layers[layer].part.map_or(layer, |part| self.found.parts[part].first_layer);
         self.found.layers[layer].hidden = self.source.hides(&self.steps);
         // A part that starts hidden can be faded in. One that shows elsewhere is just absent here.

@@ -83,7 +83,8 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
     };
     let mut found = source.as_ref().map_or_else(|| Some(Layers::new()), |source| Layers::read(source, report))?;
     let to_page = source.as_ref().map_or(DAffine2::IDENTITY, |source| source.to_page);
-    let (mut origin, mut height) = (None, None);
+    let mut origin = None;
+    let mut height = None;
     if let Some(fields) = &fields {
         settings::read_parts(&mut found, fields, to_page, context);
         origin = fields.optional("origin", Node::pair).map(|origin| to_page.transform_point2(origin));

@@ -110,7 +110,8 @@ fn interpret(written: &str) -> Meaning {
 
 /// In lower case with `_` between words: `Left Arm`, `LeftArm` and `LEFT-ARM` are all `left_arm`.
 pub fn tidy(written: &str) -> String {
-    let (mut name, mut last) = (String::new(), ' ');
+    let mut name = String::new();
+    let mut last = ' ';
     for character in written.chars() {
         let is_gap = |c: char| c.is_whitespace() || c.is_control() || "_-./\\".contains(c);
         if !is_gap(character) {
@@ -144,7 +145,8 @@ fn without_copy_number<'a>(id: &'a str, element: Node, source: &SvgSource) -> &'
 
 /// Illustrator writes `_x3D_` for `=`, and `_x5F_` for `_`.
 fn unescaped(id: &str) -> String {
-    let (mut name, mut rest) = (String::new(), id);
+    let mut name = String::new();
+    let mut rest = id;
     while let Some((before, after)) = rest.split_once("_x") {
         let escape = after.split_once('_').filter(|(hex, _)| [2, 4].contains(&hex.len()) && *hex == hex.to_uppercase());
         match escape.and_then(|(hex, tail)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, tail))) {

@@ -35,7 +35,8 @@ impl Slots<'_, '_> {
 
     /// For each view and part, its pivot on the page, if the part is in that view.
     pub fn pivots(&mut self) -> Vec<Vec<Option<DVec2>>> {
-        let (parts, views) = (0..self.found.parts.len(), 0..self.swaps.views.len());
+        let parts = 0..self.found.parts.len();
+        let views = 0..self.swaps.views.len();
         let pivot = |this: &mut Self, part: usize, view| {
             // A part whose own layer holds its views turns about one point in all of them.
             let is_in_view = |layer| {

@@ -107,7 +107,8 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
     let find = |found: &Layers, wanted: &Named| {
         find_part(wanted, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent))
     };
-    let (mut adoptions, parts) = (Vec::new(), rig.entries("parts"));
+    let mut adoptions = Vec::new();
+    let parts = rig.entries("parts");
     let drawings = parts
         .iter()
         .map(|(_, part)| 1 + part.get("swaps").and_then(|swaps| swaps.entries().ok()).map_or(0, <[_]>::len));

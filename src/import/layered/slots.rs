@@ -82,7 +82,8 @@ impl<'s, 'a> Slots<'s, 'a> {
 
     fn fill_slots(&mut self, view: usize) {
         let found = self.found;
-        let (mut order, mut borrowed) = (Vec::<usize>::new(), vec![false; found.parts.len()]);
+        let mut order = Vec::<usize>::new();
+        let mut borrowed = vec![false; found.parts.len()];
         for (index, piece) in found.pieces.iter().enumerate() {
             let Some(part) = found.layers[piece.layer].part else { continue };
             if !self.swaps.shows(found, piece.layer, self.swaps.views[view], None) {
@@ -127,7 +128,8 @@ impl<'s, 'a> Slots<'s, 'a> {
 
     /// What a slot shows, placed on the page. With no `other`, that is its rest drawing.
     pub fn drawing(&mut self, slot: usize, view: usize, other: Option<usize>) -> Drawing {
-        let (found, view) = (self.found, self.drawn_view(self.slots[slot].part, view));
+        let found = self.found;
+        let view = self.drawn_view(self.slots[slot].part, view);
         let other = other.or_else(|| self.choices_of(slot).first().copied());
         let shows = |&piece: &usize| self.swaps.shows(found, found.pieces[piece].layer, self.swaps.views[view], other);
         let pieces: Vec<usize> = self.slots[slot].pieces[view].iter().copied().filter(shows).collect();

@@ -68,7 +68,8 @@ impl Swaps {
     /// Moves each swap drawing that has a marker onto the marker of what it lies in.
     fn register<'a>(&mut self, found: &Layers<'a>, source: Option<&SvgSource<'a>>) {
         for (index, layer) in found.layers.iter().enumerate() {
-            let (mut offset, mut pin) = (self.offsets.get(layer.parent).copied().unwrap_or_default(), None);
+            let mut offset = self.offsets.get(layer.parent).copied().unwrap_or_default();
+            let mut pin = None;
             if layer.choice.is_some() {
                 pin = self.pins[layer.parent];
                 offset = match pin.zip(layer.marker) {
@@ -109,7 +110,8 @@ impl Swaps {
                 _ => None,
             }))
         };
-        let (own, rest) = (measure(layer)?, measure(rest)?);
+        let own = measure(layer)?;
+        let rest = measure(rest)?;
         let overlap = own.intersection(rest);
         overlap.min.cmpgt(overlap.max).any().then(|| along(rest, 1.0) - along(own, 1.0))
     }

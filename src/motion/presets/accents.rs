@@ -112,7 +112,8 @@ arguments! {
 pub fn waddle(target: &str, rest: &Rest, args: &Waddle) -> Result<Action, PresetError> {
     let steps = repeats("steps", args.steps)?;
     let half = positive("step_duration", args.step_duration)? / 2.0;
-    let (mut rock, mut rise) = (Keys::from(target, "rotation", rest.rotation), Keys::from(target, "y", rest.y));
+    let mut rock = Keys::from(target, "rotation", rest.rotation);
+    let mut rise = Keys::from(target, "y", rest.y);
     for step in 0..steps {
         rock = rock.out_and_back(rest.rotation + alternating(step) * args.angle, half);
         rise = rise.out_and_back(rest.y - args.lift, half);

@@ -92,7 +92,8 @@ arguments! {
 /// # Ok::<(), PresetError>(())
 /// ```
 pub fn speech_pulse(target: &str, rest: &Rest, args: &SpeechPulse) -> Result<Action, PresetError> {
-    let (attack, release) = (positive("attack", args.attack)?, positive("release", args.release)?);
+    let attack = positive("attack", args.attack)?;
+    let release = positive("release", args.release)?;
     require(!args.beats.is_empty(), "beats", "must list at least one time")?;
     repeats("beats", args.beats.len().try_into().unwrap_or(u32::MAX))?;
     require(args.beats.iter().all(|&beat| beat >= 0.0), "beats", "must be 0 or later")?;

@@ -181,8 +181,11 @@ impl Plan<'_> {
     /// Sinks just after each contact and is highest just before the next.
     fn profile_rise(&self, keys: Keys) -> Keys {
         use Easing::{EaseIn, EaseInOut, EaseOut};
-        let (level, bob, quarter) = (self.rest.y, self.params.bob, self.params.step_s / 4.0);
-        let (up, down) = (level - bob * 2.0 / 3.0, level + bob / 3.0);
+        let level = self.rest.y;
+        let bob = self.params.bob;
+        let quarter = self.params.step_s / 4.0;
+        let up = level - bob * 2.0 / 3.0;
+        let down = level + bob / 3.0;
         let edge = if self.steps == 1 { quarter / 2.0 } else { quarter };
         let keys = keys.to(up, 3.0 * edge, EaseOut).to(level, edge, EaseIn);
         let keys = (2..self.steps).fold(keys, |keys, _| {

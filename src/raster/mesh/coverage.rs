@@ -50,10 +50,13 @@ impl<S: Simd> Sweep<S> {
     #[inline(always)]
     pub fn new(simd: S, triangle: &Triangle, origin: [usize; 2]) -> Self {
         let corner = [origin[0] as i32 * SUBPIXELS, origin[1] as i32 * SUBPIXELS];
-        let (lane_x, lane_y) = (Ints::load_array(simd, LANE_X), Ints::load_array(simd, LANE_Y));
-        let (mut edges, mut lanes) = ([(0, [0; 2]); 3], [lane_x; 3]);
+        let lane_x = Ints::load_array(simd, LANE_X);
+        let lane_y = Ints::load_array(simd, LANE_Y);
+        let mut edges = [(0, [0; 2]); 3];
+        let mut lanes = [lane_x; 3];
         for (edge, next) in [(0, 1), (1, 2), (2, 0)] {
-            let (from, to) = (triangle.corners[edge], triangle.corners[next]);
+            let from = triangle.corners[edge];
+            let to = triangle.corners[next];
             let slope = [from[1] - to[1], to[0] - from[0]];
             let at_corner = i64::from(slope[0]) * i64::from(corner[0] - from[0])
                 + i64::from(slope[1]) * i64::from(corner[1] - from[1]);
@@ -99,11 +102,13 @@ impl<S: Simd> Sweep<S> {
     #[inline(always)]
     pub fn likely_blocks(&self, farthest: &[f32; BLOCKS]) -> u64 {
         let simd = self.lane_closeness.simd;
-        let (mut likely, mut remaining) = (0, self.blocks);
+        let mut likely = 0;
+        let mut remaining = self.blocks;
         while remaining != 0 {
             let first = remaining.trailing_zeros() as usize & !15;
             remaining &= !(0xffff << first);
-            let (x, y) = (Floats::load_array(simd, BLOCK_X), Floats::load_array(simd, BLOCK_Y) + (first / 2) as f32);
+            let x = Floats::load_array(simd, BLOCK_X);
+            let y = Floats::load_array(simd, BLOCK_Y) + (first / 2) as f32;
             let (at_corner, [right, down]) = self.closeness;
             let nearest =
                 (x * right + y * down + (at_corner + 4.0 * (right.max(0.0) + down.max(0.0)))).min(self.nearest);

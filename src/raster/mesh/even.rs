@@ -59,9 +59,11 @@ pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64,
     let mut found = [(0, [0; 4]); 2];
     let Some(normal) = face.flat_normal() else { return found };
 
-    let (mut corners, mut sure) = ([Triple::splat(simd, Vec3::ZERO); 4], Mask::splat(simd, true));
+    let mut corners = [Triple::splat(simd, Vec3::ZERO); 4];
+    let mut sure = Mask::splat(simd, true);
     for (corner, [x, y]) in corners.iter_mut().zip([[0, 0], [PATCH - 1, 0], [0, PATCH - 1], [PATCH - 1; 2]]) {
-        let (x, y) = (Ints::load_array(simd, LANE_X) * PATCH + x, Ints::load_array(simd, LANE_Y) * PATCH + y);
+        let x = Ints::load_array(simd, LANE_X) * PATCH + x;
+        let y = Ints::load_array(simd, LANE_Y) * PATCH + y;
         let (position, is_within) = face.position_within(x.to_float(), y.to_float());
         (*corner, sure) = (position, sure & is_within);
     }

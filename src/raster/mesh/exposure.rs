@@ -27,7 +27,8 @@ pub struct Exposure<'a> {
 impl<'a> Exposure<'a> {
     #[inline(always)]
     pub fn new(lighting: &'a Lighting<'a>) -> Self {
-        let (fresh, queue) = (Fragments::EMPTY, Fragments::EMPTY);
+        let fresh = Fragments::EMPTY;
+        let queue = Fragments::EMPTY;
         Self { lighting, sums: [[0.0; 16 * BLOCKS]; 4], exposed: 0, fresh, queue, queued: 0, look: None }
     }
 
@@ -41,7 +42,9 @@ impl<'a> Exposure<'a> {
     /// Adds `share` of the face's colour to each pixel of a block.
     #[cfg_attr(optimised, inline(always))]
     pub fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, weights: Weights<S>, share: Floats<S>) {
-        let (simd, look, covered) = (share.simd, face.surface.look, share.simd_gt(0.0));
+        let simd = share.simd;
+        let look = face.surface.look;
+        let covered = share.simd_gt(0.0);
         let rows = match self.look {
             Some((queued, rows)) if queued == look => rows,
             _ => {
@@ -77,7 +80,8 @@ impl<'a> Exposure<'a> {
         let Some((look, rows)) = self.look.filter(|_| self.queued > 0) else { return };
         let Triple(red, green, blue) =
             shade(simd, self.lighting, &look, &self.queue) * self.queue.get(simd, row::WEIGHT);
-        let (colors, count) = ([red.to_array(), green.to_array(), blue.to_array()], self.queued.min(16));
+        let colors = [red.to_array(), green.to_array(), blue.to_array()];
+        let count = self.queued.min(16);
         for (lane, &pixel) in
             self.queue.get(simd, row::PIXEL).to_int::<Ints<S>>().as_slice()[..count].iter().enumerate()
         {

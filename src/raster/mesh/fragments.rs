@@ -122,8 +122,8 @@ impl<'a> Face<'a> {
         let surface = &triangles.surfaces[triangle.surface as usize];
         let vertices = surface.mesh.triangles[triangle.index as usize].map(|vertex| vertex as usize);
         let positions = vertices.map(|vertex| surface.vertices[vertex].position());
-        let (first_pixel, mut corners) =
-            ([origin[0] as i32, origin[1] as i32].map(|side| f64::from(side) + 0.5), [DVec3::ZERO; 3]);
+        let first_pixel = [origin[0] as i32, origin[1] as i32].map(|side| f64::from(side) + 0.5);
+        let mut corners = [DVec3::ZERO; 3];
         for (corner, position) in corners.iter_mut().zip(positions) {
             let clip = (triangles.view.to_clip * position.extend(1.0)).as_dvec4();
             *corner = DVec3::new(clip.x - clip.w * first_pixel[0], clip.y - clip.w * first_pixel[1], clip.w);
@@ -181,10 +181,8 @@ impl<'a> Face<'a> {
     pub fn position_within<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> (Triple<S>, Mask<S>) {
         let [a, b, c] = self.planes;
         let shares = Triple(x * a.x + y * a.y + a.z, x * b.x + y * b.y + b.z, x * c.x + y * c.y + c.z);
-        let (sum, terms) = (
-            shares.0 + shares.1 + shares.2,
-            (a.abs() + b.abs() + c.abs()).dot(Vec3::new(TILE as f32, TILE as f32, 1.0)),
-        );
+        let sum = shares.0 + shares.1 + shares.2;
+        let terms = (a.abs() + b.abs() + c.abs()).dot(Vec3::new(TILE as f32, TILE as f32, 1.0));
         let is_inside = shares.0.simd_gt(1e-15) & shares.1.simd_gt(1e-15) & shares.2.simd_gt(1e-15);
         let inverse = 1.0 / sum;
         (self.position(Weights(shares * inverse, inverse)), is_inside & sum.simd_gt(terms / 8.0) & sum.simd_lt(1e15))
@@ -204,12 +202,16 @@ impl<'a> Face<'a> {
     fn lookup<S: Simd>(&self, weights: Weights<S>, set: usize) -> Lookup<S> {
         let [a, b, c] = self.uvs(set);
         // Measured from the first corner, so that large coordinates lose no precision in the slopes.
-        let (to_b, to_c, sum) = (b - a, c - a, self.planes[0] + self.planes[1] + self.planes[2]);
-        let (u, v) = (weights.0.1 * to_b.x + weights.0.2 * to_c.x, weights.0.1 * to_b.y + weights.0.2 * to_c.y);
+        let to_b = b - a;
+        let to_c = c - a;
+        let sum = self.planes[0] + self.planes[1] + self.planes[2];
+        let u = weights.0.1 * to_b.x + weights.0.2 * to_c.x;
+        let v = weights.0.1 * to_b.y + weights.0.2 * to_c.y;
         let mut footprint = floats(u.simd, 0.0);
         for axis in 0..2 {
             let slope = to_b * self.planes[1][axis] + to_c * self.planes[2][axis];
-            let (du, dv) = ((slope.x - u * sum[axis]) * weights.1, (slope.y - v * sum[axis]) * weights.1);
+            let du = (slope.x - u * sum[axis]) * weights.1;
+            let dv = (slope.y - v * sum[axis]) * weights.1;
             footprint = footprint.max(limited(du * du + dv * dv, 0.0, 1e12));
         }
         Lookup { u: u + a.x, v: v + a.y, footprint }
@@ -249,11 +251,13 @@ impl<'a> Face<'a> {
             fragments.set_triple(row::COLOR, weights.blend_vectors(self.colors().map(Vec4::truncate)));
         }
         if let Some((map, _)) = &self.surface.look.material.normal_map {
-            let ([a, b, c], [p, q, r]) =
-                (self.uvs(map.set).map(|uv| map.transform.transform_point2(uv)), self.positions);
-            let (to_b, to_c) = (b - a, c - a);
+            let [a, b, c] = self.uvs(map.set).map(|uv| map.transform.transform_point2(uv));
+            let [p, q, r] = self.positions;
+            let to_b = b - a;
+            let to_c = c - a;
             let hand = to_b.perp_dot(to_c).signum();
-            let (tangent, down) = ((q - p) * to_c.y - (r - p) * to_b.y, (r - p) * to_b.x - (q - p) * to_c.x);
+            let tangent = (q - p) * to_c.y - (r - p) * to_b.y;
+            let down = (r - p) * to_b.x - (q - p) * to_c.x;
             fragments.set_triple(row::TANGENT, Triple::splat(weights.1.simd, tangent.normalize_or_zero() * hand));
             // A normal map's green points up the image, against v.
             fragments.set_triple(row::BITANGENT, Triple::splat(weights.1.simd, down.normalize_or_zero() * -hand));

@@ -78,7 +78,8 @@ impl Lighting<'_> {
     /// How dark the shadow is on an unseen floor.
     #[cfg_attr(optimised, inline(always))]
     pub fn floor_shadow<S: Simd>(&self, position: Triple<S>) -> Floats<S> {
-        let (simd, mut lit) = (position.0.simd, floats(position.0.simd, 1.0));
+        let simd = position.0.simd;
+        let mut lit = floats(position.0.simd, 1.0);
         for (light, maps) in &self.lights {
             lit *= unshadowed(maps, position, Triple::splat(simd, Vec3::Y), unit_range(arrival(light, position).0.1));
         }
@@ -124,8 +125,9 @@ impl Lighting<'_> {
         if let Some(map) = &material.emissive_map {
             glow = glow * sample(map, fragments.lookup(simd, map.set)).color();
         }
-        let (mut roughness, mut metallic, mut open) =
-            (floats(simd, material.roughness), floats(simd, material.metallic), floats(simd, 1.0));
+        let mut roughness = floats(simd, material.roughness);
+        let mut metallic = floats(simd, material.metallic);
+        let mut open = floats(simd, 1.0);
         if let Some(map) = &material.metal_map {
             let texels = sample(map, fragments.lookup(simd, map.set));
             (roughness, metallic) = (roughness * texels.channel(1), metallic * texels.channel(2));
@@ -133,8 +135,8 @@ impl Lighting<'_> {
         if let Some((map, strength)) = &material.occlusion_map {
             open += (sample(map, fragments.lookup(simd, map.set)).channel(0) - 1.0) * *strength;
         }
-        let (position, smooth) =
-            (fragments.triple(simd, row::POSITION), fragments.triple(simd, row::NORMAL).normalised());
+        let position = fragments.triple(simd, row::POSITION);
+        let smooth = fragments.triple(simd, row::NORMAL).normalised();
         let mut normal = smooth;
         if let Some((map, strength)) = &material.normal_map {
             let lean = sample(map, fragments.lookup(simd, map.set)).numbers() * floats(simd, 2.0) - floats(simd, 1.0);
@@ -160,7 +162,8 @@ impl Lighting<'_> {
         let spread = limited(roughness * roughness, 0.02, 1.0);
 
         // Cook-Torrance with the GGX distribution, times pi so that a light of 1 shows a matt colour as it is.
-        let (mut matt, mut shine) = (Triple::splat(simd, Vec3::ZERO), Triple::splat(simd, Vec3::ZERO));
+        let mut matt = Triple::splat(simd, Vec3::ZERO);
+        let mut shine = Triple::splat(simd, Vec3::ZERO);
         for number in 0..self.lights.len() {
             if let Some((to_light, incidence, received)) = self.received(number, look, position, [normal, smooth]) {
                 let half = to_light + to_eye;

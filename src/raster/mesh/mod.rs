@@ -38,7 +38,8 @@ use lighting::Lighting;
 use triangles::Triangles;
 
 pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
-    let ([width, height], scene) = (scene.size, &*scene.with_cards_painted());
+    let [width, height] = scene.size;
+    let scene = &*scene.with_cards_painted();
     let extras = surface::Extras::new(scene);
     let surfaces = surface::gather(scene, &extras);
     let (shadows, triangles): (Vec<_>, _) = rayon::join(

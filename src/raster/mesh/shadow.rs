@@ -33,7 +33,9 @@ pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instruct
             return None;
         }
         let texels = size[0] * size[1];
-        let (mut closeness, mut most, mut least) = (vec![0.0; texels], vec![0.0; texels / 16], vec![0.0; texels / 16]);
+        let mut closeness = vec![0.0; texels];
+        let mut most = vec![0.0; texels / 16];
+        let mut least = vec![0.0; texels / 16];
         let ranges = most.par_chunks_mut(size[0] * TILE / 16).zip(least.par_chunks_mut(size[0] * TILE / 16));
         closeness.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(|(band, (texels, (most, least)))| {
             let in_band = triangles.in_band(band);
@@ -66,7 +68,8 @@ fn draw_band<S: Simd>(
 ) {
     let width = triangles.size[0];
     for (column, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_empty()) {
-        let (origin, mut blocks) = ([column * TILE, band * TILE], [floats(simd, 0.0); BLOCKS]);
+        let origin = [column * TILE, band * TILE];
+        let mut blocks = [floats(simd, 0.0); BLOCKS];
         for triangle in tile {
             let sweep = Sweep::new(simd, triangle, origin);
             // Half-transparent things cast the shadow of their more solid parts.
@@ -117,7 +120,10 @@ pub fn sort_patches<S: Simd>(
     /// Past this many ranges it is as quick to shade a patch.
     const MOST_RANGES: usize = 100;
     let simd = corners[0].0.simd;
-    let (mut lit, mut dark, mut unanswered, mut untouched) = (0xffff, 0, 0xffff, 0xffff);
+    let mut lit = 0xffff;
+    let mut dark = 0;
+    let mut unanswered = 0xffff;
+    let mut untouched = 0xffff;
     for map in maps {
         let rows = map.view.to_clip.transpose();
         let offset = Triple::splat(simd, normal) * (lift(floats(simd, incidence)) * map.view.pixel_size);
@@ -130,16 +136,20 @@ pub fn sort_patches<S: Simd>(
                 *span = [span[0].min(along - slack), span[1].max(along + slack)];
             }
         }
-        let ([left, right], [top, bottom], [farthest, nearest]) = (spans[0], spans[1], spans[2]);
+        let [left, right] = spans[0];
+        let [top, bottom] = spans[1];
+        let [farthest, nearest] = spans[2];
         let [last_x, last_y] = [(map.size[0] - 4) as f32, (map.size[1] - 4) as f32];
         let outside = right.simd_lt(0.0) | bottom.simd_lt(0.0) | left.simd_ge(last_x) | top.simd_ge(last_y);
         let inside =
             (left.simd_ge(0.0) & top.simd_ge(0.0) & right.simd_lt(last_x) & bottom.simd_lt(last_y)).to_bitmask();
         for patch in set_bits(unanswered & !outside.to_bitmask()).map(|patch| patch % 16) {
             let ranges = |least: f32, most: f32, last: f32| least as usize / 4..most.min(last) as usize / 4 + 1;
-            let (columns, rows) =
-                (ranges(left[patch], right[patch], last_x), ranges(top[patch], bottom[patch], last_y));
-            let (mut most, mut least, bit) = (0f32, f32::MAX, 1 << patch);
+            let columns = ranges(left[patch], right[patch], last_x);
+            let rows = ranges(top[patch], bottom[patch], last_y);
+            let mut most = 0f32;
+            let mut least = f32::MAX;
+            let bit = 1 << patch;
             let is_small = (1..=MOST_RANGES).contains(&(columns.len() * rows.len()));
             for at in rows
                 .filter(|_| is_small)
@@ -169,14 +179,16 @@ pub fn unshadowed<S: Simd>(
     incidence: Floats<S>,
 ) -> Floats<S> {
     let simd = incidence.simd;
-    let (mut lit, mut unanswered) = (floats(simd, 1.0), Mask::splat(simd, true));
+    let mut lit = floats(simd, 1.0);
+    let mut unanswered = Mask::splat(simd, true);
     let lift = lift(incidence);
     for map in maps {
         let rows = map.view.to_clip.transpose();
         let lifted = position + normal * (lift * position.along(rows.w_axis).abs() * map.view.pixel_size);
         let inverse = if map.view.eye.w == 0.0 { floats(simd, 1.0) } else { 1.0 / lifted.along(rows.w_axis) };
         // The filter's first texel, with a fraction.
-        let (x, y) = (lifted.along(rows.x_axis) * inverse - 1.5, lifted.along(rows.y_axis) * inverse - 1.5);
+        let x = lifted.along(rows.x_axis) * inverse - 1.5;
+        let y = lifted.along(rows.y_axis) * inverse - 1.5;
         let [last_x, last_y] = [(map.size[0] - 4) as f32, (map.size[1] - 4) as f32];
         let inside =
             unanswered & inverse.simd_gt(0.0) & x.simd_ge(0.0) & y.simd_ge(0.0) & x.simd_lt(last_x) & y.simd_lt(last_y);
@@ -198,8 +210,10 @@ impl ShadowMap {
     /// The lit share of a square three texels wide, for the lanes that are `wanted`.
     #[inline(always)]
     fn filter<S: Simd>(&self, x: Floats<S>, y: Floats<S>, closeness: Floats<S>, wanted: Mask<S>) -> Floats<S> {
-        let (simd, width) = (x.simd, self.size[0]);
-        let (column, row) = (x.to_int::<Ints<S>>(), y.to_int::<Ints<S>>());
+        let simd = x.simd;
+        let width = self.size[0];
+        let column = x.to_int::<Ints<S>>();
+        let row = y.to_int::<Ints<S>>();
         let block = (row >> 2) * (width / 4) as i32 + (column >> 2);
         let shaded = wanted & closeness.simd_lt(Floats::load_array(simd, gather(&self.most, block)));
         if !shaded.any_true() {
@@ -220,10 +234,14 @@ impl ShadowMap {
             lit[lane] = upper.combine(lower).simd_le(closeness[lane]).to_bitmask() as i32;
         }
         // The outer texels count by how much of them lies under the square.
-        let (lit, across, down) = (Ints::load_array(simd, lit), x - x.floor(), y - y.floor());
-        let (first_column, middle, last_column) =
-            (lit & 0x1111, ((lit >> 1) & 0x1111) + ((lit >> 2) & 0x1111), (lit >> 3) & 0x1111);
-        let (first_column, last_column) = (column_sum(first_column, down), column_sum(last_column, down));
+        let lit = Ints::load_array(simd, lit);
+        let across = x - x.floor();
+        let down = y - y.floor();
+        let first_column = lit & 0x1111;
+        let middle = ((lit >> 1) & 0x1111) + ((lit >> 2) & 0x1111);
+        let last_column = (lit >> 3) & 0x1111;
+        let first_column = column_sum(first_column, down);
+        let last_column = column_sum(last_column, down);
         (first_column + column_sum(middle, down) + (last_column - first_column) * across) * (1.0 / 9.0)
     }
 }
@@ -231,7 +249,8 @@ impl ShadowMap {
 /// Adds up four rows' counts, held four bits each, for a span of three rows that starts `down` into the first.
 #[inline(always)]
 fn column_sum<S: Simd>(counts: Ints<S>, down: Floats<S>) -> Floats<S> {
-    let (first, last) = (counts & 15, counts >> 12);
+    let first = counts & 15;
+    let last = counts >> 12;
     let whole = first + ((counts >> 4) & 15) + ((counts >> 8) & 15);
     whole.to_float::<Floats<S>>() + (last - first).to_float::<Floats<S>>() * down
 }

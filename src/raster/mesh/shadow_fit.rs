@@ -51,13 +51,15 @@ fn cascades(
     let span = |points: &mut dyn Iterator<Item = Vec3>| {
         points.map(across).fold([Vec2::MAX, Vec2::MIN], |[min, max], at| [min.min(at), max.max(at)])
     };
-    let ([casters_min, casters_max], [seen_min, seen_max]) =
-        (span(&mut casters.flat_map(Bounds::corners)), span(&mut seen(scene, everything)));
-    let (min, max) = (casters_min.max(seen_min), casters_max.min(seen_max));
+    let [casters_min, casters_max] = span(&mut casters.flat_map(Bounds::corners));
+    let [seen_min, seen_max] = span(&mut seen(scene, everything));
+    let min = casters_min.max(seen_min);
+    let max = casters_max.min(seen_max);
     let mut views = Vec::new();
     let sizes = std::iter::successors(Some(scene.shadow_texel), |texel| Some(texel * COARSER));
     for texel in sizes.take(if min.cmple(max).all() { CASCADES } else { 0 }) {
-        let (wanted_min, wanted_max) = ((min / texel - MARGIN).floor(), (max / texel + MARGIN).ceil());
+        let wanted_min = (min / texel - MARGIN).floor();
+        let wanted_max = (max / texel + MARGIN).ceil();
         let size = (wanted_max - wanted_min).min(Vec2::splat(LARGEST));
         let corner = (across(scene.focus) / texel - size / 2.0).floor().min(wanted_max - size).max(wanted_min) * texel;
         let origin = right * corner.x - up * corner.y + forward * everything.centre().dot(forward);

@@ -108,7 +108,8 @@ pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> 
 }
 
 fn of_mesh<'a>(figure: &'a Figure, mesh: &'a Mesh) -> Surface<'a> {
-    let (asset, placement) = (&*figure.asset, &figure.placement);
+    let asset = &*figure.asset;
+    let placement = &figure.placement;
     let material = &asset.materials[mesh.material];
     Surface {
         mesh,
@@ -135,9 +136,10 @@ fn outline<'a>(own: &Surface<'a>, ink: &'a Material, pixels: f32, view: &View) -
         });
     }
     let vertices = own.vertices.iter().zip(welded).map(|(vertex, &first)| {
-        let (position, outwards) = (vertex.position(), normals[first as usize].normalize_or_zero());
-        let (width, to_eye) =
-            (pixels * view.pixel_size_at(position), (view.eye.truncate() - position * view.eye.w).normalize_or_zero());
+        let position = vertex.position();
+        let outwards = normals[first as usize].normalize_or_zero();
+        let width = pixels * view.pixel_size_at(position);
+        let to_eye = (view.eye.truncate() - position * view.eye.w).normalize_or_zero();
         // Pushed back as well, so that a sheet seen from behind is not hidden by its own copy.
         Vertex::new(position + (outwards - 1.5 * to_eye) * width, outwards)
     });

@@ -52,24 +52,26 @@ impl<S: Simd> Texels<S> {
 /// hides the seam and spares most pixels the second look-up.
 #[cfg_attr(optimised, inline(always))]
 pub fn sample<S: Simd>(map: &Map, at: Lookup<S>) -> Texels<S> {
-    let (texture, [across, down, origin]) = (&*map.texture, map.transform.to_cols_array_2d());
-    let (u, v) = (at.u * across[0] + at.v * down[0] + origin[0], at.u * across[1] + at.v * down[1] + origin[1]);
+    let texture = &*map.texture;
+    let [across, down, origin] = map.transform.to_cols_array_2d();
+    let u = at.u * across[0] + at.v * down[0] + origin[0];
+    let v = at.u * across[1] + at.v * down[1] + origin[1];
     let texels = texture.size[0] as f32 * texture.size[1] as f32 * map.transform.matrix2.determinant().abs();
     // A float's bits, read as a whole number, are its logarithm to within a tenth.
     let bits = limited(at.footprint * texels, 1.0, 1e12).to_bits().cast_signed().to_float::<Floats<S>>();
     let level = (bits * (0.5 / 8_388_608.0) - 63.5).min((texture.levels.len() - 1) as f32);
-    let (finer, share) = (level.floor(), unit_range((level - level.floor() - 0.4) * (1.0 / 0.6)));
+    let finer = level.floor();
+    let share = unit_range((level - level.floor() - 0.4) * (1.0 / 0.6));
     let near = bilinear(map, u, v, finer.to_int());
     if share.simd_gt(0.0).any_true() { near.mixed(bilinear(map, u, v, level.ceil().to_int()), share) } else { near }
 }
 
 #[cfg_attr(optimised, inline(always))]
 fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> Texels<S> {
-    let (simd, texture) = (level.simd, &*map.texture);
-    let (width, height) = (
-        (Ints::splat(simd, texture.size[0] as i32 - 1) >> level) + 1,
-        (Ints::splat(simd, texture.size[1] as i32 - 1) >> level) + 1,
-    );
+    let simd = level.simd;
+    let texture = &*map.texture;
+    let width = (Ints::splat(simd, texture.size[0] as i32 - 1) >> level) + 1;
+    let height = (Ints::splat(simd, texture.size[1] as i32 - 1) >> level) + 1;
     let (left, right, mut across) = neighbours(u, width, map.wrap[0]);
     let (top, bottom, mut down) = neighbours(v, height, map.wrap[1]);
     if map.blocky {
@@ -80,7 +82,8 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
         true => level,
         false => u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed(),
     };
-    let (upper, lower) = (start + top * width, start + bottom * width);
+    let upper = start + top * width;
+    let lower = start + bottom * width;
     let [upper_left, upper_right] = fetch(&texture.texels, upper + left, upper + right);
     let [lower_left, lower_right] = fetch(&texture.texels, lower + left, lower + right);
     upper_left.mixed(upper_right, across).mixed(lower_left.mixed(lower_right, across), down)
@@ -102,7 +105,8 @@ fn fetch<S: Simd>(texels: &[u32], left: Ints<S>, right: Ints<S>) -> [Texels<S>; 
         pair.copy_from_slice(&texels[first as usize..first as usize + 2]);
     }
     let (low, high) = pairs.as_flattened().split_at(16);
-    let (low, high) = (u32x16::from_slice(simd, low), u32x16::from_slice(simd, high));
+    let low = u32x16::from_slice(simd, low);
+    let high = u32x16::from_slice(simd, high);
     [Texels(low.unzip_low(high)), Texels(low.unzip_high(high))]
 }
 
@@ -115,7 +119,9 @@ fn neighbours<S: Simd>(coordinate: Floats<S>, size: Ints<S>, wrap: Wrap) -> (Int
         Wrap::Mirror => 1.0 - (coordinate - (coordinate * 0.5).floor() * 2.0 - 1.0).abs(),
     };
     let position = unit_range(within) * size.to_float::<Floats<S>>() - 0.5;
-    let (before, last, first) = (position.floor().to_int::<Ints<S>>(), size - 1, Ints::splat(size.simd, 0));
+    let before = position.floor().to_int::<Ints<S>>();
+    let last = size - 1;
+    let first = Ints::splat(size.simd, 0);
     let (past_start, past_end) = if wrap == Wrap::Repeat { (last, first) } else { (first, last) };
     (
         before.simd_lt(0).select(past_start, before),

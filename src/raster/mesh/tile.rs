@@ -35,7 +35,8 @@ impl<S: Simd> Block<S> {
         let simd = self.closeness[0].simd;
         let mut any = Mask::splat(simd, false);
         for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-            let (held, nearest) = (&mut self.closeness[sample], &mut self.nearest[sample]);
+            let held = &mut self.closeness[sample];
+            let nearest = &mut self.nearest[sample];
             let (nearer, closeness) = sweep.sample(over, offset, *held);
             *held = raised(*held, closeness, nearer & solid);
             *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
@@ -114,7 +115,9 @@ impl<S: Simd> Tile<S> {
         }
         self.touched.clear();
         self.touched.resize(list.len(), 0);
-        let (mut veils, mut stale, mut batch) = (Vec::new(), 0, None);
+        let mut veils = Vec::new();
+        let mut stale = 0;
+        let mut batch = None;
         self.farthest.fill(0.0);
         for (place, &triangle) in list.iter().enumerate() {
             if batch.replace((triangle.surface, triangle.faces_eye)) != Some((triangle.surface, triangle.faces_eye)) {
@@ -176,7 +179,8 @@ impl<S: Simd> Tile<S> {
             self.unveiled.fill([floats(simd, 1.0); 4]);
         }
         for triangle in veils {
-            let (sweep, face) = (Sweep::new(simd, triangle, origin), Face::new(triangles, triangle, origin));
+            let sweep = Sweep::new(simd, triangle, origin);
+            let face = Face::new(triangles, triangle, origin);
             for block in set_bits(sweep.likely_blocks(&self.farthest)) {
                 let over = sweep.block(block);
                 let weights = face.weights(simd, block);
@@ -225,7 +229,8 @@ impl<S: Simd> Tile<S> {
             }
             for (blocks, color) in even_blocks(simd, &Face::new(triangles, list[place], origin), lighting) {
                 for block in set_bits(blocks & *touched) {
-                    let ([a, b, c, d], own) = (self.blocks[block].nearest, place as i32);
+                    let [a, b, c, d] = self.blocks[block].nearest;
+                    let own = place as i32;
                     if (a.simd_eq(own) & b.simd_eq(own) & c.simd_eq(own) & d.simd_eq(own)).all_true() {
                         let [x, y] = block_origin(block);
                         finished[y..y + 4].iter_mut().for_each(|row| row[x..x + 4].fill(color));

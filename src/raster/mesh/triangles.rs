@@ -98,7 +98,8 @@ impl<'a> Triangles<'a> {
         // Near things first and the backs of things last, so that most of what is hidden is never
         // rasterised. A floor spans every distance, and hides least.
         batches.sort_by_cached_key(|batch| {
-            let (first, surface) = (&batch.triangles[0], &surfaces[batch.triangles[0].surface as usize]);
+            let first = &batch.triangles[0];
+            let surface = &surfaces[batch.triangles[0].surface as usize];
             let nearest = batch.triangles.iter().map(|triangle| triangle.nearest.max(0.0).to_bits()).max();
             (!first.faces_eye, !surface.casts_shadow, Reverse(nearest))
         });
@@ -113,7 +114,8 @@ impl<'a> Triangles<'a> {
     pub fn in_band(&self, band: usize) -> Vec<Triangle> {
         let band = band as u16;
         let crosses = |[top, bottom]: [u16; 2]| (top <= band) & (band <= bottom);
-        let (mut found, mut places) = (Vec::new(), [0; BATCH]);
+        let mut found = Vec::new();
+        let mut places = [0; BATCH];
         for batch in self.batches.iter().filter(|batch| crosses(batch.all_bands)) {
             for (triangles, bands) in batch.triangles.chunks(BATCH).zip(batch.bands.chunks(BATCH)) {
                 // With no branch, which would be a coin toss.
@@ -232,23 +234,22 @@ impl Setup<'_> {
             return None;
         }
         let span = |axis: usize, size: f32| {
-            let (least, most) = (
-                a.fixed[axis].min(b.fixed[axis]).min(c.fixed[axis]),
-                a.fixed[axis].max(b.fixed[axis]).max(c.fixed[axis]),
-            );
-            let (first, last) = (least.div_euclid(SUBPIXELS).max(0), most.div_euclid(SUBPIXELS).min(size as i32 - 1));
+            let least = a.fixed[axis].min(b.fixed[axis]).min(c.fixed[axis]);
+            let most = a.fixed[axis].max(b.fixed[axis]).max(c.fixed[axis]);
+            let first = least.div_euclid(SUBPIXELS).max(0);
+            let last = most.div_euclid(SUBPIXELS).min(size as i32 - 1);
             (first <= last).then_some((first as u16, last as u16))
         };
-        let ((left, right), (top, bottom)) = (span(0, self.extent.x)?, span(1, self.extent.y)?);
+        let (left, right) = span(0, self.extent.x)?;
+        let (top, bottom) = span(1, self.extent.y)?;
         if area < 0 {
             std::mem::swap(&mut b, &mut c);
         }
-        let ([bx, by], [cx, cy]) = (from_first(b).map(|step| step as f64), from_first(c).map(|step| step as f64));
-        let (to_b, to_c, scale) = (
-            f64::from(b.closeness - a.closeness),
-            f64::from(c.closeness - a.closeness),
-            f64::from(SUBPIXELS) / area.abs() as f64,
-        );
+        let [bx, by] = from_first(b).map(|step| step as f64);
+        let [cx, cy] = from_first(c).map(|step| step as f64);
+        let to_b = f64::from(b.closeness - a.closeness);
+        let to_c = f64::from(c.closeness - a.closeness);
+        let scale = f64::from(SUBPIXELS) / area.abs() as f64;
         Some(Triangle {
             corners: [a.fixed, b.fixed, c.fixed],
             closeness: [

@@ -52,8 +52,10 @@ impl<'a> Body<'a> {
 
     /// The ground's contact with a foot: under the ankle, and under the ball.
     pub fn sole(&self, side: usize) -> [Vec3; 2] {
-        let (foot, size) = (LEGS[side][2], &self.rig.size);
-        let (ankle, attitude) = (self.position(foot), self.attitude(foot));
+        let foot = LEGS[side][2];
+        let size = &self.rig.size;
+        let ankle = self.position(foot);
+        let attitude = self.attitude(foot);
         [ankle - Vec3::Y * size.ankle, ankle + attitude * Vec3::new(0.0, -size.ankle, size.ball)]
     }
 
@@ -89,7 +91,8 @@ impl<'a> Body<'a> {
 
     /// Moves the hips, and so the whole figure.
     pub fn shift(&mut self, by: Vec3) {
-        let (hips, by) = (self.rig.bone(Role::Hips).node, self.rig.axes * by);
+        let hips = self.rig.bone(Role::Hips).node;
+        let by = self.rig.axes * by;
         self.with_strays_carried(hips, |posture, asset| posture.shift(asset, hips, by));
     }
 
@@ -99,7 +102,8 @@ impl<'a> Body<'a> {
 
     /// `moved` is the node that `change` moves. A stray that holds it is meant to move.
     fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut LocalPose, &Asset)) {
-        let (asset, posture) = (self.asset, &mut self.posture);
+        let asset = self.asset;
+        let posture = &mut self.posture;
         let held = |&(stray, carrier): &(usize, usize)| {
             posture.transform(asset, carrier).inverse() * posture.transform(asset, stray)
         };

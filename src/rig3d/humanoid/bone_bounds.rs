@@ -19,7 +19,8 @@ impl Skin {
         const MOST_POINTS: usize = 8000;
         let placement = asset.place(standing, Affine3A::from_quat(axes.inverse()));
         let every = asset.meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>().div_ceil(MOST_POINTS).max(1);
-        let (mut points, mut bounds) = (Vec::new(), Bounds::EMPTY);
+        let mut points = Vec::new();
+        let mut bounds = Bounds::EMPTY;
         for mesh in &asset.meshes {
             let vertices = deform(asset, mesh, &placement);
             let node = |vertex: usize| {
@@ -38,19 +39,23 @@ impl Skin {
 
     /// `body` is standing.
     pub fn measure(&self, body: &Body) -> ([Bounds; ROLES], Proportions) {
-        let (rig, height) = (body.rig, self.bounds.size().y);
+        let rig = body.rig;
+        let height = self.bounds.size().y;
         let owners: Vec<_> = (0..body.asset.nodes.len()).map(|node| rig.owner(body.asset, node)).collect();
         let origin = rig.axes.inverse() * rig.origin;
         let bone_bounds: [Bounds; ROLES] = std::array::from_fn(|index| {
             let role = Role::ALL[index];
-            let (joint, undo) = (body.position(role) + origin, body.attitude(role).inverse());
+            let joint = body.position(role) + origin;
+            let undo = body.attitude(role).inverse();
             let own = self.points.iter().filter(|&&(node, _)| owners[node] == Some(role));
             most_of(own.map(|&(_, point)| undo * (point - joint)).collect()).unwrap_or_else(|| usual(role, height))
         });
         let of = |role: Role| bone_bounds[role as usize];
         let length = |from: Role, to: Role| body.position(from).distance(body.position(to));
-        let ([shoulder, elbow, wrist], [hip, knee, foot]) = (ARMS[LEFT], LEGS[LEFT]);
-        let (leg, arm) = (length(hip, knee) + length(knee, foot), length(shoulder, elbow) + length(elbow, wrist));
+        let [shoulder, elbow, wrist] = ARMS[LEFT];
+        let [hip, knee, foot] = LEGS[LEFT];
+        let leg = length(hip, knee) + length(knee, foot);
+        let arm = length(shoulder, elbow) + length(elbow, wrist);
         let ankle = body.position(foot).y.min(body.position(Role::FootR).y).max(0.0);
         let spread_to_clear = |half_width: f32, limb: Role, at: f32| {
             let gap = half_width + 0.45 * of(limb).size().x - body.position(shoulder).x;

@@ -50,8 +50,10 @@ impl Footprint {
 impl Body<'_> {
     /// `to_world` is from the figure's space.
     pub fn footprint(&self, side: usize, to_world: Affine3A) -> Footprint {
-        let (foot, size) = (LEGS[side][2], &self.rig.size);
-        let (ankle, ahead) = (self.position(foot), self.attitude(foot) * Vec3::Z);
+        let foot = LEGS[side][2];
+        let size = &self.rig.size;
+        let ankle = self.position(foot);
+        let ahead = self.attitude(foot) * Vec3::Z;
         Footprint(
             [-0.8 * size.heel, 0.0, 0.9 * size.toe]
                 .map(|along| to_world.transform_point3((ankle + ahead * along).with_y(self.posture.floor))),
@@ -79,7 +81,8 @@ impl Body<'_> {
         let lift = 0.09 * self.rig.size.leg * angle.abs().min(1.0);
         let feet = SIDES.map(|side| {
             let step = if side == leading { ramp(progress, 0.0, 0.6) } else { ramp(progress, 0.35, 1.0) };
-            let (lag, ankle) = (Quat::from_rotation_y(angle * (step - turned)), self.position(LEGS[side][2]) - pivot);
+            let lag = Quat::from_rotation_y(angle * (step - turned));
+            let ankle = self.position(LEGS[side][2]) - pivot;
             FootGoal { offset: lag * ankle - ankle + Vec3::Y * lift * libm::sinf(PI * step), tilt: lag }
         });
         self.stand(&Footing { hips: Vec3::NEG_Y * 0.15 * lift * libm::sinf(PI * progress), feet });

@@ -68,7 +68,8 @@ impl Body<'_> {
 
     /// Moves an arm `weight` of the way to pointing along `direction`. Past 1 it overshoots.
     pub fn point(&mut self, side: usize, direction: Vec3, weight: f32) {
-        let (before, [upper, lower, hand]) = (self.posture.clone(), ARMS[side]);
+        let before = self.posture.clone();
+        let [upper, lower, hand] = ARMS[side];
         let aim = bearing(direction);
         // From hanging, the arm rises forwards and then swings round; the elbow stays a little bent.
         let arm = Quat::from_euler(EulerRot::YXZ, aim.x, aim.y - PI / 2.0, 0.0);

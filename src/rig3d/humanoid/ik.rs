@@ -10,7 +10,8 @@ use crate::model3d::joints::arc;
 /// The limb bends in the plane that it is already bent in. When it is straight, or bent the wrong
 /// way, it bends anticlockwise about `hinge`.
 pub fn two_bone([root, middle, end]: [Vec3; 3], goal: Vec3, hinge: Vec3) -> [Quat; 2] {
-    let (upper, lower) = (middle - root, end - middle);
+    let upper = middle - root;
+    let lower = end - middle;
     let (Some(along), Some(onwards)) = (upper.try_normalize(), lower.try_normalize()) else {
         return [Quat::IDENTITY, arc(end - root, goal - root)];
     };

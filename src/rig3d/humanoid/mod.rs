@@ -193,7 +193,8 @@ impl Humanoid {
     fn find_strays(&mut self, asset: &Asset) {
         for &role in Role::ALL {
             let (Some(_), Some(carrier)) = (self.node(role), role.carrier()) else { continue };
-            let (root, carrier) = (self.limb_root(asset, role), self.present(carrier));
+            let root = self.limb_root(asset, role);
+            let carrier = self.present(carrier);
             if asset.nodes[root].parent.and_then(|parent| self.owner(asset, parent)) != Some(carrier) {
                 self.strays.push((root, self.bone(carrier).node));
             }
@@ -250,7 +251,8 @@ impl Humanoid {
                 .collect();
         }
         for side in SIDES {
-            let ([arm, _, hand], foot) = (ARMS[side], self.bone(LEGS[side][2]).node);
+            let [arm, _, hand] = ARMS[side];
+            let foot = self.bone(LEGS[side][2]).node;
             let collarbone = Some(self.limb_root(asset, arm)).filter(|&root| root != self.bone(arm).node);
             self.collarbones[side] = collarbone.map(|node| self.as_neutral(asset, node));
             self.toes[side] =

@@ -109,7 +109,8 @@ pub fn label(name: &str) -> Label {
     let side = words.iter().rev().find_map(side_of);
     words.retain(|word| side_of(word).is_none());
     let pairs: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
-    let (whole, has) = (words.concat(), |wanted: &str| words.iter().chain(&pairs).any(|word| word == wanted));
+    let whole = words.concat();
+    let has = |wanted: &str| words.iter().chain(&pairs).any(|word| word == wanted);
     let first = |matches: &dyn Fn(&str) -> bool| {
         WORDS.iter().find(|(_, known)| known.iter().any(|word| matches(word))).map(|&(part, _)| part)
     };

@@ -8,7 +8,8 @@ use crate::model3d::role::{ARMS, LEGS, Role, SIDES, outwards};
 /// Poses `body`, which is neutral, as `source` is. Limbs point the same way, and the pelvis moves
 /// in proportion to the legs, so that feet which were on the floor are on it still.
 pub fn retarget(source: &Body, body: &mut Body) {
-    let (from, to) = (source.rig, body.rig);
+    let from = source.rig;
+    let to = body.rig;
     body.set(Role::Hips, source.attitude(Role::Hips));
     body.set_back(source.attitude(Role::Spine), source.attitude(Role::Chest));
     for role in [Role::Neck, Role::Head] {

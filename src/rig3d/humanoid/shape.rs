@@ -49,7 +49,8 @@ fn read(asset: &Asset, positions: &[Vec3]) -> Option<Mapping> {
         let size = |three: &[usize]| at(three[0]).distance(at(three[1])) * at(three[1]).distance(at(three[2]));
         chain.windows(3).max_by(|a, b| size(a).total_cmp(&size(b))).map(|three| [three[2], three[1], three[0]])
     };
-    let (mut arms, mut legs) = ([limb(fingers[0])?, limb(fingers[1])?], [limb(toes[0])?, limb(toes[1])?]);
+    let mut arms = [limb(fingers[0])?, limb(fingers[1])?];
+    let mut legs = [limb(toes[0])?, limb(toes[1])?];
     let length = |[upper, lower, end]: [usize; 3]| at(upper).distance(at(lower)) + at(lower).distance(at(end));
     let is_pair = |[left, right]: [[usize; 3]; 2]| (length(left) - length(right)).abs() < 0.2 * length(left);
     let drop = |[thigh, _, foot]: [usize; 3]| at(thigh).y - at(foot).y;

@@ -49,7 +49,8 @@ fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &LocalPose) -> Option<Local
         needed().all(|joint| bound[joint].is_some()).then_some(bound)
     })?;
     let anchor = [node(Role::Hips), node(Role::ThighL)].into_iter().find(|&joint| bound[joint].is_some())?;
-    let (in_bind, in_rest) = (bound[anchor]?, rest.transform(asset, anchor));
+    let in_bind = bound[anchor]?;
+    let in_rest = rest.transform(asset, anchor);
     let as_rested = in_rest * in_bind.inverse();
     let at_rest = |role| rest.position(asset, node(role));
     let at_bind = |role| as_rested.transform_point3(bound[node(role)].unwrap_or_default().translation.into());

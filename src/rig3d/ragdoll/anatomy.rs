@@ -37,8 +37,10 @@ pub struct Hinge {
 
 /// Parents first.
 pub fn parts(body: &Body) -> Vec<Part> {
-    let (rig, at) = (body.rig, |role| body.position(role));
-    let (height, bone_bounds) = (rig.size.height, |role: Role| rig.bone_bounds[rig.present(role) as usize]);
+    let rig = body.rig;
+    let at = |role| body.position(role);
+    let height = rig.size.height;
+    let bone_bounds = |role: Role| rig.bone_bounds[rig.present(role) as usize];
     let girth = |role: Role| {
         (bone_bounds(role).size().x.min(bone_bounds(role).size().z) / 2.0).clamp(0.022 * height, 0.16 * height)
     };
@@ -57,7 +59,8 @@ pub fn parts(body: &Body) -> Vec<Part> {
     };
     let waist = rig.node(Role::Spine).map(|_| Role::Spine).or(rig.node(Role::Chest).map(|_| Role::Chest));
     let neck = if rig.node(Role::Neck).is_some() { Role::Neck } else { Role::Head };
-    let (waist_at, shoulders) = (at(waist.unwrap_or(Role::Hips)), (at(ARMS[0][0]) + at(ARMS[1][0])) / 2.0);
+    let waist_at = at(waist.unwrap_or(Role::Hips));
+    let shoulders = (at(ARMS[0][0]) + at(ARMS[1][0])) / 2.0;
     let skull = (bone_bounds(Role::Head).size().element_sum() / 6.0).clamp(0.04 * height, 0.25 * height);
     let crown = body.attitude(Role::Head) * Vec3::Y * 0.1 * skull;
     let stiffness = if waist.is_some() { 1.0 } else { 0.0 };
@@ -94,7 +97,8 @@ pub fn parts(body: &Body) -> Vec<Part> {
         let sign = outwards(side);
         for (limb @ [upper, lower, end], is_arm) in [(ARMS[side], true), (LEGS[side], false)] {
             let [root, middle, tip] = limb.map(at);
-            let (attitude, own) = (body.attitude(upper), parts.len());
+            let attitude = body.attitude(upper);
+            let own = parts.len();
             // Without the twist that a clip gives a forearm, which is no part of the elbow's bend.
             let bent = arc(middle - root, tip - middle) * attitude;
             let (shares, top, bend) = match is_arm {

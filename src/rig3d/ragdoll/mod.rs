@@ -67,7 +67,8 @@ impl Fall {
         surroundings: &Surroundings,
         seconds: f64,
     ) -> Self {
-        let (parts, turn) = (anatomy::parts(body), orientation(&to_world));
+        let parts = anatomy::parts(body);
+        let turn = orientation(&to_world);
         let bones = parts.iter().map(|part| part.role.map(|role| (role, turn * body.attitude(role)))).collect();
         let shapes = parts.iter().map(|part| {
             part.capsules.iter().map(|&(ends, radius)| (ends.map(|end| turn * (end - part.joint)), radius)).collect()
@@ -86,7 +87,8 @@ impl Fall {
     }
 
     fn moment(&self, seconds: f64) -> Moment {
-        let (steps, last) = (seconds.max(0.0) * STEPS_A_SECOND, self.moments.len() - 1);
+        let steps = seconds.max(0.0) * STEPS_A_SECOND;
+        let last = self.moments.len() - 1;
         let [before, after] = [0, 1].map(|next| self.moments[(steps as usize).saturating_add(next).min(last)]);
         let share = if steps < last as f64 { steps.fract() as f32 } else { 0.0 };
         Moment {
@@ -98,7 +100,8 @@ impl Fall {
     /// Poses `body`, for a figure whose space `to_world` places. Only rotations are taken from the
     /// parts, so no limb can stretch.
     pub fn pose(&self, body: &mut Body, to_world: Affine3A, seconds: f64) {
-        let (moment, to_figure) = (self.moment(seconds), orientation(&to_world).inverse());
+        let moment = self.moment(seconds);
+        let to_figure = orientation(&to_world).inverse();
         body.posture.clone_from(&self.start);
         for (&(role, start), turn) in
             self.bones.iter().zip(moment.turns).filter_map(|(bone, turn)| Some((bone.as_ref()?, turn)))
@@ -110,7 +113,8 @@ impl Fall {
 
     /// What collides, in the figure's space, for a `body` that [`Fall::pose`] has posed with the same arguments.
     pub fn capsules(&self, body: &Body, to_world: Affine3A, seconds: f64) -> Vec<Capsule> {
-        let (turns, to_figure) = (self.moment(seconds).turns, orientation(&to_world).inverse());
+        let turns = self.moment(seconds).turns;
+        let to_figure = orientation(&to_world).inverse();
         let parts = self.bones.iter().zip(&self.shapes).zip(turns).flat_map(|((bone, shapes), turn)| {
             let joint = body.position(bone.map_or(Role::Hips, |(role, _)| role));
             shapes.iter().map(move |&(ends, radius)| (ends.map(|end| joint + to_figure * turn * end), radius))

@@ -53,7 +53,8 @@ impl Simulation {
         surroundings: &Surroundings,
     ) -> Option<Self> {
         let scale = to_world.matrix3.y_axis.length();
-        let (origin, metre) = (Vec3::from(to_world.translation), height * scale / PERSON_HEIGHT);
+        let origin = Vec3::from(to_world.translation);
+        let metre = height * scale / PERSON_HEIGHT;
         if !(metre > 1e-9 && metre.is_finite() && to_world.is_finite()) {
             return None;
         }
@@ -81,7 +82,8 @@ impl Simulation {
             surroundings.still_from > 0.0,
             to_world.transform_point3(parts[0].joint),
         );
-        let (turn, size) = (orientation(&to_world), scale / metre);
+        let turn = orientation(&to_world);
+        let size = scale / metre;
         // A figure that jumped from one place to another was not moving.
         let velocity = Some(velocity / metre).filter(|velocity| velocity.length() < FASTEST).unwrap_or_default();
         for part in parts {

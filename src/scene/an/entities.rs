@@ -56,7 +56,9 @@ pub struct Store {
 pub fn read_list(nodes: &[Node], step_hz: Option<f64>, store: &Store, context: &Context) -> (Vec<Entity>, Vec<Layer>) {
     let kind_of = |node: &Node| node.kind("an entity", &KINDS, &["voice"]);
     let character_count = nodes.iter().filter(|node| kind_of(node) == Ok(Kind::Character)).count();
-    let (mut entities, mut stagings, mut characters_seen) = (Vec::new(), Vec::new(), 0);
+    let mut entities = Vec::new();
+    let mut stagings = Vec::new();
+    let mut characters_seen = 0;
     for node in nodes {
         let keys = Keys::of("an entity", &["kind", "id", "store", "ref", "stage"]).unlisted(&["overrides"]);
         let Some(fields) = context.fields(node, keys.unsupported(&["library", "joints"])) else { continue };
@@ -130,7 +132,8 @@ fn text(descriptor: &Node, entity: Entity, written: &Fields, context: &Context) 
 }
 
 fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Context) {
-    let (at, scale) = (stage.optional("at", Node::numbers), stage.optional("scale", Node::positive).unwrap_or(1.0));
+    let at = stage.optional("at", Node::numbers);
+    let scale = stage.optional("scale", Node::positive).unwrap_or(1.0);
     if !is_environment {
         [entity.rest.x, entity.rest.y] = at.unwrap_or([entity.rest.x, entity.rest.y]);
         [entity.rest.scale_x, entity.rest.scale_y] = [scale; 2];
@@ -160,7 +163,8 @@ impl Store {
 
     /// The file that describes the asset `reference`.
     fn path(&self, kind: Kind, reference: &Named) -> PathBuf {
-        let ((folder, file), name) = (kind.store(), &reference.name);
+        let (folder, file) = kind.store();
+        let name = &reference.name;
         let within = if Path::new(name).is_absolute() { String::new() } else { format!("assets/{folder}/") };
         resolve(&self.script, &format!("{within}{name}/{file}"))
     }

@@ -63,10 +63,8 @@ fn shake(node: &Node, shot_duration: f64, context: &Context) -> Option<Shake> {
         node,
         Keys::of("a shake", &["start", "duration", "amplitude", "rotation", "frequency", "decay", "seed"]),
     )?;
-    let (start, duration) = (
-        fields.optional("start", |node| context.instant(node)).unwrap_or(0.0),
-        fields.optional("duration", |node| context.duration(node)),
-    );
+    let start = fields.optional("start", |node| context.instant(node)).unwrap_or(0.0);
+    let duration = fields.optional("duration", |node| context.duration(node));
     if start >= shot_duration {
         context
             .report

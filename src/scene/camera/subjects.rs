@@ -57,8 +57,8 @@ impl Subjects<'_> {
         let stage = DVec2::from(context.size.map(f64::from));
         let fitting = (stage / (area.max - area.min).max(DVec2::ONE)).min_element()
             * fields.optional("fill", Node::positive).unwrap_or(usual);
-        let (zoom, offset) =
-            (zoom.unwrap_or(fitting), DVec2::from(fields.optional("offset", Node::numbers).unwrap_or_default()));
+        let zoom = zoom.unwrap_or(fitting);
+        let offset = DVec2::from(fields.optional("offset", Node::numbers).unwrap_or_default());
         Some(((area.min + area.max) / 2.0 - offset * stage / zoom, zoom))
     }
 
@@ -98,7 +98,8 @@ impl Subjects<'_> {
 impl Followed {
     /// How far it has gone since the shot opened.
     pub fn drift(&self, time: f64) -> DVec2 {
-        let (sample, last) = (time * FOLLOW_RATE, self.path.len() - 1);
+        let sample = time * FOLLOW_RATE;
+        let last = self.path.len() - 1;
         let before = (sample as usize).min(last - 1);
         self.path[before].lerp(self.path[before + 1], sample - before as f64) - self.path[0]
     }
@@ -108,14 +109,17 @@ impl Followed {
         let times = (0..=rate.frames_in(duration).ceil() as u32).map(|frame| rate.seconds(frame.into()));
         let key_at = |start: f64| {
             let after = keys.partition_point(|key| key.start <= start);
-            let (from, to) = (keys.get(after.saturating_sub(1))?, &keys[after.min(keys.len() - 1)]);
+            let from = keys.get(after.saturating_sub(1))?;
+            let to = &keys[after.min(keys.len() - 1)];
             let share = if to.start > from.start {
                 from.easing.apply((start - from.start) / (to.start - from.start))
             } else {
                 0.0
             };
-            let (between, drift) = (|from: f64, to: f64| from + (to - from) * share, self.drift(start));
-            let (x, y) = (between(from.x, to.x) + drift.x, between(from.y, to.y) + drift.y);
+            let between = |from: f64, to: f64| from + (to - from) * share;
+            let drift = self.drift(start);
+            let x = between(from.x, to.x) + drift.x;
+            let y = between(from.y, to.y) + drift.y;
             Some(CameraKey {
                 start,
                 x,

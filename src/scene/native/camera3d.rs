@@ -41,7 +41,9 @@ pub fn read(node: &Node, shot_duration: f64, context: &Context) -> (Entity, Vec<
         own
     }));
     // The camera's own values are a key at 0. These are the values, time and easing of the latest key.
-    let (mut held, mut since, mut leaving) = (opening.clone(), 0.0, context.default_easing);
+    let mut held = opening.clone();
+    let mut since = 0.0;
+    let mut leaving = context.default_easing;
     let mut since_anchor = None;
     for (number, key) in fields.list("keys").iter().filter_map(|node| context.fields(node, KEY)).enumerate() {
         let start = key.optional(key.one_of(&["start", "at"]), |node| context.moment(node)).unwrap_or_default();

@@ -45,7 +45,8 @@ impl<'a> Dependencies<'a> {
     fn add_action(&mut self, direction: &'a Direction, cursor: Option<usize>) -> usize {
         let cueing = &direction.cueing;
         let start = self.add(cueing.id.as_ref(), cursor, cueing.anchor.as_ref());
-        let (mut ends, mut cursor) = (vec![start], start);
+        let mut ends = vec![start];
+        let mut cursor = start;
         for child in direction.children() {
             let end = self.add_action(child, Some(cursor));
             ends.push(end);

@@ -27,7 +27,8 @@ pub fn read(reader: &Shots, plans: &[Plan], sought: &Sought, context: &Context) 
     if plans.len() <= SHORT_FILM {
         return None;
     }
-    let (details, mut shots) = (details_for_lengths(plans, context), Vec::new());
+    let details = details_for_lengths(plans, context);
+    let mut shots = Vec::new();
     // The frame counts from the start of the shot `origin`.
     let origin = sought.shot.map_or(Some(0), |id| plans.iter().position(|plan| plan.id.name == id))?;
     let frame = u64::from((sought.frame)(context.rate));
@@ -64,7 +65,8 @@ pub fn read(reader: &Shots, plans: &[Plan], sought: &Sought, context: &Context) 
 
 /// The last of `shots` to start within `frame` frames of the shot `origin`, and the frames since it did.
 fn locate(shots: &[Shot], origin: usize, frame: u64) -> (usize, u64) {
-    let (mut index, mut offset) = (origin, frame);
+    let mut index = origin;
+    let mut offset = frame;
     while let Some(next) = shots.get(index + 1) {
         let overlap = next.transition.as_ref().map_or(0, Transition::overlap);
         let Some(later) = offset.checked_sub(shots[index].frames.saturating_sub(overlap).into()) else { break };

@@ -72,8 +72,8 @@ pub fn read(
     report: &Report,
 ) -> Option<Scene> {
     report.ok(check_version(document))?;
-    let (fields, mut includer) =
-        (Reader { report, dialect: Dialect::Pegbar }.fields(document, SCENE)?, Includer::new(path, report));
+    let fields = Reader { report, dialect: Dialect::Pegbar }.fields(document, SCENE)?;
+    let mut includer = Includer::new(path, report);
     let [cast, sets, cameras, gestures, voices] =
         ["cast", "sets", "cameras", "gestures", "voices"].map(|name| includer.section(name, fields.get(name)));
     let gestures = Gestures::new(gestures);

@@ -44,8 +44,8 @@ pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
     );
     settings.extend(fields.optional("clip_speed", Node::number).map(|speed| (Property::ClipSpeed, speed)));
     settings.extend(fields.optional("playing", Node::boolean).map(|playing| (Property::Playing, playing.into())));
-    let (toon, shadow_floor) =
-        (toon(fields, context), fields.optional("shadow_floor", Node::boolean).unwrap_or(on_stage));
+    let toon = toon(fields, context);
+    let shadow_floor = fields.optional("shadow_floor", Node::boolean).unwrap_or(on_stage);
     let character = character(fields, context)?;
 
     /// As tall as the puppet.
@@ -100,7 +100,8 @@ fn character(fields: &Fields, context: &Context) -> Option<Arc<AnimatedModel>> {
 
 fn mannequin(node: &Node, context: &Context) -> Option<Mannequin> {
     let keys = Keys::of("a mannequin", &["build", "hair", "skin", "hair_color", "clothing", "trousers", "shoes"]);
-    let (fields, usual) = (context.fields(node, keys)?, Mannequin::default());
+    let fields = context.fields(node, keys)?;
+    let usual = Mannequin::default();
     let color = |key, usual| {
         let opaque = |node: &Node| {
             Some(node.color()?)
@@ -153,7 +154,8 @@ fn borrow(character: &mut AnimatedModel, node: &Node, context: &Context) -> Opti
 }
 
 fn ik(node: &Node, character: &AnimatedModel, context: &Context) -> Option<Ik> {
-    let (fields, usual) = (context.fields(node, Keys::of("`ik`", &["feet", "max_step", "look_limit"]))?, Ik::default());
+    let fields = context.fields(node, Keys::of("`ik`", &["feet", "max_step", "look_limit"]))?;
+    let usual = Ik::default();
     let feet = fields.optional("feet", |node| match node.boolean()? {
         true => need_humanoid(character, "foot IK", &node.place).map(|()| true),
         false => Ok(false),
@@ -182,10 +184,8 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Ani
         return Some(character);
     }
     context.assets.skeletons.get_or_load(identity(path), || {
-        let (message, help) = (
-            format!("`{}` holds only animation", path.display()),
-            "export it with its mesh, or name it in a model's `clips`",
-        );
+        let message = format!("`{}` holds only animation", path.display());
+        let help = "export it with its mesh, or name it in a model's `clips`";
         context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
         let asset = crate::import::model::load(path, named_at, context.report)?.with_visible_bones();
         let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
@@ -197,7 +197,8 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Ani
 pub fn check_seen(asset: &Asset, fit: f32, place: &Place, context: &Context) {
     /// Metres across. The camera does not come near enough to see less.
     const SMALLEST: f32 = 1e-8;
-    let (size, largest) = (asset.rest_bounds.size().max_element() * fit, crate::base::limits::MODEL_NUMBER);
+    let size = asset.rest_bounds.size().max_element() * fit;
+    let largest = crate::base::limits::MODEL_NUMBER;
     let unseen = |reason: &str, help| place.warning(format!("nothing of this model can be seen: {reason}"), help);
     let problem = match asset.why_unseen {
         _ if size > 2.0 * largest || !fit.is_finite() => place.error(

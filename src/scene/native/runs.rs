@@ -55,7 +55,9 @@ pub fn read(reader: &Shots, plans: &[Plan], details: &[Detail], done: &mut Vec<S
 }
 
 fn cut(plans: &[Plan], all: Range<usize>) -> Vec<Range<usize>> {
-    let (mut runs, mut end, mut reach) = (Vec::new(), all.end, usize::MAX);
+    let mut runs = Vec::new();
+    let mut end = all.end;
+    let mut reach = usize::MAX;
     for index in all.clone().rev() {
         let continued = plans[index].continues.as_ref().map(|(earlier, _)| *earlier);
         reach = reach.min(continued.filter(|earlier| all.contains(earlier)).unwrap_or(index));

@@ -83,11 +83,13 @@ pub enum Detail {
 
 impl Shots<'_> {
     pub fn plans<'n>(&self, nodes: &'n [Node], context: &Context) -> Vec<Plan<'n>> {
-        let (mut plans, mut indices) = (Vec::<Plan>::new(), HashMap::<String, usize>::new());
+        let mut plans = Vec::<Plan>::new();
+        let mut indices = HashMap::<String, usize>::new();
         for node in nodes {
             let Some(fields) = context.fields(node, SHOT) else { continue };
             let continues = fields.optional("continue", |node| {
-                let (name, ids) = (node.named()?, plans.iter().map(|plan| &plan.id.name));
+                let name = node.named()?;
+                let ids = plans.iter().map(|plan| &plan.id.name);
                 let index =
                     indices.get(&name.name).ok_or_else(|| node.place.unknown("earlier shot", &name.name, ids))?;
                 Ok((*index, name))
@@ -139,7 +141,8 @@ impl Shots<'_> {
         context: &Context,
     ) -> Shot {
         let Some(fields) = &context.fields(plan.node, SHOT) else { return shot };
-        let (staging, acts) = (&plan.staging, detail > Detail::Lines);
+        let staging = &plan.staging;
+        let acts = detail > Detail::Lines;
         context.counts_frames.set(shot.counts_frames);
         let mut carried = Vec::new();
         if let Some((index, name)) = plan.continues.as_ref().filter(|_| acts) {
@@ -153,7 +156,8 @@ impl Shots<'_> {
             if node.is_map() { Some(node) } else { context.report.ok(lookup("camera", node, cameras)) }
         });
         let running_on = before.map(|before| lines_running_into(&shot, before, context.rate)).unwrap_or_default();
-        let (written, lines) = (shot.entities.len(), fields.list("dialogue"));
+        let written = shot.entities.len();
+        let lines = fields.list("dialogue");
         let nodes = if acts { [lines, &staging.actions, fields.list("actions")].concat() } else { lines.to_vec() };
         let timing = Timing {
             duration: fields.required("duration", Ok),

@@ -17,7 +17,8 @@ pub fn read(path: &Path, overrides: &Overrides, report: &Report) -> Option<Scene
 }
 
 fn show(path: &Path, overrides: &Overrides, context: &Context) -> Option<Scene> {
-    let (place, &Context { report, rate, size, .. }) = (Place::start_of(path), context);
+    let place = Place::start_of(path);
+    let &Context { report, rate, size, .. } = context;
     let named = |name: &str| Named { name: name.into(), place: place.clone() };
     let character = models::shown(path, &place, context)?;
     models::check_seen(&character.asset, 1.0, &place, context);

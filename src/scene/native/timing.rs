@@ -79,7 +79,8 @@ impl Timing<'_> {
         ids_in(self.nodes, &mut anchors.spans.borrow_mut());
         // With no length to go by, nothing should be blamed for running past it.
         let unknown = Length::Given(Moment { seconds: limits::SECONDS / 2.0, anchor: None });
-        let (mut lasts, mut rehearsed) = (0.0, None);
+        let mut lasts = 0.0;
+        let mut rehearsed = None;
         let mut round = 0;
         loop {
             let attempt = Report::default();
@@ -141,7 +142,8 @@ impl Timing<'_> {
         let on_the_end = Dependencies::of(shot, length_anchor).on_the_end()?;
         last.take_if(|last| last.asked != asked || (last.spans.mind_length && last.duration != shot.duration));
         let play = || Rehearsed { asked, duration: shot.duration, spans: self.rehearsal.spans(self.scene, shot) };
-        let (directions, spans) = (Direction::all(&shot.actions), &last.get_or_insert_with(play).spans.each);
+        let directions = Direction::all(&shot.actions);
+        let spans = &last.get_or_insert_with(play).spans.each;
         let ids =
             directions.iter().zip(spans).filter_map(|(direction, span)| Some((direction.cueing.id.as_ref()?, span)));
         anchors.spans.borrow_mut().extend(ids.map(|(Named { name, .. }, span)| (name.clone(), [span.start, span.end])));

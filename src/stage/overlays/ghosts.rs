@@ -14,7 +14,8 @@ impl Stage {
     /// Whatever is posed otherwise at `other` than at `frame`, on nothing: first as it is at `other`,
     /// and then the whole of those entities as they are at `frame`.
     pub fn ghost(&self, frame: u32, other: u32, size: [u32; 2]) -> [DrawList; 2] {
-        let (flat, solid) = (self.flat_ghost(frame, other, size), self.solid_ghost(frame, other, size));
+        let flat = self.flat_ghost(frame, other, size);
+        let solid = self.solid_ghost(frame, other, size);
         let mut lists = flat.into_iter().zip(solid).map(|(flat, solid)| {
             let pictures = solid.into_iter().chain(flat).zip(0..);
             let items = pictures.map(|((area, picture), order)| Item { order, area, picture, groups: Vec::new() });
@@ -24,7 +25,8 @@ impl Stage {
     }
 
     fn flat_ghost(&self, frame: u32, other: u32, size: [u32; 2]) -> [Vec<(PixelRect, Picture)>; 2] {
-        let (now, mut then) = (self.pose(frame), self.pose(other));
+        let now = self.pose(frame);
+        let mut then = self.pose(other);
         for (index, node) in self.nodes.iter().enumerate() {
             let repeats = node.part.zip(self.actor_of(NodeId(index)));
             let repeats = repeats.is_some_and(|(part, actor)| actor.rig.parts[part].period.is_some());
@@ -37,10 +39,12 @@ impl Stage {
         for (entity, actor) in self.actors.iter().enumerate().filter(|(entity, _)| !self.looks[*entity].is_on_card) {
             let Some(actor) = actor else { continue };
             let picture = |which: usize, part: usize| {
-                let ((pose, placed), node) = (&poses[which], actor.root.part(part));
+                let (pose, placed) = &poses[which];
+                let node = actor.root.part(part);
                 let placed = Some(&placed[node.0]).filter(|placed| !placed.hidden)?;
                 let drawing = actor.rig.parts[part].drawings.get(pose.drawings[node.0])?;
-                let (art, transform) = (&drawing.art, placed.transform * drawing.placement);
+                let art = &drawing.art;
+                let transform = placed.transform * drawing.placement;
                 match placed.plane {
                     None => PlacedImage::place(art, transform, [255; 3], size)
                         .map(|(area, stamp)| (area, Picture::Flat(stamp))),
@@ -74,7 +78,8 @@ impl Stage {
             };
             let moved = shown.figures.iter().filter(has_moved);
             let figures = moved.map(|figure| Figure { shadow_floor: None, casts_shadow: false, ..figure.clone() });
-            let (size, figures) = (size.map(|side| side as usize), figures.collect::<Vec<_>>());
+            let size = size.map(|side| side as usize);
+            let figures = figures.collect::<Vec<_>>();
             let scene = Some(figures).filter(|figures| !figures.is_empty()).map(|figures| MeshScene {
                 size,
                 view: view.clone(),

@@ -37,8 +37,10 @@ impl Stage {
         let Some((solids, (scene, corner))) = self.layer3d.as_ref().zip(layer) else {
             return self.flat_guides(shot, frame, size, |_, _| None);
         };
-        let (lens, time) = (Lens { view: &scene.view, corner }, self.rate.seconds(frame.into()));
-        let (mut guides, mut cards) = (Vec::new(), vec![None; shot.entities.len()]);
+        let lens = Lens { view: &scene.view, corner };
+        let time = self.rate.seconds(frame.into());
+        let mut guides = Vec::new();
+        let mut cards = vec![None; shot.entities.len()];
         let mut figures = scene.figures.iter().filter(|figure| figure.card.is_none());
         for (entity, node) in solids.entities(self) {
             let (Body::Solid(solid), Some(to_world)) = (&shot.entities[entity].body, solids.to_world(self, node, time))
@@ -55,7 +57,8 @@ impl Stage {
                 guides.extend(edges(figure).into_iter().filter_map(|edge| lens.line(edge)).map(Guide::Collider));
             }
             if !solid.is_box {
-                let (bounds, id) = (figure.loose_bounds(), &shot.entities[entity].id.name);
+                let bounds = figure.loose_bounds();
+                let id = &shot.entities[entity].id.name;
                 guides.extend(
                     solids.capsules(self, node, time).into_iter().filter_map(|own| lens.capsule(own, to_world)),
                 );
@@ -92,7 +95,8 @@ impl Stage {
                 if self.looks[entity].is_on_card { on_card(entity, at) } else { Some(at) }
             };
             let Some(at) = pivot(id).filter(|_| !placed[id.0].hidden) else { continue };
-            let (entity, parts) = (&shot.entities[entity], &actor.rig.parts);
+            let entity = &shot.entities[entity];
+            let parts = &actor.rig.parts;
             let parent = node.part.and_then(|part| parts[part].parent);
             let is_character = matches!(entity.body, Body::Character(_));
             let is_on_face =
@@ -124,7 +128,8 @@ impl Lens<'_> {
 
     fn capsule(&self, (ends, radius): Capsule, to_world: Affine3A) -> Option<Guide> {
         let [from, to] = ends.map(|end| {
-            let (centre, radius) = (to_world.transform_point3(end), radius * to_world.matrix3.y_axis.length());
+            let centre = to_world.transform_point3(end);
+            let radius = radius * to_world.matrix3.y_axis.length();
             Some((self.point(centre)?, f64::from(radius / self.view.pixel_size_at(centre))))
         });
         Some(Guide::Capsule([from?, to?]))
@@ -143,7 +148,8 @@ impl Lens<'_> {
 }
 
 fn bones(figure: &Figure, lens: &Lens) -> Vec<Guide> {
-    let (asset, at) = (&figure.asset, |node: usize| Vec3::from(figure.placement.nodes[node].translation));
+    let asset = &figure.asset;
+    let at = |node: usize| Vec3::from(figure.placement.nodes[node].translation);
     let bones = asset.joints.iter().filter_map(|&joint| lens.line([at(asset.joint_above(joint)?), at(joint)]));
     let joints = asset.joints.iter().filter_map(|&joint| lens.point(at(joint)));
     bones.map(Guide::Bone).chain(joints.map(Guide::Pivot)).collect()
@@ -157,7 +163,9 @@ fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
     let to_world = figure.placement.nodes[first.node] * rest.nodes[first.node].inverse();
     let is_plain = asset.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() <= MOST_TRIANGLES;
     let own = if is_plain && !asset.is_cuboid {
-        let (vertices, mut edges, mut base) = (rest.vertices(asset, &[]), Vec::new(), 0);
+        let vertices = rest.vertices(asset, &[]);
+        let mut edges = Vec::new();
+        let mut base = 0;
         for mesh in &asset.meshes {
             let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
             edges.extend(sides.map(|side| side.map(|corner| vertices[base + corner as usize])));

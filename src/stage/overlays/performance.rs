@@ -196,7 +196,8 @@ impl Stage {
     }
 
     fn step(&self, shot: &Shot, node: NodeId, track: Track, entry: &Entry) -> Option<TimelineEvent> {
-        let (own, sets) = (&self.nodes[node.0], self.actor_of(node).map(|actor| &actor.rig.sets));
+        let own = &self.nodes[node.0];
+        let sets = self.actor_of(node).map(|actor| &actor.rig.sets);
         let name = match (track, &shot.entities.get(own.entity?)?.body) {
             (Track::Property(property), _) => property.name(),
             // A swap of an entity is repeated on each part that it redraws.

@@ -57,7 +57,8 @@ impl Stage {
             let shown = channel.at(self.rate.seconds((i64::from(frame) + offset) as f64))?;
             matches!(shown.source, Source::Running { .. }).then_some(shown.value)
         };
-        let (value, reach) = (running(0)?, self.rate.frames_in(LONGEST_HOLD).ceil() as i64);
+        let value = running(0)?;
+        let reach = self.rate.frames_in(LONGEST_HOLD).ceil() as i64;
         let change = |way: i64| (1..=reach).find(|frames| running(way * frames) != Some(value));
         let speed = change(-1).zip(change(1)).map_or(0.0, |(back, on)| {
             let travel = running(on).unwrap_or(value) - running(-back).unwrap_or(value);

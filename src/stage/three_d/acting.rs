@@ -70,8 +70,10 @@ impl Pace {
         if time >= self.end {
             return 1.0;
         }
-        let (elapsed, ease) = ((time - self.start).max(0.0), Self::EASE.min(length / 2.0));
-        let (rising, falling) = (elapsed.min(ease), (elapsed - length + ease).max(0.0));
+        let elapsed = (time - self.start).max(0.0);
+        let ease = Self::EASE.min(length / 2.0);
+        let rising = elapsed.min(ease);
+        let falling = (elapsed - length + ease).max(0.0);
         (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)
     }
 

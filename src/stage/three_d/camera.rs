@@ -141,7 +141,8 @@ impl Layer3d {
     }
 
     pub(super) fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
-        let ((node, camera), height) = (&self.camera, stage.size[1] as f32);
+        let (node, camera) = &self.camera;
+        let height = stage.size[1] as f32;
         if let Some(eye) = self.stage_eye(stage) {
             return eye;
         }
@@ -181,7 +182,8 @@ impl Layer3d {
 
     /// The middle of the nearest figure in the picture, and the size in the world of a scene pixel there.
     pub(super) fn focus(&self, stage: &Stage, time: f64, eye: &Eye, framing: &Framing) -> (Vec3, f32) {
-        let (view, half) = (eye.view(framing), Vec2::from(stage.size.map(|side| side as f32)) / 2.0);
+        let view = eye.view(framing);
+        let half = Vec2::from(stage.size.map(|side| side as f32)) / 2.0;
         let candidates = self.cast(stage).zip(self.floors(stage, time, Some(eye))).filter(|(_, is_floor)| !is_floor);
         let seen = candidates.filter_map(|(playing, _)| {
             let bounds = playing.rest_bounds(time, Some(eye));

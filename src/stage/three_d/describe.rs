@@ -35,10 +35,11 @@ impl Layer3d {
     }
 
     fn describe_solid(&self, stage: &Stage, playing: Playing, time: f64) -> Described {
-        let (solid, mut described) =
-            (&playing.own.solid, numbers(&playing.described_values(time), &Property::OF_SOLID));
-        let (asset, posture, eye) =
-            (solid.asset(), playing.posture(time), solid.on_stage.then(|| self.eye(stage, time)));
+        let solid = &playing.own.solid;
+        let mut described = numbers(&playing.described_values(time), &Property::OF_SOLID);
+        let asset = solid.asset();
+        let posture = playing.posture(time);
+        let eye = solid.on_stage.then(|| self.eye(stage, time));
         let placement = playing.place(&posture, time, Posing::Shown, eye.as_ref());
         for (key, (clip, clip_time)) in ["clip", "upper_clip"]
             .into_iter()

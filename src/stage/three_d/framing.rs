@@ -84,7 +84,8 @@ impl Layer3d {
 
     /// The nearest camera that holds all of `subject`.
     fn fit(&self, stage: &Stage, subject: &[Vec3]) -> Framing {
-        let ((node, camera), aspect) = (&self.camera, stage.size[0] as f32 / stage.size[1] as f32);
+        let (node, camera) = &self.camera;
+        let aspect = stage.size[0] as f32 / stage.size[1] as f32;
         let values = values_at(stage, *node, 0.0);
         let target = if camera.has_target {
             point(&values, Property::TARGET)
@@ -94,7 +95,8 @@ impl Layer3d {
         let [right, up, forward] = View::axes(-FLATTERING);
         let orbits = stage.timeline.of(*node).iter().any(|(_, track, _)| *track == Track::Property(Property::Orbit));
         let slope = half_slope(values[Property::Fov] as f32);
-        let (mut distance, mut half_height) = (0f32, 0f32);
+        let mut distance = 0f32;
+        let mut half_height = 0f32;
         for turn in (0..if orbits { 12 } else { 1 })
             .map(|twelfth| Quat::from_rotation_y(twelfth as f32 * std::f32::consts::FRAC_PI_6))
         {

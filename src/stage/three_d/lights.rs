@@ -29,13 +29,14 @@ pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) 
         };
         return (vec![sun(KEY, true), sun(RIM, false)], AMBIENT);
     }
-    let (mut lights, mut ambient) = (Vec::new(), None);
+    let mut lights = Vec::new();
+    let mut ambient = None;
     for &(node, lamp) in &layer3d.lamps {
         let values = values_at(stage, node, time);
         let intensity = values[Property::Intensity].max(0.0) as f32;
         let color = point(&values, Property::TINT).max(Vec3::ZERO).map(srgb_to_linear) * intensity;
-        let (position, direction) =
-            (point(&values, Property::POSITION), point(&values, Property::DIRECTION).normalize_or(Vec3::NEG_Y));
+        let position = point(&values, Property::POSITION);
+        let direction = point(&values, Property::DIRECTION).normalize_or(Vec3::NEG_Y);
         let kind = match lamp.kind {
             LampKind::Sun => LightKind::Sun { direction },
             LampKind::Point => LightKind::Point { position },

@@ -52,7 +52,9 @@ fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
 impl Layer3d {
     /// `acting` has an item for each entity. `None` is a shot with nothing solid in it.
     pub fn new(shot: &Shot, tree: &Tree, acting: Vec<Acting>, report: &Report) -> Option<Self> {
-        let (mut performers, mut lamps, mut camera) = (Vec::new(), Vec::new(), None);
+        let mut performers = Vec::new();
+        let mut lamps = Vec::new();
+        let mut camera = None;
         for ((index, entity), acting) in shot.entities.iter().enumerate().zip(acting) {
             let node = tree.root_of(index);
             match &entity.body {
@@ -62,7 +64,8 @@ impl Layer3d {
                 _ => {}
             }
         }
-        let (camera, first) = (camera?, shot.entities.iter().position(|entity| entity.body.is_3d())?);
+        let camera = camera?;
+        let first = shot.entities.iter().position(|entity| entity.body.is_3d())?;
         let followed = camera.1.follow.as_ref().and_then(|name| {
             let node = report.ok(tree.find(&name.name, &name.place))??;
             let performer =
@@ -86,8 +89,8 @@ fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card
     // In half octaves, so that the picture is not redrawn for every small move of the camera.
     let octaves = libm::log2((to_world.matrix3.y_axis.length() / pixel.max(1e-9)).into());
     let (area, card) = paint(libm::exp2((2.0 * octaves).ceil() / 2.0))?;
-    let (corner, size) =
-        (Vec3::new(area.min.x as f32, -area.max.y as f32, 0.0), (area.max - area.min).as_vec2().extend(1.0));
+    let corner = Vec3::new(area.min.x as f32, -area.max.y as f32, 0.0);
+    let size = (area.max - area.min).as_vec2().extend(1.0);
     let placement = WorldPose {
         nodes: vec![to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size)],
         morphs: Vec::new(),
@@ -136,7 +139,8 @@ impl Layer3d {
         size: [u32; 2],
         paint_card: PaintCard,
     ) -> Option<(PixelRect, Picture)> {
-        let (framing, eye) = (self.framing(stage), self.eye(stage, time));
+        let framing = self.framing(stage);
+        let eye = self.eye(stage, time);
         let zoom = to_frame.matrix2.determinant().abs().sqrt() as f32;
         let floors = self.floors(stage, time, Some(&eye));
         // A real floor shows the shadow already.

@@ -18,8 +18,10 @@ impl Layer3d {
     /// The box on the flat stage around a solid or one of its bones, and where its origin falls.
     pub fn on_stage(&self, stage: &Stage, (node, bone): (NodeId, Option<usize>), time: f64) -> Option<(Rect, DVec2)> {
         let playing = self.playing(stage, node)?;
-        let (eye, solid) = (self.eye(stage, time), &playing.own.solid);
-        let (view, socket) = (self.measuring_view(stage, &eye), playing.socket(bone, time, Posing::Shown, Some(&eye)));
+        let eye = self.eye(stage, time);
+        let solid = &playing.own.solid;
+        let view = self.measuring_view(stage, &eye);
+        let socket = playing.socket(bone, time, Posing::Shown, Some(&eye));
         let to_world = playing.to_world(time, Posing::Shown, Some(&eye));
         let bounds = match bone {
             None => Bounds::around(

@@ -19,7 +19,8 @@ fn wanted(range: &str, size: u64) -> Option<Range<u64>> {
 }
 
 pub fn answer(request: Request, wav: &Wav) {
-    let (size, mut headers) = (wav.size(), headers("audio/wav"));
+    let size = wav.size();
+    let mut headers = headers("audio/wav");
     headers.push(header("Accept-Ranges", "bytes"));
     let (status, bytes) = match header_of(&request, "Range").and_then(|range| wanted(range, size)) {
         Some(bytes) if bytes.is_empty() => return drop(request.respond(refusal(416, "the sound is not that long"))),

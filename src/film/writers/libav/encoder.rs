@@ -27,7 +27,8 @@ pub fn time_base(rate: FrameRate) -> Rational {
 
 impl<'a> Encoder<'a> {
     pub fn open(recipe: &'a Recipe, [width, height]: [u32; 2], rate: FrameRate) -> Result<Self, Error> {
-        let (name, is_rgb) = (recipe.encoder, pixels::is_rgb(recipe.pixels));
+        let name = recipe.encoder;
+        let is_rgb = pixels::is_rgb(recipe.pixels);
         let context = codec::Context::new_with_codec(find_encoder(name)?);
         let mut settings = context.encoder().video().map_err(|cause| encoder_failed(name, cause))?;
         settings.set_width(width);
@@ -69,7 +70,8 @@ impl<'a> Encoder<'a> {
     /// Encodes the next frame. Unless it has `changed`, it is the last one again. Packets come in the
     /// order that they are decoded.
     pub fn push(&mut self, canvas: &Canvas, changed: bool, take: ClipInstance) -> Result<(), Error> {
-        let (shown_at, name) = (self.sent, self.recipe.encoder);
+        let shown_at = self.sent;
+        let name = self.recipe.encoder;
         self.sent += 1;
         if changed {
             // Each encoder is done with a frame's buffer once it has been drained.

@@ -29,10 +29,12 @@ pub fn url_of(path: &Path) -> Result<String, Error> {
 
 pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Result<(), Error> {
     let failed = |cause: AvError| Error::writing(destination, cause);
-    let (pending, rate) = (PendingFile::to_reopen(destination)?, job.film.frame_rate());
+    let pending = PendingFile::to_reopen(destination)?;
+    let rate = job.film.frame_rate();
     let picture = Encoder::open(&video.recipe, job.film.size, rate)?.into_parameters();
     let sound = video.sound.as_ref().map(|sound| sound.parameters()).transpose()?;
-    let (url, extension) = (url_of(pending.path())?, video.codec.extension());
+    let url = url_of(pending.path())?;
+    let extension = video.codec.extension();
     let mut output = start(job, &url, extension, picture, sound).map_err(failed)?;
     let mut put = |stored: &Packet, stream, decoded_at, unit| {
         let mut packet = edge::restore(stored, stream, decoded_at)?;
@@ -55,7 +57,8 @@ pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Res
         put(&Packet { duration: 1, ..packet }, PICTURE, i64::from(written) - reordering, time_base(rate))
             .map_err(failed)?;
         written += 1;
-        let (is_last, reached) = (written as usize == job.frames.len(), job.film.sample_of(written) as i64);
+        let is_last = written as usize == job.frames.len();
+        let reached = job.film.sample_of(written) as i64;
         while let Some(mut packet) = waiting.take_if(|packet| is_last || packet.shown_at < reached) {
             packet.shown_at += delay;
             put(&packet, SOUND, packet.shown_at, SAMPLE_LENGTH).map_err(failed)?;
@@ -109,7 +112,8 @@ fn start(
 
 /// Reads the file back as a player would.
 fn count_frames(url: &str) -> Result<usize, AvError> {
-    let (mut input, mut frames) = (format::input(url)?, 0);
+    let mut input = format::input(url)?;
+    let mut frames = 0;
     loop {
         let mut packet = ffmpeg_next::Packet::empty();
         match packet.read(&mut input) {

@@ -22,7 +22,8 @@ pub fn fill(frame: &mut frame::Video, canvas: &Canvas) {
     match frame.format() {
         Layout::YUV420P => copy_planes(frame, &canvas.bytes),
         Layout::BGRA | Layout::BGRZ => {
-            let (stride, rows) = (frame.stride(0), canvas.bytes.as_chunks().0.chunks(canvas.size[0] as usize));
+            let stride = frame.stride(0);
+            let rows = canvas.bytes.as_chunks().0.chunks(canvas.size[0] as usize);
             for (row, target) in rows.zip(frame.data_mut(0).chunks_mut(stride)) {
                 row.iter().zip(target.as_chunks_mut().0).for_each(|(&[r, g, b, a], target)| *target = [b, g, r, a]);
             }
@@ -34,8 +35,10 @@ pub fn fill(frame: &mut frame::Video, canvas: &Canvas) {
 
 fn copy_planes(frame: &mut frame::Video, mut source: &[u8]) {
     for plane in 0..3 {
-        let (width, height) = (frame.plane_width(plane) as usize, frame.plane_height(plane) as usize);
-        let (stride, (rows, rest)) = (frame.stride(plane), source.split_at(width * height));
+        let width = frame.plane_width(plane) as usize;
+        let height = frame.plane_height(plane) as usize;
+        let stride = frame.stride(plane);
+        let (rows, rest) = source.split_at(width * height);
         for (row, target) in rows.chunks_exact(width).zip(frame.data_mut(plane).chunks_mut(stride)) {
             target[..width].copy_from_slice(row);
         }
@@ -45,13 +48,15 @@ fn copy_planes(frame: &mut frame::Video, mut source: &[u8]) {
 
 /// To planes of YUV and perhaps alpha, with samples of `depth` bits in `BYTES` bytes.
 fn convert<const BYTES: usize>(frame: &mut frame::Video, canvas: &Canvas, depth: u32) {
-    let ([width, height], has_alpha) = (canvas.size.map(|side| side as usize), frame.planes() == 4);
+    let [width, height] = canvas.size.map(|side| side as usize);
+    let has_alpha = frame.planes() == 4;
     let mut pixels = Cow::Borrowed(canvas.bytes.as_chunks::<4>().0);
     if has_alpha {
         bleed(pixels.to_mut(), width);
     }
     let pixels = &*pixels;
-    let (across, down) = (width / frame.plane_width(1) as usize, height / frame.plane_height(1) as usize);
+    let across = width / frame.plane_width(1) as usize;
+    let down = height / frame.plane_height(1) as usize;
     let chroma = |x: usize, y: usize| {
         // In a block of fewer than four, pixels count more than once.
         let corners = [0, across - 1, (down - 1) * width, (down - 1) * width + across - 1];
@@ -69,7 +74,8 @@ fn convert<const BYTES: usize>(frame: &mut frame::Video, canvas: &Canvas, depth:
 }
 
 fn write_plane<const BYTES: usize>(frame: &mut frame::Video, plane: usize, sample: impl Fn(usize, usize) -> u16) {
-    let (stride, width) = (frame.stride(plane), frame.plane_width(plane) as usize);
+    let stride = frame.stride(plane);
+    let width = frame.plane_width(plane) as usize;
     for (y, row) in frame.data_mut(plane).chunks_mut(stride).enumerate() {
         for (x, target) in row.as_chunks_mut::<BYTES>().0[..width].iter_mut().enumerate() {
             target.copy_from_slice(&sample(x, y).to_le_bytes()[..BYTES]);

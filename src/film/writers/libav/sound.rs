@@ -46,7 +46,8 @@ impl Sound {
 impl SoundSource for Sound {
     /// As with video, the library behind the encoder is known by what it makes of a test signal.
     fn settings(&self) -> Result<Digest, Error> {
-        let (mut digester, mut encoder) = (Digester::default(), Encoder::open(self.encoder)?);
+        let mut digester = Digester::default();
+        let mut encoder = Encoder::open(self.encoder)?;
         digester.add(&codec::version()).add(self.encoder).add(&self.mix.digest()?);
         let mut take = |packet: &crate::film::cache::Packet| {
             digester.add(&packet.bytes);

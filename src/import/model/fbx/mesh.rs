@@ -54,8 +54,10 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
 /// FBX gives every corner of every face its own data. This merges the corners that agree, and
 /// returns for each vertex one corner that it came from.
 fn geometry(own: &ufbx::Mesh, part: &ufbx::MeshPart) -> (Mesh, Vec<usize>) {
-    let (mut mesh, mut corners, mut known, mut triangulated) =
-        (Mesh::default(), Vec::new(), HashMap::new(), Vec::new());
+    let mut mesh = Mesh::default();
+    let mut corners = Vec::new();
+    let mut known = HashMap::new();
+    let mut triangulated = Vec::new();
     for &face in part.face_indices.iter() {
         let count = ufbx::triangulate_face_vec(&mut triangulated, own, own.faces[face as usize]) as usize;
         for triangle in &triangulated.as_chunks::<3>().0[..count] {
@@ -118,7 +120,8 @@ fn add_targets(mesh: &mut Mesh, channel: &ufbx::BlendChannel, points: &[usize]) 
     let mut stops: Vec<f32> = channel.keyframes.iter().map(|key| key.target_weight as f32).chain([0.0]).collect();
     stops.sort_by(f32::total_cmp);
     for key in channel.keyframes.iter() {
-        let (shape, peak) = (&key.shape, key.target_weight as f32);
+        let shape = &key.shape;
+        let peak = key.target_weight as f32;
         let offsets = points.iter().zip(0..).filter_map(|(&point, vertex)| {
             let entry = ufbx::get_blend_shape_offset_index(shape, point) as usize;
             let position = vector(*shape.position_offsets.get(entry)?)

@@ -21,7 +21,8 @@ pub fn read(
     source: &Source,
 ) -> Result<Clip, String> {
     let name = own.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{number}"));
-    let (mut curves, mut duration) = (Vec::new(), 0f32);
+    let mut curves = Vec::new();
+    let mut duration = 0f32;
     for channel in &own.channels {
         let sampler = item(&own.samplers, channel.sampler, "sampler")?;
         let node = *item(places, channel.target.node, "node")?;

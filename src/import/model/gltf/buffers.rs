@@ -45,7 +45,8 @@ pub fn slice(bytes: &[u8], offset: usize, length: usize) -> Result<&[u8], String
 
 impl<'a> Buffers<'a> {
     pub fn load(root: &'a Root, mut blob: BinaryChunk<'a>, source: &Source) -> Result<Self, Flaw> {
-        let (mut buffers, mut linked) = (vec![Cow::default(); root.buffers.len()], Vec::new());
+        let mut buffers = vec![Cow::default(); root.buffers.len()];
+        let mut linked = Vec::new();
         for (index, buffer) in root.buffers.iter().enumerate() {
             // It stands in for compressed data, for readers that cannot decompress.
             if buffer.extensions.as_ref().and_then(|all| meshopt::extension(&all.others)).is_some() {
@@ -102,7 +103,9 @@ impl<'a> Buffers<'a> {
         let (Valid(GenericComponentType(kind)), Valid(shape)) = (&accessor.component_type, &accessor.type_) else {
             return Err(format!("accessor {} is of an unknown type", index.value()));
         };
-        let (count, width, size) = (accessor.count.0 as usize, shape.multiplicity(), kind.size());
+        let count = accessor.count.0 as usize;
+        let width = shape.multiplicity();
+        let size = kind.size();
         if count.saturating_mul(N) > limits::ACCESSOR_NUMBERS {
             return Err(format!(
                 "accessor {} is past the limit of {} numbers",

@@ -55,7 +55,8 @@ impl<'a> Draco<'a> {
             }
             _ => 1.0,
         };
-        let (values, width) = (attribute.read_f32s(self.mesh.num_points(), N), usize::from(attribute.num_components()));
+        let values = attribute.read_f32s(self.mesh.num_points(), N);
+        let width = usize::from(attribute.num_components());
         Some(
             values
                 .chunks_exact(N)

@@ -90,8 +90,10 @@ fn number(value: &Value, default: f32) -> f32 {
 impl Reader<'_> {
     fn material(&self, own: &json::Material) -> Result<Material, String> {
         let all = as_json(own)?;
-        let (pbr, extensions) = (&own.pbr_metallic_roughness, &all["extensions"]);
-        let (normal, occlusion) = (&all["normalTexture"], &all["occlusionTexture"]);
+        let pbr = &own.pbr_metallic_roughness;
+        let extensions = &all["extensions"];
+        let normal = &all["normalTexture"];
+        let occlusion = &all["occlusionTexture"];
         let mut material = Material {
             color: pbr.base_color_factor.0.into(),
             metallic: pbr.metallic_factor.0,
@@ -146,8 +148,8 @@ impl Reader<'_> {
             );
             return Ok(None);
         }
-        let (scale, offset) =
-            (Vec2::from(numbers(&moved["scale"], [1.0; 2])), Vec2::from(numbers(&moved["offset"], [0.0; 2])));
+        let scale = Vec2::from(numbers(&moved["scale"], [1.0; 2]));
+        let offset = Vec2::from(numbers(&moved["offset"], [0.0; 2]));
         Ok(Some(Map {
             texture,
             set,

@@ -85,7 +85,8 @@ impl Reader<'_> {
             let read = |accessor: Option<Index<Accessor>>| {
                 accessor.map(|index| self.buffers.floats::<3>(index)).transpose().map(Option::unwrap_or_default)
             };
-            let (positions, normals) = (read(target.positions)?, read(target.normals)?);
+            let positions = read(target.positions)?;
+            let normals = read(target.normals)?;
             let at = |list: &[[f32; 3]], vertex: usize| list.get(vertex).copied().map_or(Vec3::ZERO, Vec3::from);
             let offsets =
                 (0..mesh.positions.len()).map(|vertex| (vertex as u32, at(&positions, vertex), at(&normals, vertex)));

@@ -21,7 +21,8 @@ type Filter = unsafe extern "C" fn(*mut std::ffi::c_void, usize, usize);
 pub fn unpack(view: &Value, buffers: &[Cow<[u8]>]) -> Result<Vec<u8>, String> {
     let damaged = || "its meshopt data is damaged".to_owned();
     let field = |key| count_in(view, key).ok_or_else(damaged);
-    let (count, stride) = (field("count")?, field("byteStride")?);
+    let count = field("count")?;
+    let stride = field("byteStride")?;
     let packed = slice(
         buffers.get(field("buffer")?).ok_or_else(damaged)?,
         field("byteOffset").unwrap_or(0),

@@ -131,7 +131,8 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), Flaw> {
     let turn = Trs { rotation: glam::Quat::from_array([0.0, 1.0, 0.0, 0.0]), ..Trs::IDENTITY };
     let mut nodes: Vec<Node> =
         is_backwards.then(|| Node { name: "#vrm".into(), parent: None, rest: turn }).into_iter().collect();
-    let (top, mut places) = (is_backwards.then_some(0), vec![usize::MAX; root.nodes.len()]);
+    let top = is_backwards.then_some(0);
+    let mut places = vec![usize::MAX; root.nodes.len()];
     let tops = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none());
     let mut waiting: Vec<(usize, usize)> = tops.map(|index| (index, 1)).collect();
     while let Some((index, depth)) = waiting.pop() {

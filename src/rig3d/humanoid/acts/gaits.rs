@@ -103,7 +103,8 @@ impl Gait {
         if phase <= self.stance {
             return self.planted(size, phase);
         }
-        let (from, to) = (self.planted(size, self.stance), self.planted(size, 0.0));
+        let from = self.planted(size, self.stance);
+        let to = self.planted(size, 0.0);
         let swing = (phase - self.stance) / (1.0 - self.stance);
         // Over the ground it starts and stops gently, while the ground itself keeps moving back.
         let ground = self.stride * (1.0 - self.stance) * size.leg;
@@ -131,8 +132,8 @@ impl Gait {
             height = height.min(foot.height + (0.994 * size.leg * size.leg - ahead * ahead).max(0.0).sqrt());
         }
         // 1 when the left leg leads, and when the weight is on it.
-        let (lead, weight) =
-            (sine(phase, 1, -0.27 - 0.3 * (0.6 - self.stance)), sine(phase - self.stance / 2.0, 1, -0.25));
+        let lead = sine(phase, 1, -0.27 - 0.3 * (0.6 - self.stance));
+        let weight = sine(phase - self.stance / 2.0, 1, -0.25);
         let pelvis = Vec3::new(0.035 * self.stance * weight * size.leg, height, 0.0);
         let hips = angles(0.6 * self.lean, -self.twist * lead, 2.5 * weight);
         let chest = angles(self.lean + 1.2 * dip, 0.9 * self.twist * lead, -1.2 * weight);

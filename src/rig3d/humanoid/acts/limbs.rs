@@ -69,8 +69,10 @@ impl Body<'_> {
     }
 
     pub(super) fn arm(&mut self, side: usize, arm: Arm) {
-        let ([upper, lower, hand], sign) = (ARMS[side], outwards(side));
-        let (chest, out) = (self.attitude(Role::Chest), arm.out + self.rig.size.arm_spread.to_degrees());
+        let [upper, lower, hand] = ARMS[side];
+        let sign = outwards(side);
+        let chest = self.attitude(Role::Chest);
+        let out = arm.out + self.rig.size.arm_spread.to_degrees();
         // A shoulder drops from where it was modelled when its arm hangs, and rises with a raised one.
         let shrug = 0.14 * (out + 0.5 * arm.raise.max(0.0) - 40.0);
         self.set_bone(self.rig.collarbones[side], chest * angles(0.0, -0.12 * sign * arm.raise, sign * shrug));
@@ -94,7 +96,8 @@ impl Body<'_> {
 
     /// Puts an ankle at `ankle`, with the toes turned `splay` outwards and the heel `heel` up.
     pub(super) fn foot(&mut self, side: usize, ankle: Vec3, splay: f32, heel: f32) {
-        let (leg @ [thigh, _, foot], splay) = (LEGS[side], outwards(side) * splay);
+        let leg @ [thigh, _, foot] = LEGS[side];
+        let splay = outwards(side) * splay;
         self.set(thigh, angles(0.0, splay, 0.0));
         self.reach(leg, ankle);
         self.set(foot, angles(heel, splay, 0.0));

@@ -35,7 +35,9 @@ fn glances(phase: f32) -> f32 {
 }
 
 pub fn idle(body: &mut Body, phase: f32) {
-    let (breath, weight, glance) = (sine(phase, 2, 0.0), shifting(phase), glances(phase));
+    let breath = sine(phase, 2, 0.0);
+    let weight = shifting(phase);
+    let glance = glances(phase);
     let head = angles(1.0 + 0.8 * sine(phase, 2, 0.2), glance + 1.5 * sine(phase, 3, 0.0), 1.5 * sine(phase, 1, 0.15));
     poise(body, weight, breath, angles(0.0, 0.15 * glance, 0.0), head);
     SIDES.into_iter().for_each(|side| body.arm(side, hanging(sine(phase, 2, 0.12))));
@@ -45,7 +47,8 @@ pub fn look(body: &mut Body, phase: f32) {
     let round =
         |phase: f32| 58.0 * swell(phase, [0.04, 0.15, 0.32, 0.46]) - 58.0 * swell(phase, [0.36, 0.5, 0.7, 0.83]);
     // The head leads, and the chest follows it.
-    let (turn, following) = (round(phase), round(phase - 0.02));
+    let turn = round(phase);
+    let following = round(phase - 0.02);
     let up = 9.0 * swell(phase, [0.17, 0.23, 0.3, 0.38]) - 8.0 * swell(phase, [0.54, 0.6, 0.68, 0.76]);
     let head = angles(-up, turn + 3.0 * sine(phase, 5, 0.0) * (turn / 58.0), -0.05 * turn);
     poise(body, following / 70.0, sine(phase, 2, 0.0), angles(0.0, 0.33 * following, 0.0), head);
@@ -62,7 +65,8 @@ pub fn talk(body: &mut Body, phase: f32) {
     let offering = Arm { raise: 14.0, out: 7.0, twist: 20.0, elbow: 84.0, palm: -48.0, wrist: -14.0, curl: 7.0 };
     let both = swell(phase, [0.72, 0.79, 0.88, 0.98]);
     for (side, own) in [(RIGHT, swell(phase, [0.0, 0.08, 0.3, 0.42])), (LEFT, swell(phase, [0.38, 0.46, 0.58, 0.7]))] {
-        let (open, beat) = (own + both, sine(phase, 9, 0.1));
+        let open = own + both;
+        let beat = sine(phase, 9, 0.1);
         let resting =
             if side == LEFT { Arm::HANGING.towards(ready, swell(phase, [0.25, 0.42, 0.86, 1.0])) } else { ready };
         let arm = resting.towards(offering, open);
@@ -89,7 +93,8 @@ pub fn wave(body: &mut Body, phase: f32) {
     );
     body.arm(LEFT, hanging(sine(phase, 1, 0.1)));
     // A big head, or short arms, need the hand held further out.
-    let (rig, [shoulder, elbow, _]) = (body.rig, ARMS[RIGHT]);
+    let rig = body.rig;
+    let [shoulder, elbow, _] = ARMS[RIGHT];
     let room = -body.position(shoulder).x + body.position(shoulder).distance(body.position(elbow));
     let crowded =
         ((rig.bone_bounds[Role::Head as usize].size().x / 2.0 - room) / rig.size.arm + 0.45).clamp(0.0, 0.6) / 0.6;
@@ -108,7 +113,9 @@ pub fn wave(body: &mut Body, phase: f32) {
 
 /// The hips stay as high as when it stands, for the author to lower onto a seat of any height.
 pub fn sit(body: &mut Body, phase: f32) {
-    let (size, breath, glance) = (body.rig.size, sine(phase, 2, 0.0), glances(phase));
+    let size = body.rig.size;
+    let breath = sine(phase, 2, 0.0);
+    let glance = glances(phase);
     let head = angles(2.0 + sine(phase, 2, 0.2), glance, 1.5 * sine(phase, 1, 0.0));
     body.torso(Vec3::Y * size.pelvis, angles(-9.0, 0.0, 0.0), angles(6.0 - 1.2 * breath, 0.15 * glance, 0.0), head);
     let shin = size.leg - size.thigh;
@@ -134,7 +141,9 @@ pub fn wipe(body: &mut Body, phase: f32) {
     let shoulder_height = body.position(ARMS[RIGHT][0]).y - body.pelvis().y + size.pelvis;
     let counter =
         (size.pelvis + 0.15 * size.leg).clamp(shoulder_height - 0.76 * size.arm, shoulder_height - 0.3 * size.arm);
-    let (across, away, drift) = (sine(phase, 4, 0.0), sine(phase, 4, 0.25), sine(phase, 1, 0.0));
+    let across = sine(phase, 4, 0.0);
+    let away = sine(phase, 4, 0.25);
+    let drift = sine(phase, 1, 0.0);
     let pelvis = Vec3::new(0.012 * (drift - 0.6 * across), -0.002, -0.06) * size.leg + Vec3::Y * size.pelvis;
     let chest = angles(19.0 + 1.6 * away, 5.0 + 3.5 * across + 4.0 * drift, 1.5 * across);
     body.torso(pelvis, angles(7.0, 1.5 * drift, 0.0), chest, angles(30.0, -4.0 + 7.0 * drift + 1.5 * across, 0.0));

@@ -39,7 +39,8 @@ impl Director<'_> {
 
     pub(super) fn turn_model(&mut self, model: Model, args: &Turn, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
         only_arguments(play, &["to", "direction", "duration"])?;
-        let (now, place) = (self.current(model.node, Track::Property(Property::Yaw), cue.start), place_of(play, "to"));
+        let now = self.current(model.node, Track::Property(Property::Yaw), cue.start);
+        let place = place_of(play, "to");
         let views = [("front", 0.0), ("three_quarter", 45.0), ("side", 90.0), ("back", 180.0)];
         let written = Node::scalar(&args.to, place.clone());
         let degrees = match written.degrees() {
@@ -90,14 +91,16 @@ impl Director<'_> {
     }
 
     fn pivot(&mut self, model: Model, degrees: f64, natural: f64, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
-        let (start, track) = (cue.start, Track::Property(Property::Yaw));
+        let start = cue.start;
+        let track = Track::Property(Property::Yaw);
         let duration = play.duration.unwrap_or(natural / play.speed.unwrap_or(1.0));
         if !(duration > 0.0 && duration.is_finite()) {
             return Err(
                 place_of(play, "duration").error("`duration` must be above 0", "give it some time, such as 0.3")
             );
         }
-        let (from, step_hz) = (self.current(model.node, track, start), self.step_hz(model.node));
+        let from = self.current(model.node, track, start);
+        let step_hz = self.step_hz(model.node);
         let tween =
             Tween { from, to: from + degrees, duration, easing: Easing::EaseInOut, step_hz, holds_over_pose: false };
         self.timeline.tween(model.node, track, start, tween, (cue.order, 0));

@@ -37,7 +37,8 @@ impl Director<'_> {
                 .error("a clip takes no `args`", "remove them; `speed`, `fade` and `loop` go beside its name"));
         }
         let character = &model.solid.character;
-        let (clip, speed) = (find_clip(character, &play.animation)?, play.speed.unwrap_or(1.0));
+        let clip = find_clip(character, &play.animation)?;
+        let speed = play.speed.unwrap_or(1.0);
         let one_pass = clip.filter(|_| speed > 0.0).map_or(0.0, |clip| character.clips[clip].duration / speed);
         let started = ClipPlay {
             speed,

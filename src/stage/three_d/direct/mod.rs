@@ -44,7 +44,8 @@ impl<'a> Director<'a> {
     pub fn bone(&self, path: &Named) -> Option<Result<(Model<'a>, usize), Diagnostic>> {
         let (id, below) = path.name.split_once('/')?;
         let model = self.model(self.tree.find(id, &path.place).ok()??)?;
-        let (character, name) = (&model.solid.character, below.rsplit('/').next().unwrap_or(below));
+        let character = &model.solid.character;
+        let name = below.rsplit('/').next().unwrap_or(below);
         Some(character.find_bone(name).map(|bone| (model, bone)).ok_or_else(|| {
             let roles = Role::ALL.iter().filter(|_| character.humanoid.is_ok()).map(|role| role.name());
             let bones = character.asset.joints.iter().map(|&joint| character.asset.nodes[joint].name.as_str());

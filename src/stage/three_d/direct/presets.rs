@@ -83,13 +83,16 @@ impl Director<'_> {
         play: &Play,
         start: f64,
     ) -> Result<(Action, StandIns), Diagnostic> {
-        let (values, staged) = (self.values_of(model.node, start), self.tree.nodes[model.node.0].rest);
-        let (character, place) = (&model.solid.character, &play.animation.place);
+        let values = self.values_of(model.node, start);
+        let staged = self.tree.nodes[model.node.0].rest;
+        let character = &model.solid.character;
+        let place = &play.animation.place;
         let is_given = |name: &str| play.arguments.iter().any(|given| given.name == name);
         let length = |name: &str, value: f64| {
             if is_given(name) { value } else { value * model.solid.height() * staged[Property::Scale] / PUPPET_HEIGHT }
         };
-        let (still, here) = (&Rest::default(), &Rest::default().x(values[Property::X]));
+        let still = &Rest::default();
+        let here = &Rest::default().x(values[Property::X]);
         let squash = vec![("scale_x", Property::ScaleX), ("scale_y", Property::ScaleY)];
         let head_only = |part: &str| match part {
             "" | "head" => Ok(()),
@@ -168,8 +171,8 @@ impl Director<'_> {
             arm_of(bone).ok_or_else(|| play.target.place.error("only an arm can point", "aim it at `arm_l` or `arm_r`"))
         });
         let is_to_its_left = |director: &mut Self, subject: Subject| {
-            let (own, other) =
-                (director.values_of(model.node, start), director.place_of_subject(model, subject, start));
+            let own = director.values_of(model.node, start);
+            let other = director.place_of_subject(model, subject, start);
             let to_model = transform(model.solid, &own, None).inverse();
             to_model.transform_point3(other).dot(Vec3::Y.cross(model.solid.character.ahead()))
                 > 0.1 * model.solid.character.height()
@@ -191,7 +194,9 @@ impl Director<'_> {
         let (leaves, end) = timed(action, play, cue.start)?;
         for (leaf, number) in leaves.into_iter().zip(0..) {
             let Some(&(_, property)) = tracks.iter().find(|(name, _)| *name == leaf.property) else { continue };
-            let (track, order, step_hz) = (Track::Property(property), (cue.order, number), self.step_hz(model.node));
+            let track = Track::Property(property);
+            let order = (cue.order, number);
+            let step_hz = self.step_hz(model.node);
             match leaf.change {
                 Change::Set(Value::Number(value)) => self.timeline.set(model.node, track, leaf.start, value, order),
                 Change::Tween { from, to, easing } => {

@@ -21,7 +21,9 @@ impl Route {
         let legs: Vec<&[DVec3]> = points.windows(2).filter(|pair| span(pair) > 1e-6 * height).collect();
         let length = legs.iter().map(|pair| span(pair)).reduce(|sum, span| sum + span)?;
         let count = (length / (0.02 * height)).ceil().clamp(1.0, MOST_SAMPLES);
-        let (mut samples, mut leg, mut passed) = (Vec::<(DVec3, f64)>::new(), 0, 0.0);
+        let mut samples = Vec::<(DVec3, f64)>::new();
+        let mut leg = 0;
+        let mut passed = 0.0;
         for along in (0..=count as usize).map(|sample| length * sample as f64 / count) {
             while along > passed + span(legs[leg]) && leg + 1 < legs.len() {
                 (passed, leg) = (passed + span(legs[leg]), leg + 1);
@@ -41,10 +43,8 @@ impl Route {
 
     /// Averages one value over `radius` to either side. The ends stay where they are.
     fn smooth(&mut self, radius: f64, value: impl Fn(&mut (DVec3, f64)) -> &mut f64) {
-        let (before, reach) = (
-            self.samples.iter_mut().map(|sample| *value(sample)).collect::<Vec<_>>(),
-            (radius / self.spacing) as usize,
-        );
+        let before = self.samples.iter_mut().map(|sample| *value(sample)).collect::<Vec<_>>();
+        let reach = (radius / self.spacing) as usize;
         for (index, sample) in self.samples.iter_mut().enumerate() {
             let reach = reach.min(index).min(before.len() - 1 - index);
             let offsets = before[index - reach..=index + reach].iter().map(|other| other - before[index]);
@@ -55,7 +55,9 @@ impl Route {
     /// Lays it on the ground wherever there is any. `sole` is the height of the figure's feet above
     /// its position, and `climb` the highest step that it can take.
     pub fn follow(&mut self, obstacles: &[Obstacle], sole: f64, climb: f64, height: f64) {
-        let (start, mut rise, mut has_landed) = (self.samples[0].0.y, 0.0, false);
+        let start = self.samples[0].0.y;
+        let mut rise = 0.0;
+        let mut has_landed = false;
         let mut level = start;
         for (position, _) in &mut self.samples {
             // Off the ground, it keeps to the heights of its points. Once on it, it goes down any drop.
@@ -73,8 +75,8 @@ impl Route {
             self.efforts[index] = self.efforts[index - 1] + self.spacing * (1.0 + 2.1 * (slope - 0.15).clamp(0.0, 1.0));
         }
         // One that starts above or below the ground, as a sitting one does, gets there in its first step.
-        let (gap, easing) =
-            (start - self.samples[0].0.y, (0.15 * height / self.spacing).min(self.samples.len() as f64 - 1.0));
+        let gap = start - self.samples[0].0.y;
+        let easing = (0.15 * height / self.spacing).min(self.samples.len() as f64 - 1.0);
         for (index, (position, _)) in self.samples.iter_mut().enumerate() {
             position.y += gap * (1.0 - index as f64 / easing).max(0.0);
         }
@@ -90,7 +92,8 @@ impl Route {
         let effort = progress * self.length();
         let index = self.efforts.partition_point(|&spent| spent <= effort).clamp(1, self.samples.len() - 1) - 1;
         let share = (effort - self.efforts[index]) / (self.efforts[index + 1] - self.efforts[index]);
-        let ((from, heading), (to, next)) = (self.samples[index], self.samples[index + 1]);
+        let (from, heading) = self.samples[index];
+        let (to, next) = self.samples[index + 1];
         (from.lerp(to, share), heading + (next - heading) * share)
     }
 }

@@ -12,7 +12,8 @@ const FADE: f64 = 0.35;
 impl Director<'_> {
     /// Says whether the model has any way of its own to show that it is speaking.
     pub fn give_line(&mut self, model: Model, speech: Speech, gestures: bool) -> bool {
-        let (acting, character) = (&mut self.acting[model.entity], &model.solid.character);
+        let acting = &mut self.acting[model.entity];
+        let character = &model.solid.character;
         acting.talks.extend((gestures && character.humanoid.is_ok()).then_some([speech.start, speech.end]));
         acting.mouth = acting.mouth.take().or_else(|| Mouth::of(&character.asset));
         acting.speeches.insert(acting.speeches.partition_point(|other| other.start <= speech.start), speech);
@@ -23,7 +24,8 @@ impl Director<'_> {
     pub fn talk(&mut self) {
         for entity in 0..self.acting.len() {
             let Some(model) = self.model(self.tree.root_of(entity)) else { continue };
-            let (acting, clip) = (&mut self.acting[entity], model.solid.character.find_clip("Talk").ok());
+            let acting = &mut self.acting[entity];
+            let clip = model.solid.character.find_clip("Talk").ok();
             let mut talks = std::mem::take(&mut acting.talks);
             talks.sort_by(|a, b| a[0].total_cmp(&b[0]));
             talks.dedup_by(|next, kept| {

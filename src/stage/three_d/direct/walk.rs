@@ -37,7 +37,8 @@ const STEPS_ON_THE_SPOT: u32 = 6;
 impl Director<'_> {
     pub(super) fn walk_model(&mut self, model: Model, args: &Walk, play: &Play, cue: &Cue) -> Result<f64, Diagnostic> {
         only_arguments(play, &["to", "until", "distance", "to_x", "direction", "steps", "clip", "speed"])?;
-        let (start, character) = (cue.start, &model.solid.character);
+        let start = cue.start;
+        let character = &model.solid.character;
         self.halt(model, start);
         self.stop_watching(model, start);
         let values = self.values_of(model.node, start);
@@ -109,7 +110,8 @@ impl Director<'_> {
 
     /// Writes its place and its yaw at each frame. `yaw` is where that starts, and `turn` takes it onto the route.
     fn travel(&mut self, model: Model, route: &Route, pace: Pace, [yaw, turn]: [f64; 2], cue: &Cue) {
-        let (rate, start) = (self.scene.rate, cue.start);
+        let rate = self.scene.rate;
+        let start = cue.start;
         let turned_by = if pace.start > start { pace.start } else { (start + Pace::EASE).min(pace.end) };
         let frames =
             rate.frames_in(start) as u32 + 1..rate.frames_in(pace.end.min(self.shot.duration + 1.0)).ceil() as u32;
@@ -173,7 +175,8 @@ fn waypoints(model: Model, values: &Values, args: &Walk, play: &Play) -> Result<
     if args.direction.is_some() && args.distance.is_none() {
         return Err(place_of(play, "direction").error("`direction` needs `distance`", "add a `distance`"));
     }
-    let (on_stage, position) = (model.solid.on_stage, DVec3::from(Property::POSITION.map(|property| values[property])));
+    let on_stage = model.solid.on_stage;
+    let position = DVec3::from(Property::POSITION.map(|property| values[property]));
     let here = if on_stage { position.xzy() } else { position };
     let ahead = transform(model.solid, values, None)
         .transform_vector3(model.solid.character.ahead())

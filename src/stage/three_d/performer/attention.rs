@@ -22,7 +22,8 @@ impl Follower {
 
     /// A critically damped spring, solved exactly, so that it moves alike at any frame rate.
     fn follow(&mut self, goal: f32, seconds: f32) -> f32 {
-        let (gap, decay) = (self.value - goal, libm::expf(-Self::EAGERNESS * seconds));
+        let gap = self.value - goal;
+        let decay = libm::expf(-Self::EAGERNESS * seconds);
         let drift = (self.speed + Self::EAGERNESS * gap) * seconds;
         *self = Self { value: goal + (gap + drift) * decay, speed: (self.speed - Self::EAGERNESS * drift) * decay };
         if (self.value - goal).abs() < 1e-5 {
@@ -118,9 +119,11 @@ impl Playing<'_> {
 
     fn gaze(self, time: f64) -> Gaze {
         let gazes = self.own.baked.gazes.get_or_init(|| {
-            let (mut angles, mut weight) = ([Follower::default(); 2], Follower::default());
+            let mut angles = [Follower::default(); 2];
+            let mut weight = Follower::default();
             let each = (0..self.frames()).map(|frame| {
-                let (time, seconds) = (self.time_of(frame), self.seconds_before(frame));
+                let time = self.time_of(frame);
+                let seconds = self.seconds_before(frame);
                 let wanted = self.subject_of(&self.own.acting.looks, time).and_then(|subject| {
                     let body = self.own.solid.character.body(self.settled(time))?;
                     Gaze::reachable(
@@ -144,7 +147,8 @@ impl Playing<'_> {
 
     /// The last layer of a humanoid's pose.
     pub(super) fn attend(self, body: &mut Body, time: f64) {
-        let (values, awake) = (values_at(self.stage, self.own.node, time), self.wakefulness(time));
+        let values = values_at(self.stage, self.own.node, time);
+        let awake = self.wakefulness(time);
         if !self.own.acting.looks.is_empty() {
             let gaze = self.gaze(time);
             body.look(Gaze { weight: gaze.weight * awake, ..gaze });

@@ -52,7 +52,8 @@ impl Foot {
 
 impl Playing<'_> {
     pub(super) fn on_its_feet(self, time: f64) -> LocalPose {
-        let (posture, frame) = (self.played(time), self.frame_of(time));
+        let posture = self.played(time);
+        let frame = self.frame_of(time);
         let Footwork(stretches) = self.own.baked.footwork.get_or_init(|| self.plan_footwork());
         let started = &stretches[..stretches.partition_point(|&(first, _)| first <= frame)];
         match started.last().and_then(|(first, footings)| footings.get(frame - first)) {
@@ -121,7 +122,8 @@ impl Playing<'_> {
             // A planted foot keeps to one spot, though its toe may tip over an edge as it rolls.
             let middle = run[run.len() / 2].feet[side];
             for (sample, frame) in run.iter_mut().zip(&mut frames) {
-                let (obstacles, foot) = (self.obstacles(self.held(self.time_of(frame))), &mut sample.feet[side]);
+                let obstacles = self.obstacles(self.held(self.time_of(frame)));
+                let foot = &mut sample.feet[side];
                 let ground = middle.print.ground(middle.offset, &|at| self.ground_near(&obstacles, at));
                 (foot.offset.y, foot.normal) = (middle.floor() + ground.height - foot.floor(), ground.normal);
             }
@@ -139,7 +141,8 @@ impl Playing<'_> {
         if !self.own.solid.ik.feet {
             return Vec3::ZERO;
         }
-        let (obstacles, along) = (self.obstacles(self.time_of(frame)), (foot.print.0[2] - foot.print.0[0]).with_y(0.0));
+        let obstacles = self.obstacles(self.time_of(frame));
+        let along = (foot.print.0[2] - foot.print.0[0]).with_y(0.0);
         let is_level = |shift: &Vec3| {
             let heights = foot
                 .print
@@ -185,11 +188,13 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
     for stance in stances {
         feet[stance.start].offset = Vec3::ZERO;
         for index in stance.clone().skip(1) {
-            let (before, now) = (feet[index - 1], feet[index]);
+            let before = feet[index - 1];
+            let now = feet[index];
             let end = usize::from(now.sole[1].y < now.sole[0].y - 0.025 * samples[index].leg);
             feet[index].offset = before.offset - (now.sole[end] - before.sole[end]).with_y(0.0);
         }
-        let (middle, at_end) = ((stance.start + stance.end) / 2, feet[stance.end - 1].offset);
+        let middle = (stance.start + stance.end) / 2;
+        let at_end = feet[stance.end - 1].offset;
         let mean = feet[stance.clone()].iter().map(|foot| foot.offset).sum::<Vec3>() / stance.len() as f32;
         let settled = settle(middle, &Foot { offset: feet[middle].offset - mean, ..feet[middle] }) - mean;
         for index in stance.clone() {
@@ -202,7 +207,8 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
         }
     }
     for swing in swings {
-        let (before, after) = (swing.start.saturating_sub(1), swing.end.min(last));
+        let before = swing.start.saturating_sub(1);
+        let after = swing.end.min(last);
         let [from, to] =
             [before, after].map(|index| if feet[index].is_planted { feet[index].offset } else { Vec3::ZERO });
         swing.for_each(|index| feet[index].offset = from.lerp(to, ramp(index as f32, before as f32, after as f32)));
@@ -238,8 +244,8 @@ fn clear_the_steps(samples: &mut [Sample], side: usize, passes: usize) {
     };
     let free: Vec<usize> = (1..samples.len().saturating_sub(1)).filter(|&index| is_free(index)).collect();
     let ground: Vec<f32> = (0..samples.len()).map(|index| foot(index).floor() + foot(index).offset.y).collect();
-    let (mut heights, mut normals) =
-        (ground.clone(), (0..samples.len()).map(|index| foot(index).normal).collect::<Vec<_>>());
+    let mut heights = ground.clone();
+    let mut normals = (0..samples.len()).map(|index| foot(index).normal).collect::<Vec<_>>();
     for &index in (0..passes).flat_map(|_| &free) {
         heights[index] =
             ((heights[index - 1] + heights[index + 1]) / 2.0).max(ground[index] - 0.5 * foot(index).lift());
@@ -256,8 +262,8 @@ fn clear_the_steps(samples: &mut [Sample], side: usize, passes: usize) {
 fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
     let needed = |sample: &Sample| {
         let for_foot = |foot: &Foot| {
-            let (apart, length) =
-                (foot.hip - foot.ankle - foot.offset, foot.hip.distance(foot.ankle).max(0.995 * sample.leg));
+            let apart = foot.hip - foot.ankle - foot.offset;
+            let length = foot.hip.distance(foot.ankle).max(0.995 * sample.leg);
             let within_reach = (length * length - apart.with_y(0.0).length_squared()).max(0.0).sqrt() - apart.y;
             foot.offset.y.min(within_reach.max(foot.offset.y - 0.15 * sample.leg))
         };
@@ -273,7 +279,8 @@ fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
         let Some(to_figure) = Some(sample.to_world.inverse()).filter(Affine3A::is_finite) else {
             return Footing::default();
         };
-        let (near, local) = (around(&lowest, index), |vector| to_figure.transform_vector3(vector));
+        let near = around(&lowest, index);
+        let local = |vector| to_figure.transform_vector3(vector);
         Footing {
             hips: local(Vec3::Y * near.iter().sum::<f32>() / near.len() as f32),
             feet: sample.feet.map(|foot| FootGoal {

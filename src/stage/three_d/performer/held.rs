@@ -65,7 +65,8 @@ impl<'a> Playing<'a> {
     /// Its place and angles while `hold` has it, and how it lies in its holder.
     pub fn held_values(self, hold: &Hold, time: f64) -> (Vec<(Property, f64)>, Grip) {
         let placed = self.carried_by(hold, time, Posing::Shown) * self.unheld(time, None);
-        let (position, turn) = (Vec3::from(placed.translation), orientation(&placed));
+        let position = Vec3::from(placed.translation);
+        let turn = orientation(&placed);
         let angles = <[f32; 3]>::from(turn.to_euler(EulerRot::YXZ)).map(f32::to_degrees);
         let values = Property::OF_SOLID.into_iter().zip(position.to_array().into_iter().chain(angles).map(f64::from));
         (

@@ -38,9 +38,11 @@ impl<'a> Playing<'a> {
 
     /// Its pose if only its first `count` ragdolls happened.
     pub(super) fn after_falls(self, count: usize, time: f64) -> LocalPose {
-        let (standing, limps) = (self.on_its_feet(time), &self.own.acting.limps[..count]);
+        let standing = self.on_its_feet(time);
+        let limps = &self.own.acting.limps[..count];
         let Some(index) = limps.partition_point(|limp| limp.start <= time).checked_sub(1) else { return standing };
-        let (limp, character) = (&limps[index], &self.own.solid.character);
+        let limp = &limps[index];
+        let character = &self.own.solid.character;
         let risen = limp.recovered(self.held(time));
         let Some(fall) = self.fall(index).filter(|_| risen < 1.0) else { return standing };
         character.adjust(standing.clone(), |body| {
@@ -64,8 +66,10 @@ impl<'a> Playing<'a> {
     }
 
     fn fall(self, index: usize) -> Option<&'a Fall> {
-        let (limps, character) = (&self.own.acting.limps, &self.own.solid.character);
-        let (limp, rig) = (&limps[index], character.humanoid.as_ref().ok()?);
+        let limps = &self.own.acting.limps;
+        let character = &self.own.solid.character;
+        let limp = &limps[index];
+        let rig = character.humanoid.as_ref().ok()?;
         Some(limp.fall.get_or_init(|| {
             let body_at = |time| Body::new(&character.asset, rig, self.after_falls(index, time));
             let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
@@ -130,16 +134,17 @@ impl<'a> Playing<'a> {
     /// The position and yaw that stand it where its body lies.
     pub fn landing(self, index: usize, Recovery { start, fade, .. }: Recovery) -> Option<Vec<(Property, f64)>> {
         let fell = self.own.acting.limps[index].start;
-        let (solid, to_world, values) =
-            (&self.own.solid, self.figure_to_world(start), values_at(self.stage, self.own.node, start));
-        let (standing, mut lying) =
-            (solid.character.body(self.played(start))?, solid.character.body(self.played(start))?);
+        let solid = &self.own.solid;
+        let to_world = self.figure_to_world(start);
+        let values = values_at(self.stage, self.own.node, start);
+        let standing = solid.character.body(self.played(start))?;
+        let mut lying = solid.character.body(self.played(start))?;
         self.fall(index)?.pose(&mut lying, to_world, start - fell);
         // From its back it sits up towards its feet, and from its front it pushes up towards its head.
         let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
         let turn = if fade >= CROUCHING_FADE { bearing(front - up * front.y).x } else { 0.0 };
-        let (hips, position) =
-            (to_world.transform_point3(lying.position(Role::Hips)), point(&values, Property::POSITION));
+        let hips = to_world.transform_point3(lying.position(Role::Hips));
+        let position = point(&values, Property::POSITION);
         let root = Vec3::from(self.root(start).translation);
         let moved = hips
             - root

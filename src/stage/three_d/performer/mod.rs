@@ -85,7 +85,8 @@ impl Layer3d {
 pub fn transform(solid: &Solid, values: &Values, eye: Option<&Eye>) -> Affine3A {
     let [yaw, pitch, roll] =
         [Property::Yaw, Property::Pitch, Property::Roll].map(|angle| values[angle].to_radians() as f32);
-    let (turn, size) = (Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll), solid.fit * values[Property::Scale] as f32);
+    let turn = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+    let size = solid.fit * values[Property::Scale] as f32;
     let position = point(values, Property::POSITION);
     if !solid.on_stage {
         return Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, position);
@@ -213,8 +214,8 @@ impl Playing<'_> {
         let Some(&Pivot { start, end, degrees }) = turning else { return posture };
         let progress = (time - start) / (end - start);
         self.own.solid.character.adjust(posture, |body| {
-            let (axis, angle) =
-                (body.rig.to_model().inverse().translation, degrees.to_radians() as f32 * body.weight_on_feet());
+            let axis = body.rig.to_model().inverse().translation;
+            let angle = degrees.to_radians() as f32 * body.weight_on_feet();
             body.step_round(axis.into(), angle, progress as f32, Easing::EaseInOut.apply(progress) as f32);
         })
     }
@@ -224,8 +225,8 @@ impl Playing<'_> {
     }
 
     pub fn posture(self, time: f64) -> LocalPose {
-        let (mut posture, acting) =
-            (self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time)), &self.own.acting);
+        let mut posture = self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time));
+        let acting = &self.own.acting;
         if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
         {
             mouth.speak(speech, time, &mut posture.morphs);
