@@ -18,7 +18,7 @@ use crate::base::color::Color;
 use crate::base::diagnostic::{Place, Report};
 use crate::base::digest::{Digester, Digestible, digestible};
 use crate::base::geometry::Rect;
-use crate::input::read_bytes;
+use crate::input::Files;
 
 /// A picture in its own space, which runs from the origin at its top left to `size`. Nothing
 /// outside that box is drawn.
@@ -42,11 +42,11 @@ impl Art {
     }
 
     /// Reads an SVG, PNG, JPEG or WebP file, telling them apart by content.
-    pub fn load(path: &Path, named_at: &Place, report: &Report) -> Option<Self> {
-        let bytes = report.ok(read_bytes(path, named_at))?;
+    pub fn load(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Self> {
+        let bytes = report.ok(files.read(path, named_at))?;
         let may_be_svg = is_svg(path) || svg::is_zipped(&bytes) || bytes.trim_ascii_start().starts_with(b"<");
         if image::guess_format(&bytes).is_err() && may_be_svg {
-            return svg::load(path, &bytes, report);
+            return svg::load(path, &bytes, files, report);
         }
         let image = report.ok(decode_image(&bytes).map_err(|cause| {
             named_at.error(format!("cannot read `{}`: {cause}", path.display()), "save it as SVG, PNG, JPEG or WebP")

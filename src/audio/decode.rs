@@ -14,7 +14,7 @@ use symphonia::core::io::MediaSourceStream;
 
 use super::Stereo;
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::input::open_file;
+use crate::input::Files;
 
 const RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
 /// Floating-point samples may go far past 1, but squares and sums of them must stay finite.
@@ -47,13 +47,13 @@ fn guarded<T>(path: &Path, named_at: &Place, decode: impl FnOnce() -> Result<T, 
 }
 
 impl<'a> Decoder<'a> {
-    pub fn open(path: &'a Path, named_at: &'a Place) -> Result<Self, Diagnostic> {
-        guarded(path, named_at, || Self::read_header(path, named_at))
+    pub fn open(path: &'a Path, named_at: &'a Place, files: &Files) -> Result<Self, Diagnostic> {
+        guarded(path, named_at, || Self::read_header(path, named_at, files))
     }
 
-    fn read_header(path: &'a Path, named_at: &'a Place) -> Result<Self, Diagnostic> {
+    fn read_header(path: &'a Path, named_at: &'a Place, files: &Files) -> Result<Self, Diagnostic> {
         let failed = |cause: &dyn Display| unreadable(path, named_at, cause);
-        let mut file = open_file(path, named_at)?;
+        let mut file = files.open(path, named_at)?;
         let priming = mp4_priming(&mut file).unwrap_or(0);
         file.rewind().map_err(|cause| failed(&cause))?;
         let source = MediaSourceStream::new(Box::new(file), Default::default());

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::resample::Stream;
 use super::{SAMPLE_RATE, Sound, Stereo};
 use crate::base::diagnostic::{Diagnostic, Report};
-use crate::input::open_file;
 
 /// One playing of a sound. Times are seconds.
 #[derive(Clone)]
@@ -116,7 +115,7 @@ impl Soundtrack {
         for Cue { sound, start, duration, offset, gain_db, pan, looping, fades, duck } in &self.cues {
             if !files.contains_key(&sound.path) {
                 let mut own = blake3::Hasher::new();
-                let read = own.update_reader(open_file(&sound.path, &sound.named_at)?);
+                let read = own.update_reader(sound.files.open(&sound.path, &sound.named_at)?);
                 read.map_err(|cause| {
                     sound.named_at.error(format!("cannot read `{}`: {cause}", sound.path.display()), "check its disk")
                 })?;

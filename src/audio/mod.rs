@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 pub use mixer::{Cue, Duck, Mixer, Soundtrack};
 
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::input::Files;
 use decode::Decoder;
 
 /// Samples a second in a mix.
@@ -25,6 +26,7 @@ pub type Stereo = [f32; 2];
 pub struct Sound {
     path: PathBuf,
     named_at: Place,
+    files: Files,
     rate: u32,
     samples: u64,
     loudness: OnceLock<Result<Vec<f32>, Diagnostic>>,
@@ -35,11 +37,12 @@ impl Sound {
     pub const LOUDNESS_STEP: f64 = 0.01;
 
     /// A WAV, FLAC, MP3, Ogg Vorbis or M4A file.
-    pub fn open(path: &Path, named_at: &Place) -> Result<Self, Diagnostic> {
-        let mut decoder = Decoder::open(path, named_at)?;
+    pub fn open(path: &Path, named_at: &Place, files: &Files) -> Result<Self, Diagnostic> {
+        let mut decoder = Decoder::open(path, named_at, files)?;
         Ok(Self {
             path: path.into(),
             named_at: named_at.clone(),
+            files: files.unlogged(),
             rate: decoder.rate,
             samples: decoder.length()?,
             loudness: OnceLock::new(),
@@ -51,7 +54,7 @@ impl Sound {
     }
 
     fn decoder(&self) -> Result<Decoder<'_>, Diagnostic> {
-        Decoder::open(&self.path, &self.named_at)
+        Decoder::open(&self.path, &self.named_at, &self.files)
     }
 
     /// The root mean square of each step. It decodes the whole file once, and so finds any damage in it.

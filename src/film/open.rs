@@ -11,7 +11,8 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::base::settings::settings;
-use crate::input::Files;
+use crate::import::model::is_model;
+use crate::input::{Files, offer_files, with_offered_files};
 use crate::scene::model::Scene;
 use crate::scene::{self, Overrides, Sought};
 use crate::stage::{Rehearser, Stage};
@@ -36,11 +37,16 @@ impl OpenOptions {
     /// Runs `load` on this thread under [`root`](Self::root). It is for loaders that take no options,
     /// such as [`Model::open`](crate::Model::open) and [`RigInfo::open`](crate::RigInfo::open).
     pub fn confine<T>(&self, load: impl FnOnce() -> T) -> Result<T, Error> {
-        let door = Files::current().confined_to(self.root.as_deref()).map_err(|cause| {
-            let root = self.root.clone().unwrap_or_default();
+        let files = with_offered_files(|offered| self.files_within(offered))?;
+        Ok(offer_files(files, load))
+    }
+
+    /// Those of the `offered` files that lie under the root.
+    fn files_within(&self, offered: &Files) -> Result<Files, Error> {
+        let Some(root) = &self.root else { return Ok(offered.clone()) };
+        offered.confined_to(root).map_err(|cause| {
             Error::usage(format!("the root `{}` cannot be used: {cause}; name a folder that exists", root.display()))
-        })?;
-        Ok(door.enter(load))
+        })
     }
 }
 
@@ -91,8 +97,8 @@ impl Film {
     }
 
     fn open_file(path: &Path, options: &OpenOptions, sought: Option<&Sought>) -> Result<Self, Error> {
-        Self::checked(options, scene::is_model(path), sought, |overrides, report| {
-            scene::read(path, overrides, &Rehearser, report)
+        Self::checked(options, is_model(path), sought, |overrides, files, report| {
+            scene::read(path, overrides, &Rehearser, files, report)
         })
     }
 
@@ -108,8 +114,8 @@ impl Film {
     /// # Ok::<(), pegbar::Error>(())
     /// ```
     pub fn from_text(text: &str, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        Self::checked(options, false, None, |overrides, report| {
-            scene::read_text(text, path.as_ref(), overrides, &Rehearser, report)
+        Self::checked(options, false, None, |overrides, files, report| {
+            scene::read_text(text, path.as_ref(), overrides, &Rehearser, files, report)
         })
     }
 
@@ -117,7 +123,7 @@ impl Film {
         options: &OpenOptions,
         is_model: bool,
         sought: Option<&Sought>,
-        read: impl FnOnce(&Overrides, &Report) -> Option<Scene>,
+        read: impl FnOnce(&Overrides, &Files, &Report) -> Option<Scene>,
     ) -> Result<Self, Error> {
         if options.clip.is_some() && !is_model {
             return Err(Error::usage(
@@ -131,7 +137,7 @@ impl Film {
             burns_subtitles: options.burn_subtitles,
         };
         let report = Report::default();
-        let scene = options.confine(|| read(&overrides, &report))?;
+        let scene = with_offered_files(|offered| Ok(read(&overrides, &options.files_within(offered)?, &report)))?;
         if let Some(scene) = &scene {
             let check = |shot| {
                 let own = Report::default();

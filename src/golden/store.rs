@@ -10,7 +10,7 @@ use crate::base::diagnostic::Place;
 use crate::base::error::Error;
 use crate::film::labels::scene_name;
 use crate::film::{Image, write_whole};
-use crate::input::read_text;
+use crate::input::with_offered_files;
 
 pub struct Baseline {
     pub folder: PathBuf,
@@ -69,7 +69,8 @@ impl Baseline {
         if fs::metadata(&path).is_err_and(|cause| matches!(cause.kind(), IoKind::NotFound | IoKind::NotADirectory)) {
             return Ok(None);
         }
-        let text = read_text(&path, &Place::start_of(&path)).map_err(|fault| Unreadable::Damaged(Error::of(fault)))?;
+        let text = with_offered_files(|files| files.read_text(&path, &Place::start_of(&path)));
+        let text = text.map_err(|fault| Unreadable::Damaged(Error::of(fault)))?;
         Manifest::parse(&text, &path).map(Some)
     }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::import::Context;
 use crate::input::{Dialect, Fields, Keys, Node};
 use crate::motion::curve::Track;
 use crate::rig2d::rig::{Animation, TrackTarget};
-use crate::scene::context::Context;
 
 /// The `animations` of `rig`.
 pub fn read(

@@ -13,6 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::builtin::mannequin::Mannequin;
 use crate::builtin::puppet::Puppet;
 use crate::builtin::scenery::Colors;
+use crate::input::Files;
 use crate::rig2d::rig::Rig;
 use crate::rig3d::AnimatedModel;
 
@@ -75,8 +76,8 @@ impl<K: Eq + Hash, V> Loaded<K, V> {
 }
 
 impl Assets {
-    pub fn art(&self, path: &Path, named_at: &Place, report: &Report) -> Option<Arc<Art>> {
-        self.art.get_or_load(identity(path), || Art::load(path, named_at, report))
+    pub fn art(&self, path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Arc<Art>> {
+        self.art.get_or_load(identity(path), || Art::load(path, named_at, files, report))
     }
 }
 

@@ -3,7 +3,10 @@
 pub mod an;
 mod animations;
 pub mod assets;
+mod context;
 pub mod layered;
 pub mod model;
 pub mod mouth_cues;
 pub mod rig_file;
+
+pub use context::{Context, alone, gait};

@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::face::lipsync::{Cue, Viseme};
+use crate::input::Files;
 use crate::input::typography::lines;
-use crate::input::{Node, parse_document, read_text};
+use crate::input::{Node, parse_document};
 
 const REMAKE: &str = "make the file with Rhubarb's `tsv` or `json` format";
 
@@ -16,8 +17,8 @@ pub struct MouthCues {
     pub duration: f64,
 }
 
-pub fn read(path: &Path, named_at: &Place) -> Result<MouthCues, Diagnostic> {
-    let text = read_text(path, named_at)?;
+pub fn read(path: &Path, named_at: &Place, files: &Files) -> Result<MouthCues, Diagnostic> {
+    let text = files.read_text(path, named_at)?;
     let start = Place::start_of(path);
     let other_format = |name| start.error(format!("these cues are in Rhubarb's `{name}` format"), REMAKE);
     let rows = match text.trim_start() {

@@ -1,20 +1,14 @@
-//! A rig's file of any kind: telling which it is, and showing it by itself.
+//! Tells a rig's file from a scene, and loads a rig of any kind.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::an;
 use super::assets::{RigKey, identity};
-use super::layered;
+use super::{Context, alone, an, layered};
 use crate::art::is_svg;
 use crate::base::diagnostic::{Place, Report};
-use crate::base::rate::FrameRate;
-use crate::input::{Named, Node, is_present, parse_document, read_text};
-use crate::rig2d::model_sheet;
+use crate::input::{Files, Node, has_extension, parse_document};
 use crate::rig2d::rig::Rig;
-use crate::scene::context::{Context, alone};
-use crate::scene::has_extension;
-use crate::scene::model::{Body, Entity, Layer, Scene, Shot};
 
 pub fn is_yaml(path: &Path) -> bool {
     has_extension(path, "yaml") || has_extension(path, "yml")
@@ -29,16 +23,16 @@ fn has_any(document: &Node, keys: &[&str]) -> bool {
 }
 
 /// The document at `path`, if it has any of `keys` at its top.
-fn document_with(path: &Path, keys: &[&str]) -> Option<Node> {
+fn document_with(path: &Path, keys: &[&str], files: &Files) -> Option<Node> {
     let start = Place::start_of(path);
     // Most files can be told without being parsed twice.
-    let text = read_text(path, &start).ok().filter(|text| keys.iter().any(|key| text.contains(key)))?;
+    let text = files.read_text(path, &start).ok().filter(|text| keys.iter().any(|key| text.contains(key)))?;
     parse_document(&text, &start, &Report::default()).filter(|document| has_any(document, keys))
 }
 
 /// Whether `path` is a rig and not a scene.
-pub fn is_rig(path: &Path) -> bool {
-    let described = || document_with(path, &[layered::VERSION_KEY, "parts", "skins"]);
+pub fn is_rig(path: &Path, files: &Files) -> bool {
+    let described = || document_with(path, &[layered::VERSION_KEY, "parts", "skins"], files);
     is_svg(path)
         || is_called(path, "character.json")
         || described().is_some_and(|document| !has_any(&document, &["pegbar", "shots"]))
@@ -50,9 +44,10 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     if let Some(known) = context.assets.rigs.get(&key) {
         return known;
     }
-    if is_svg(path) || is_yaml(path) || document_with(path, &[layered::VERSION_KEY, "pegbar"]).is_some() {
+    if is_svg(path) || is_yaml(path) || document_with(path, &[layered::VERSION_KEY, "pegbar"], context.files).is_some()
+    {
         context.assets.rigs.get_or_load(key, || layered::load(path, named_at, context))
-    } else if has_extension(path, "json") || !is_present(path) {
+    } else if has_extension(path, "json") || !context.files.has(path) {
         an::character(path, named_at, id, context)
     } else {
         let help = "name a layered SVG, a rig's YAML or an `an` character.json; one picture is a `kind: prop`";
@@ -60,26 +55,10 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     }
 }
 
-pub fn open(path: &Path, report: &Report) -> Option<Arc<Rig>> {
+pub fn open(path: &Path, files: &Files, report: &Report) -> Option<Arc<Rig>> {
     let start = Place::start_of(path);
-    alone(report, |context| match is_called(path, "prop.json") {
+    alone(files, report, |context| match is_called(path, "prop.json") {
         true => an::prop(path, &start, context),
         false => load(path, &start, "rig", context),
     })
-}
-
-/// A film of one frame, which is the rig's model sheet.
-pub fn model_sheet(path: &Path, report: &Report) -> Option<Scene> {
-    let title = path.file_name().unwrap_or_default().to_string_lossy();
-    let (drawn, size) = model_sheet::draw(&*open(path, report)?, &title);
-    let place = Place::start_of(path);
-    let rate = FrameRate::whole(24);
-    let id = Named { name: "sheet".into(), place: place.clone() };
-    let shot = Shot {
-        background: model_sheet::PAPER,
-        entities: vec![Entity::new(id.clone(), Body::Scenery(Arc::new(drawn)), None)],
-        layers: vec![Layer { entity: 0, part: None }],
-        ..Shot::empty(id, rate.seconds(1.0), 1)
-    };
-    Some(Scene::of_shot(shot, rate, size, place))
 }

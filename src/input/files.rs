@@ -2,75 +2,147 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::door::{ask_for, barred_by};
-use super::paths::names_in;
+use super::paths::destination;
 use super::text::decode_text;
 use crate::base::diagnostic::{Diagnostic, Place, closest};
 use crate::base::limits;
 
-/// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
-pub fn read_bytes(path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
-    open_file(path, named_at)?.read_to_end(&mut bytes).map_err(|cause| unreadable(path, named_at, &cause))?;
-    Ok(bytes)
+/// The files that a load may read. Every loader is given this value, and reads through it alone.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// The only folder that may be read, with its links followed.
+    root: Option<Arc<Path>>,
+    logs: Vec<FileLog>,
 }
 
-/// As `read_bytes`, for a file that is read a piece at a time.
-pub fn open_file(path: &Path, named_at: &Place) -> Result<File, Diagnostic> {
-    ask_for(path);
-    if let Some(root) = barred_by(path) {
-        let message = format!("`{}` lies outside the root `{}`", path.display(), root.display());
-        return Err(named_at.error(message, "move the file into that folder, or give a wider `--root`"));
+/// Every path that a load asked for, whether or not a file was there.
+#[derive(Clone, Default)]
+pub struct FileLog(Arc<Mutex<Vec<PathBuf>>>);
+
+impl FileLog {
+    pub fn take(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
-    let unreadable = |cause| unreadable(path, named_at, &cause);
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    // Reading a pipe or a device could block or never end.
-    if !metadata.is_file() {
-        return Err(named_at.error(format!("`{}` is not a file", path.display()), "name a regular file"));
-    }
-    if metadata.len() > limits::FILE_BYTES {
-        let message = format!("`{}` is over the limit of {} GiB", path.display(), limits::FILE_BYTES >> 30);
-        return Err(named_at.error(message, "use a smaller file"));
-    }
-    File::open(path).map_err(unreadable)
 }
 
-pub fn read_text(path: &Path, named_at: &Place) -> Result<String, Diagnostic> {
-    decode_text(&read_bytes(path, named_at)?, path)
-}
-
-fn unreadable(path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
-    let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename, ErrorKind::InvalidInput];
-    // A link that leads to itself has no error kind of its own.
-    if absent.contains(&cause.kind())
-        || (path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied && !path.exists())
-    {
-        return missing(path, named_at);
+impl Files {
+    /// These files, narrowed to those in the folder `root`.
+    pub fn confined_to(&self, root: &Path) -> io::Result<Self> {
+        // The dot makes this fail for a root that is a file.
+        let root = root.join(".").canonicalize()?;
+        Ok(Self { root: Some(root.into()), logs: self.logs.clone() })
     }
-    let message = format!("cannot read `{}`: {cause}", path.display());
-    Diagnostic { transient: true, ..named_at.error(message, "check the file's permissions and its disk") }
-}
 
-fn missing(path: &Path, named_at: &Place) -> Diagnostic {
-    let written = named_at.file.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-    let written = written.to_string_lossy();
-    let scheme = written.split_once(":/").map(|(scheme, _)| scheme).filter(|scheme| !scheme.contains('/'));
-    let names = names_in(path.parent().unwrap_or(path));
-    let similar = path.file_name().and_then(|name| closest(name.to_str()?, names.iter().map(String::as_str)));
-    let help = match (scheme.map(str::len), similar) {
-        (Some(1), _) => "that is a path on one Windows machine; write it relative to this file".into(),
-        (Some(_), _) => {
-            let message = format!("`{written}` is a URL, and a scene never reaches the network");
-            return named_at.error(message, "download the file, and give its path");
+    /// These files, with each request also written to `log`.
+    pub fn logged_to(&self, log: &FileLog) -> Self {
+        let mut files = self.clone();
+        files.logs.push(log.clone());
+        files
+    }
+
+    /// These files, for an asset that reads its file again after the load is over.
+    pub fn unlogged(&self) -> Self {
+        Self { root: self.root.clone(), logs: Vec::new() }
+    }
+
+    /// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
+    pub fn read(&self, path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
+        let mut bytes = Vec::new();
+        self.open(path, named_at)?.read_to_end(&mut bytes).map_err(|cause| self.unreadable(path, named_at, &cause))?;
+        Ok(bytes)
+    }
+
+    pub fn read_text(&self, path: &Path, named_at: &Place) -> Result<String, Diagnostic> {
+        decode_text(&self.read(path, named_at)?, path)
+    }
+
+    /// As `read`, for a file that is read a piece at a time.
+    pub fn open(&self, path: &Path, named_at: &Place) -> Result<File, Diagnostic> {
+        self.log(path);
+        if let Some(root) = self.root_that_bars(path) {
+            let message = format!("`{}` lies outside the root `{}`", path.display(), root.display());
+            return Err(named_at.error(message, "move the file into that folder, or give a wider `--root`"));
         }
-        (None, Some(name)) => format!("did you mean `{name}`?"),
-        (None, None) if written.contains(char::is_control) => {
-            "in double quotes a backslash starts an escape; write the path with `/`, or in single quotes".into()
+        let unreadable = |cause| self.unreadable(path, named_at, &cause);
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        // Reading a pipe or a device could block or never end.
+        if !metadata.is_file() {
+            return Err(named_at.error(format!("`{}` is not a file", path.display()), "name a regular file"));
         }
-        (None, None) if *named_at.file == *path => "check the path".into(),
-        (None, None) => "check the path, which is relative to this file".into(),
-    };
-    named_at.error(format!("cannot find `{}`", path.display()), help)
+        if metadata.len() > limits::FILE_BYTES {
+            let message = format!("`{}` is over the limit of {} GiB", path.display(), limits::FILE_BYTES >> 30);
+            return Err(named_at.error(message, "use a smaller file"));
+        }
+        File::open(path).map_err(unreadable)
+    }
+
+    /// Whether something is at `path`, for files that are read if they are there. One outside the
+    /// root is said to be, so that reading it gives the reason.
+    pub fn has(&self, path: &Path) -> bool {
+        self.log(path);
+        self.root_that_bars(path).is_some() || path.exists()
+    }
+
+    /// What `folder` holds, in order; nothing, if it cannot or may not be read.
+    pub fn names_in(&self, folder: &Path) -> Vec<String> {
+        let folder = Path::new(".").join(folder);
+        if self.root_that_bars(&folder).is_some() {
+            return Vec::new();
+        }
+        let Ok(entries) = folder.read_dir() else { return Vec::new() };
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+
+    fn log(&self, path: &Path) {
+        for log in &self.logs {
+            log.0.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        }
+    }
+
+    /// The root, if `path` lies outside it.
+    fn root_that_bars(&self, path: &Path) -> Option<&Path> {
+        let root = self.root.as_deref()?;
+        let is_inside = destination(path).is_some_and(|path| path.starts_with(root));
+        if is_inside { None } else { Some(root) }
+    }
+
+    fn unreadable(&self, path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
+        let absent =
+            [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename, ErrorKind::InvalidInput];
+        // A link that leads to itself has no error kind of its own.
+        if absent.contains(&cause.kind())
+            || (path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied && !path.exists())
+        {
+            return self.missing(path, named_at);
+        }
+        let message = format!("cannot read `{}`: {cause}", path.display());
+        Diagnostic { transient: true, ..named_at.error(message, "check the file's permissions and its disk") }
+    }
+
+    fn missing(&self, path: &Path, named_at: &Place) -> Diagnostic {
+        let written = named_at.file.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+        let written = written.to_string_lossy();
+        let scheme = written.split_once(":/").map(|(scheme, _)| scheme).filter(|scheme| !scheme.contains('/'));
+        let names = self.names_in(path.parent().unwrap_or(path));
+        let similar = path.file_name().and_then(|name| closest(name.to_str()?, names.iter().map(String::as_str)));
+        let help = match (scheme.map(str::len), similar) {
+            (Some(1), _) => "that is a path on one Windows machine; write it relative to this file".into(),
+            (Some(_), _) => {
+                let message = format!("`{written}` is a URL, and a scene never reaches the network");
+                return named_at.error(message, "download the file, and give its path");
+            }
+            (None, Some(name)) => format!("did you mean `{name}`?"),
+            (None, None) if written.contains(char::is_control) => {
+                "in double quotes a backslash starts an escape; write the path with `/`, or in single quotes".into()
+            }
+            (None, None) if *named_at.file == *path => "check the path".into(),
+            (None, None) => "check the path, which is relative to this file".into(),
+        };
+        named_at.error(format!("cannot find `{}`", path.display()), help)
+    }
 }

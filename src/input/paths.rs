@@ -5,47 +5,76 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use super::door::{ask_for, barred_by};
+use super::{Files, Named};
 
-/// The file that `written` names, relative to the file `beside`. Backslashes separate folders.
-///
-/// Windows and macOS ignore letter case, macOS stores accents apart from their letters, and
-/// exporters differ over `%` escapes. So a name that is missing finds the one name in its folder
-/// that differs only in those ways.
-pub fn resolve(beside: &Path, written: &str) -> PathBuf {
-    let folder = beside.parent().unwrap_or(Path::new(""));
-    let written = written.replace('\\', "/");
-    let exact = folder.join(&written);
-    if exact.exists() {
-        return exact;
+impl Files {
+    /// The file that `written` names, relative to the file in which it is written.
+    pub fn locate(&self, written: &Named) -> PathBuf {
+        self.resolve(&written.place.file, &written.name)
     }
-    let step = |found: PathBuf, component: Component| match component {
-        Component::Normal(name) if !found.join(name).exists() => {
-            let wanted = folded(name.to_str()?);
-            let mut alike = names_in(&found).into_iter().filter(|own| folded(own) == wanted);
-            alike.next().filter(|_| alike.next().is_none()).map(|own| found.join(own))
+
+    /// The file that `written` names, relative to the file `beside`. Backslashes separate folders.
+    ///
+    /// Windows and macOS ignore letter case, macOS stores accents apart from their letters, and
+    /// exporters differ over `%` escapes. So a name that is missing finds the one name in its folder
+    /// that differs only in those ways.
+    pub fn resolve(&self, beside: &Path, written: &str) -> PathBuf {
+        let folder = beside.parent().unwrap_or(Path::new(""));
+        let written = written.replace('\\', "/");
+        let exact = folder.join(&written);
+        if exact.exists() {
+            return exact;
         }
-        _ => Some(found.join(component)),
-    };
-    Path::new(&written).components().try_fold(folder.to_owned(), step).unwrap_or(exact)
+        let mut found = folder.to_owned();
+        for component in Path::new(&written).components() {
+            let Component::Normal(name) = component else {
+                found.push(component);
+                continue;
+            };
+            if found.join(name).exists() {
+                found.push(name);
+                continue;
+            }
+            let wanted = folded(&name.to_string_lossy());
+            let mut alike = self.names_in(&found);
+            alike.retain(|own| folded(own) == wanted);
+            let [only] = &alike[..] else { return exact };
+            found.push(only);
+        }
+        found
+    }
 }
 
 fn folded(name: &str) -> String {
     percent_decode_str(name).decode_utf8_lossy().to_lowercase().nfc().collect()
 }
 
-/// Whether something is at `path`, for files that are read if they are there. One outside the
-/// root is said to be, so that reading it gives the reason.
-pub fn is_present(path: &Path) -> bool {
-    ask_for(path);
-    barred_by(path).is_some() || path.exists()
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// What `folder` holds, in order; nothing, if it cannot or may not be read.
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let folder = Path::new(".").join(folder);
-    let entries = barred_by(&folder).is_none().then(|| folder.read_dir()).into_iter().flatten().flatten();
-    let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    names.sort();
-    names
+/// Where `path` leads, links and all. A missing file has a destination too, so that no message
+/// tells what is or is not there outside the root.
+pub(super) fn destination(path: &Path) -> Option<PathBuf> {
+    /// As Linux has it.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).ok()?;
+    for _ in 0..MOST_LINKS {
+        let (mut found, mut rest) = path
+            .ancestors()
+            .find_map(|start| Some((start.canonicalize().ok()?, path.strip_prefix(start).ok()?.components())))?;
+        let Some(next) = rest.next() else { return Some(found) };
+        if let Ok(target) = found.join(next).read_link() {
+            path = found.join(target).join(rest);
+            continue;
+        }
+        for component in [next].into_iter().chain(rest) {
+            match component {
+                Component::ParentDir => drop(found.pop()),
+                name => found.push(name),
+            }
+        }
+        return Some(found);
+    }
+    None
 }

@@ -6,17 +6,19 @@ use std::path::Path;
 use granit_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::document::{Named, Node, Value};
-use super::files::read_text;
+use super::files::Files;
 use super::typography::ODD_SPACE;
 use super::yaml_slips::{self, hex_color_at};
 use crate::base::color::Color;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 
-/// Reads and parses the file at `path`, which the author named at `named_at`.
-pub fn read_document(path: &Path, named_at: &Place, report: &Report) -> Option<Node> {
-    let text = report.ok(read_text(path, named_at))?;
-    parse_document(&text, &Place::start_of(path), report)
+impl Files {
+    /// Reads and parses the file at `path`, which the author named at `named_at`.
+    pub fn read_document(&self, path: &Path, named_at: &Place, report: &Report) -> Option<Node> {
+        let text = report.ok(self.read_text(path, named_at))?;
+        parse_document(&text, &Place::start_of(path), report)
+    }
 }
 
 /// Parses `text`, which begins on the line of `start`. Empty text is a null node.

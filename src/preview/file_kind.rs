@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::import::model::is_model;
 use crate::import::rig_file;
-use crate::scene::is_model;
+use crate::input::with_offered_files;
 
 /// Which of pegbar's inputs a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +21,13 @@ pub enum FileKind {
 impl FileKind {
     /// Tells a file by its name, and for YAML and JSON by its keys.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        match path.as_ref() {
-            path if is_model(path) => Self::Model,
-            path if path.ends_with("prop.json") || rig_file::is_rig(path) => Self::Rig,
-            _ => Self::Scene,
+        let path = path.as_ref();
+        if is_model(path) {
+            Self::Model
+        } else if path.ends_with("prop.json") || with_offered_files(|files| rig_file::is_rig(path, files)) {
+            Self::Rig
+        } else {
+            Self::Scene
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::base::error::Error;
 use crate::film::Pattern;
-use crate::input::files_read_by;
+use crate::input::{FileLog, offer_files, with_offered_files};
 
 /// The files that a load asked for, as they were then. That includes any that were missing.
 ///
@@ -39,7 +39,9 @@ impl Watch {
         /// File times come from a coarser clock than the process's.
         const TICK: Duration = Duration::from_millis(10);
         let began = SystemTime::now() - TICK;
-        let (loaded, mut paths) = files_read_by(load);
+        let log = FileLog::default();
+        let loaded = offer_files(with_offered_files(|files| files.logged_to(&log)), load);
+        let mut paths = log.take();
         paths.sort();
         paths.dedup();
         let files: Vec<(PathBuf, Stamp)> = paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect();

@@ -1,7 +1,6 @@
 //! What every part of a scene reader needs: the film's settings, and the units that depend on them.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
 use super::anchors::{self, Anchors};
 use super::gestures::Gestures;
@@ -10,46 +9,28 @@ use super::solid::CAMERA_3D;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
-use crate::import::assets::Assets;
-use crate::input::{Dialect, Fields, Files, Keys, Named, Node, Reader};
+use crate::import;
+use crate::input::{Fields, Node};
 use crate::motion::Easing;
-use crate::motion::presets::Gait;
 
 pub const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub report: &'a Report,
-    pub dialect: Dialect,
-    pub rate: FrameRate,
+    pub import: import::Context<'a>,
     pub size: [u32; 2],
     pub default_easing: Easing,
-    pub assets: &'a Assets,
-    /// Raised when a time is read in frames.
-    pub counts_frames: &'a Cell<bool>,
     /// Absent where no time may be anchored.
     pub anchors: Option<&'a Anchors>,
     pub gestures: Option<&'a Gestures>,
 }
 
-/// Runs `read` with the settings of a scene that has set none.
-pub fn alone<T>(report: &Report, read: impl FnOnce(&Context) -> T) -> T {
-    let assets = &Assets::default();
-    let counts_frames = &Cell::new(false);
-    let dialect = Dialect::Pegbar;
-    let rate = FrameRate::whole(24);
-    let default_easing = Easing::Linear;
-    read(&Context {
-        report,
-        dialect,
-        rate,
-        size: DEFAULT_SIZE,
-        default_easing,
-        assets,
-        counts_frames,
-        anchors: None,
-        gestures: None,
-    })
+impl<'a> std::ops::Deref for Context<'a> {
+    type Target = import::Context<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.import
+    }
 }
 
 impl<'a> Context<'a> {
@@ -59,78 +40,38 @@ impl<'a> Context<'a> {
         items: Vec<I>,
         work: impl Fn(I, &Context) -> T + Sync,
     ) -> Vec<(T, Vec<Diagnostic>)> {
-        let &Self { dialect, rate, size, default_easing, assets, .. } = self;
+        use rayon::prelude::*;
+        let &Self { import: import::Context { files, assets, dialect, rate, .. }, size, default_easing, .. } = self;
         let defined = self.gestures.map(|gestures| &gestures.defined);
-        Files::map_in_parallel(items, |item| {
+        let work = |item| {
             let report = Report::default();
-            let counts_frames = &Cell::new(false);
             let gestures = defined.cloned().map(Gestures::new);
-            let gestures = gestures.as_ref();
-            let own = Context {
-                report: &report,
-                dialect,
-                rate,
-                size,
-                default_easing,
-                assets,
-                counts_frames,
-                anchors: None,
-                gestures,
-            };
-            (work(item, &own), report.into_sorted())
-        })
+            let counts_frames = &Cell::new(false);
+            let import = import::Context { files, assets, report: &report, dialect, rate, counts_frames };
+            let result =
+                work(item, &Context { import, size, default_easing, anchors: None, gestures: gestures.as_ref() });
+            (result, report.into_sorted())
+        };
+        items.into_par_iter().map(work).collect()
     }
 
-    pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
-    where
-        'a: 'n,
-    {
-        Reader { report: self.report, dialect: self.dialect }.fields(node, keys)
+    pub fn reporting_to(&self, report: &'a Report) -> Self {
+        Self { import: import::Context { report, ..self.import }, ..*self }
     }
 
-    /// Seconds, 0 or more, from `1.5`, `1.5s`, `200ms` or `36f`.
+    /// Seconds, in a place where no anchor may stand.
     pub fn time(&self, node: &Node) -> Result<f64, Diagnostic> {
-        let help = "write seconds (1.5 or 1.5s) or frames (36f)";
         if node.text().is_ok_and(|text| anchors::split(text).is_some()) {
             let help = "anchors go in the `start`, `until` and shot `duration` of a pegbar file, outside gestures";
             return Err(node.place.error("this time cannot be given by an anchor", help));
         }
-        let seconds = match node.quantity(&["ms", "s", "f"], "a time", help)? {
-            (frames, Some("f")) => {
-                self.counts_frames.set(true);
-                self.rate.seconds(frames)
-            }
-            (milliseconds, Some("ms")) => milliseconds / 1000.0,
-            (seconds, _) => seconds,
-        };
-        if seconds < 0.0 {
-            Err(node.expected("a time of 0 or more", help))
-        } else if seconds > limits::SECONDS {
-            Err(node.place.error(format!("this time is past the limit of {} seconds", limits::SECONDS), "shorten it"))
-        } else {
-            Ok(seconds)
-        }
+        self.seconds(node)
     }
 
     /// A time above 0.
     pub fn duration(&self, node: &Node) -> Result<f64, Diagnostic> {
-        let seconds = self.time(node)?;
-        if seconds > 0.0 {
-            Ok(seconds)
-        } else {
-            Err(node.expected("a duration above 0", "give it some time, such as 1f"))
-        }
-    }
-
-    /// Radians. A pegbar file must give the unit, since either guess would be silently wrong.
-    pub fn angle(&self, node: &Node) -> Result<f64, Diagnostic> {
-        match node.angle()? {
-            (degrees, Some("deg" | "°")) => Ok(degrees.to_radians()),
-            (bare, None) if bare != 0.0 && self.dialect == Dialect::Pegbar => Err(node
-                .place
-                .error(format!("the angle `{bare}` needs a unit"), format!("write {bare}deg or {bare}rad"))),
-            (radians, _) => Ok(radians),
-        }
+        self.time(node)?;
+        self.positive_seconds(node)
     }
 
     /// New values a second, where 0 is smooth.
@@ -170,24 +111,6 @@ impl<'a> Context<'a> {
             self.report.add(listed_at.error(message, "split it into several films"));
         }
     }
-
-    /// Reports names that repeat, or that could not be one segment of a path.
-    pub fn check_names<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named> + Clone) {
-        for Named { name, place } in names.clone().filter(|named| named.name.is_empty() || named.name.contains('/')) {
-            self.report.add(place.error(format!("`{name}` cannot name this {what}"), "use a name with no `/` in it"));
-        }
-        self.check_unique(what, names);
-    }
-
-    pub fn check_unique<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named>) {
-        let mut lines = HashMap::new();
-        for Named { name, place } in names {
-            if let Some(line) = lines.insert(name, place.line) {
-                let help = format!("the other is on line {line}; rename one of them");
-                self.report.add(place.error(format!("another {what} is already called `{name}`"), help));
-            }
-        }
-    }
 }
 
 pub fn frame_rate(node: &Node) -> Result<FrameRate, Diagnostic> {
@@ -220,11 +143,4 @@ pub fn easing(node: &Node) -> Result<Easing, Diagnostic> {
         node.choice("easing", &Easing::NAMED)
             .map_err(|error| Diagnostic { help: format!("{}, or a curve [x1, y1, x2, y2]", error.help), ..error })
     }
-}
-
-pub fn gait(node: &Node) -> Result<Gait, Diagnostic> {
-    if node.is_map() {
-        return Err(node.place.unsupported("a `gait` given as an object"));
-    }
-    node.choice("gait", &Gait::ALL.iter().map(|&gait| (gait.name(), gait)).collect::<Vec<_>>())
 }

@@ -14,7 +14,7 @@ use crate::face::lipsync::silent_duration;
 use crate::import::assets::identity;
 use crate::import::mouth_cues;
 use crate::input::typography::{narrowed, unquoted};
-use crate::input::{Fields, Keys, Named, Node, at_most, is_present, resolve};
+use crate::input::{Fields, Keys, Named, Node, at_most};
 
 const LINE_KEYS: [&str; 13] = [
     "speaker", "text", "id", "emotion", "start", "pause", "audio", "cues", "duration", "gain_db", "subtitle", "run_on",
@@ -63,26 +63,25 @@ pub fn read(nodes: &[Node], mut lines: Vec<Line>, voices: Option<&Voices>, conte
 
 fn timed(spoken: Spoken, fields: &Fields, previous_end: f64, voices: Option<&Voices>, context: &Context) -> Line {
     let Spoken { speaker, text, emotion, cue } = spoken;
-    let file = |key| fields.optional(key, Node::named).map(|file| (resolve(&file.place.file, &file.name), file.place));
+    let file = |key| fields.optional(key, Node::named).map(|file| (context.files.locate(&file), file.place));
     let is_unvoiced =
         fields.has("audio") || fields.has("cues") || fields.has("duration") || !text.contains(char::is_alphanumeric);
     let scratch = voices.filter(|_| !is_unvoiced).map(|voices| voices.scratch(&speaker.name, &text));
-    let take =
-        scratch.as_ref().filter(|_| voices.is_some_and(|voices| voices.has_takes)).and_then(
-            |scratch| match is_present(&scratch.path) {
-                true => Some((scratch.path.clone(), speaker.place.clone())),
-                false => context.report.ok(Err(speaker.place.warning(
-                    "this line has no scratch take, so it is silent",
-                    "run `pegbar voice` again, or give it `audio: null`",
-                ))),
-            },
-        );
+    let take = scratch.as_ref().filter(|_| voices.is_some_and(|voices| voices.has_takes)).and_then(|scratch| {
+        match context.files.has(&scratch.path) {
+            true => Some((scratch.path.clone(), speaker.place.clone())),
+            false => context.report.ok(Err(speaker.place.warning(
+                "this line has no scratch take, so it is silent",
+                "run `pegbar voice` again, or give it `audio: null`",
+            ))),
+        }
+    });
     let audio = file("audio").or(take).and_then(|(path, place)| sounds::load(&path, &place, context));
     let cues = file("cues").and_then(|(path, place)| {
         let read = context
             .assets
             .mouth_cues
-            .get_or_load(identity(&path), || Some(mouth_cues::read(&path, &place).map(Arc::new)))?;
+            .get_or_load(identity(&path), || Some(mouth_cues::read(&path, &place, context.files).map(Arc::new)))?;
         context.report.ok(Result::clone(&read))
     });
     fields.one_of(&["audio", "duration"]);

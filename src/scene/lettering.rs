@@ -12,7 +12,7 @@ use crate::base::color::Color;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::import::assets::identity;
-use crate::input::{Dialect, Fields, Named, Node, read_bytes, resolve};
+use crate::input::{Dialect, Fields, Named, Node};
 
 /// Shares of the way from the middle to the right and to the bottom.
 const ANCHORS: [(&str, [f64; 2]); 9] = [
@@ -141,9 +141,9 @@ fn font(name: &Named, [bold, italic]: [bool; 2], context: &Context) -> Option<Fo
     if let Some(family) = FAMILIES.iter().position(|&family| family == name.name) {
         return Some(bundled(face(family, bold, italic)));
     }
-    let path = resolve(&name.place.file, &name.name);
+    let path = context.files.locate(&name);
     let load = || {
-        let bytes = read_bytes(&path, &name.place).map_err(|error| match path.extension() {
+        let bytes = context.files.read(&path, &name.place).map_err(|error| match path.extension() {
             None => Diagnostic { help: format!("name a font file, or one of: {}", FAMILIES.join(", ")), ..error },
             Some(_) => error,
         });

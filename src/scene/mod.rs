@@ -30,8 +30,10 @@ use std::path::Path;
 
 use crate::base::diagnostic::{Place, Report};
 use crate::base::rate::FrameRate;
+use crate::import::model::is_model;
 use crate::import::rig_file;
-use crate::input::{parse_document, read_document};
+use crate::input::parse_document;
+use crate::input::{Files, has_extension};
 use model::Scene;
 
 /// What the caller asks for in place of the scene's own.
@@ -53,29 +55,33 @@ pub struct Sought<'a> {
     pub found: Cell<Option<(usize, u32)>>,
 }
 
-pub fn is_model(path: &Path) -> bool {
-    crate::import::model::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
-}
-
 /// Reads a pegbar file, a model file, a rig, an `an` project's folder, or its `scene.md`.
 /// `None` means that there is not even enough to check further.
 pub fn read(
     path: &Path,
     overrides: &Overrides,
     rehearsal: &dyn rehearsal::Rehearsal,
+    files: &Files,
     report: &Report,
 ) -> Option<Scene> {
     let step_hz = overrides.step_hz;
     if path.is_dir() {
-        an::read(&path.join("scene.md"), step_hz, report)
+        an::read(&path.join("scene.md"), step_hz, files, report)
     } else if has_extension(path, "md") {
-        an::read(path, step_hz, report)
+        an::read(path, step_hz, files, report)
     } else if is_model(path) {
-        native::showcase::read(path, overrides, report)
-    } else if rig_file::is_rig(path) {
-        rig_file::model_sheet(path, report)
+        native::showcase::read(path, overrides, files, report)
+    } else if rig_file::is_rig(path, files) {
+        native::showcase::model_sheet(path, files, report)
     } else {
-        native::read(&read_document(path, &Place::start_of(path), report)?, path, overrides, rehearsal, report)
+        native::read(
+            &files.read_document(path, &Place::start_of(path), report)?,
+            path,
+            overrides,
+            rehearsal,
+            files,
+            report,
+        )
     }
 }
 
@@ -85,12 +91,9 @@ pub fn read_text(
     path: &Path,
     overrides: &Overrides,
     rehearsal: &dyn rehearsal::Rehearsal,
+    files: &Files,
     report: &Report,
 ) -> Option<Scene> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    native::read(&parse_document(text, &Place::start_of(path), report)?, path, overrides, rehearsal, report)
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    native::read(&parse_document(text, &Place::start_of(path), report)?, path, overrides, rehearsal, files, report)
 }

@@ -9,7 +9,7 @@ use crate::art::{Art, Fill, Gradient, GradientShape};
 use crate::base::color::Color;
 use crate::base::limits;
 use crate::builtin::backdrop::{Backdrop, PLANE_SIDE};
-use crate::input::{Dialect, Fields, Keys, Node, at_most, resolve};
+use crate::input::{Dialect, Fields, Keys, Node, at_most};
 use crate::rig2d::rig::{Drawing, Rig};
 
 const MIDDLE: DVec2 = DVec2::splat(0.5);
@@ -95,8 +95,7 @@ fn drawing(plane: &Fields, context: &Context) -> Option<Drawing> {
         }
         ArtKind::Image => {
             let source = art.required("src", Node::named)?;
-            let image =
-                context.assets.art(&resolve(&source.place.file, &source.name), &source.place, context.report)?;
+            let image = context.art(&context.files.locate(&source), &source.place)?;
             let scale = size.map_or(DVec2::ONE, |size| size / image.size);
             Drawing::anchored(
                 image,

@@ -1,8 +1,9 @@
 //! Fills a preset's arguments from a `play`'s `args`.
 
-use super::context::{Context, easing, gait};
+use super::context::{Context, easing};
 use super::model::{Extras, Toward};
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::import::gait;
 use crate::input::{Dialect, Keys, Node};
 use crate::motion::presets::arguments::{Slot, Unit};
 use crate::motion::presets::{Preset, Side};
@@ -17,7 +18,7 @@ pub fn fill(preset: &mut Preset, name: &str, args: &Node, context: &Context) -> 
     let what = format!("the arguments of `{name}`");
     let keys = Keys::of(&what, &names).unlisted(&READ_OFF_THE_TIMELINE);
     // `an` refuses an unknown argument too, so there is nothing to be lenient about.
-    let fields = Context { dialect: Dialect::Pegbar, ..*context }.fields(args, keys)?;
+    let fields = crate::import::Context { dialect: Dialect::Pegbar, ..context.import }.fields(args, keys)?;
     for key in READ_OFF_THE_TIMELINE {
         if let Some(node) = fields.get(key) {
             context.report.add(

@@ -7,11 +7,11 @@ use super::context::Context;
 use crate::audio::{Cue, Duck, Sound};
 use crate::base::diagnostic::Place;
 use crate::import::assets::identity;
-use crate::input::{Dialect, Keys, Node, resolve};
+use crate::input::{Dialect, Keys, Node};
 
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Sound>> {
     let sounds = &context.assets.sounds;
-    let open = || sounds.get_or_load(identity(path), || Some(Sound::open(path, named_at).map(Arc::new)));
+    let open = || sounds.get_or_load(identity(path), || Some(Sound::open(path, named_at, context.files).map(Arc::new)));
     // It is kept under this spelling too, since a line is read many times and following links is slow.
     let opened = sounds.get_or_load(path.into(), || open().as_deref().cloned())?;
     context.report.ok(Result::clone(&opened))
@@ -52,7 +52,7 @@ fn cue(node: &Node, length: f64, context: &Context) -> Option<Cue> {
     let fades = ["fade_in", "fade_out"].map(|key| time(key).unwrap_or(0.0));
     let file = fields.required(if is_an { "sound" } else { "file" }, Node::named)?;
     let path = if is_an { format!("assets/sounds/{}/audio.wav", file.name) } else { file.name.clone() };
-    let sound = load(&resolve(&file.place.file, &path), &file.place, context)?;
+    let sound = load(&context.files.resolve(&file.place.file, &path), &file.place, context)?;
     let duration = match looping {
         true => duration.unwrap_or(length - start),
         false => duration.unwrap_or(f64::MAX).min(sound.duration() - offset),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use crate::base::random::id_hash;
-use crate::input::{Keys, Named, Node, is_present};
+use crate::input::{Keys, Named, Node};
 
 /// espeak-ng's settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +59,11 @@ impl Voices {
             ))
         };
         let folder = scene.with_extension("voice");
-        Self { has_takes: is_present(&folder.join(".")), folder, chosen: entries.iter().filter_map(voice).collect() }
+        Self {
+            has_takes: context.files.has(&folder.join(".")),
+            folder,
+            chosen: entries.iter().filter_map(voice).collect(),
+        }
     }
 
     pub fn has(&self, speaker: &str) -> bool {

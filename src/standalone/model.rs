@@ -8,6 +8,8 @@ use super::{ModelPose, Role};
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::base::error::Error;
 use crate::builtin::mannequin::Mannequin;
+use crate::import;
+use crate::input::with_offered_files;
 use crate::model3d::{Asset, LocalPose};
 use crate::rig3d::AnimatedModel;
 use crate::rig3d::animated_model::Origin;
@@ -52,7 +54,8 @@ impl Model {
     /// Reads a model and its textures.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let report = Report::default();
-        let asset = crate::import::model::load(path.as_ref(), &Place::start_of(path.as_ref()), &report);
+        let path = path.as_ref();
+        let asset = with_offered_files(|files| import::model::load(path, &Place::start_of(path), files, &report));
         let diagnostics = report.into_sorted();
         match asset.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) {
             Some(asset) => {

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::base::error::Error;
+use crate::import::alone;
 use crate::import::layered;
 use crate::import::rig_file::open;
-use crate::input::parse_document;
-use crate::scene::context::alone;
+use crate::input::{Files, parse_document, with_offered_files};
 
 /// What a cut-out rig holds. Lengths are scene pixels from its origin, with y down, at rest.
 ///
@@ -62,7 +62,7 @@ impl RigInfo {
     /// takes the same files, and gives the rig's model sheet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let report = Report::default();
-        let rig = open(path.as_ref(), &report);
+        let rig = with_offered_files(|files| open(path.as_ref(), files, &report));
         let warnings = report.into_sorted();
         let Some(rig) = rig.filter(|_| warnings.iter().all(|found| found.severity == Severity::Warning)) else {
             return Err(Error::from_diagnostics(warnings));
@@ -121,7 +121,7 @@ impl PuppetFiles {
             options.iter().map(|&(key, value)| format!("{}: {}", Value::from(key), Value::from(value))).collect();
         let report = Report::default();
         let options = parse_document(&format!("{{{}}}", entries.join(", ")), &Place::start_of(Path::new("")), &report);
-        let puppet = alone(&report, |context| layered::puppet::read(options.as_ref(), id, context));
+        let puppet = alone(&Files::default(), &report, |context| layered::puppet::read(options.as_ref(), id, context));
         let faults: Vec<String> =
             report.into_sorted().iter().map(|fault| format!("{}; {}", fault.message, fault.help)).collect();
         match faults.is_empty() {

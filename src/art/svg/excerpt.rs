@@ -16,6 +16,7 @@ use super::{Vector, convert, from_vector, rect_of};
 use crate::art::Art;
 use crate::base::diagnostic::{Place, Report};
 use crate::base::geometry::Rect;
+use crate::input::Files;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
@@ -31,6 +32,7 @@ const PROBE: &str = r#"<path d="M0 0H1V1Z" style="display:inline !important;fill
 pub struct SvgSource<'a> {
     document: &'a Document<'a>,
     start: Place,
+    files: &'a Files,
     report: &'a Report,
     by_id: HashMap<&'a str, Node<'a, 'a>>,
     style_sheets: Vec<Node<'a, 'a>>,
@@ -53,7 +55,7 @@ pub type Excerpt<'s, 'a> = (&'s [Step<'a>], DVec2);
 
 impl<'a> SvgSource<'a> {
     /// `document` is from [`super::parse_svg`].
-    pub fn new(document: &'a Document<'a>, start: Place, report: &'a Report) -> Option<Self> {
+    pub fn new(document: &'a Document<'a>, start: Place, files: &'a Files, report: &'a Report) -> Option<Self> {
         if !document.root_element().has_tag_name("svg") {
             return report.ok(Err(start.error("the root of this file is not <svg>", "export it as SVG again")));
         }
@@ -64,7 +66,8 @@ impl<'a> SvgSource<'a> {
         let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
         let to_page = DAffine2::IDENTITY;
         let page = Rect::from_size(DVec2::ZERO);
-        let source = Self { document, start, report, by_id, style_sheets, to_page, page, places_found: Cell::new(0) };
+        let source =
+            Self { document, start, files, report, by_id, style_sheets, to_page, page, places_found: Cell::new(0) };
         let tree = source.tree(PROBE, Vec::new(), DVec2::ZERO)?;
         let to_page = first_path(tree.root()).map_or(to_page, |path| {
             let usvg::Transform { sx, kx, ky, sy, tx, ty } = path.abs_transform();
@@ -204,7 +207,7 @@ impl<'a> SvgSource<'a> {
         }
         writer.text += "</defs></svg>";
         let document = self.report.ok(parse_xml(&writer.text, &self.start))?;
-        convert(&document, &self.start, self.report)
+        convert(&document, &self.start, self.files, self.report)
     }
 }
 

@@ -12,11 +12,12 @@ use crate::art::decode_image;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::digest::Digest;
 use crate::base::limits;
-use crate::input::{at_most, read_bytes, resolve};
+use crate::input::{Files, at_most};
 
-/// Reads images through the usual door, and keeps an account of them.
+/// Reads images, and keeps an account of them.
 pub struct Images<'a> {
     start: &'a Place,
+    files: &'a Files,
     account: Mutex<Account>,
 }
 
@@ -31,8 +32,8 @@ pub struct Account {
 }
 
 impl<'a> Images<'a> {
-    pub fn new(start: &'a Place) -> Self {
-        Self { start, account: Mutex::default() }
+    pub fn new(start: &'a Place, files: &'a Files) -> Self {
+        Self { start, files, account: Mutex::default() }
     }
 
     pub fn into_account(self) -> Account {
@@ -64,7 +65,7 @@ impl<'a> Images<'a> {
 
     fn linked(&self, href: &str) -> Result<Vec<u8>, Diagnostic> {
         let written = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
-        read_bytes(&resolve(&self.start.file, &written), self.start)
+        self.files.read(&self.files.resolve(&self.start.file, &written), self.start)
     }
 
     fn read(

@@ -24,6 +24,7 @@ use crate::base::diagnostic::{Place, Report};
 use crate::base::digest::{Digest, Digester, digestible};
 use crate::base::geometry::Rect;
 use crate::base::limits;
+use crate::input::Files;
 use fonts::BundledFonts;
 use images::Images;
 use markup::{parse_xml, too_complex};
@@ -48,7 +49,7 @@ pub fn is_svg(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["svg", "svgz"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
 }
 
-pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
+pub fn load(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option<Art> {
     let start = Place::start_of(path);
     let text = report.ok(read_markup(bytes, path))?;
     let document = parse_svg(&text, &start, report)?;
@@ -57,7 +58,7 @@ pub fn load(path: &Path, bytes: &[u8], report: &Report) -> Option<Art> {
         Some(text) => report.ok(parse_xml(text, &start))?,
         None => document,
     };
-    convert(&document, &start, report).map(from_vector)
+    convert(&document, &start, files, report).map(from_vector)
 }
 
 /// Parses a whole file, refuses one that stands for too much, and reports whatever in it cannot be drawn.
@@ -73,9 +74,9 @@ fn options() -> Options {
 }
 
 /// Resolves a document into paths. Problems are reported at `start`.
-fn convert(document: &Document, start: &Place, report: &Report) -> Option<Vector> {
+fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -> Option<Vector> {
     let fonts = BundledFonts::default();
-    let images = Images::new(start);
+    let images = Images::new(start, files);
     // usvg panics on a filter, mask or pattern whose region rounds to nothing, which depends on what it is applied to.
     let tree = catch_unwind(AssertUnwindSafe(|| {
         Tree::from_xmltree(document, &options(), &Resolvers { image_href: images.resolver(), font: &fonts })

@@ -12,9 +12,9 @@ use super::assets::{RigKey, identity};
 use crate::base::diagnostic::Place;
 use crate::base::limits;
 use crate::builtin::placeholder;
-use crate::input::{Dialect, Fields, Keys, Node, is_present, read_document, resolve};
+use crate::import::{Context, gait};
+use crate::input::{Dialect, Fields, Keys, Node};
 use crate::rig2d::rig::{Drawing, Rig, children_by_parent};
-use crate::scene::context::{Context, gait};
 use skeleton::{Skeleton, Slot};
 
 /// Scene pixels that the height of a rig's `view_box` stands for.
@@ -71,7 +71,7 @@ pub fn character(path: &Path, named_at: &Place, id: &str, context: &Context) -> 
     if let Some(known) = context.assets.rigs.get(&key) {
         return known;
     }
-    let document = read_document(path, named_at, context.report)?;
+    let document = context.files.read_document(path, named_at, context.report)?;
     if document.get("kind").is_some() {
         return context.assets.rigs.get_or_load(key, || descriptor(&document, true, context));
     }
@@ -99,7 +99,7 @@ pub fn stand_in(id: &str, parts: Vec<&'static str>, context: &Context) -> Option
 
 pub fn prop(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Rig>> {
     let context = &Context { dialect: Dialect::An, ..*context };
-    let load = || descriptor(&read_document(path, named_at, context.report)?, false, context);
+    let load = || descriptor(&context.files.read_document(path, named_at, context.report)?, false, context);
     context.assets.rigs.get_or_load(RigKey::Prop(identity(path)), load)
 }
 
@@ -252,13 +252,13 @@ fn read_attachment(name: &str, node: &Node, unit: f64, context: &Context) -> Opt
     let keys = Keys::of("an attachment", &["path", "anchor", "x", "y", "width", "height"]).unlisted(&["source"]);
     let fields = context.fields(node, keys)?;
     let file = fields.required("path", Node::named)?;
-    let path = resolve(&file.place.file, &file.name);
-    if !is_present(&path) {
+    let path = context.files.locate(&file);
+    if !context.files.has(&path) {
         let message = format!("cannot find `{}`, so `{name}` is left out with whatever hangs from it", path.display());
         context.report.add(file.place.warning(message, "restore the file, or correct its path"));
         return None;
     }
-    let art = context.assets.art(&path, &file.place, context.report)?;
+    let art = context.art(&path, &file.place)?;
     let fit = |key, own: f64| fields.optional(key, Node::positive).map(|wanted| wanted / own);
     let scale = fit("width", art.size.x).into_iter().chain(fit("height", art.size.y)).reduce(f64::min).unwrap_or(1.0);
     let anchor = fields.optional("anchor", Node::pair).unwrap_or(DVec2::splat(0.5));

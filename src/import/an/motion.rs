@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Draft;
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::import::Context;
 use crate::import::animations;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
 use crate::rig2d::rig::{Shift, TrackTarget};
-use crate::scene::context::Context;
 
 fn entries<'a>(node: &'a Node, context: &Context) -> &'a [(Named, Node)] {
     context.report.ok(node.entries()).unwrap_or_default()
@@ -78,7 +78,7 @@ pub fn read_poses(draft: &mut Draft, fields: &Fields, context: &Context) {
 
 pub fn read_animations(draft: &mut Draft, fields: &Fields, context: &Context) {
     draft.rig.animations =
-        animations::read(fields, |node| context.duration(node), |node| track(node, draft, context), context);
+        animations::read(fields, |node| context.positive_seconds(node), |node| track(node, draft, context), context);
 }
 
 fn track(node: &Node, draft: &Draft, context: &Context) -> Option<(TrackTarget, Arc<Track>)> {

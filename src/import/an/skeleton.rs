@@ -6,8 +6,8 @@ use glam::DVec2;
 
 use crate::base::diagnostic::Place;
 use crate::base::limits;
+use crate::import::Context;
 use crate::input::{Fields, Keys, Named, Node};
-use crate::scene::context::Context;
 
 pub struct Bone {
     pub name: Named,

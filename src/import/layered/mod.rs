@@ -20,10 +20,10 @@ use super::assets::identity;
 use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
 use crate::base::diagnostic::{Place, Report};
 use crate::builtin::puppet::Puppet;
-use crate::input::{Dialect, Fields, Node, parse_document, read_bytes, read_document, resolve};
+use crate::import::Context;
+use crate::input::{Dialect, Fields, Node, parse_document};
 use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
 use crate::rig2d::rig::Rig;
-use crate::scene::context::Context;
 use layers::Layers;
 use slots::Slots;
 
@@ -31,18 +31,20 @@ use slots::Slots;
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     let context = &Context { dialect: Dialect::Pegbar, ..*context };
     let is_svg = is_svg(path);
-    let document =
-        if is_svg { settings::beside(path, context) } else { Some(read_document(path, named_at, context.report)?) };
+    let document = if is_svg {
+        settings::beside(path, context)
+    } else {
+        Some(context.files.read_document(path, named_at, context.report)?)
+    };
     let fields = match &document {
         Some(document) => Some(settings_of(document, context)?),
         None => None,
     };
     let written = fields.as_ref().and_then(|fields| fields.optional("art", Node::named));
     let art = match written {
-        Some(art) => Some((resolve(&art.place.file, &art.name), art.place)),
-        None => {
-            if is_svg { Some(path.to_owned()) } else { settings::art_beside(path) }.map(|art| (art, named_at.clone()))
-        }
+        Some(art) => Some((context.files.locate(&art), art.place)),
+        None => if is_svg { Some(path.to_owned()) } else { settings::art_beside(path, context.files) }
+            .map(|art| (art, named_at.clone())),
     };
     if let Some((_, place)) = art.as_ref().filter(|(art, _)| is_svg && identity(art) != identity(path)) {
         let message = format!("this YAML lies beside `{}`, but is for another drawing", path.display());
@@ -50,7 +52,7 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     }
     let svg = match art {
         Some((art, place)) => {
-            let text = read_bytes(&art, &place).and_then(|bytes| read_markup(&bytes, &art));
+            let text = context.files.read(&art, &place).and_then(|bytes| read_markup(&bytes, &art));
             Some((context.report.ok(text)?, Place::start_of(&art)))
         }
         None => None,
@@ -78,7 +80,7 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         None => None,
     };
     let source = match &document {
-        Some((document, start)) => Some(SvgSource::new(document, (*start).clone(), report)?),
+        Some((document, start)) => Some(SvgSource::new(document, (*start).clone(), context.files, report)?),
         None => None,
     };
     let mut found = source.as_ref().map_or_else(|| Some(Layers::new()), |source| Layers::read(source, report))?;

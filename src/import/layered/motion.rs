@@ -8,6 +8,7 @@ use super::names::Choice;
 use super::settings::find_part;
 use crate::base::diagnostic::Diagnostic;
 use crate::import::animations;
+use crate::import::{Context, gait};
 use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
@@ -15,7 +16,6 @@ use crate::motion::curve::Track;
 use crate::motion::property::Property;
 use crate::rig2d::joints;
 use crate::rig2d::rig::{Rig, Shift, TrackTarget, VIEW, VIEWS};
-use crate::scene::context::{Context, gait};
 
 /// Gives `rig` what it needs when nothing is said: a face that moves in proportion, and joints.
 pub fn add_defaults(rig: &mut Rig) {
@@ -47,7 +47,7 @@ pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
     for (key, parts) in fields.entries("poses") {
         read_pose(rig, key, parts, context);
     }
-    let duration = |node: &Node| seconds(node, context).and(context.duration(node));
+    let duration = |node: &Node| seconds(node, context).and(context.positive_seconds(node));
     rig.animations = animations::read(fields, duration, |node| track(node, rig, context), context);
 }
 
@@ -59,7 +59,7 @@ fn part(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
 fn seconds(node: &Node, context: &Context) -> Result<f64, Diagnostic> {
     match node.text().is_ok_and(|text| plain(text).ends_with(['f', 'F'])) {
         true => Err(node.expected("seconds", "a rig has no frame rate; write it like 0.5 or 500ms")),
-        false => context.time(node),
+        false => context.seconds(node),
     }
 }
 

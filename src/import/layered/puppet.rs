@@ -2,8 +2,8 @@
 
 use crate::base::random::id_hash;
 use crate::builtin::puppet::{Beard, Build, Clothes, Glasses, Hair, Hat, Puppet};
+use crate::import::Context;
 use crate::input::{Keys, Node};
-use crate::scene::context::Context;
 
 const KEYS: Keys = Keys::of(
     "a puppet",

@@ -11,9 +11,10 @@ use super::swaps::rest_of;
 use crate::art::Art;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
-use crate::input::{Fields, Keys, Named, Node, at_most, is_present, read_document, resolve};
+use crate::import::Context;
+use crate::input::Files;
+use crate::input::{Fields, Keys, Named, Node, at_most};
 use crate::rig2d::rig::Drawing;
-use crate::scene::context::Context;
 
 pub const VERSION_KEY: &str = "pegbar_rig";
 const VERSION: u32 = 1;
@@ -39,19 +40,19 @@ pub const KEYS: Keys = Keys::of(
 
 /// The YAML file that has the name of `svg`, unless that is a scene.
 pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
-    let path = namesake(svg, ["yaml", "yml"])?;
-    let document = read_document(&path, &Place::start_of(svg), context.report)?;
+    let path = namesake(svg, ["yaml", "yml"], context.files)?;
+    let document = context.files.read_document(&path, &Place::start_of(svg), context.report)?;
     document.get("pegbar").is_none().then_some(document)
 }
 
 /// The SVG file that has the name of `yaml`.
-pub fn art_beside(yaml: &Path) -> Option<PathBuf> {
-    namesake(yaml, ["svg", "svgz"])
+pub fn art_beside(yaml: &Path, files: &Files) -> Option<PathBuf> {
+    namesake(yaml, ["svg", "svgz"], files)
 }
 
-fn namesake(path: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
+fn namesake(path: &Path, extensions: [&str; 2], files: &Files) -> Option<PathBuf> {
     let spellings = extensions.into_iter().map(str::to_owned).chain(extensions.map(str::to_uppercase));
-    spellings.map(|extension| path.with_extension(extension)).find(|path| is_present(path))
+    spellings.map(|extension| path.with_extension(extension)).find(|path| files.has(path))
 }
 
 pub fn check_version(document: &Node) -> Result<(), Diagnostic> {
@@ -184,7 +185,7 @@ fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine
             }
             false => (context.report.ok(node.named())?, at),
         };
-        let art = Art::load(&resolve(&file.place.file, &file.name), &file.place, context.report)?.trimmed();
+        let art = Art::load(&context.files.locate(&file), &file.place, context.files, context.report)?.trimmed();
         let placement = DAffine2::from_translation(to_page.transform_point2(at));
         found.pieces.push(Piece { layer, content: Content::Picture(Drawing { art: Arc::new(art), placement }) });
         Some(())

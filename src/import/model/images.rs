@@ -12,7 +12,6 @@ use super::source::{Flaw, Source, is_remote};
 use super::tally::Count;
 use crate::art::decode_image;
 use crate::base::limits;
-use crate::input::{open_file, read_bytes, resolve};
 use crate::model3d::Texture;
 
 /// Folders, from the model's own, where exporters and asset packs keep textures.
@@ -65,7 +64,7 @@ impl Image<'_> {
         match &self.stored {
             Stored::Inside(bytes) => Some(Cow::Borrowed(bytes)),
             Stored::Linked(names) => {
-                source.report.ok(read_bytes(&find(names, source)?, source.named_at)).map(Cow::Owned)
+                source.report.ok(source.files.read(&find(names, source)?, source.named_at)).map(Cow::Owned)
             }
         }
     }
@@ -81,9 +80,11 @@ fn find(names: &[String], source: &Source) -> Option<PathBuf> {
     let nearby = file_names.iter().flat_map(|name| folders().map(move |folder| format!("{folder}{name}")));
     let written = names.iter().filter(|name| !name.is_empty() && !is_remote(name)).cloned();
     let mut tried: Vec<String> = Vec::new();
-    for candidate in written.chain(nearby).map(|name| resolve(source.path, &name)) {
+    for candidate in written.chain(nearby).map(|name| source.files.resolve(source.path, &name)) {
         // One that the machine cannot open is found, so that reading it gives the reason.
-        if candidate.is_file() && open_file(&candidate, source.named_at).err().is_none_or(|error| error.transient) {
+        if candidate.is_file()
+            && source.files.open(&candidate, source.named_at).err().is_none_or(|error| error.transient)
+        {
             return Some(candidate);
         }
         tried.extend(Some(candidate.display().to_string()).filter(|place| !tried.contains(place)));

@@ -10,26 +10,28 @@ mod tally;
 use std::path::Path;
 
 use crate::base::diagnostic::{Place, Report};
-use crate::input::{decode_text, read_bytes};
+use crate::input::{Files, decode_text, has_extension};
 use crate::model3d::Asset;
 use source::{Flaw, Source};
 use tally::Tally;
 
-pub const EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
+pub fn is_model(path: &Path) -> bool {
+    ["glb", "gltf", "vrm", "fbx"].iter().any(|extension| has_extension(path, extension))
+}
 
 /// Reads a glTF, GLB, VRM or FBX file.
-pub fn load(path: &Path, named_at: &Place, report: &Report) -> Option<Asset> {
-    let bytes = report.ok(read_bytes(path, named_at))?;
-    let source = Source { path, named_at, report, tally: Tally::default() };
+pub fn load(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Asset> {
+    let bytes = report.ok(files.read(path, named_at))?;
+    let source = Source { path, named_at, files, report, tally: Tally::default() };
     report.ok(read(bytes, &source).map_err(|flaw| source.refusal(flaw)))
 }
 
 fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
-    // Only UTF-16 is decoded here, since an ASCII FBX may hold names in any code page.
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes[..] {
+    // Only a file with a byte-order mark is known to be text: an ASCII FBX may hold names in any code page.
+    if encoding_rs::Encoding::for_bom(&bytes).is_some() {
         bytes = decode_text(&bytes, source.path)?.into_bytes();
     }
-    let bytes = without_mark(&bytes);
+    let bytes = &bytes[..];
     let begins =
         |signatures: &[&str]| signatures.iter().any(|own| bytes.trim_ascii_start().starts_with(own.as_bytes()));
     let mut asset = if begins(&["glTF", "{"]) {
@@ -45,9 +47,4 @@ fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
     let asset = asset.finish()?;
     soundness::check(&asset)?;
     Ok(Asset { why_unseen: soundness::why_unseen(&asset), ..asset })
-}
-
-/// UTF-8 text without its byte-order mark.
-pub fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
 }

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::tally::Tally;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::input::Files;
 
 pub struct Source<'a> {
     pub path: &'a Path,
     pub named_at: &'a Place,
+    pub files: &'a Files,
     pub report: &'a Report,
     pub tally: Tally,
 }

@@ -9,7 +9,7 @@ use crate::builtin::backdrop::Backdrop;
 use crate::builtin::placeholder;
 use crate::import::an;
 use crate::import::assets::Loaded;
-use crate::input::{Fields, Keys, Named, Node, is_present, names_in, read_document, resolve};
+use crate::input::{Fields, Keys, Named, Node};
 use crate::rig2d::rig::Rig;
 use crate::scene::context::Context;
 use crate::scene::lettering::{self, Text};
@@ -48,6 +48,7 @@ struct Environment {
 pub struct Store {
     /// The `scene.md` that it lies beside.
     script: PathBuf,
+    files: crate::input::Files,
     pub style: Style,
     environments: Loaded<PathBuf, Environment>,
     props: Loaded<PathBuf, Node>,
@@ -147,14 +148,15 @@ fn place(entity: &mut Entity, stage: &Fields, is_environment: bool, context: &Co
 impl Store {
     pub fn beside(scene_file: &Path, style_pack: Option<Named>, context: &Context) -> Self {
         let pack = style_pack.and_then(|pack| {
-            read_document(
-                &resolve(scene_file, &format!("assets/styles/{}.json", pack.name)),
+            context.files.read_document(
+                &context.files.resolve(scene_file, &format!("assets/styles/{}.json", pack.name)),
                 &pack.place,
                 context.report,
             )
         });
         Self {
             style: pack.map(|pack| style::read_pack(&pack, context)).unwrap_or_default(),
+            files: context.files.clone(),
             script: scene_file.into(),
             environments: Loaded::default(),
             props: Loaded::default(),
@@ -166,15 +168,16 @@ impl Store {
         let (folder, file) = kind.store();
         let name = &reference.name;
         let within = if Path::new(name).is_absolute() { String::new() } else { format!("assets/{folder}/") };
-        resolve(&self.script, &format!("{within}{name}/{file}"))
+        self.files.resolve(&self.script, &format!("{within}{name}/{file}"))
     }
 
     /// The prop's description with the entity's overrides, if it is a text.
     fn text_descriptor(&self, fields: &Fields, context: &Context) -> Option<Node> {
         let reference = fields.get("ref")?.named().ok()?;
-        let path = Some(self.path(Kind::Prop, &reference)).filter(|path| is_present(path))?;
-        let document =
-            self.props.get_or_load(path.clone(), || read_document(&path, &reference.place, context.report))?;
+        let path = Some(self.path(Kind::Prop, &reference)).filter(|path| context.files.has(path))?;
+        let document = self
+            .props
+            .get_or_load(path.clone(), || context.files.read_document(&path, &reference.place, context.report))?;
         let own = fields.get("overrides").filter(|overrides| overrides.is_map());
         (document.get("kind")?.text() == Ok("TextDescriptor"))
             .then(|| own.map_or(Node::clone(&document), |own| own.with_defaults(&document)))
@@ -187,7 +190,7 @@ impl Store {
         let reference = fields.required("ref", Node::named)?;
         let path = self.path(kind, &reference);
         let absent = |consequence: &str, built_in: &[&str]| {
-            let mut stored = names_in(&resolve(&self.script, &format!("assets/{folder}")));
+            let mut stored = context.files.names_in(&context.files.resolve(&self.script, &format!("assets/{folder}")));
             stored.extend(built_in.iter().map(|name| name.to_string()));
             let mut help = format!("add {}", path.display());
             if !stored.is_empty() {
@@ -198,17 +201,19 @@ impl Store {
                 .error(format!("`{}` is not among the project's {folder}{consequence}", reference.name), help)
         };
         let loaded = match kind {
-            Kind::Character if is_present(&path) => {
+            Kind::Character if context.files.has(&path) => {
                 (Body::Character(an::character(&path, &reference.place, &id.name, context)?), None)
             }
             Kind::Character => {
                 context.report.add(absent(", so a placeholder stands in", &[]).into_warning());
                 (Body::Character(an::stand_in(&id.name, placeholder::DEFAULT_PARTS.to_vec(), context)?), None)
             }
-            Kind::Prop if is_present(&path) => (Body::Scenery(an::prop(&path, &reference.place, context)?), None),
+            Kind::Prop if context.files.has(&path) => {
+                (Body::Scenery(an::prop(&path, &reference.place, context)?), None)
+            }
             Kind::Prop => return context.report.ok(Err(absent("", &[]))),
             Kind::Environment => {
-                if !is_present(&path) && Backdrop::named(&reference.name).is_none() {
+                if !context.files.has(&path) && Backdrop::named(&reference.name).is_none() {
                     context.report.add(
                         absent(", so the default stands in", &Backdrop::NAMED.map(|(name, _)| name)).into_warning(),
                     );
@@ -230,8 +235,8 @@ impl Store {
 
 fn environment(path: &Path, reference: &Named, context: &Context) -> Option<Environment> {
     let backdrop = Backdrop::named(&reference.name).unwrap_or(Backdrop::DEFAULT);
-    let document = match is_present(path) {
-        true => read_document(path, &reference.place, context.report)?,
+    let document = match context.files.has(path) {
+        true => context.files.read_document(path, &reference.place, context.report)?,
         false => Node::null(reference.place.clone()),
     };
     let keys = Keys::of("an environment", &["planes", "characters_after", "sky_color", "ground_color", "ground_y"])

@@ -16,7 +16,8 @@ use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::import::assets::Assets;
-use crate::input::{Dialect, Keys, Node, Reader, at_most, read_text};
+use crate::input::Files;
+use crate::input::{Dialect, Keys, Node, Reader, at_most};
 use crate::motion::Easing;
 use markdown::ShotSection;
 
@@ -33,9 +34,9 @@ const SHOT: Keys = Keys::of("the shot block", &["duration", "camera", "step_hz",
 
 const DEFAULT_SHOT_DURATION: f64 = 5.0;
 
-pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene> {
+pub fn read(path: &Path, step_hz: Option<f64>, files: &Files, report: &Report) -> Option<Scene> {
     let start = Place::start_of(path);
-    let script = markdown::split(&report.ok(read_text(path, &start))?, &start, report);
+    let script = markdown::split(&report.ok(files.read_text(path, &start))?, &start, report);
     report.ok(at_most(script.shots.len(), limits::SHOTS, "shots in a film", &start))?;
     let reader = Reader { report, dialect: Dialect::An };
     let meta = reader.fields(&script.meta, META)?;
@@ -45,13 +46,16 @@ pub fn read(path: &Path, step_hz: Option<f64>, report: &Report) -> Option<Scene>
         resolution.as_ref().and_then(|size| size.optional(key, stage_side)).map_or(default, |side| side as u32)
     };
     let context = Context {
-        report,
-        dialect: Dialect::An,
-        rate: meta.optional("fps", frame_rate).unwrap_or(FrameRate::whole(30)),
+        import: crate::import::Context {
+            files,
+            report,
+            dialect: Dialect::An,
+            rate: meta.optional("fps", frame_rate).unwrap_or(FrameRate::whole(30)),
+            assets: &Assets::default(),
+            counts_frames: &Cell::new(false),
+        },
         size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
         default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
-        assets: &Assets::default(),
-        counts_frames: &Cell::new(false),
         anchors: None,
         gestures: None,
     };

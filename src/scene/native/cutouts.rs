@@ -11,11 +11,12 @@ use crate::builtin::scenery::{Colors, Scenery};
 use crate::import::an;
 use crate::import::assets::{RigKey, identity};
 use crate::import::{layered, rig_file};
-use crate::input::{Fields, Named, Node, resolve};
+use crate::input::has_extension;
+use crate::input::{Fields, Named, Node};
 use crate::rig2d::rig::{Drawing, Rig};
 use crate::scene::context::Context;
 use crate::scene::model::Body;
-use crate::scene::{has_extension, planes};
+use crate::scene::planes;
 
 pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     if fields.one_of(&["puppet", "file"]) == "puppet" {
@@ -24,7 +25,7 @@ pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body>
         return context.assets.rigs.get_or_load(RigKey::Puppet(puppet.clone()), load).map(Body::Character);
     }
     let file = fields.required("file", Node::named)?;
-    rig_file::load(&resolve(&file.place.file, &file.name), &file.place, &id.name, context).map(Body::Character)
+    rig_file::load(&context.files.locate(&file), &file.place, &id.name, context).map(Body::Character)
 }
 
 /// Builds the puppets of `cast` side by side, so that `character` finds them ready. They are most
@@ -32,7 +33,8 @@ pub fn character(fields: &Fields, id: &Named, context: &Context) -> Option<Body>
 pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
     let is_puppet =
         |node: &Node| node.get("kind").is_some_and(|kind| kind.text() == Ok("character")) && node.get("file").is_none();
-    let quiet = Context { report: &Report::default(), ..*context };
+    let unheard = Report::default();
+    let quiet = context.reporting_to(&unheard);
     let members = cast.iter().filter(|(_, node)| is_puppet(node));
     let puppets: HashMap<_, _> =
         members.map(|(id, node)| (layered::puppet::read(node.get("puppet"), &id.name, &quiet), &id.place)).collect();
@@ -46,7 +48,7 @@ pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
 
 pub fn prop(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     let file = fields.required("file", Node::named)?;
-    let path = resolve(&file.place.file, &file.name);
+    let path = context.files.locate(&file);
     if has_extension(&path, "json") {
         return an::prop(&path, &file.place, context).map(Body::Scenery);
     }
@@ -55,12 +57,7 @@ pub fn prop(fields: &Fields, id: &Named, context: &Context) -> Option<Body> {
     }
     let rig = context.assets.rigs.get_or_load(RigKey::Prop(identity(&path)), || {
         let mut rig = Rig::default();
-        rig.add(
-            "body",
-            None,
-            DVec2::ZERO,
-            vec![Drawing::centred(context.assets.art(&path, &file.place, context.report)?)],
-        );
+        rig.add("body", None, DVec2::ZERO, vec![Drawing::centred(context.art(&path, &file.place)?)]);
         Some(rig)
     });
     rig.map(Body::Scenery)

@@ -77,7 +77,8 @@ fn locate(shots: &[Shot], origin: usize, frame: u64) -> (usize, u64) {
 
 /// How much of each shot must be read to know every shot's length.
 fn details_for_lengths(plans: &[Plan], context: &Context) -> Vec<Detail> {
-    let quiet = Context { report: &Report::default(), ..*context };
+    let unheard = Report::default();
+    let quiet = context.reporting_to(&unheard);
     let mut details = vec![Detail::Lines; plans.len()];
     for (index, plan) in plans.iter().enumerate().rev() {
         let has_plain_length = plan.node.get("duration").is_some_and(|duration| quiet.time(duration).is_ok());

@@ -6,26 +6,28 @@ use std::path::{Path, PathBuf};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::limits;
 use crate::import::assets::identity;
-use crate::input::{Named, Node, at_most, read_document, resolve};
+use crate::input::Files;
+use crate::input::{Named, Node, at_most};
 
 const INCLUDE: &str = "include";
 
 /// Follows `include`s.
 pub struct Includer<'a> {
+    files: &'a Files,
     report: &'a Report,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
     /// Each file is parsed once, however often it is included.
     parsed: HashMap<PathBuf, Option<Node>>,
     /// The files, values and shots so far, counting each as often as it is included.
-    files: usize,
+    included: usize,
     values: usize,
     shots: usize,
 }
 
 impl<'a> Includer<'a> {
-    pub fn new(scene: &Path, report: &'a Report) -> Self {
-        Self { report, open: vec![identity(scene)], parsed: HashMap::new(), files: 0, values: 0, shots: 0 }
+    pub fn new(scene: &Path, files: &'a Files, report: &'a Report) -> Self {
+        Self { files, report, open: vec![identity(scene)], parsed: HashMap::new(), included: 0, values: 0, shots: 0 }
     }
 
     /// Runs `read` on each file that `files` names.
@@ -35,12 +37,13 @@ impl<'a> Includer<'a> {
             if self.is_spent() {
                 return;
             }
-            let path = resolve(&file.place.file, &file.name);
+            let path = self.files.locate(&file);
             let identity = identity(&path);
             if report.ok(self.may_open(&file, &identity)).is_none() {
                 continue;
             }
-            let parsed = self.parsed.entry(path).or_insert_with_key(|path| read_document(path, &file.place, report));
+            let parsed =
+                self.parsed.entry(path).or_insert_with_key(|path| self.files.read_document(path, &file.place, report));
             let Some(document) = parsed.clone() else { continue };
             self.values += document.size();
             if report
@@ -56,12 +59,12 @@ impl<'a> Includer<'a> {
 
     /// Whether a limit has been passed, and reported.
     fn is_spent(&self) -> bool {
-        self.files > limits::INCLUDES || self.values > limits::DOCUMENT_VALUES || self.shots > limits::SHOTS
+        self.included > limits::INCLUDES || self.values > limits::DOCUMENT_VALUES || self.shots > limits::SHOTS
     }
 
     fn may_open(&mut self, file: &Named, path: &PathBuf) -> Result<(), Diagnostic> {
-        self.files += 1;
-        at_most(self.files, limits::INCLUDES, "included files", &file.place)?;
+        self.included += 1;
+        at_most(self.included, limits::INCLUDES, "included files", &file.place)?;
         if let Some(first) = self.open.iter().position(|open| open == path) {
             let names: Vec<_> = self.open[first..]
                 .iter()

@@ -33,6 +33,7 @@ use crate::base::color::Color;
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::rate::FrameRate;
 use crate::import::assets::Assets;
+use crate::input::Files;
 use crate::input::{Dialect, Keys, Node, Reader};
 use crate::motion::Easing;
 use library::Includer;
@@ -69,24 +70,28 @@ pub fn read(
     path: &Path,
     overrides: &Overrides,
     rehearsal: &dyn Rehearsal,
+    files: &Files,
     report: &Report,
 ) -> Option<Scene> {
     report.ok(check_version(document))?;
     let fields = Reader { report, dialect: Dialect::Pegbar }.fields(document, SCENE)?;
-    let mut includer = Includer::new(path, report);
+    let mut includer = Includer::new(path, files, report);
     let [cast, sets, cameras, gestures, voices] =
         ["cast", "sets", "cameras", "gestures", "voices"].map(|name| includer.section(name, fields.get(name)));
     let gestures = Gestures::new(gestures);
     let context = Context {
-        report,
-        dialect: Dialect::Pegbar,
-        rate: fields.optional("fps", frame_rate).unwrap_or(FrameRate::whole(24)),
+        import: crate::import::Context {
+            files,
+            report,
+            dialect: Dialect::Pegbar,
+            rate: fields.optional("fps", frame_rate).unwrap_or(FrameRate::whole(24)),
+            assets: &Assets::default(),
+            counts_frames: &Cell::new(false),
+        },
         size: fields
             .optional("size", |node| node.array(stage_side))
             .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32)),
         default_easing: fields.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
-        assets: &Assets::default(),
-        counts_frames: &Cell::new(false),
         anchors: None,
         gestures: Some(&gestures),
     };

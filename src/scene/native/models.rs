@@ -7,7 +7,7 @@ use super::solids::{Settings, toon};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::builtin::mannequin::{Build, Hair, Mannequin};
 use crate::import::assets::identity;
-use crate::input::{Fields, Keys, Node, resolve};
+use crate::input::{Fields, Keys, Node};
 use crate::model3d::Asset;
 use crate::model3d::role::Role;
 use crate::motion::presets::Side;
@@ -81,7 +81,7 @@ pub fn model(fields: &Fields, settings: &mut Settings, context: &Context) -> Opt
 fn character(fields: &Fields, context: &Context) -> Option<Arc<AnimatedModel>> {
     let mut character = if fields.one_of(&["mannequin", "file"]) == "file" {
         let file = fields.required("file", Node::named)?;
-        shown(&resolve(&file.place.file, &file.name), &file.place, context)?
+        shown(&context.files.locate(&file), &file.place, context)?
     } else {
         let mannequin = fields.get("mannequin").and_then(|node| mannequin(node, context)).unwrap_or_default();
         context
@@ -145,7 +145,7 @@ fn borrow(character: &mut AnimatedModel, node: &Node, context: &Context) -> Opti
         ),
         false => (context.report.ok(node.named())?, None),
     };
-    let lender = load(&resolve(&file.place.file, &file.name), &file.place, context)?;
+    let lender = load(&context.files.locate(&file), &file.place, context)?;
     let lender = roles.map_or(Some(lender.clone()), |roles| with_roles(&lender.asset, roles, context).map(Arc::new))?;
     context.report.ok(character.borrow(&lender).map_err(|cause| {
         let help = "use a file made for this skeleton, or name the bones of each with `humanoid`";
@@ -173,7 +173,12 @@ fn ik(node: &Node, character: &AnimatedModel, context: &Context) -> Option<Ik> {
 
 /// The model at `path`, loaded once.
 fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
-    let load = || Some(AnimatedModel::new(Arc::new(crate::import::model::load(path, named_at, context.report)?), &[]));
+    let load = || {
+        Some(AnimatedModel::new(
+            Arc::new(crate::import::model::load(path, named_at, context.files, context.report)?),
+            &[],
+        ))
+    };
     context.assets.models.get_or_load(identity(path), load)
 }
 
@@ -187,7 +192,7 @@ pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Ani
         let message = format!("`{}` holds only animation", path.display());
         let help = "export it with its mesh, or name it in a model's `clips`";
         context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
-        let asset = crate::import::model::load(path, named_at, context.report)?.with_visible_bones();
+        let asset = crate::import::model::load(path, named_at, context.files, context.report)?.with_visible_bones();
         let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
         Some(AnimatedModel::new(Arc::new(asset), &[]))
     })

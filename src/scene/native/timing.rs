@@ -84,7 +84,7 @@ impl Timing<'_> {
         let mut round = 0;
         loop {
             let attempt = Report::default();
-            let own = Context { report: &attempt, anchors: Some(anchors), ..*context };
+            let own = Context { anchors: Some(anchors), ..context.reporting_to(&attempt) };
             let before = anchors.spans.borrow().clone();
             let given = self.duration.and_then(|node| attempt.ok(length(node, &own)));
             let length = given.as_ref().unwrap_or(&unknown);

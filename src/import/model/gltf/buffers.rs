@@ -13,7 +13,6 @@ use crate::base::limits;
 use crate::import::model::images::Stored;
 use crate::import::model::source::{Flaw, Source, is_remote};
 use crate::import::model::tally::Count;
-use crate::input::{open_file, read_bytes, resolve};
 
 pub struct Buffers<'a> {
     pub root: &'a Root,
@@ -28,10 +27,12 @@ fn find(names: &[String], source: &Source) -> Result<PathBuf, Flaw> {
         let cause = format!("its data is at `{address}`, and pegbar never reaches a network");
         return Err(Flaw::new(cause, "download that file and make the `uri` its path, or export the model as a GLB"));
     }
-    let mut paths = names.iter().map(|name| resolve(source.path, name));
+    let mut paths = names.iter().map(|name| source.files.resolve(source.path, name));
     let likeliest = paths.clone().next().unwrap_or_default();
-    let path = paths.find(|path| open_file(path, source.named_at).is_ok()).unwrap_or(likeliest);
-    source.tally.add(Count::Bytes, open_file(&path, source.named_at)?.metadata().map_or(0, |about| about.len()))?;
+    let path = paths.find(|path| source.files.open(path, source.named_at).is_ok()).unwrap_or(likeliest);
+    source
+        .tally
+        .add(Count::Bytes, source.files.open(&path, source.named_at)?.metadata().map_or(0, |about| about.len()))?;
     Ok(path)
 }
 
@@ -59,7 +60,7 @@ impl<'a> Buffers<'a> {
             }
         }
         for (index, path) in linked {
-            buffers[index] = read_bytes(&path, source.named_at)?.into();
+            buffers[index] = source.files.read(&path, source.named_at)?.into();
         }
         let unpacked = root.buffer_views.iter().map(|view| {
             view.extensions

@@ -11,7 +11,6 @@ use super::unsupported;
 use crate::base::limits;
 use crate::import::model::source::Flaw;
 use crate::import::model::tally::Count;
-use crate::import::model::without_mark;
 
 pub type BinaryChunk<'a> = Option<Cow<'a, [u8]>>;
 
@@ -26,7 +25,8 @@ pub fn open(bytes: &[u8]) -> Result<(Root, BinaryChunk<'_>), Flaw> {
     let Glb { json, bin, .. } = Glb::from_slice(bytes).map_err(|error| error.to_string())?;
     // Some exporters pad the JSON with zeros, where there should be spaces.
     let end = json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    Ok((parse(without_mark(&json[..end]))?, bin))
+    let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&json[..end]);
+    Ok((parse(text.as_bytes())?, bin))
 }
 
 fn parse(text: &[u8]) -> Result<Root, Flaw> {
