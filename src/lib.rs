@@ -69,6 +69,7 @@ mod model3d;
 pub mod motion;
 mod preview;
 mod raster;
+mod resolve;
 pub mod review;
 mod rig2d;
 mod rig3d;

@@ -61,6 +61,20 @@ impl FrameRate {
     pub fn frames_in(self, seconds: f64) -> f64 {
         seconds * f64::from(self.numerator) / f64::from(self.denominator)
     }
+
+    /// As [`FrameRate::frames_in`], but a frame's own instant gives exactly that frame's number.
+    pub(crate) fn position_of(self, seconds: f64) -> f64 {
+        let frames = self.frames_in(seconds);
+        if (frames - frames.round()).abs() < Self::ROUNDING { frames.round() } else { frames }
+    }
+
+    /// The first frame whose instant is not before `seconds`.
+    pub(crate) fn first_frame_from(self, seconds: f64) -> u32 {
+        (self.frames_in(seconds) - Self::ROUNDING).ceil() as u32
+    }
+
+    /// The share of a frame by which a time may miss that frame's instant through rounding alone.
+    const ROUNDING: f64 = 1e-6;
 }
 
 impl fmt::Display for FrameRate {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use pegbar::Error;
-use pegbar::motion::presets::{self, Gait, PresetInfo, Walk, gait_params};
+use pegbar::motion::presets::{self, Figures, Gait, PresetInfo, Walk, gait_params};
 use serde_json::{Value, json};
 
 use super::print;
@@ -31,18 +31,39 @@ impl Presets {
     pub fn run(self) -> Result<(), Error> {
         let mut table = presets::table();
         table.retain(|preset| self.name.as_ref().is_none_or(|name| name == preset.name));
-        print(|out| match self.json {
-            true => writeln!(out, "{:#}", Value::from_iter(table.iter().map(to_json))),
-            false => table.iter().try_for_each(|preset| describe(preset, out)),
+        print(|out| {
+            if self.json {
+                return writeln!(out, "{:#}", Value::from_iter(table.iter().map(to_json)));
+            }
+            for preset in &table {
+                describe(preset, out)?;
+            }
+            Ok(())
         })
     }
 }
 
+/// The word for these figures in JSON, and the note that follows a description in text.
+fn wording(figures: Figures) -> (&'static str, &'static str) {
+    match figures {
+        Figures::Flat => ("flat", " (flat only)"),
+        Figures::Models => ("models", " (models only)"),
+        _ => ("all", ""),
+    }
+}
+
 fn to_json(preset: &PresetInfo) -> Value {
-    let arguments = preset.arguments.iter().map(
-        |argument| json!({"name": argument.name, "default": argument.default, "description": argument.description}),
-    );
-    json!({"name": preset.name, "version": preset.version, "summary": preset.summary, "arguments": Value::from_iter(arguments)})
+    let mut arguments = Vec::new();
+    for argument in &preset.arguments {
+        let (figures, _) = wording(argument.figures);
+        arguments.push(json!({
+            "name": argument.name,
+            "default": argument.default,
+            "description": argument.description,
+            "figures": figures,
+        }));
+    }
+    json!({"name": preset.name, "version": preset.version, "summary": preset.summary, "arguments": arguments})
 }
 
 fn describe(preset: &PresetInfo, out: &mut dyn Write) -> io::Result<()> {
@@ -51,7 +72,8 @@ fn describe(preset: &PresetInfo, out: &mut dyn Write) -> io::Result<()> {
         preset.arguments.iter().map(|argument| argument.default.as_deref().unwrap_or("-")).collect();
     let width = defaults.iter().map(|default| default.len()).max().unwrap_or(0);
     for (argument, default) in preset.arguments.iter().zip(defaults) {
-        writeln!(out, "  {:15} {default:width$}  {}", argument.name, argument.description)?;
+        let (_, note) = wording(argument.figures);
+        writeln!(out, "  {:15} {default:width$}  {}{note}", argument.name, argument.description)?;
     }
     if preset.name == "walk" {
         describe_gaits(out)?;
@@ -68,7 +90,9 @@ fn describe_gaits(out: &mut dyn Write) -> io::Result<()> {
         write!(out, "  {:9}", gait.name())?;
         let values =
             [p.step_s, p.step_length, p.stride, p.lift, p.bob, p.arm_swing, p.rock, p.hem_tilt, p.hop_height, p.lean];
-        columns.iter().zip(values).try_for_each(|(column, value)| write!(out, "{value:<0$}  ", column.len()))?;
+        for (column, value) in columns.iter().zip(values) {
+            write!(out, "{value:<0$}  ", column.len())?;
+        }
         writeln!(out, "{}", if gait.needs_legs() { "yes" } else { "no" })?;
     }
     Ok(())

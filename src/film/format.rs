@@ -7,7 +7,7 @@ use super::job::Job;
 use super::{Codec, RenderOptions};
 use crate::base::diagnostic::{Diagnostic, choice_help};
 use crate::base::error::{Error, ErrorKind};
-use crate::scene::transition::TransitionKind;
+use crate::scene::model::TransitionKind;
 
 const ENCODER_PRESETS: [&str; 10] =
     ["ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo"];
@@ -126,7 +126,7 @@ impl Format {
         let mut errors = Vec::new();
         let [fit_width, fit_height] = [0, 1].map(|side| film.size[side].next_multiple_of(self.block()[side]));
         if [fit_width, fit_height] != film.size {
-            errors.push(film.scene.size_place.error(
+            errors.push(film.scene.settings.size_place.error(
                 format!("{self} cannot hold the odd size {width} x {height}"),
                 format!("use {fit_width} x {fit_height}, or render NAME.mkv or PNG frames"),
             ));

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::Film;
-pub use crate::scene::voices::Voice;
+pub use crate::scene::model::Voice;
 
 /// One line of dialogue.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,15 +42,15 @@ impl Film {
     pub fn lines(&self) -> Vec<LineInfo> {
         let mut lines = Vec::new();
         for (shot, info) in self.scene.shots.iter().zip(self.shots()) {
-            let opens = self.scene.rate.seconds(info.frames.start.into());
+            let opens = self.scene.settings.rate.seconds(info.frames.start.into());
             lines.extend(shot.dialogue.iter().filter(|line| !line.is_carried).map(|line| LineInfo {
                 shot: info.id.clone(),
-                speaker: line.speaker.name.clone(),
-                text: line.text.clone(),
-                subtitle: line.subtitle.clone(),
+                speaker: line.written.speaker.name.clone(),
+                text: line.written.text.clone(),
+                subtitle: line.written.subtitle.clone(),
                 start: opens + line.start,
-                end: opens + line.start + line.duration,
-                scratch: line.scratch.clone().map(|scratch| (scratch.path, scratch.voice)),
+                end: opens + line.start + line.written.duration,
+                scratch: line.written.scratch.clone().map(|scratch| (scratch.path, scratch.voice)),
             }));
         }
         lines.sort_by(|a, b| a.start.total_cmp(&b.start));
@@ -60,7 +60,7 @@ impl Film {
     /// The text of a subtitle file, with a cue for each line that has a subtitle and starts within the film.
     pub fn subtitles(&self, format: SubtitleFormat) -> String {
         let is_vtt = format == SubtitleFormat::WebVtt;
-        let length = self.scene.rate.seconds(self.frame_count().into());
+        let length = self.scene.settings.rate.seconds(self.frame_count().into());
         let stamp = |seconds: f64| {
             let ms = (seconds.min(length) * 1000.0).round() as u64;
             format!(

@@ -33,13 +33,13 @@ pub use render::{Output, Progress, Rendered};
 pub(crate) use threads::share_out;
 pub(crate) use writers::Pattern;
 
-use crate::base::diagnostic::{Diagnostic, Report, choice_help};
+use crate::base::diagnostic::{Diagnostic, choice_help};
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::motion::Rest;
-use crate::scene::model::Scene;
-use crate::stage::{NodePose, Stage};
+use crate::resolve::ResolvedScene;
+use crate::stage::NodePose;
 
 /// A scene that has been read and checked, so that no mistake in it first appears during a render.
 ///
@@ -54,7 +54,7 @@ use crate::stage::{NodePose, Stage};
 /// # Ok::<(), pegbar::Error>(())
 /// ```
 pub struct Film {
-    pub(crate) scene: Scene,
+    pub(crate) scene: ResolvedScene,
     shots: Vec<ShotInfo>,
     pub(crate) size: [u32; 2],
     warnings: Vec<Diagnostic>,
@@ -83,7 +83,7 @@ impl Film {
 
     /// Makes the frame as large as fits within `size` pixels, and keeps its framing. It replaces any scale.
     pub fn fit_within(&mut self, size: [u32; 2]) {
-        let stage = self.scene.size.map(f64::from);
+        let stage = self.scene.settings.size.map(f64::from);
         let [across, down] = size.map(|side| f64::from(side.min(limits::SIDE)));
         let scale = (across / stage[0]).min(down / stage[1]);
         self.size = stage.map(|side| (side * scale).round().max(1.0) as u32);
@@ -91,7 +91,7 @@ impl Film {
 
     /// Frames a second.
     pub fn frame_rate(&self) -> FrameRate {
-        self.scene.rate
+        self.scene.settings.rate
     }
 
     /// Its length in frames, which is at least 1.
@@ -109,7 +109,7 @@ impl Film {
         self.shot_index(id).map(|index| &self.shots[index])
     }
 
-    fn shot_index(&self, id: &str) -> Result<usize, Error> {
+    pub(crate) fn shot_index(&self, id: &str) -> Result<usize, Error> {
         let ids = || self.shots.iter().map(|shot| &shot.id);
         ids()
             .position(|known| known == id)
@@ -134,7 +134,7 @@ impl Film {
         let mut playhead = Playhead::new(self);
         Ok(self.select(frames, shot)?.into_iter().map(move |index| {
             let (stage, frame) = playhead.seek(index);
-            (index, stage.describe(frame))
+            (index, stage.describe(stage.time_of(frame)))
         }))
     }
 
@@ -145,11 +145,6 @@ impl Film {
             Some(id) => frames.within(self.shot(id)?.frames.clone(), &format!("shot `{id}`")),
             None => frames.within(0..self.frame_count(), "the film"),
         }
-    }
-
-    /// The shot of this index, compiled. The film was checked when it was opened, so there is nothing new to report.
-    pub(crate) fn stage(&self, shot: usize) -> Stage {
-        Stage::compile(&self.scene, &self.scene.shown(shot), &Report::default())
     }
 
     /// Where two shots overlap, the later.
@@ -172,7 +167,7 @@ impl Film {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn stage_poses(film: &Film, id: &str) -> Result<Vec<(String, Rest)>, Error> {
-    Ok(Stage::rest_poses(&film.scene, &film.scene.shown(film.shot_index(id)?)))
+    Ok(film.scene.rest_poses(film.shot_index(id)?))
 }
 
 #[cfg(test)]

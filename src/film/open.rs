@@ -1,21 +1,18 @@
 //! Reads and checks a film.
 
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::{Film, ShotInfo};
-use crate::base::diagnostic::{Report, Severity};
+use crate::base::diagnostic::Report;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::base::settings::settings;
 use crate::import::model::is_model;
 use crate::input::{Files, offer_files, with_offered_files};
+use crate::resolve::{self, Excerpt, ResolvedScene, Sought};
 use crate::scene::model::Scene;
-use crate::scene::{self, Overrides, Sought};
-use crate::stage::{Rehearser, Stage};
+use crate::scene::{self, Overrides};
 
 settings! {
     /// Changes to make to a film as it is opened.
@@ -41,6 +38,17 @@ impl OpenOptions {
         Ok(offer_files(files, load))
     }
 
+    /// Gives `load` the changes that the reader makes, and the files that it may read.
+    fn load<T>(&self, is_model: bool, load: impl FnOnce(&Overrides, &Files) -> Result<T, Error>) -> Result<T, Error> {
+        if self.clip.is_some() && !is_model {
+            let message = "a clip can be chosen only for a model file; in a scene, give the entity a `clip`";
+            return Err(Error::usage(message));
+        }
+        let overrides =
+            Overrides { step_hz: self.step_hz, clip: self.clip.as_deref(), burns_subtitles: self.burn_subtitles };
+        with_offered_files(|offered| load(&overrides, &self.files_within(offered)?))
+    }
+
     /// Those of the `offered` files that lie under the root.
     fn files_within(&self, offered: &Files) -> Result<Files, Error> {
         let Some(root) = &self.root else { return Ok(offered.clone()) };
@@ -59,7 +67,11 @@ impl Film {
 
     /// As [`Film::open`], with changes.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        Self::open_file(path.as_ref(), options, None)
+        let path = path.as_ref();
+        options.load(is_model(path), |overrides, files| {
+            let report = Report::default();
+            Self::whole(scene::open(path, overrides, files, &report), options, report)
+        })
     }
 
     /// Opens only as much of a film as one frame needs, and gives that frame's index in the result.
@@ -82,23 +94,23 @@ impl Film {
         shot: Option<&str>,
         frame: impl Fn(FrameRate) -> u32,
     ) -> Result<(Self, u32), Error> {
-        let sought = Sought { shot, frame: &frame, found: Cell::new(None) };
-        let film = match (Self::open_file(path.as_ref(), options, Some(&sought)), sought.found.get()) {
-            (Ok(film), Some((shot, frame))) => {
+        let path = path.as_ref();
+        options.load(is_model(path), |overrides, files| {
+            let report = Report::default();
+            let scene = scene::open(path, overrides, files, &report);
+            // After an error the whole film is resolved, so that every mistake is listed as for any other command.
+            if let Some(scene) = &scene
+                && let sought = (Sought { shot, frame: frame(scene.settings.rate) })
+                && let Some(Excerpt { scene, shot, frame }) = resolve::excerpt(scene, &sought, &report)
+                && !report.has_errors()
+            {
+                let film = Self::checked(scene, options, report)?;
                 let index = film.shots[shot].frames.start + frame;
                 return Ok((film, index));
             }
-            // An error lists every mistake, as it does for any other command.
-            (Err(_), Some(_)) => Self::open_with(path, options)?,
-            (whole, None) => whole?,
-        };
-        let index = film.select(&frame(film.frame_rate()).into(), shot)?[0];
-        Ok((film, index))
-    }
-
-    fn open_file(path: &Path, options: &OpenOptions, sought: Option<&Sought>) -> Result<Self, Error> {
-        Self::checked(options, is_model(path), sought, |overrides, files, report| {
-            scene::read(path, overrides, &Rehearser, files, report)
+            let film = Self::whole(scene, options, report)?;
+            let index = film.select(&frame(film.frame_rate()).into(), shot)?[0];
+            Ok((film, index))
         })
     }
 
@@ -114,61 +126,39 @@ impl Film {
     /// # Ok::<(), pegbar::Error>(())
     /// ```
     pub fn from_text(text: &str, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        Self::checked(options, false, None, |overrides, files, report| {
-            scene::read_text(text, path.as_ref(), overrides, &Rehearser, files, report)
+        options.load(false, |overrides, files| {
+            let report = Report::default();
+            Self::whole(scene::from_text(text, path.as_ref(), overrides, files, &report), options, report)
         })
     }
 
-    fn checked(
-        options: &OpenOptions,
-        is_model: bool,
-        sought: Option<&Sought>,
-        read: impl FnOnce(&Overrides, &Files, &Report) -> Option<Scene>,
-    ) -> Result<Self, Error> {
-        if options.clip.is_some() && !is_model {
-            return Err(Error::usage(
-                "a clip can be chosen only for a model file; in a scene, give the entity a `clip`",
-            ));
+    /// `scene` is absent if it could not be read at all.
+    fn whole(scene: Option<Scene>, options: &OpenOptions, report: Report) -> Result<Self, Error> {
+        match scene {
+            Some(scene) => Self::checked(resolve::whole(&scene, &report), options, report),
+            None => Err(Error::from_diagnostics(report.into_sorted())),
         }
-        let overrides = Overrides {
-            sought,
-            step_hz: options.step_hz,
-            clip: options.clip.as_deref(),
-            burns_subtitles: options.burn_subtitles,
-        };
-        let report = Report::default();
-        let scene = with_offered_files(|offered| Ok(read(&overrides, &options.files_within(offered)?, &report)))?;
-        if let Some(scene) = &scene {
-            let check = |shot| {
-                let own = Report::default();
-                Stage::compile(scene, shot, &own);
-                own.into_sorted()
-            };
-            scene
-                .shots
-                .par_iter()
-                .flat_map_iter(check)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|found| report.add(found));
+    }
+
+    fn checked(scene: ResolvedScene, options: &OpenOptions, report: Report) -> Result<Self, Error> {
+        if report.has_errors() {
+            return Err(Error::from_diagnostics(report.into_sorted()));
         }
-        let diagnostics = report.into_sorted();
-        let Some(scene) = scene.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) else {
-            return Err(Error::from_diagnostics(diagnostics));
-        };
-        let fastest = scene.rate.fps().ceil();
+        let fastest = scene.settings.rate.fps().ceil();
         if options.step_hz.is_some_and(|hz| !(0.0..=fastest).contains(&hz)) {
             return Err(Error::usage(format!(
                 "the step rate must be from 0 (smooth) to the film's {fastest} frames a second"
             )));
         }
+        let mut shots = Vec::new();
         let mut end = 0;
-        let shots = scene.shots.iter().map(|shot| {
-            end = end - shot.transition.as_ref().map_or(0, |transition| transition.overlap()) + shot.frames;
-            ShotInfo { id: shot.id.name.clone(), frames: end - shot.frames..end }
-        });
-        let size = options.scale.map_or(Ok(scene.size), |scale| scaled(scene.size, scale))?;
-        Ok(Self { shots: shots.collect(), size, scene, warnings: diagnostics })
+        for shot in &scene.shots {
+            let start = end - shot.overlap();
+            end = start + shot.frames;
+            shots.push(ShotInfo { id: shot.id.name.clone(), frames: start..end });
+        }
+        let size = options.scale.map_or(Ok(scene.settings.size), |scale| scaled(scene.settings.size, scale))?;
+        Ok(Self { shots, size, scene, warnings: report.into_sorted() })
     }
 }
 

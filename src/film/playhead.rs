@@ -1,9 +1,8 @@
 //! Moves about a film, and gives what any frame of it shows, transitions included.
 
 use super::Film;
-use crate::base::diagnostic::Report;
 use crate::raster::{DrawList, Mix};
-use crate::scene::transition::{Transition, TransitionKind};
+use crate::scene::model::{Transition, TransitionKind};
 use crate::stage::Stage;
 
 /// It keeps only the shots that it is in compiled.
@@ -27,8 +26,7 @@ impl<'a> Playhead<'a> {
         let film = self.film;
         self.compiled.retain(|(shot, _)| film.shots[*shot].frames.contains(&frame));
         let index = self.compiled.iter().position(|(own, _)| *own == shot).unwrap_or_else(|| {
-            // The film was checked when it was opened, so the report has nothing new to say.
-            self.compiled.push((shot, Stage::compile(&film.scene, &film.scene.shown(shot), &Report::default())));
+            self.compiled.push((shot, film.scene.stage(shot)));
             self.compiled.len() - 1
         });
         (&self.compiled[index].1, frame - film.shots[shot].frames.start)
@@ -37,7 +35,7 @@ impl<'a> Playhead<'a> {
     fn shot_list(&mut self, shot: usize, frame: u32) -> DrawList {
         let size = self.film.size;
         let (stage, frame) = self.seek_in(shot, frame);
-        stage.draw_list(frame, size)
+        stage.draw_list(stage.time_of(frame), size)
     }
 
     pub fn draw_list(&mut self, frame: u32) -> DrawList {
@@ -73,6 +71,7 @@ impl Film {
             }
             None => self
                 .scene
+                .settings
                 .closing
                 .as_ref()
                 .filter(|closing| left <= closing.frames)

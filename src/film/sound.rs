@@ -3,20 +3,21 @@
 use super::Film;
 use crate::audio::{Cue, SAMPLE_RATE, Soundtrack};
 use crate::base::error::Error;
-use crate::scene::model::Shot;
+use crate::resolve::Shot;
 
 /// The sounds and recorded lines of a shot that `opens` at this many seconds.
 fn cues_of(shot: &Shot, opens: f64) -> impl Iterator<Item = Cue> {
     let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
-    let spoken =
-        lines.filter_map(|line| Some(Cue { gain_db: line.gain_db, ..Cue::plain(line.audio.clone()?, line.start) }));
+    let spoken = lines.filter_map(|line| {
+        Some(Cue { gain_db: line.written.gain_db, ..Cue::plain(line.written.audio.clone()?, line.start) })
+    });
     shot.sounds.iter().cloned().chain(spoken).map(move |cue| Cue { start: opens + cue.start, ..cue })
 }
 
 /// Likewise, when each of its lines starts and ends.
 fn speech_of(shot: &Shot, opens: f64) -> impl Iterator<Item = [f64; 2]> {
     let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
-    lines.map(move |line| [opens + line.start, opens + line.start + line.duration])
+    lines.map(move |line| [opens + line.start, opens + line.start + line.written.duration])
 }
 
 impl Film {
@@ -26,7 +27,7 @@ impl Film {
         let mut speech = Vec::new();
         for (shot, info) in self.scene.shots.iter().zip(&self.shots) {
             // From the frame's number, so that no rounding adds up from shot to shot.
-            let opens = self.scene.rate.seconds(info.frames.start.into());
+            let opens = self.scene.settings.rate.seconds(info.frames.start.into());
             cues.extend(cues_of(shot, opens));
             speech.extend(speech_of(shot, opens));
         }
@@ -41,8 +42,8 @@ impl Film {
 
     /// The sample of the soundtrack at which `frame` starts.
     pub(crate) fn sample_of(&self, frame: u32) -> u64 {
-        let numerator = u64::from(self.scene.rate.numerator());
-        let denominator = u64::from(self.scene.rate.denominator());
+        let numerator = u64::from(self.scene.settings.rate.numerator());
+        let denominator = u64::from(self.scene.settings.rate.denominator());
         ((u128::from(frame) * u128::from(denominator * u64::from(SAMPLE_RATE)) + u128::from(numerator / 2))
             / u128::from(numerator)) as u64
     }

@@ -38,7 +38,8 @@ impl Reel {
                 })
             }
             Self::Closing => {
-                film.frame_count() - film.scene.closing.as_ref().map_or(0, |fade| fade.frames)..film.frame_count()
+                film.frame_count() - film.scene.settings.closing.as_ref().map_or(0, |fade| fade.frames)
+                    ..film.frame_count()
             }
         }
     }
@@ -60,7 +61,10 @@ impl<'a> Rostrum<'a> {
     fn draw_list(&mut self, reel: Reel, frame: u32) -> DrawList {
         let Reel::Shot(shot) = reel else { return self.playhead.draw_list(reel.frames(self.film).start + frame) };
         self.stage.take_if(|(own, _)| *own != shot);
-        self.stage.get_or_insert_with(|| (shot, self.film.stage(shot))).1.draw_list(frame, self.film.size())
+        self.stage
+            .get_or_insert_with(|| (shot, self.film.scene.stage(shot)))
+            .1
+            .draw_list(self.film.frame_rate().seconds(frame.into()), self.film.size())
     }
 
     pub fn image(&mut self, reel: Reel, frame: u32) -> Image {
@@ -110,12 +114,12 @@ pub fn hash_frames(film: &Film) -> Result<HashMap<Reel, Vec<Digest>>, Error> {
 
 /// Each node's poses in the first `frames` of a shot. A part is named without its ancestors when that is enough.
 pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
-    let stage = film.stage(shot);
-    let paths: Vec<String> = stage.describe(0).into_iter().map(|node| node.path).collect();
+    let stage = film.scene.stage(shot);
+    let paths: Vec<String> = stage.describe(0.0).into_iter().map(|node| node.path).collect();
     let mut hashers = vec![blake3::Hasher::new(); paths.len()];
     let mut bytes = Vec::new();
     for frame in 0..frames {
-        for (node, hasher) in stage.describe(frame).iter().zip(&mut hashers) {
+        for (node, hasher) in stage.describe(stage.time_of(frame)).iter().zip(&mut hashers) {
             bytes.clear();
             node.values.iter().for_each(|(name, value)| write_value(name, value, &mut bytes));
             hasher.update(&bytes);

@@ -9,7 +9,7 @@ use super::mouth_cues::MouthCues;
 use crate::art::Art;
 use crate::art::text::Font;
 use crate::audio::Sound;
-use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::diagnostic::{Place, Report};
 use crate::builtin::mannequin::Mannequin;
 use crate::builtin::puppet::Puppet;
 use crate::builtin::scenery::Colors;
@@ -25,9 +25,8 @@ pub struct Assets {
     pub skeletons: Loaded<PathBuf, AnimatedModel>,
     pub mannequins: Loaded<Mannequin, AnimatedModel>,
     pub fonts: Loaded<PathBuf, Font>,
-    /// A shot may be read several times over, so these keep their errors to give again.
-    pub sounds: Loaded<PathBuf, Result<Arc<Sound>, Diagnostic>>,
-    pub mouth_cues: Loaded<PathBuf, Result<Arc<MouthCues>, Diagnostic>>,
+    pub sounds: Loaded<PathBuf, Sound>,
+    pub mouth_cues: Loaded<PathBuf, MouthCues>,
     pub rigs: Loaded<RigKey, Rig>,
 }
 
@@ -61,12 +60,12 @@ impl<K: Eq + Hash, V> Loaded<K, V> {
         if let Some(known) = self.get(&key) {
             return known;
         }
-        let loaded = load().map(Arc::new);
-        self.map().entry(key).or_insert(loaded).clone()
+        self.remember(key, load().map(Arc::new))
     }
 
-    pub fn forget(&self) {
-        self.map().clear();
+    /// Keeps the outcome of a load, unless there is one already, and returns what is kept.
+    pub fn remember(&self, key: K, loaded: Option<Arc<V>>) -> Option<Arc<V>> {
+        self.map().entry(key).or_insert(loaded).clone()
     }
 
     /// It is never held during a load, which may need other assets.

@@ -1,7 +1,6 @@
 //! What every importer needs: where files come from, where problems go, and the units of a document.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use crate::art::Art;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::base::rate::FrameRate;
-use crate::input::{Dialect, Fields, Files, Keys, Named, Node, Reader};
+use crate::input::{Dialect, Fields, Files, KeySet, Named, Node, Reader, check_unique};
 use crate::motion::presets::Gait;
 
 #[derive(Clone, Copy)]
@@ -33,7 +32,7 @@ pub fn alone<T>(files: &Files, report: &Report, load: impl FnOnce(&Context) -> T
 }
 
 impl<'a> Context<'a> {
-    pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
+    pub fn fields<'n, 'k: 'n>(&self, node: &'n Node, keys: impl KeySet<'k>) -> Option<Fields<'n>>
     where
         'a: 'n,
     {
@@ -91,17 +90,7 @@ impl<'a> Context<'a> {
         for Named { name, place } in names.clone().filter(|named| named.name.is_empty() || named.name.contains('/')) {
             self.report.add(place.error(format!("`{name}` cannot name this {what}"), "use a name with no `/` in it"));
         }
-        self.check_unique(what, names);
-    }
-
-    pub fn check_unique<'n>(&self, what: &str, names: impl Iterator<Item = &'n Named>) {
-        let mut lines = HashMap::new();
-        for Named { name, place } in names {
-            if let Some(line) = lines.insert(name, place.line) {
-                let help = format!("the other is on line {line}; rename one of them");
-                self.report.add(place.error(format!("another {what} is already called `{name}`"), help));
-            }
-        }
+        check_unique(what, names, self.report);
     }
 }
 

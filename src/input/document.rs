@@ -38,6 +38,12 @@ pub struct Named {
     pub place: Place,
 }
 
+impl Named {
+    pub fn new(name: &str, place: &Place) -> Self {
+        Self { name: name.into(), place: place.clone() }
+    }
+}
+
 impl Node {
     pub(super) fn new(value: Value, place: Place) -> Self {
         let holding = |(size, depth): (usize, u32), child: &Node| (size + child.size(), depth.max(child.depth + 1));

@@ -1,5 +1,7 @@
 //! Reads a map's keys, and accounts for every one that nobody asked for.
 
+use std::collections::HashMap;
+
 use super::document::{Named, Node};
 use super::typography::lookalike_help;
 use crate::base::diagnostic::{Diagnostic, Place, Report, choice_help, closest};
@@ -13,10 +15,29 @@ pub enum Dialect {
     An,
 }
 
+/// What a map makes of a key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Accepted,
+    /// It is refused by name, unless it is null or empty.
+    Unsupported,
+    Unknown,
+}
+
 /// The keys that one kind of map may have.
+pub trait KeySet<'a>: Copy {
+    /// The map's name in messages, such as "a tween".
+    fn what(self) -> &'a str;
+
+    fn standing(self, key: &str) -> Standing;
+
+    /// The keys to offer in place of an unknown one.
+    fn suggestions(self) -> Vec<&'a str>;
+}
+
+/// A map's keys by name alone, for files that have no schema.
 #[derive(Clone, Copy)]
 pub struct Keys<'a> {
-    /// The map's name in messages, such as "a tween".
     what: &'a str,
     known: &'a [&'a str],
     unlisted: &'a [&'a str],
@@ -39,6 +60,26 @@ impl<'a> Keys<'a> {
     }
 }
 
+impl<'a> KeySet<'a> for Keys<'a> {
+    fn what(self) -> &'a str {
+        self.what
+    }
+
+    fn standing(self, key: &str) -> Standing {
+        if self.unsupported.contains(&key) {
+            Standing::Unsupported
+        } else if self.known.contains(&key) || self.unlisted.contains(&key) {
+            Standing::Accepted
+        } else {
+            Standing::Unknown
+        }
+    }
+
+    fn suggestions(self) -> Vec<&'a str> {
+        self.known.to_vec()
+    }
+}
+
 /// Opens maps in one dialect, and reports their problems.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
@@ -48,42 +89,59 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Checks the keys of `node`. `None` means that it is not a map at all.
-    pub fn fields<'n>(&self, node: &'n Node, keys: Keys<'n>) -> Option<Fields<'n>>
+    pub fn fields<'n, 'k: 'n>(&self, node: &'n Node, keys: impl KeySet<'k>) -> Option<Fields<'n>>
     where
         'a: 'n,
     {
+        let what = keys.what();
         let mut misspelt = Vec::new();
         for (Named { name, place }, value) in self.report.ok(node.entries())? {
-            if keys.unsupported.contains(&name.as_str()) {
-                if !value.is_empty() {
-                    self.report.add(place.unsupported(format!("`{name}` in {}", keys.what)));
-                }
-            } else if !keys.known.contains(&name.as_str()) && !keys.unlisted.contains(&name.as_str()) {
-                let message = format!("unknown key `{name}` in {}", keys.what);
-                let guess = closest(name, keys.known.iter().copied());
-                let help = lookalike_help(name).unwrap_or_else(|| match guess {
-                    _ if name.starts_with("//") => {
-                        "a `//` comment is read as a key; start it with `#`, or remove it".into()
+            match keys.standing(name) {
+                Standing::Accepted => {}
+                Standing::Unsupported if value.is_empty() => {}
+                Standing::Unsupported => self.report.add(place.unsupported(format!("`{name}` in {what}"))),
+                Standing::Unknown => {
+                    let known = keys.suggestions();
+                    let guess = closest(name, known.iter().copied());
+                    let message = format!("unknown key `{name}` in {what}");
+                    let help = unknown_key_help(name, guess.is_none() && value.is_null(), &known);
+                    if self.dialect == Dialect::An {
+                        self.report.add(place.warning(format!("{message} is ignored"), help));
+                    } else {
+                        self.report.add(place.error(message, help));
+                        misspelt.extend(guess);
                     }
-                    _ if name.contains(':') => "put a space after the colon".into(),
-                    // In `{text: Well, hello}` the comma ends the text, and `hello` is a key.
-                    None if value.is_null() => {
-                        format!(
-                            "if it belongs to the text before it, put that in quotes; {}",
-                            choice_help(name, keys.known)
-                        )
-                    }
-                    _ => choice_help(name, keys.known),
-                });
-                if self.dialect == Dialect::An {
-                    self.report.add(place.warning(format!("{message} is ignored"), help));
-                } else {
-                    self.report.add(place.error(message, help));
-                    misspelt.extend(guess);
                 }
             }
         }
-        Some(Fields { node, is_blank: false, what: keys.what, report: self.report, misspelt })
+        Some(Fields { node, is_blank: false, what, report: self.report, misspelt })
+    }
+}
+
+/// `may_be_stray_text` is for a key that has no value and resembles no known key.
+fn unknown_key_help(name: &str, may_be_stray_text: bool, known: &[&str]) -> String {
+    if let Some(help) = lookalike_help(name) {
+        help
+    } else if name.starts_with("//") {
+        "a `//` comment is read as a key; start it with `#`, or remove it".into()
+    } else if name.contains(':') {
+        "put a space after the colon".into()
+    } else if may_be_stray_text {
+        // In `{text: Well, hello}` the comma ends the text, and `hello` is a key.
+        format!("if it belongs to the text before it, put that in quotes; {}", choice_help(name, known))
+    } else {
+        choice_help(name, known)
+    }
+}
+
+/// Reports each name that is given twice. `what` is a noun such as "shot".
+pub fn check_unique<'n>(what: &str, names: impl Iterator<Item = &'n Named>, report: &Report) {
+    let mut lines = HashMap::new();
+    for Named { name, place } in names {
+        if let Some(line) = lines.insert(name, place.line) {
+            let help = format!("the other is on line {line}; rename one of them");
+            report.add(place.error(format!("another {what} is already called `{name}`"), help));
+        }
     }
 }
 
@@ -110,7 +168,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.node.get(key).filter(|_| !self.is_blank)
+        if self.is_blank { None } else { self.node.get(key) }
     }
 
     /// Whether the key is there, even as null.
@@ -143,6 +201,18 @@ impl<'a> Fields<'a> {
     /// The items of a list, or none when it is absent.
     pub fn list(&self, key: &str) -> &'a [Node] {
         self.optional(key, Node::list).unwrap_or_default()
+    }
+
+    /// The items of a list, or else the one value; or none when it is absent.
+    pub fn one_or_more(&self, key: &str) -> &'a [Node] {
+        self.get(key).map(Node::one_or_more).unwrap_or_default()
+    }
+
+    /// Reports an error at each of `keys` that is given.
+    pub fn refuse(&self, keys: &[&str], message: &str, help: &str) {
+        for node in keys.iter().filter_map(|key| self.get(key)) {
+            self.report.add(node.place.error(message, help));
+        }
     }
 
     /// The entries of a map, or none when it is absent.

@@ -12,7 +12,7 @@ mod yaml_slips;
 
 pub use ambient::{offer_files, with_offered_files};
 pub use document::{Named, Node, at_most};
-pub use fields::{Dialect, Fields, Keys, Reader};
+pub use fields::{Dialect, Fields, KeySet, Keys, Reader, Standing, check_unique};
 pub use files::{FileLog, Files};
 pub use paths::has_extension;
 pub use text::decode_text;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::diagnostic::Place;
 use crate::base::error::Error;
 use crate::film::Film;
-use crate::stage::overlays::{TimelineEvent, timeline_events};
+use crate::resolve::TimelineEvent;
 
 /// One row of an exposure sheet: something that someone does.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,5 @@ fn row(TimelineEvent { start, end, target, kind, detail, place, steps }: Timelin
 /// # Ok::<(), pegbar::Error>(())
 /// ```
 pub fn exposure_sheet(film: &Film, id: &str) -> Result<Vec<Exposure>, Error> {
-    film.shot(id)?;
-    let shot = film.scene.shots.iter().position(|shot| shot.id.name == id).into_iter();
-    Ok(shot.flat_map(|shot| timeline_events(&film.scene, &film.scene.shown(shot))).map(row).collect())
+    Ok(film.scene.timeline_events(film.shot_index(id)?).into_iter().map(row).collect())
 }

@@ -7,7 +7,7 @@ use crate::art::escaped;
 use crate::base::error::Error;
 use crate::base::settings::settings;
 use crate::film::{Film, Image};
-use crate::scene::model::Shot;
+use crate::resolve::Shot;
 use crate::stage::Stage;
 use crate::stage::overlays::Guide;
 
@@ -34,9 +34,9 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
     }
     let shot = film.shot_at(index);
     let size = film.size();
-    let stage = film.stage(shot);
+    let stage = film.scene.stage(shot);
     let frame = index - film.shots()[shot].frames.start;
-    let shot = &*film.scene.shown(shot);
+    let shot = &film.scene.shots[shot];
     let mut canvas = pixels(&plain).to_vec();
     let step = options.onion_step.unwrap_or_else(|| usual_step(film, shot)).max(1);
     // The farthest go first, so that nearer ones lie over them.
@@ -44,13 +44,17 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
         let strength = 60 + 90 * (options.onion + 1 - distance) / options.onion;
         let after = Some(frame + distance * step).filter(|&other| other < shot.frames);
         for (other, tint) in [(frame.checked_sub(distance * step), PAST), (after, FUTURE)] {
-            other.inspect(|&other| lay_ghost(&mut canvas, &stage, [frame, other], size, tint, strength));
+            if let Some(other) = other {
+                lay_ghost(&mut canvas, &stage, [frame, other], size, tint, strength);
+            }
         }
     }
     if options.guides {
-        let guides = stage.guides(shot, frame, size, &stage.draw_list(frame, size));
+        let guides = stage.guides(stage.time_of(frame), size);
         let marks = draw(&guide_markup(&guides, size), size);
-        canvas.iter_mut().zip(pixels(&marks)).for_each(|(under, &top)| *under = over(top, *under));
+        for (under, &top) in canvas.iter_mut().zip(pixels(&marks)) {
+            *under = over(top, *under);
+        }
     }
     Ok(Image::from_rgba(size, canvas.into_flattened()))
 }
@@ -61,7 +65,8 @@ fn usual_step(film: &Film, shot: &Shot) -> u32 {
 }
 
 fn lay_ghost(canvas: &mut [[u8; 4]], stage: &Stage, frames: [u32; 2], size: [u32; 2], tint: [u32; 3], strength: u32) {
-    let [ghost, in_front] = stage.ghost(frames[0], frames[1], size).map(|list| paint(list, size));
+    let [ghost, in_front] =
+        stage.ghost(stage.time_of(frames[0]), stage.time_of(frames[1]), size).map(|list| paint(list, size));
     for ((under, ghost), in_front) in canvas.iter_mut().zip(pixels(&ghost)).zip(pixels(&in_front)) {
         let [r, g, b, alpha] = ghost.map(u32::from);
         // Its own light and dark keep its drawing legible within one colour.

@@ -5,3 +5,4 @@ pub mod joints;
 pub mod model_sheet;
 pub mod rig;
 mod text;
+pub use text::TEXT_SET;

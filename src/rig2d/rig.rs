@@ -10,7 +10,8 @@ use crate::base::geometry::{Rect, around};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::presets::Gait;
-use crate::motion::property::{Property, Values};
+use crate::motion::property::Property;
+use crate::motion::values::FlatValues;
 
 /// The swap set that `turn` and `walk` know.
 pub const VIEW: &str = "view";
@@ -158,7 +159,7 @@ impl Rig {
     pub fn standing(&self, keys: &[&SwapKey]) -> Vec<Standing<'_>> {
         let mut all: Vec<Standing> = Vec::with_capacity(self.parts.len());
         for (index, part) in self.parts.iter().enumerate() {
-            let mut values = Values::from(&part.rest);
+            let mut values = FlatValues::from(&part.rest);
             let shifts = keys.iter().flat_map(|key| &key.pose).filter(|(posed, _)| *posed == index);
             shifts.for_each(|(_, shift)| shift.apply(&mut values));
             let drawing = keys.iter().rev().find_map(|key| key.drawing_of(index)).unwrap_or(0)
@@ -240,7 +241,7 @@ impl SwapKey {
 }
 
 impl Shift {
-    pub fn apply(&self, values: &mut Values) {
+    pub fn apply(&self, values: &mut FlatValues) {
         let Self(shift) = self;
         values[Property::X] += shift.x;
         values[Property::Y] += shift.y;
@@ -251,7 +252,7 @@ impl Shift {
     }
 
     /// The properties that it moves off `rest`.
-    pub fn moved(&self, rest: &Values) -> impl Iterator<Item = Property> {
+    pub fn moved(&self, rest: &FlatValues) -> impl Iterator<Item = Property> {
         let mut shifted = *rest;
         self.apply(&mut shifted);
         Property::POSE.into_iter().filter(move |&property| shifted[property] != rest[property])

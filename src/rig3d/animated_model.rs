@@ -92,7 +92,7 @@ impl AnimatedModel {
         let Ok(rig) = self.humanoid.clone() else { return };
         for act in Act::ALL {
             if self.find_clip(&act.name()).is_err() {
-                let name = act.name();
+                let name = act.name().to_owned();
                 let duration = act.duration(&rig);
                 let travel = RootMotion::default();
                 let source_name = name.clone();

@@ -3,6 +3,7 @@
 pub mod animated_model;
 mod collider;
 pub mod humanoid;
+mod lookup;
 mod mixing;
 pub mod mouth;
 mod ragdoll;
@@ -10,6 +11,7 @@ mod stride;
 
 pub use animated_model::AnimatedModel;
 pub use collider::{Collider, Ground, Obstacle, ground_under};
+pub use lookup::{find_clip, need_humanoid};
 pub use mixing::{ClipInstance, blend, blend_upper};
 pub use ragdoll::{Capsule, Fall, Limpness, Surroundings};
 pub use stride::Stride;

@@ -83,7 +83,9 @@ impl TimelineBuilder {
     }
 
     pub fn cut_paths(&mut self, node: NodeId, track: Track, time: f64) {
-        self.channels.get_mut(&(node, track)).into_iter().for_each(|channel| channel.cut_paths(time));
+        if let Some(channel) = self.channels.get_mut(&(node, track)) {
+            channel.cut_paths(time);
+        }
     }
 
     pub fn clip(&mut self, node: NodeId, track: Track, clip: Clip, order: ListOrder) {

@@ -1,13 +1,10 @@
-//! A shot's nodes, and how a target names one.
-
-use std::cell::OnceCell;
-use std::collections::HashMap;
+//! A shot's nodes: the flat camera, each entity, and each part of a rig.
 
 use glam::DVec2;
 
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::motion::property::{Property, Values};
-use crate::scene::model::{Body, ROOT, Shot};
+use crate::motion::property::Property;
+use crate::motion::values::{FlatValues, SpatialValues};
+use crate::scene::model::{Entity, ROOT};
 
 /// An index into a shot's nodes. An entity's parts follow its own node, in its rig's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,22 +23,93 @@ pub struct Node {
     pub path: String,
     /// The camera is its own parent.
     pub parent: NodeId,
-    /// Absent for the camera.
+    /// It is absent for the camera.
     pub entity: Option<usize>,
-    /// Absent for an entity's own node.
+    /// It is absent for an entity's own node.
     pub part: Option<usize>,
-    pub rest: Values,
+    pub rest: FlatValues,
+    /// Only a 3D entity has this, which stands in place of `rest`.
+    spatial_rest: Option<Box<SpatialValues>>,
+    /// How much of the camera's movement it shows.
     pub parallax: DVec2,
+    /// For scenery that repeats sideways, the width after which it does.
+    pub period: Option<f64>,
 }
 
-pub struct Tree<'a> {
-    shot: &'a Shot,
-    pub nodes: Vec<Node>,
-    /// Each entity's own node, and then one past the last node.
-    roots: Vec<NodeId>,
-    by_id: HashMap<&'a str, NodeId>,
-    /// Made only for an entity with too many parts to search, such as a page of text.
-    by_path: OnceCell<HashMap<String, NodeId>>,
+impl Node {
+    pub fn is_3d(&self) -> bool {
+        self.spatial_rest.is_some()
+    }
+
+    /// The value of `property` until an action changes it.
+    pub fn rest_of(&self, property: Property) -> f64 {
+        match &self.spatial_rest {
+            Some(rest) => rest[property],
+            None if (property as usize) < Property::FLAT_COUNT => self.rest[property],
+            None => property.default_value(),
+        }
+    }
+
+    pub fn spatial_rest(&self) -> SpatialValues {
+        self.spatial_rest.as_deref().copied().unwrap_or_else(|| self.rest.resized())
+    }
+
+    /// Whether moving the camera moves it on the stage.
+    pub fn drifts_with_camera(&self) -> bool {
+        self.parallax != DVec2::ONE || self.period.is_some()
+    }
+
+    /// The last step of its path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// The nodes of a shot with these entities on a stage of `size`, parents first.
+pub fn build(entities: &[Entity], size: [u32; 2]) -> Vec<Node> {
+    let plain = |path: String, entity, rest| Node {
+        path,
+        parent: NodeId::CAMERA,
+        entity,
+        part: None,
+        rest,
+        spatial_rest: None,
+        parallax: DVec2::ONE,
+        period: None,
+    };
+    let mut middle = FlatValues::default();
+    middle.set_all([Property::X, Property::Y], size.map(|side| f64::from(side) / 2.0));
+    let parts: usize = entities.iter().filter_map(Entity::rig).map(|rig| rig.parts.len()).sum();
+    let mut nodes = Vec::with_capacity(1 + entities.len() + parts);
+    nodes.push(plain(ROOT.into(), None, middle));
+    for (index, entity) in entities.iter().enumerate() {
+        let path = entity.id.name.clone();
+        let Some(flat) = entity.flat() else {
+            let spatial_rest = entity.spatial_rest().map(Box::new);
+            let rest = spatial_rest.as_ref().map(|rest| rest.resized()).unwrap_or_default();
+            nodes.push(Node { spatial_rest, ..plain(path, Some(index), rest) });
+            continue;
+        };
+        let root = NodeId(nodes.len());
+        nodes.push(Node { parallax: flat.parallax, ..plain(path, Some(index), FlatValues::from(&flat.rest)) });
+        for (number, part) in flat.rig.parts.iter().enumerate() {
+            let parent = part.parent.map_or(root, |parent| root.part(parent));
+            let path = [&nodes[parent.0].path, "/", &part.name].concat();
+            nodes.push(Node {
+                parent,
+                part: Some(number),
+                parallax: part.parallax,
+                period: part.period,
+                ..plain(path, Some(index), FlatValues::from(&part.rest))
+            });
+        }
+    }
+    nodes
+}
+
+/// Each entity's own node.
+pub fn roots(nodes: &[Node]) -> Vec<NodeId> {
+    (1..nodes.len()).filter(|&index| nodes[index].part.is_none()).map(NodeId).collect()
 }
 
 /// `node` and each of its ancestors below the camera.
@@ -49,115 +117,17 @@ pub fn lineage(nodes: &[Node], node: NodeId) -> impl Iterator<Item = NodeId> {
     std::iter::successors(Some(node), |node| Some(nodes[node.0].parent)).take_while(|&node| node != NodeId::CAMERA)
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(shot: &'a Shot, size: [u32; 2]) -> Self {
-        let mut rest = Values::default();
-        [rest[Property::X], rest[Property::Y]] = size.map(|side| f64::from(side) / 2.0);
-        let camera =
-            Node { path: ROOT.into(), parent: NodeId::CAMERA, entity: None, part: None, rest, parallax: DVec2::ONE };
-        let mut nodes = vec![camera];
-        let mut roots = Vec::new();
-        nodes.reserve(shot.entities.iter().map(|entity| 1 + entity.rig().map_or(0, |rig| rig.parts.len())).sum());
-        for (index, entity) in shot.entities.iter().enumerate() {
-            let root = NodeId(nodes.len());
-            roots.push(root);
-            let mut rest = Values::from(&entity.rest);
-            entity.settings.iter().for_each(|&(property, value)| rest[property] = value);
-            nodes.push(Node {
-                path: entity.id.name.clone(),
-                parent: NodeId::CAMERA,
-                entity: Some(index),
-                part: None,
-                rest,
-                parallax: entity.parallax,
-            });
-            for (number, part) in entity.rig().iter().flat_map(|rig| rig.parts.iter().enumerate()) {
-                let parent = part.parent.map_or(root, |parent| root.part(parent));
-                nodes.push(Node {
-                    path: [&nodes[parent.0].path, "/", &part.name].concat(),
-                    parent,
-                    entity: Some(index),
-                    part: Some(number),
-                    rest: Values::from(&part.rest),
-                    parallax: part.parallax,
-                });
-            }
-        }
-        roots.push(NodeId(nodes.len()));
-        let ids = shot.entities.iter().map(|entity| entity.id.name.as_str()).zip(roots.iter().copied());
-        let by_id = [(ROOT, NodeId::CAMERA)].into_iter().chain(ids).collect();
-        Self { shot, nodes, roots, by_id, by_path: OnceCell::new() }
-    }
+/// Whether `node` is `top`, or lies below it.
+pub fn is_within(nodes: &[Node], node: NodeId, top: NodeId) -> bool {
+    lineage(nodes, node).any(|above| above == top)
+}
 
-    /// The part of the entity `top` whose whole path this is.
-    fn at_path(&self, top: NodeId, path: &str) -> Option<NodeId> {
-        const MOST_SEARCHED: usize = 200;
-        let parts = top.0 + 1..self.roots[self.nodes[top.0].entity? + 1].0;
-        if parts.len() <= MOST_SEARCHED {
-            return parts.rev().find(|&part| self.nodes[part].path == path).map(NodeId);
-        }
-        let paths = || self.nodes.iter().enumerate().map(|(index, node)| (node.path.clone(), NodeId(index))).collect();
-        self.by_path.get_or_init(paths).get(path).copied()
-    }
+/// The nodes of its entity that come after `node`, among which are all that lie below it.
+pub fn nodes_after(nodes: &[Node], node: NodeId) -> impl Iterator<Item = NodeId> {
+    (node.0 + 1..nodes.len()).take_while(|&index| nodes[index].part.is_some()).map(NodeId)
+}
 
-    pub fn root_of(&self, entity: usize) -> NodeId {
-        self.roots[entity]
-    }
-
-    /// Every node below `ancestor` within its entity.
-    pub fn descendants(&self, ancestor: NodeId) -> impl Iterator<Item = NodeId> {
-        self.after(ancestor).filter(move |&node| self.is_below(node, ancestor))
-    }
-
-    /// The rest of the nodes of its entity.
-    fn after(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        (node.0 + 1..self.nodes[node.0].entity.map_or(0, |entity| self.roots[entity + 1].0)).map(NodeId)
-    }
-
-    fn is_below(&self, node: NodeId, ancestor: NodeId) -> bool {
-        lineage(&self.nodes, node).any(|above| above == ancestor)
-    }
-
-    pub fn name_of(&self, node: NodeId) -> &str {
-        self.nodes[node.0].path.rsplit('/').next().unwrap_or_default()
-    }
-
-    /// The node at `path`, where each step may skip levels so long as only one node fits. It is
-    /// `None` inside an entity that could not be read, about which nothing more should be said.
-    pub fn find(&self, path: &str, place: &Place) -> Result<Option<NodeId>, Diagnostic> {
-        let (first, below) = path.split_once('/').map_or((path, None), |(first, below)| (first, Some(below)));
-        let ids = self.shot.entities.iter().map(|entity| &entity.id.name);
-        let top = *self.by_id.get(first).ok_or_else(|| place.unknown("entity", first, ids))?;
-        if self.nodes[top.0].entity.is_some_and(|entity| matches!(self.shot.entities[entity].body, Body::Unreadable)) {
-            return Ok(None);
-        }
-        let Some(below) = below else { return Ok(Some(top)) };
-        // A card is an entity of its own, whose id is `ID/card`.
-        let whole = self.by_id.get(path).copied().or_else(|| self.at_path(top, path));
-        whole.map_or_else(|| self.find_below(top, below, place), Ok).map(Some)
-    }
-
-    /// As `find`, for a path that starts at `node`.
-    pub fn find_below(&self, node: NodeId, path: &str, place: &Place) -> Result<NodeId, Diagnostic> {
-        path.split('/').try_fold(node, |node, name| {
-            let owner = &self.nodes[node.0].path;
-            let is_named = |below: &NodeId| self.nodes[below.0].path.ends_with(name) && self.name_of(*below) == name;
-            let named: Vec<NodeId> =
-                self.after(node).filter(is_named).filter(|&below| self.is_below(below, node)).collect();
-            match (named.iter().find(|below| self.nodes[below.0].parent == node), &named[..]) {
-                (Some(&found), _) | (None, &[found]) => Ok(found),
-                (None, []) => {
-                    let error = place.unknown("part", name, self.descendants(node).map(|below| self.name_of(below)));
-                    Err(Diagnostic { message: format!("`{owner}` has no part `{name}`"), ..error })
-                }
-                (None, several) => {
-                    let paths: Vec<&str> = several.iter().map(|below| &*self.nodes[below.0].path).collect();
-                    Err(place.error(
-                        format!("`{owner}` has several parts called `{name}`"),
-                        format!("use one of: {}", paths.join(", ")),
-                    ))
-                }
-            }
-        })
-    }
+/// Every node below `ancestor` within its entity.
+pub fn descendants(nodes: &[Node], ancestor: NodeId) -> impl Iterator<Item = NodeId> {
+    nodes_after(nodes, ancestor).filter(move |&node| is_within(nodes, node, ancestor))
 }

@@ -7,9 +7,9 @@ use serde_json::Value;
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::base::error::Error;
 use crate::import::alone;
-use crate::import::layered;
 use crate::import::rig_file::open;
 use crate::input::{Files, parse_document, with_offered_files};
+use crate::scene::read_puppet;
 
 /// What a cut-out rig holds. Lengths are scene pixels from its origin, with y down, at rest.
 ///
@@ -121,7 +121,7 @@ impl PuppetFiles {
             options.iter().map(|&(key, value)| format!("{}: {}", Value::from(key), Value::from(value))).collect();
         let report = Report::default();
         let options = parse_document(&format!("{{{}}}", entries.join(", ")), &Place::start_of(Path::new("")), &report);
-        let puppet = alone(&Files::default(), &report, |context| layered::puppet::read(options.as_ref(), id, context));
+        let puppet = alone(&Files::default(), &report, |context| read_puppet(options.as_ref(), id, context));
         let faults: Vec<String> =
             report.into_sorted().iter().map(|fault| format!("{}; {}", fault.message, fault.help)).collect();
         match faults.is_empty() {

@@ -1,5 +1,6 @@
 //! Sets text in type, as outlines. Lengths are scene pixels.
 
+mod checks;
 mod layout;
 mod shaping;
 

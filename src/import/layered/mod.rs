@@ -5,7 +5,6 @@ mod layers;
 mod motion;
 mod names;
 mod pivots;
-pub mod puppet;
 mod settings;
 mod slots;
 mod swaps;

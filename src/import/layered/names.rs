@@ -5,7 +5,7 @@ use resvg::usvg::roxmltree::Node;
 use crate::art::SvgSource;
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity, choice_help};
 use crate::face::lipsync::Viseme;
-use crate::motion::property::Property;
+use crate::motion::property::{Owner, PropertyName};
 use crate::rig2d::face::{EYELID, LIDS, VISEME};
 use crate::rig2d::rig::{VIEW, family_of};
 
@@ -64,7 +64,7 @@ pub fn fault_in(choice: &Choice, place: impl Fn() -> Place) -> Option<Diagnostic
     };
     if choice.family().is_empty() || key.is_empty() || key.contains('=') {
         Some(place().error(format!("`{set}={key}` is not a set and a key"), "name it like `view=side`"))
-    } else if ["scale", "tint"].contains(&set.as_str()) || Property::from_name(set).is_some_and(Property::is_flat) {
+    } else if PropertyName::find(set, &[Owner::Flat]).is_some() {
         Some(place().error(format!("`{set}` is a property, so it cannot name a swap set"), "choose another name"))
     } else if set.contains('@') && standard.is_empty() {
         Some(place().error(format!("`{set}` cannot have a form"), "only `viseme` and `eyelid` take an `@`"))

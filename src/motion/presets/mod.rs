@@ -6,6 +6,7 @@ pub(crate) mod arguments;
 mod entrances;
 mod gait;
 mod gestures;
+pub(crate) mod in_scenes;
 mod keys;
 mod table;
 mod turn;
@@ -17,6 +18,7 @@ pub use accents::{Hop, Shake, SquashStretch, Waddle, hop, shake, squash_stretch,
 pub use entrances::{Crawl, PopIn, SlideIn, SlideOut, crawl, pop_in, slide_in, slide_out};
 pub use gait::{Gait, GaitParams, gait_params};
 pub use gestures::{Nod, Point, SpeechPulse, nod, point, speech_pulse};
+pub use in_scenes::Figures;
 pub(crate) use table::Preset;
 pub use table::{ArgumentInfo, PresetInfo, table};
 pub use turn::{FaceToward, Turn, face_toward, turn};

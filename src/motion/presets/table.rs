@@ -1,6 +1,7 @@
 //! Every preset by name, with its version and arguments.
 
 use super::arguments::{Argument, Slot, Unit};
+use super::in_scenes::{figures_of, scene_arguments};
 use super::*;
 
 macro_rules! presets {
@@ -22,6 +23,12 @@ macro_rules! presets {
                 }
             }
 
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $name,)*
+                }
+            }
+
             pub fn arguments(&mut self) -> Vec<Argument<'_>> {
                 match self {
                     $(Self::$variant(args) => args.arguments(),)*
@@ -40,7 +47,7 @@ macro_rules! presets {
                 name: $name,
                 version: $version,
                 summary: $summary,
-                arguments: $variant::default().arguments().iter().map(describe).collect(),
+                arguments: describe_all($name, &$variant::default().arguments()),
             },)*]
         }
     };
@@ -87,9 +94,25 @@ pub struct ArgumentInfo {
     pub default: Option<String>,
     /// What it means.
     pub description: &'static str,
+    /// The figures for which it means something.
+    pub figures: Figures,
 }
 
-fn describe(argument: &Argument) -> ArgumentInfo {
+/// The preset's own arguments, and then those that a scene adds.
+fn describe_all(preset: &str, arguments: &[Argument]) -> Vec<ArgumentInfo> {
+    let mut all: Vec<ArgumentInfo> = arguments.iter().map(|argument| describe(preset, argument)).collect();
+    for added in scene_arguments(preset) {
+        all.push(ArgumentInfo {
+            name: added.name,
+            default: None,
+            description: added.description,
+            figures: added.figures,
+        });
+    }
+    all
+}
+
+fn describe(preset: &str, argument: &Argument) -> ArgumentInfo {
     let suffix = match argument.unit {
         Unit::Plain => "",
         Unit::Seconds => "s",
@@ -110,5 +133,10 @@ fn describe(argument: &Argument) -> ArgumentInfo {
         | Slot::OptionalSide(_)
         | Slot::OptionalGait(_) => None,
     };
-    ArgumentInfo { name: argument.name, default, description: argument.description.trim() }
+    ArgumentInfo {
+        name: argument.name,
+        default,
+        description: argument.description.trim(),
+        figures: figures_of(preset, argument.name),
+    }
 }

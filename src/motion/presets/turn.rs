@@ -8,7 +8,7 @@ use crate::motion::{Action, Easing, Rest};
 arguments! {
     /// The arguments of [`turn`].
     Turn {
-        /// The view that it turns to.
+        /// The view that it turns to. In a scene, a model also takes a yaw in degrees.
         Plain to: String as &str = "back".into(),
         /// The way it faces afterwards.
         Plain direction: Side = Side::Right,

@@ -3,23 +3,21 @@
 mod entities;
 mod layering;
 mod markdown;
+mod store;
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::context::{Context, DEFAULT_SIZE, easing, frame_rate, stage_side};
-use super::model::{Scene, Shot};
-use super::{actions, camera, dialogue, sounds, transition};
-use crate::base::color::Color;
+use super::model::{OnDemand, Outline, Scene, Settings, Shot, Staging};
+use super::read::context::{Basis, Context};
+use super::read::defaults::AN;
+use super::read::values::{easing, frame_rate, stage_side};
+use super::read::{actions, camera, dialogue, sounds, transition};
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
-use crate::base::rate::FrameRate;
-use crate::import::assets::Assets;
-use crate::input::Files;
-use crate::input::{Dialect, Keys, Node, Reader, at_most};
-use crate::motion::Easing;
+use crate::input::{Dialect, Files, Keys, Node, Reader, at_most};
 use markdown::ShotSection;
+use store::Store;
 
 const META: Keys = Keys::of(
     "the meta block",
@@ -38,44 +36,48 @@ pub fn read(path: &Path, step_hz: Option<f64>, files: &Files, report: &Report) -
     let start = Place::start_of(path);
     let script = markdown::split(&report.ok(files.read_text(path, &start))?, &start, report);
     report.ok(at_most(script.shots.len(), limits::SHOTS, "shots in a film", &start))?;
-    let reader = Reader { report, dialect: Dialect::An };
-    let meta = reader.fields(&script.meta, META)?;
-    let resolution =
-        meta.get("resolution").and_then(|node| reader.fields(node, Keys::of("`resolution`", &["width", "height"])));
-    let side = |key, default| {
-        resolution.as_ref().and_then(|size| size.optional(key, stage_side)).map_or(default, |side| side as u32)
-    };
-    let context = Context {
-        import: crate::import::Context {
-            files,
-            report,
-            dialect: Dialect::An,
-            rate: meta.optional("fps", frame_rate).unwrap_or(FrameRate::whole(30)),
-            assets: &Assets::default(),
-            counts_frames: &Cell::new(false),
-        },
-        size: [side("width", DEFAULT_SIZE[0]), side("height", DEFAULT_SIZE[1])],
-        default_easing: meta.optional("default_easing", easing).unwrap_or(Easing::EaseInOut),
-        anchors: None,
-        gestures: None,
-    };
-    let closing = meta.get("closing_transition").and_then(|node| transition::read_closing(node, &context));
-    let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
-    let step_hz = step_hz.or(context.stepping(&meta, None));
     if script.shots.is_empty() {
         report.add(start.error("the project has no shots", "open each one with a heading such as `## Shot first`"));
     }
-    let store = entities::Store::beside(path, meta.optional("style_pack", Node::named), &context);
-    let shots = script.shots.iter().filter_map(|section| {
-        section.renderer.as_ref().or(default_renderer).map_or(Some(()), |node| report.ok(check_renderer(node)))?;
-        shot(section, step_hz, &store, &context)
-    });
-    let shots: Vec<Shot> = shots.collect();
-    context.check_shots(&shots, &start);
-    transition::check(&shots, closing.as_ref(), &context);
-    let sounds = sounds::read(meta.list("sounds"), Scene::length_of(&shots, context.rate), &context);
-    let size_place = meta.get("resolution").unwrap_or(&script.meta).place.clone();
-    Some(Scene { rate: context.rate, size: context.size, size_place, shots, closing, gestures: Vec::new(), sounds })
+    let reader = Reader { report, dialect: Dialect::An };
+    let meta = reader.fields(&script.meta, META)?;
+    let mut size = AN.size;
+    if let Some(node) = meta.get("resolution")
+        && let Some(resolution) = reader.fields(node, Keys::of("`resolution`", &["width", "height"]))
+    {
+        for (side, key) in size.iter_mut().zip(["width", "height"]) {
+            *side = resolution.optional(key, stage_side).map_or(*side, |pixels| pixels as u32);
+        }
+    }
+    let basis = Basis {
+        rate: meta.optional("fps", frame_rate).unwrap_or(AN.rate),
+        size,
+        default_easing: meta.optional("default_easing", easing).unwrap_or(AN.easing),
+        ..Basis::new(Dialect::An, &AN, files)
+    };
+    basis.read(report, |context| {
+        let settings = Settings {
+            rate: context.rate,
+            size,
+            size_place: meta.get("resolution").unwrap_or(&script.meta).place.clone(),
+            closing: meta.get("closing_transition").and_then(|node| transition::read_closing(node, context)),
+            gestures: Vec::new(),
+            subtitles: None,
+            lines_run_on: AN.lines_run_on,
+        };
+        let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
+        let step_hz = step_hz.or(context.stepping(&meta, None));
+        let store = Store::beside(path, meta.optional("style_pack", Node::named), context);
+        let mut shots = Vec::new();
+        for section in &script.shots {
+            match section.renderer.as_ref().or(default_renderer).map(check_renderer) {
+                Some(Err(refusal)) => report.add(refusal),
+                _ => shots.extend(basis.read(report, |context| shot(section, step_hz, &store, context))),
+            }
+        }
+        let sounds = OnDemand::ready(sounds::read(meta.list("sounds"), context));
+        Some(Scene { settings, shots, shots_place: start, sounds })
+    })
 }
 
 fn check_renderer(node: &Node) -> Result<(), Diagnostic> {
@@ -87,40 +89,41 @@ fn check_renderer(node: &Node) -> Result<(), Diagnostic> {
     }
 }
 
-fn shot(section: &ShotSection, step_hz: Option<f64>, store: &entities::Store, context: &Context) -> Option<Shot> {
+fn shot(section: &ShotSection, step_hz: Option<f64>, store: &Store, context: &Context) -> Option<Shot> {
+    let report = context.report;
     let fields = context.fields(&section.settings, SHOT)?;
-    context.counts_frames.set(false);
     let duration = fields.optional("duration", |node| context.duration(node)).unwrap_or(DEFAULT_SHOT_DURATION);
     let step_hz = context.stepping(&fields, step_hz);
-    let listed = context.report.ok(section.entities.list_within(limits::ENTITIES, "entities in a shot"));
+    let listed = report.ok(section.entities.list_within(limits::ENTITIES, "entities in a shot"));
     let (entities, layers) = entities::read_list(listed.unwrap_or_default(), step_hz, store, context);
-    let mut dialogue = dialogue::read(&section.dialogue, Vec::new(), None, context);
+
     // `an` lets a narrator speak, so a stranger is no error here.
+    let (lines, _) = dialogue::read(&section.dialogue, None, &|_| true, context);
     let ids = || entities.iter().map(|entity| &entity.id.name);
     let on_screen: HashSet<&String> = ids().collect();
-    for line in &mut dialogue {
-        line.is_on_screen = on_screen.contains(&line.speaker.name);
-        if !line.is_on_screen {
-            let mut warning = line.speaker.place.unknown("speaker", &line.speaker.name, ids()).into_warning();
+    for speaker in lines.iter().map(|line| &line.speaker) {
+        if !on_screen.contains(&speaker.name) {
+            let mut warning = speaker.place.unknown("speaker", &speaker.name, ids()).into_warning();
             warning.message += ", so no mouth moves for this line";
-            context.report.add(warning);
+            report.add(warning);
         }
     }
+
+    let transition = fields.get("transition").and_then(|node| transition::read(node, context));
+    let outline = Outline { transition, lines, ..Outline::lasting(duration, &section.id.place) };
+    let staging = Staging {
+        grain: store.style.grain,
+        layers,
+        camera: fields.get("camera").and_then(|node| camera::read(node, &[], context)),
+        actions: actions::read_list(report.ok(section.actions.list()).unwrap_or_default(), context),
+        sounds: sounds::read(fields.list("sounds"), context),
+        counts_frames: context.counts_frames.get(),
+        ..Staging::still(entities, AN.background, step_hz)
+    };
     Some(Shot {
         id: section.id.clone(),
-        duration,
-        frames: context.frames_in(duration),
-        background: Color::WHITE,
-        grain: store.style.grain,
-        transition: fields.get("transition").and_then(|node| transition::read(node, context)),
-        camera: fields.get("camera").map(|node| camera::read(node, duration, None, context)).unwrap_or_default(),
-        entities,
-        subtitles: None,
-        layers,
-        actions: actions::read_list(context.report.ok(section.actions.list()).unwrap_or_default(), context),
-        dialogue,
-        sounds: sounds::read(fields.list("sounds"), duration, context),
-        step_hz,
-        counts_frames: context.counts_frames.get(),
+        continues: None,
+        outline: OnDemand::ready(outline),
+        staging: OnDemand::ready(staging),
     })
 }

@@ -1,167 +1,136 @@
-//! A film as its author wrote it: assets loaded and units converted, but names not yet resolved.
-//! Times are seconds from the start of their shot, and angles are radians.
+//! A film as its author wrote it. Assets are loaded and units converted, but anchors and the names of
+//! targets are not yet resolved. Times are seconds from the start of their shot.
 
-mod direction;
+mod action;
+mod camera;
+mod entity;
+mod sound;
+mod style;
+mod time;
+mod transition;
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DVec2;
+pub use action::*;
+pub use camera::*;
+pub use entity::*;
+pub use sound::*;
+pub use style::*;
+pub use time::*;
+pub use transition::*;
 
-pub use direction::*;
-
-use super::solid::{Camera3d, Lamp, Solid};
-use super::style::Surface;
-use super::transition::Transition;
-use super::voices::Scratch;
 use crate::art::text::Lettering;
-use crate::audio::{Cue, Sound};
 use crate::base::color::Color;
-use crate::base::diagnostic::Place;
+use crate::base::diagnostic::{Place, Report};
 use crate::base::rate::FrameRate;
-use crate::face::expression::Look;
-use crate::import::mouth_cues::MouthCues;
 use crate::input::Named;
-use crate::motion::presets::Gait;
-use crate::motion::property::Property;
-use crate::motion::{Easing, Rest};
 use crate::raster::Grain;
-use crate::rig2d::rig::Rig;
-
-/// The target that stands for the flat camera.
-pub const ROOT: &str = "root";
 
 pub struct Scene {
+    pub settings: Settings,
+    pub shots: Vec<Shot>,
+    /// Where the shots are listed.
+    pub shots_place: Place,
+    /// In the film's time, where the ids are those of shots.
+    pub sounds: OnDemand<Vec<SoundCue>>,
+}
+
+/// What holds for the whole film.
+#[derive(Clone)]
+pub struct Settings {
     pub rate: FrameRate,
     /// The stage in scene pixels.
     pub size: [u32; 2],
     /// Where the size is given, or would be.
     pub size_place: Place,
-    pub shots: Vec<Shot>,
-    /// The fade with which it ends.
+    /// The fade with which the film ends.
     pub closing: Option<Transition>,
-    /// The names of the author's own, which are already expanded.
+    /// The names of the author's own presets.
     pub gestures: Vec<String>,
-    /// In the film's time.
-    pub sounds: Vec<Cue>,
+    /// How lines look, if they are burnt in.
+    pub subtitles: Option<Arc<Lettering>>,
+    /// A line that its shot cuts short carries on into the next.
+    pub lines_run_on: bool,
 }
 
-#[derive(Clone)]
+/// A part of a scene that is read when it is first wanted, and never again. One frame of a long film
+/// wants few of its parts.
+pub struct OnDemand<T> {
+    value: OnceCell<T>,
+    read: Box<dyn Fn(&Report) -> T>,
+}
+
+impl<T> OnDemand<T> {
+    pub fn new(read: impl Fn(&Report) -> T + 'static) -> Self {
+        Self { value: OnceCell::new(), read: Box::new(read) }
+    }
+
+    /// A part that has been read already.
+    pub fn ready(value: T) -> Self {
+        Self { value: value.into(), read: Box::new(|_| unreachable!("a cell that is full is never filled")) }
+    }
+
+    /// The first call reports whatever is wrong with the part.
+    pub fn get(&self, report: &Report) -> &T {
+        self.value.get_or_init(|| (self.read)(report))
+    }
+}
+
 pub struct Shot {
     pub id: Named,
-    pub duration: f64,
-    pub frames: u32,
+    pub continues: Option<Continuation>,
+    pub outline: OnDemand<Outline>,
+    pub staging: OnDemand<Staging>,
+}
+
+/// A shot's `continue`.
+pub struct Continuation {
+    /// The index of the earlier shot.
+    pub shot: usize,
+    pub named: Named,
+}
+
+/// What places a shot in its film, and is often enough to tell its length.
+pub struct Outline {
+    /// It is absent if it could not be read.
+    pub length: Option<Length>,
+    pub length_place: Place,
+    /// How the shot is entered; by a cut, when absent.
+    pub transition: Option<Transition>,
+    pub lines: Vec<Arc<Line>>,
+    /// The ids of lines that could not be read. Times may still hang from them, and raise no more errors.
+    pub unread_ids: Vec<String>,
+    /// Some time here was written in frames, so sums of times should land on frames exactly.
+    pub counts_frames: bool,
+}
+
+pub enum Length {
+    Given(Time),
+    /// The shot lasts until everything in it is over, and then for `tail` seconds.
+    Auto {
+        tail: f64,
+    },
+}
+
+/// What a shot shows, and what happens in it.
+pub struct Staging {
     pub background: Color,
     pub grain: Option<Grain>,
-    /// How it is entered; by a cut, when absent.
-    pub transition: Option<Transition>,
-    pub camera: Camera,
-    pub entities: Vec<Entity>,
-    /// Back to front.
-    pub layers: Vec<Layer>,
-    pub actions: Vec<Direction>,
-    pub dialogue: Vec<Line>,
-    pub sounds: Vec<Cue>,
     /// Stepped timing for actions on the camera. Each entity has its own.
     pub step_hz: Option<f64>,
-    /// Some of its times were written in frames, so sums of times should land on frames exactly.
+    pub entities: Arc<[Entity]>,
+    /// Back to front.
+    pub layers: Vec<Layer>,
+    /// By an entity's id: what the shot's own keys stage on it, which beats what `continue` carries.
+    pub restaged: HashMap<String, Vec<Staged>>,
+    pub actions: Vec<Action>,
+    pub camera: Option<Camera>,
+    pub camera3d_moves: Camera3dMoves,
+    pub sounds: Vec<SoundCue>,
+    /// As in the [`Outline`].
     pub counts_frames: bool,
-    /// How its lines look, if they are burnt in. [`Scene::shown`] does that.
-    pub subtitles: Option<Arc<Lettering>>,
-}
-
-impl Shot {
-    /// With nothing in it, on white.
-    pub fn empty(id: Named, duration: f64, frames: u32) -> Self {
-        let (grain, transition, camera, entities, layers, actions, dialogue, sounds, step_hz, counts_frames) =
-            Default::default();
-        Self {
-            id,
-            duration,
-            frames,
-            background: Color::WHITE,
-            grain,
-            transition,
-            camera,
-            entities,
-            layers,
-            actions,
-            dialogue,
-            sounds,
-            step_hz,
-            counts_frames,
-            subtitles: None,
-        }
-    }
-
-    /// The entity that stands this one in the 3D layer, if any does.
-    pub fn card_of(&self, entity: usize) -> Option<usize> {
-        matches!(&self.entities.get(entity + 1)?.body, Body::Solid(solid) if solid.is_card).then_some(entity + 1)
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Camera {
-    /// In time order.
-    pub keys: Vec<CameraKey>,
-    pub shakes: Vec<Shake>,
-}
-
-#[derive(Clone)]
-pub struct Shake {
-    pub start: f64,
-    pub end: f64,
-    /// The most that it moves, in scene pixels, and turns.
-    pub amplitude: f64,
-    pub rotation: f64,
-    /// Cycles a second.
-    pub frequency: f64,
-    pub decays: bool,
-    pub seed: u32,
-}
-
-#[derive(Clone, Copy)]
-pub struct CameraKey {
-    pub start: f64,
-    pub x: f64,
-    pub y: f64,
-    pub zoom: f64,
-    pub rotation: f64,
-    /// Of the move that leaves this key.
-    pub easing: Easing,
-}
-
-#[derive(Clone)]
-pub struct Entity {
-    pub id: Named,
-    pub body: Body,
-    pub rest: Rest,
-    /// The rest values of a 3D entity's properties.
-    pub settings: Vec<(Property, f64)>,
-    /// The view that it starts in.
-    pub view: Option<Named>,
-    /// Replaces the rig's own.
-    pub gait: Option<Gait>,
-    /// Smooth when absent.
-    pub step_hz: Option<f64>,
-    /// As for a plane: how much of the camera's movement it shows.
-    pub parallax: DVec2,
-    /// Whether a character blinks and glances unbidden.
-    pub blinks: bool,
-    /// It is painted over everything, and the camera does not move it.
-    pub is_overlay: bool,
-    pub surface: Surface,
-}
-
-#[derive(Clone)]
-pub enum Body {
-    Character(Arc<Rig>),
-    /// A prop or an environment.
-    Scenery(Arc<Rig>),
-    Solid(Solid),
-    Light(Lamp),
-    Camera(Camera3d),
-    /// Its problem has been reported. It keeps its id, so that actions on it raise no more.
-    Unreadable,
 }
 
 /// An entity's turn to be painted.
@@ -172,81 +141,35 @@ pub struct Layer {
     pub part: Option<usize>,
 }
 
-#[derive(Clone)]
-pub struct Line {
-    pub speaker: Named,
-    pub text: String,
-    /// A look and its strength.
-    pub emotion: Option<(Look, f64)>,
-    /// Below 0 for one that is carried.
-    pub start: f64,
-    pub duration: f64,
-    pub audio: Option<Arc<Sound>>,
-    pub gain_db: f64,
-    pub cues: Option<Arc<MouthCues>>,
-    pub scratch: Option<Scratch>,
-    pub subtitle: Option<String>,
-    pub id: Option<Named>,
-    /// What its start hangs from: an anchor, or the end of the line before.
-    pub anchor: Option<Named>,
-    pub follows: bool,
-    /// It is meant to carry on after its shot.
-    pub runs_on: bool,
-    /// A humanoid model gestures as it speaks.
-    pub gestures: bool,
-    /// Its speaker is in the shot.
-    pub is_on_screen: bool,
-    /// It began in the shot before, which is where it is heard from.
-    pub is_carried: bool,
-}
-
-impl Scene {
-    /// A silent film of one shot.
-    pub fn of_shot(shot: Shot, rate: FrameRate, size: [u32; 2], size_place: Place) -> Self {
-        Self { rate, size, size_place, shots: vec![shot], closing: None, gestures: Vec::new(), sounds: Vec::new() }
-    }
-
-    /// Seconds in a film of these shots.
-    pub fn length_of(shots: &[Shot], rate: FrameRate) -> f64 {
-        let added =
-            |shot: &Shot| f64::from(shot.frames) - f64::from(shot.transition.as_ref().map_or(0, Transition::overlap));
-        rate.seconds(shots.iter().map(added).sum())
-    }
-}
-
-impl Body {
-    pub fn is_3d(&self) -> bool {
-        matches!(self, Self::Solid(_) | Self::Light(_) | Self::Camera(_))
-    }
-}
-
-impl Entity {
-    /// At the origin, with nothing special about it.
-    pub fn new(id: Named, body: Body, step_hz: Option<f64>) -> Self {
+impl Outline {
+    /// A silent shot of this many seconds, entered by a cut.
+    pub fn lasting(seconds: f64, place: &Place) -> Self {
         Self {
-            id,
-            body,
-            rest: Rest::default(),
-            settings: Vec::new(),
-            view: None,
-            gait: None,
-            step_hz,
-            parallax: DVec2::ONE,
-            blinks: true,
-            is_overlay: false,
-            surface: Surface::default(),
-        }
-    }
-
-    pub fn rig(&self) -> Option<&Arc<Rig>> {
-        match &self.body {
-            Body::Character(rig) | Body::Scenery(rig) => Some(rig),
-            _ => None,
+            length: Some(Length::Given(Time::plain(seconds))),
+            length_place: place.clone(),
+            transition: None,
+            lines: Vec::new(),
+            unread_ids: Vec::new(),
+            counts_frames: false,
         }
     }
 }
 
-/// Where character `index` of `count` stands when nobody places it.
-pub fn default_character_x(index: usize, count: usize) -> f64 {
-    if count < 2 { 0.0 } else { -110.0 + 220.0 * index as f64 / (count - 1) as f64 }
+impl Staging {
+    /// These entities, painted in turn, with nothing happening to them.
+    pub fn still(entities: Vec<Entity>, background: Color, step_hz: Option<f64>) -> Self {
+        Self {
+            background,
+            grain: None,
+            step_hz,
+            layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
+            entities: entities.into(),
+            restaged: HashMap::new(),
+            actions: Vec::new(),
+            camera: None,
+            camera3d_moves: Camera3dMoves::default(),
+            sounds: Vec::new(),
+            counts_frames: false,
+        }
+    }
 }

@@ -5,9 +5,7 @@ use glam::{Affine3A, DVec2, Vec3};
 use crate::model3d::{Bounds, LocalPose};
 use crate::motion::property::Property;
 use crate::raster::mesh::{Figure, View};
-use crate::raster::{DrawList, Picture};
 use crate::rig3d::Capsule;
-use crate::scene::model::{Body, Shot};
 use crate::stage::Stage;
 use crate::stage::tree::NodeId;
 
@@ -28,87 +26,84 @@ pub enum Guide {
 }
 
 impl Stage {
-    /// `list` is this stage's own at that frame and size.
-    pub fn guides(&self, shot: &Shot, frame: u32, size: [u32; 2], list: &DrawList) -> Vec<Guide> {
-        let layer = list.items.iter().find_map(|item| match &item.picture {
-            Picture::Meshes(scene) => Some((scene, DVec2::new(item.area.left.into(), item.area.top.into()))),
-            _ => None,
-        });
-        let Some((solids, (scene, corner))) = self.layer3d.as_ref().zip(layer) else {
-            return self.flat_guides(shot, frame, size, |_, _| None);
+    pub fn guides(&self, time: f64, size: [u32; 2]) -> Vec<Guide> {
+        let (Some(layer3d), Some((area, scene))) = (&self.layer3d, self.mesh_scene(time, size)) else {
+            return self.flat_guides(time, size, |_, _| None);
         };
-        let lens = Lens { view: &scene.view, corner };
-        let time = self.rate.seconds(frame.into());
+        let lens = Lens { view: &scene.view, corner: DVec2::new(area.left.into(), area.top.into()) };
         let mut guides = Vec::new();
-        let mut cards = vec![None; shot.entities.len()];
+        // For each flat entity that is on a card, the transform from that card's space to the world's.
+        let mut cards = vec![None; self.entities.len()];
         let mut figures = scene.figures.iter().filter(|figure| figure.card.is_none());
-        for (entity, node) in solids.entities(self) {
-            let (Body::Solid(solid), Some(to_world)) = (&shot.entities[entity].body, solids.to_world(self, node, time))
-            else {
-                continue;
-            };
-            if solid.is_card {
-                // A card comes straight after the entity that it shows.
-                cards[entity - 1] = Some(to_world);
+        for (entity, node) in layer3d.entities(self) {
+            let Some(solid) = self.entities[entity].solid() else { continue };
+            let Some(to_world) = layer3d.to_world(self, node, time) else { continue };
+            if let Some(card) = solid.as_card() {
+                cards[card.shows] = Some(to_world);
                 continue;
             }
             let Some(figure) = figures.next() else { break };
-            if solid.is_collider {
+            if solid.is_collider() {
                 guides.extend(edges(figure).into_iter().filter_map(|edge| lens.line(edge)).map(Guide::Collider));
             }
-            if !solid.is_box {
-                let bounds = figure.loose_bounds();
-                let id = &shot.entities[entity].id.name;
-                guides.extend(
-                    solids.capsules(self, node, time).into_iter().filter_map(|own| lens.capsule(own, to_world)),
-                );
-                guides.extend(bones(figure, &lens));
-                guides.extend(lens.point(bounds.centre().with_y(bounds.min.y)).map(|at| Guide::Origin(at, id.clone())));
+            if solid.is_box() {
+                continue;
+            }
+            for capsule in layer3d.capsules(self, node, time) {
+                guides.extend(lens.capsule(capsule, to_world));
+            }
+            guides.extend(bones(figure, &lens));
+            let bounds = figure.loose_bounds();
+            if let Some(at) = lens.point(bounds.centre().with_y(bounds.min.y)) {
+                guides.push(Guide::Origin(at, self.entities[entity].id.name.clone()));
             }
         }
         let on_card = |entity: usize, at: DVec2| {
             lens.point(cards[entity]?.transform_point3(Vec3::new(at.x as f32, -at.y as f32, 0.0)))
         };
-        self.flat_guides(shot, frame, size, on_card).into_iter().chain(guides).collect()
+        self.flat_guides(time, size, on_card).into_iter().chain(guides).collect()
     }
 
     /// `on_card` finds in the frame a point of an entity that is on a card.
-    fn flat_guides(
-        &self,
-        shot: &Shot,
-        frame: u32,
-        size: [u32; 2],
-        on_card: impl Fn(usize, DVec2) -> Option<DVec2>,
-    ) -> Vec<Guide> {
-        let pose = self.pose(frame);
+    fn flat_guides(&self, time: f64, size: [u32; 2], on_card: impl Fn(usize, DVec2) -> Option<DVec2>) -> Vec<Guide> {
+        let pose = self.pose(time);
         let placed = self.place(&pose, size);
-        let mut guides = Vec::new();
-        for (id, node) in self.nodes.iter().enumerate().map(|(index, node)| (NodeId(index), node)) {
-            let (Some(entity), Some(actor)) = (node.entity, self.actor_of(id)) else { continue };
-            let pivot = |node: NodeId| {
-                let own = [Property::PivotX, Property::PivotY].map(|property| pose.values[node.0][property]);
-                let at = placed[node.0].transform.transform_point2(own.into());
+        let pivot = |node: NodeId, entity: usize| {
+            let own = [Property::PivotX, Property::PivotY].map(|property| pose.values[node.0][property]);
+            let mut at = placed[node.0].transform.transform_point2(own.into());
+            if let Some(plane) = placed[node.0].plane {
                 // Of a tilted plane, only the point that it leans about is shown.
-                let at = placed[node.0]
-                    .plane
-                    .map_or(Some(at), |plane| (at == DVec2::ZERO).then_some(plane.to_frame.translation))?;
-                if self.looks[entity].is_on_card { on_card(entity, at) } else { Some(at) }
-            };
-            let Some(at) = pivot(id).filter(|_| !placed[id.0].hidden) else { continue };
-            let entity = &shot.entities[entity];
-            let parts = &actor.rig.parts;
-            let parent = node.part.and_then(|part| parts[part].parent);
-            let is_character = matches!(entity.body, Body::Character(_));
-            let is_on_face =
-                || std::iter::successors(parent, |&part| parts[part].parent).any(|part| parts[part].name == "head");
-            match node.part {
-                None => guides.push(Guide::Origin(at, entity.id.name.clone())),
-                Some(_) if is_character && !is_on_face() => {
-                    guides.extend(parent.and_then(|_| pivot(node.parent)).map(|above| Guide::Bone([above, at])));
-                    guides.push(Guide::Pivot(at));
+                if at != DVec2::ZERO {
+                    return None;
                 }
-                Some(_) if is_character || !self.timeline.of(id).is_empty() => guides.push(Guide::Detail(at)),
-                Some(_) => {}
+                at = plane.to_frame.translation;
+            }
+            if self.entities[entity].card().is_some() { on_card(entity, at) } else { Some(at) }
+        };
+        let mut guides = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let id = NodeId(index);
+            let (Some(entity), Some(actor)) = (node.entity, self.actor_of(id)) else { continue };
+            if placed[index].hidden {
+                continue;
+            }
+            let Some(at) = pivot(id, entity) else { continue };
+            let Some(part) = node.part else {
+                guides.push(Guide::Origin(at, self.entities[entity].id.name.clone()));
+                continue;
+            };
+            let parts = &actor.rig.parts;
+            let is_character = self.entities[entity].character().is_some();
+            let is_on_face = actor.rig.lineage(part).skip(1).any(|above| parts[above].name == "head");
+            if is_character && !is_on_face {
+                if parts[part].parent.is_some()
+                    && let Some(above) = pivot(node.parent, entity)
+                {
+                    guides.push(Guide::Bone([above, at]));
+                }
+                guides.push(Guide::Pivot(at));
+            } else if is_character || !self.timeline.of(id).is_empty() {
+                guides.push(Guide::Detail(at));
             }
         }
         guides

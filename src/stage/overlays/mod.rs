@@ -1,8 +1,6 @@
-//! What a stage tells the tools that review a film.
+//! Onion skins and guides, for the tools that review a film.
 
 mod ghosts;
 mod guides;
-mod performance;
 
 pub use guides::Guide;
-pub use performance::{TimelineEvent, timeline_events};

@@ -25,8 +25,37 @@ pub struct Acting {
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
     pub mouth: Option<Mouth>,
-    /// When it gestures as it speaks, until those become plays of `upper`.
-    pub talks: Vec<[f64; 2]>,
+}
+
+impl Acting {
+    /// Whatever was planned for later, such as the idle at the end of a walk, gives way to `play`.
+    pub fn play(&mut self, play: ClipPlay) {
+        self.plays.truncate(self.plays.partition_point(|planned| planned.start <= play.start));
+        self.plays.push(play);
+    }
+
+    /// As `play`, on the upper body, which is given back to the whole body's clip at `end`.
+    pub fn play_upper(&mut self, play: ClipPlay, end: Option<f64>) {
+        self.upper.truncate(self.upper.partition_point(|planned| planned.start <= play.start));
+        self.upper.push(play);
+        if let Some(end) = end {
+            self.upper.push(ClipPlay::plain(end, None, play.fade));
+        }
+    }
+
+    /// Frees the feet of any walk that is under way, and says whether there was one.
+    pub fn interrupt_journey(&mut self, time: f64) -> bool {
+        let Some(journey) = self.journeys.last_mut().filter(|journey| journey.until > time) else { return false };
+        journey.until = time;
+        true
+    }
+
+    /// Lets go of whatever it has been turning its whole body to.
+    pub fn stop_watching(&mut self, time: f64) {
+        if !self.watches.is_empty() {
+            self.watches.push(Attention { start: time, subject: None, within: None });
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

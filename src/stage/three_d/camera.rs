@@ -5,7 +5,8 @@ use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use super::framing::{FLATTERING, Framing};
 use super::{Layer3d, point, values_at};
 use crate::motion::curve::last_step;
-use crate::motion::property::{Property, Values};
+use crate::motion::property::Property;
+use crate::motion::values::SpatialValues;
 use crate::raster::mesh::View;
 use crate::stage::Stage;
 
@@ -96,7 +97,7 @@ impl Eye {
     }
 
     /// Puts where it really is into a camera's values.
-    pub fn write(&self, values: &mut Values) {
+    pub fn write(&self, values: &mut SpatialValues) {
         for (properties, point) in [(Property::POSITION, self.position), (Property::TARGET, self.target)] {
             properties.into_iter().zip(point.to_array()).for_each(|(property, value)| values[property] = value.into());
         }
@@ -113,7 +114,7 @@ impl Layer3d {
 
     /// The fixed eye of a shot whose solids all stand on the flat stage.
     fn stage_eye(&self, stage: &Stage) -> Option<Eye> {
-        let is_flat = !self.camera.1.is_written && self.performers.iter().all(|performer| performer.solid.on_stage);
+        let is_flat = !self.camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage());
         let height = stage.size[1] as f32;
         is_flat.then_some(Eye {
             position: -STAGE_DIRECTION,
@@ -136,21 +137,27 @@ impl Layer3d {
     /// Where the author put the camera, or else far off in the direction that it will be put. Unlike
     /// `eye`, it needs no figure's pose.
     pub(super) fn written_eye_position(&self, stage: &Stage, time: f64) -> Vec3 {
-        let (node, camera) = &self.camera;
-        if camera.has_position { point(&values_at(stage, *node, time), Property::POSITION) } else { FLATTERING * 1e6 }
+        let node = self.camera_node;
+        let camera = &self.camera;
+        if camera.position.is_some() {
+            point(&values_at(stage, node, time), Property::POSITION)
+        } else {
+            FLATTERING * 1e6
+        }
     }
 
     pub(super) fn eye_with(&self, framing: &Framing, stage: &Stage, time: f64) -> Eye {
-        let (node, camera) = &self.camera;
+        let node = self.camera_node;
+        let camera = &self.camera;
         let height = stage.size[1] as f32;
         if let Some(eye) = self.stage_eye(stage) {
             return eye;
         }
-        let values = values_at(stage, *node, time);
-        let position = if camera.has_position { point(&values, Property::POSITION) } else { framing.position };
-        let target = if camera.has_target { point(&values, Property::TARGET) } else { framing.target };
+        let values = values_at(stage, node, time);
+        let position = if camera.position.is_some() { point(&values, Property::POSITION) } else { framing.position };
+        let target = if camera.target.is_some() { point(&values, Property::TARGET) } else { framing.target };
         let fov = values[Property::Fov] as f32;
-        let lens = match (camera.orthographic, camera.has_view_height, camera.has_position) {
+        let lens = match (camera.orthographic, camera.view_height.is_some(), camera.position.is_some()) {
             (false, ..) => Lens::Perspective(fov),
             (true, true, _) => Lens::Orthographic(values[Property::ViewHeight] as f32),
             (true, false, true) => Lens::Orthographic(2.0 * half_slope(fov) * position.distance(target)),
@@ -163,7 +170,7 @@ impl Layer3d {
             target: target + carried,
             lens,
             height,
-            is_placed: camera.has_position,
+            is_placed: camera.position.is_some(),
         }
     }
 

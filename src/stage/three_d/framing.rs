@@ -58,15 +58,16 @@ impl Layer3d {
     fn subject(&self, stage: &Stage, times: impl Iterator<Item = f64>) -> Vec<Vec3> {
         /// A spread of vertices outlines a model well enough, and keeps a crowd quick.
         const MOST_VERTICES: usize = 2000;
-        let camera = &self.camera.1;
-        if camera.has_position && camera.has_target {
+        let camera = &self.camera;
+        if camera.position.is_some() && camera.target.is_some() {
             return Vec::new();
         }
-        let has_models = self.performers.iter().any(|performer| !performer.solid.is_box && !performer.solid.on_stage);
+        let has_models =
+            self.performers.iter().any(|performer| !performer.solid.is_box() && !performer.solid.on_stage());
         let floors = self.floors(stage, 0.0, None);
         let framed = self.cast(stage).enumerate().filter(|&(index, playing)| match self.followed {
             Some(followed) => playing.own.node == followed,
-            None => !(playing.own.solid.on_stage || floors[index] || (has_models && playing.own.solid.is_box)),
+            None => !(playing.own.solid.on_stage() || floors[index] || (has_models && playing.own.solid.is_box())),
         });
         let points = times.flat_map(|time| {
             let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
@@ -74,7 +75,7 @@ impl Layer3d {
                 let solid = &playing.own.solid;
                 let vertices = playing
                     .place(&playing.settled(time), time, Posing::Settled, None)
-                    .vertices(solid.asset(), &solid.hidden);
+                    .vertices(solid.asset(), solid.hidden_meshes());
                 let every = vertices.len().div_ceil(MOST_VERTICES).max(1);
                 vertices.into_iter().step_by(every).map(move |vertex| vertex - carried)
             })
@@ -84,16 +85,17 @@ impl Layer3d {
 
     /// The nearest camera that holds all of `subject`.
     fn fit(&self, stage: &Stage, subject: &[Vec3]) -> Framing {
-        let (node, camera) = &self.camera;
+        let node = self.camera_node;
+        let camera = &self.camera;
         let aspect = stage.size[0] as f32 / stage.size[1] as f32;
-        let values = values_at(stage, *node, 0.0);
-        let target = if camera.has_target {
+        let values = values_at(stage, node, 0.0);
+        let target = if camera.target.is_some() {
             point(&values, Property::TARGET)
         } else {
             Bounds::around(subject.iter().copied()).centre()
         };
         let [right, up, forward] = View::axes(-FLATTERING);
-        let orbits = stage.timeline.of(*node).iter().any(|(_, track, _)| *track == Track::Property(Property::Orbit));
+        let orbits = stage.timeline.of(node).iter().any(|(_, track, _)| *track == Track::Property(Property::Orbit));
         let slope = half_slope(values[Property::Fov] as f32);
         let mut distance = 0f32;
         let mut half_height = 0f32;

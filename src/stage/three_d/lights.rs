@@ -6,7 +6,7 @@ use super::{Layer3d, point, values_at};
 use crate::base::color::srgb_to_linear;
 use crate::motion::property::Property;
 use crate::raster::mesh::{Light, LightKind};
-use crate::scene::solid::LampKind;
+use crate::scene::model::LightKind as Kind;
 use crate::stage::Stage;
 
 /// A cool sky and a warm ground, for a shot with no ambient light of its own.
@@ -20,7 +20,7 @@ const RIM: [Vec3; 2] = [Vec3::new(-0.8, -0.35, 0.49), Vec3::new(0.2, 0.23, 0.28)
 /// The lights, and the ambient light from above and below. The default ones are placed for a
 /// camera that looks along `opening_direction`, and then stay put.
 pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) -> (Vec<Light>, [Vec3; 2]) {
-    if layer3d.lamps.is_empty() {
+    if layer3d.lights.is_empty() {
         let turn = Quat::from_rotation_y(libm::atan2f(-opening_direction.x, -opening_direction.z));
         let sun = |[direction, color]: [Vec3; 2], casts_shadow| Light {
             kind: LightKind::Sun { direction: (turn * direction).normalize() },
@@ -31,25 +31,26 @@ pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) 
     }
     let mut lights = Vec::new();
     let mut ambient = None;
-    for &(node, lamp) in &layer3d.lamps {
+    for &(node, light) in &layer3d.lights {
         let values = values_at(stage, node, time);
         let intensity = values[Property::Intensity].max(0.0) as f32;
         let color = point(&values, Property::TINT).max(Vec3::ZERO).map(srgb_to_linear) * intensity;
         let position = point(&values, Property::POSITION);
         let direction = point(&values, Property::DIRECTION).normalize_or(Vec3::NEG_Y);
-        let kind = match lamp.kind {
-            LampKind::Sun => LightKind::Sun { direction },
-            LampKind::Point => LightKind::Point { position },
-            LampKind::Spot { cone } => {
-                LightKind::Spot { position, direction, cone: [0.7 * cone, cone].map(libm::cosf) }
-            }
-            LampKind::Ambient { ground } => {
+        let kind = match light.kind {
+            Kind::Sun => LightKind::Sun { direction },
+            Kind::Point => LightKind::Point { position },
+            Kind::Spot { cone } => LightKind::Spot { position, direction, cone: [0.7 * cone, cone].map(libm::cosf) },
+            Kind::Ambient { ground } => {
                 let [above, below] = ambient.get_or_insert([Vec3::ZERO; 2]);
-                (*above, *below) = (*above + color, *below + ground.map_or(color, |ground| ground * intensity));
+                *above += color;
+                *below += ground.map_or(color, |ground| ground * intensity);
                 continue;
             }
         };
-        lights.extend((color != Vec3::ZERO).then_some(Light { kind, color, casts_shadow: lamp.shadows }));
+        if color != Vec3::ZERO {
+            lights.push(Light { kind, color, casts_shadow: light.shadows });
+        }
     }
     (lights, ambient.unwrap_or(AMBIENT))
 }

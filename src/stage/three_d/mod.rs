@@ -3,7 +3,6 @@
 pub mod acting;
 mod camera;
 mod describe;
-pub mod direct;
 mod framing;
 mod lights;
 mod performer;
@@ -13,21 +12,25 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DAffine2, Vec3};
 
+pub use framing::FLATTERING;
+pub use performer::acting_transform;
+pub use subjects::ModelEnding;
+
+use super::landing::Landing;
 use super::timeline::Track;
-use super::tree::{NodeId, Tree};
+use super::tree::NodeId;
 use super::{Landings, Stage};
-use crate::base::diagnostic::Report;
 use crate::base::geometry::{PixelRect, Rect};
 use crate::model3d::{Asset, Bounds, WorldPose};
-use crate::motion::property::{Property, Values};
+use crate::motion::property::Property;
+use crate::motion::values::SpatialValues;
 use crate::raster::Picture;
 use crate::raster::mesh::{Card, Figure, MeshScene, Toon};
-use crate::scene::model::{Body, Shot};
-use crate::scene::solid::{Camera3d, Lamp};
+use crate::scene::model::{Camera3d, Entity, EntityKind, Light};
 use acting::Acting;
 use camera::Eye;
 use framing::Framing;
-use performer::{Performer, Posing};
+use performer::{Performer, Playing, Posing};
 
 /// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.
 pub type PaintCard<'a> = &'a dyn Fn(usize, f64) -> Option<(Rect, Card)>;
@@ -36,48 +39,45 @@ pub struct Layer3d {
     /// The layer is painted in this entity's turn.
     pub first: usize,
     performers: Vec<Performer>,
-    lamps: Vec<(NodeId, Lamp)>,
-    camera: (NodeId, Camera3d),
+    lights: Vec<(NodeId, Light)>,
+    camera_node: NodeId,
+    camera: Camera3d,
     /// The performer that the camera follows.
     followed: Option<NodeId>,
     duration: f64,
-    /// Worked out when the first frame is wanted, since checking a film needs none of it.
+    /// It is worked out when the first frame is wanted, since checking a film needs none of it.
     framing: OnceLock<Framing>,
 }
 
-fn point(values: &Values, properties: [Property; 3]) -> Vec3 {
+pub fn point(values: &SpatialValues, properties: [Property; 3]) -> Vec3 {
     properties.map(|property| values[property] as f32).into()
 }
 
 impl Layer3d {
-    /// `acting` has an item for each entity. `None` is a shot with nothing solid in it.
-    pub fn new(shot: &Shot, tree: &Tree, acting: Vec<Acting>, report: &Report) -> Option<Self> {
+    /// `roots` and `acting` have an item for each entity. `None` is a shot with no 3D camera.
+    pub fn new(
+        entities: &[Entity],
+        roots: &[NodeId],
+        acting: Vec<Acting>,
+        followed: Option<NodeId>,
+        duration: f64,
+    ) -> Option<Self> {
         let mut performers = Vec::new();
-        let mut lamps = Vec::new();
+        let mut lights = Vec::new();
         let mut camera = None;
-        for ((index, entity), acting) in shot.entities.iter().enumerate().zip(acting) {
-            let node = tree.root_of(index);
-            match &entity.body {
-                Body::Solid(solid) => performers.push(Performer::new(node, solid.clone(), entity.step_hz, acting)),
-                Body::Light(lamp) => lamps.push((node, *lamp)),
-                Body::Camera(own) => camera = Some((node, own.clone())),
-                _ => {}
+        for ((entity, &node), acting) in entities.iter().zip(roots).zip(acting) {
+            match &entity.kind {
+                EntityKind::Solid(solid) => {
+                    performers.push(Performer::new(node, solid.clone(), entity.step_hz, acting))
+                }
+                EntityKind::Light(light) => lights.push((node, *light)),
+                EntityKind::Camera(own) => camera = Some((node, own.clone())),
+                EntityKind::Flat(_) | EntityKind::Unreadable => {}
             }
         }
-        let camera = camera?;
-        let first = shot.entities.iter().position(|entity| entity.body.is_3d())?;
-        let followed = camera.1.follow.as_ref().and_then(|name| {
-            let node = report.ok(tree.find(&name.name, &name.place))??;
-            let performer =
-                performers.iter().any(|performer| performer.node == node && !performer.solid.on_stage).then_some(node);
-            report.ok(performer.ok_or_else(|| {
-                name.place.error(
-                    format!("`camera3d` cannot follow `{}`", name.name),
-                    "name a model or box that has a `position`",
-                )
-            }))
-        });
-        Some(Self { first, performers, lamps, camera, followed, duration: shot.duration, framing: OnceLock::new() })
+        let (camera_node, camera) = camera?;
+        let first = entities.iter().position(Entity::is_3d)?;
+        Some(Self { first, performers, lights, camera_node, camera, followed, duration, framing: OnceLock::new() })
     }
 }
 
@@ -99,13 +99,13 @@ fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card
 }
 
 /// The degrees, from -180 to 180, that take the angle `from` to `to`.
-fn shortest_turn(from: f64, to: f64) -> f64 {
+pub fn shortest_turn(from: f64, to: f64) -> f64 {
     (to - from + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// A 3D node's values, which no view or face ever poses.
-pub fn values_at(stage: &Stage, node: NodeId, time: f64) -> Values {
-    let mut values = stage.nodes[node.0].rest;
+pub fn values_at(stage: &Stage, node: NodeId, time: f64) -> SpatialValues {
+    let mut values = stage.nodes[node.0].spatial_rest();
     for (_, track, channel) in stage.timeline.of(node) {
         if let (Track::Property(property), Some(shown)) = (track, channel.at(time)) {
             values[*property] = shown.value;
@@ -126,7 +126,7 @@ impl Layer3d {
             bounds.len() > 1 && (0..bounds.len()).all(|other| other == index || bounds[index].max.y <= sole(other))
         };
         (0..bounds.len())
-            .map(|index| Some(index) == lowest && self.performers[index].solid.is_box && is_under_all(index))
+            .map(|index| Some(index) == lowest && self.performers[index].solid.is_box() && is_under_all(index))
             .collect()
     }
 
@@ -145,60 +145,74 @@ impl Layer3d {
         let floors = self.floors(stage, time, Some(&eye));
         // A real floor shows the shadow already.
         let needs_unseen_floor = !floors.contains(&true);
-        let figures = self.cast(stage).zip(floors).filter_map(|(playing, is_floor)| {
+        let mut figures = Vec::new();
+        for (playing, is_floor) in self.cast(stage).zip(floors) {
             let solid = &playing.own.solid;
-            // On the stage the ground is wherever it stands. Elsewhere the floor stays put when it jumps.
-            let floor = || match solid.on_stage {
-                true => {
-                    performer::transform(solid, &values_at(stage, playing.own.node, time), Some(&eye))
-                        .transform_point3(Vec3::Y * solid.character.base().y)
-                        .y
-                }
-                false => playing.rest_bounds(0.0, None).min.y,
-            };
+            let mut shadow_floor = None;
+            if needs_unseen_floor && solid.has_shadow_floor() {
+                // Its height is rounded, so that figures on one ground share one floor and their shadows do not double.
+                let height = unseen_floor(playing, stage, time, &eye);
+                shadow_floor = Some((height / framing.pixel).round() * framing.pixel + 0.0);
+            }
             let figure = Figure {
                 card: None,
                 asset: solid.asset().clone(),
-                placement: playing.place(&playing.posture(time), time, Posing::Shown, Some(&eye)),
-                hidden: solid.hidden.clone(),
-                toon: solid.toon.map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
+                placement: playing.place(&playing.pose(time), time, Posing::Shown, Some(&eye)),
+                hidden: solid.hidden_meshes().to_vec(),
+                toon: solid.toon().map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,
-                // Rounded, so that figures on one ground share one floor and their shadows do not double.
-                shadow_floor: (solid.shadow_floor && needs_unseen_floor)
-                    .then(|| (floor() / framing.pixel).round() * framing.pixel + 0.0),
+                shadow_floor,
             };
-            let Some(entity) = stage.nodes[playing.own.node.0].entity.filter(|_| solid.is_card) else {
-                return Some(figure);
-            };
-            let pixel = eye.view(framing).pixel_size_at(playing.rest_bounds(time, None).centre()) / zoom;
-            // A card comes straight after the entity that it shows.
-            on_card(figure, pixel, &|density| paint_card(entity - 1, density))
-        });
-        // Texels keep one size, or shadows would shimmer, until the camera is four times as far away.
-        let (focus, pixel) = self.focus(stage, time, &eye, framing);
-        let sizes = std::iter::successors(Some(framing.pixel), |size| Some(size * 4.0));
-        let pixel = sizes.take(8).take_while(|&size| size <= pixel).last().unwrap_or(framing.pixel);
+            if let Some(card) = solid.as_card() {
+                let pixel = eye.view(framing).pixel_size_at(playing.rest_bounds(time, None).centre()) / zoom;
+                figures.extend(on_card(figure, pixel, &|density| paint_card(card.shows, density)));
+            } else {
+                figures.push(figure);
+            }
+        }
+        // Shadow texels keep one size, or shadows would shimmer, until the camera is four times as far away.
+        let (focus, pixel_at_focus) = self.focus(stage, time, &eye, framing);
+        let mut pixel = framing.pixel;
+        for _ in 0..7 {
+            if pixel * 4.0 <= pixel_at_focus {
+                pixel *= 4.0;
+            }
+        }
         let (lights, ambient) = lights::at(self, stage, time, framing.opening_direction);
         let scene = MeshScene {
             size: size.map(|side| side as usize),
             view: eye.view(framing).then(to_frame),
-            figures: figures.collect(),
+            figures,
             lights,
             ambient,
             focus,
             shadow_texel: 1.6 * pixel * stage.size[1] as f32 / size[1] as f32,
         };
-        scene.cropped().map(|(area, scene)| (area, Picture::Meshes(Arc::new(scene))))
+        let (area, scene) = scene.cropped()?;
+        Some((area, Picture::Meshes(Arc::new(scene))))
     }
 
     /// The earliest recovery from a ragdoll that is not `known`, if it comes `before` that time.
-    pub fn next_landing(&self, stage: &Stage, known: &Landings, before: f64) -> Option<(u32, Vec<(Property, f64)>)> {
-        let pending = self
-            .cast(stage)
-            .filter_map(|playing| Some((playing, playing.next_recovery(|order| known.contains_key(&order))?)));
-        let (playing, (index, recovery)) = pending
-            .min_by(|a, b| a.1.1.start.total_cmp(&b.1.1.start))
-            .filter(|(_, (_, recovery))| recovery.start <= before)?;
-        Some((recovery.order, playing.landing(index, recovery).unwrap_or_default()))
+    pub fn next_landing(&self, stage: &Stage, known: &Landings, before: f64) -> Option<(u32, Landing)> {
+        let pending = self.cast(stage).filter_map(|playing| {
+            let (fall, recovery) = playing.next_recovery(|order| known.contains_key(&order))?;
+            Some((playing, fall, recovery))
+        });
+        let (playing, fall, recovery) = pending.min_by(|(.., a), (.., b)| a.start.total_cmp(&b.start))?;
+        if recovery.start > before {
+            return None;
+        }
+        Some((recovery.order, playing.landing(fall, recovery).unwrap_or_default()))
     }
+}
+
+/// The height of the floor that shows a figure's shadow. On the flat stage the ground is wherever it
+/// stands, and elsewhere the floor stays put when it jumps.
+fn unseen_floor(playing: Playing, stage: &Stage, time: f64, eye: &Eye) -> f32 {
+    let solid = &playing.own.solid;
+    if !solid.on_stage() {
+        return playing.rest_bounds(0.0, None).min.y;
+    }
+    let to_world = performer::transform(solid, &values_at(stage, playing.own.node, time), Some(eye));
+    to_world.transform_point3(Vec3::Y * solid.model.base().y).y
 }

@@ -3,20 +3,28 @@
 use glam::{Affine3A, DVec2, Vec3};
 
 use super::Layer3d;
+use super::acting::ClipPlay;
 use super::performer::Posing;
 use crate::base::geometry::Rect;
-use crate::input::Named;
 use crate::model3d::Bounds;
 use crate::motion::property::Property;
 use crate::rig3d::Capsule;
-use crate::scene::model::{ClipOptions, Grip, Play};
+use crate::scene::model::Grip;
 use crate::stage::Stage;
-use crate::stage::holding::Hold;
+use crate::stage::holding::{Hold, Site};
 use crate::stage::tree::NodeId;
+
+/// What a model is doing as its shot ends.
+pub struct ModelEnding {
+    pub node: NodeId,
+    /// The play that is showing, and the seconds that it is into its clip.
+    pub clip: Option<(ClipPlay, f64)>,
+    pub is_limp: bool,
+}
 
 impl Layer3d {
     /// The box on the flat stage around a solid or one of its bones, and where its origin falls.
-    pub fn on_stage(&self, stage: &Stage, (node, bone): (NodeId, Option<usize>), time: f64) -> Option<(Rect, DVec2)> {
+    pub fn on_stage(&self, stage: &Stage, Site { node, bone }: Site, time: f64) -> Option<(Rect, DVec2)> {
         let playing = self.playing(stage, node)?;
         let eye = self.eye(stage, time);
         let solid = &playing.own.solid;
@@ -26,13 +34,13 @@ impl Layer3d {
         let bounds = match bone {
             None => Bounds::around(
                 playing
-                    .place(&playing.posture(time), time, Posing::Shown, Some(&eye))
-                    .vertices(solid.asset(), &solid.hidden),
+                    .place(&playing.pose(time), time, Posing::Shown, Some(&eye))
+                    .vertices(solid.asset(), solid.hidden_meshes()),
             ),
             Some(bone) => {
-                let bone_bounds = solid.character.humanoid.as_ref().ok().and_then(|rig| rig.bounds_of(bone));
-                let Bounds { min, max } = bone_bounds
-                    .unwrap_or(Bounds::around([Vec3::ZERO]).grown(Vec3::splat(0.1 * solid.character.height())));
+                let bone_bounds = solid.model.humanoid.as_ref().ok().and_then(|rig| rig.bounds_of(bone));
+                let Bounds { min, max } =
+                    bone_bounds.unwrap_or(Bounds::around([Vec3::ZERO]).grown(Vec3::splat(0.1 * solid.model.height())));
                 let scale = to_world.matrix3.y_axis.length();
                 Bounds { min: min * scale, max: max * scale }.transformed(&socket)
             }
@@ -62,27 +70,13 @@ impl Layer3d {
         Some(self.playing(stage, hold.held)?.held_values(hold, time))
     }
 
-    /// For each model: the play that carries on its clip from `time`, and whether it is limp then.
-    pub fn endings(&self, stage: &Stage, time: f64, named: &Named) -> Vec<(NodeId, Option<Play>, bool)> {
-        let models = self.cast(stage).filter(|playing| !playing.own.solid.is_box && !playing.own.solid.is_card);
-        let ending = models.map(|playing| {
-            let name = |name: &str| Named { name: name.into(), place: named.place.clone() };
-            let play = playing.lasting_clip(time).map(|(own, elapsed)| Play {
-                speed: Some(own.speed),
-                looping: Some(own.looping),
-                clip: ClipOptions {
-                    by_name: true,
-                    offset: Some(elapsed),
-                    in_place: own.in_place.filter(|&in_place| in_place),
-                    ..ClipOptions::default()
-                },
-                ..Play::plain(
-                    name(&stage.nodes[playing.own.node.0].path),
-                    name(own.clip.map_or("none", |clip| &playing.own.solid.character.clips[clip].source_name)),
-                )
-            });
-            (playing.own.node, play, playing.wakefulness(time) < 0.5)
+    pub fn endings(&self, stage: &Stage, time: f64) -> Vec<ModelEnding> {
+        let models = self.cast(stage).filter(|playing| playing.own.solid.as_model().is_some());
+        let endings = models.map(|playing| ModelEnding {
+            node: playing.own.node,
+            clip: playing.lasting_clip(time).map(|(play, elapsed)| (*play, elapsed)),
+            is_limp: playing.wakefulness(time) < 0.5,
         });
-        ending.collect()
+        endings.collect()
     }
 }

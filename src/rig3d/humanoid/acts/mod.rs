@@ -25,8 +25,17 @@ impl Act {
     pub const ALL: [Self; 8] =
         [Self::Idle, Self::Walk, Self::Run, Self::Talk, Self::Wave, Self::Sit, Self::Wipe, Self::Look];
 
-    pub fn name(self) -> String {
-        format!("{self:?}")
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "Idle",
+            Self::Walk => "Walk",
+            Self::Run => "Run",
+            Self::Talk => "Talk",
+            Self::Wave => "Wave",
+            Self::Sit => "Sit",
+            Self::Wipe => "Wipe",
+            Self::Look => "Look",
+        }
     }
 
     pub fn duration(self, rig: &Humanoid) -> f64 {

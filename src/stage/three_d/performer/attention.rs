@@ -44,13 +44,13 @@ impl Playing<'_> {
         let stage = self.stage;
         match subject {
             Subject::Point(point) => point,
-            Subject::Camera if self.own.solid.on_stage => {
+            Subject::Camera if self.own.solid.on_stage() => {
                 self.footing_of(Subject::Node(self.own.node, None), time) + Vec3::new(0.0, 2e4, 1e5)
             }
             Subject::Camera => self.layer3d.written_eye_position(stage, time),
             Subject::Node(node, _) => match self.layer3d.playing(stage, node) {
                 Some(other) => transform(&other.own.solid, &values_at(stage, node, time), None).translation.into(),
-                None if self.own.solid.on_stage => {
+                None if self.own.solid.on_stage() => {
                     let placed = lineage(&stage.nodes, node)
                         .fold(DAffine2::IDENTITY, |below, above| values_at(stage, above, time).transform() * below);
                     Vec3::new(placed.translation.x as f32, -placed.translation.y as f32, 0.0)
@@ -64,23 +64,21 @@ impl Playing<'_> {
     fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
         let (other, bone) = match subject {
             Subject::Node(node, bone) => (self.layer3d.playing(self.stage, node), bone),
-            Subject::Camera if !self.own.solid.on_stage => return self.layer3d.eye(self.stage, time).position(),
+            Subject::Camera if !self.own.solid.on_stage() => return self.layer3d.eye(self.stage, time).position(),
             _ => (None, None),
         };
         let Some(other) = other else { return self.footing_of(subject, time) };
-        let character = &other.own.solid.character;
+        let model = &other.own.solid.model;
         let face = || {
-            character
+            model
                 .humanoid
                 .as_ref()
                 .ok()
-                .and_then(|_| character.body(other.settled(time)))
+                .and_then(|_| model.body(other.settled(time)))
                 .map(|body| body.rig.to_model().transform_point3(body.eyes()))
         };
-        let local = bone.map(|bone| other.settled(time).position(&character.asset, bone)).or_else(face);
-        other
-            .to_world(time, Posing::Settled, None)
-            .transform_point3(local.unwrap_or(character.asset.rest_bounds.centre()))
+        let local = bone.map(|bone| other.settled(time).position(&model.asset, bone)).or_else(face);
+        other.to_world(time, Posing::Settled, None).transform_point3(local.unwrap_or(model.asset.rest_bounds.centre()))
     }
 
     /// The subject that `list` has it attend to at `time`, if that is near enough.
@@ -102,7 +100,7 @@ impl Playing<'_> {
                 let wanted = self.subject_of(&self.own.acting.watches, time).map_or(0.0, |subject| {
                     let towards =
                         self.footing_of(subject, time) - self.footing_of(Subject::Node(self.own.node, None), time);
-                    let yaw = bearing(towards).x - bearing(self.own.solid.character.ahead()).x;
+                    let yaw = bearing(towards).x - bearing(self.own.solid.model.ahead()).x;
                     f64::from(yaw).to_degrees() - values_at(self.stage, self.own.node, time)[Property::Yaw]
                 });
                 turn.follow(turn.value + shortest_turn(turn.value.into(), wanted) as f32, self.seconds_before(frame))
@@ -125,10 +123,10 @@ impl Playing<'_> {
                 let time = self.time_of(frame);
                 let seconds = self.seconds_before(frame);
                 let wanted = self.subject_of(&self.own.acting.looks, time).and_then(|subject| {
-                    let body = self.own.solid.character.body(self.settled(time))?;
+                    let body = self.own.solid.model.body(self.settled(time))?;
                     Gaze::reachable(
                         self.seen_by(&body, self.sight_of(subject, time), time) - body.eyes(),
-                        self.own.solid.ik.look_limit,
+                        self.own.solid.ik().look_limit,
                     )
                 });
                 for (angle, goal) in angles.iter_mut().zip(wanted.iter().flat_map(Vec2::to_array)) {

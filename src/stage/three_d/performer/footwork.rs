@@ -52,13 +52,13 @@ impl Foot {
 
 impl Playing<'_> {
     pub(super) fn on_its_feet(self, time: f64) -> LocalPose {
-        let posture = self.played(time);
+        let pose = self.played(time);
         let frame = self.frame_of(time);
         let Footwork(stretches) = self.own.baked.footwork.get_or_init(|| self.plan_footwork());
         let started = &stretches[..stretches.partition_point(|&(first, _)| first <= frame)];
         match started.last().and_then(|(first, footings)| footings.get(frame - first)) {
-            Some(footing) => self.own.solid.character.adjust(posture, |body| body.stand(footing)),
-            None => posture,
+            Some(footing) => self.own.solid.model.adjust(pose, |body| body.stand(footing)),
+            None => pose,
         }
     }
 
@@ -71,9 +71,9 @@ impl Playing<'_> {
 
     fn plan_footwork(self) -> Footwork {
         let solid = &self.own.solid;
-        let stretches = match solid.ik.feet {
+        let stretches = match solid.ik().feet {
             true => vec![0..=self.frames() - 1],
-            false if solid.on_stage => Vec::new(),
+            false if solid.on_stage() => Vec::new(),
             false => self.own.acting.journeys.iter().map(|journey| self.frames_of(journey)).collect(),
         };
         Footwork(stretches.into_iter().filter_map(|frames| Some((*frames.start(), self.plan(frames)?))).collect())
@@ -83,7 +83,7 @@ impl Playing<'_> {
         let first = *frames.start();
         let sample = |frame| {
             Some(sample(
-                &self.own.solid.character.body(self.played(self.time_of(frame)))?,
+                &self.own.solid.model.body(self.played(self.time_of(frame)))?,
                 self.figure_to_world(self.time_of(frame)),
             ))
         };
@@ -108,7 +108,7 @@ impl Playing<'_> {
             }
         }
         let reach = self.stage.rate.frames_in(ANTICIPATION).round().clamp(1.0, 12.0) as usize;
-        if self.own.solid.ik.feet {
+        if self.own.solid.ik().feet {
             SIDES.into_iter().for_each(|side| self.find_ground(&mut samples, side, first));
             SIDES.into_iter().for_each(|side| clear_the_steps(&mut samples, side, 2 * reach * reach));
         }
@@ -132,13 +132,13 @@ impl Playing<'_> {
 
     fn ground_near(self, obstacles: &[Obstacle], at: Vec3) -> Option<Ground> {
         // A hair more, so that a step of exactly `max_step` counts.
-        let max_step = 1.001 * self.own.solid.ik.max_step;
+        let max_step = 1.001 * self.own.solid.ik().max_step;
         ground_under(obstacles, at + Vec3::Y * max_step, 2.0 * max_step)
     }
 
     /// The least move along a planted foot that puts all of it on one level.
     fn onto_a_tread(self, frame: usize, foot: &Foot) -> Vec3 {
-        if !self.own.solid.ik.feet {
+        if !self.own.solid.ik().feet {
             return Vec3::ZERO;
         }
         let obstacles = self.obstacles(self.time_of(frame));

@@ -4,7 +4,8 @@ use glam::{Affine3A, DVec3, EulerRot, Vec3};
 
 use super::Playing;
 use crate::model3d::joints::orientation;
-use crate::motion::property::{Property, Values};
+use crate::motion::property::Property;
+use crate::motion::values::SpatialValues;
 use crate::scene::model::Grip;
 use crate::stage::holding::Hold;
 
@@ -18,17 +19,17 @@ pub enum Posing {
 
 impl<'a> Playing<'a> {
     pub(super) fn hold_at(self, time: f64) -> Option<&'a Hold> {
-        let frame = (self.stage.rate.frames_in(time) + 1e-6) as u32;
-        self.stage.holds.iter().rfind(|hold| hold.held == self.own.node && hold.covers(frame))
+        let position = self.stage.rate.position_of(time);
+        self.stage.holds.iter().rfind(|hold| hold.held == self.own.node && hold.covers(position))
     }
 
     /// The place and turn in the world of the solid or one of its bones, with no scale.
     pub fn socket(self, bone: Option<usize>, time: f64, posing: Posing, eye: Option<&super::Eye>) -> Affine3A {
-        let posture = || if posing == Posing::Shown { self.posture(time) } else { self.settled(time) };
+        let pose = || if posing == Posing::Shown { self.pose(time) } else { self.settled(time) };
         let local = bone.map_or(Affine3A::IDENTITY, |bone| {
-            let own = posture().transform(self.own.solid.asset(), bone);
+            let own = pose().transform(self.own.solid.asset(), bone);
             // A role's axes are the figure's, so that `at` means the same on every rig.
-            let axes = self.own.solid.character.humanoid.as_ref().ok().and_then(|rig| rig.to_role_axes(bone));
+            let axes = self.own.solid.model.humanoid.as_ref().ok().and_then(|rig| rig.to_role_axes(bone));
             own * Affine3A::from_quat(axes.unwrap_or_default())
         });
         let placed = self.carried(time, posing) * self.unheld(time, eye) * local;
@@ -42,8 +43,8 @@ impl<'a> Playing<'a> {
 
     fn holder(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
         self.layer3d
-            .playing(self.stage, hold.holder.0)
-            .map_or(Affine3A::IDENTITY, |holder| holder.socket(hold.holder.1, time, posing, None))
+            .playing(self.stage, hold.holder.node)
+            .map_or(Affine3A::IDENTITY, |holder| holder.socket(hold.holder.bone, time, posing, None))
     }
 
     fn carried_by(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
@@ -55,9 +56,10 @@ impl<'a> Playing<'a> {
         } else {
             self.holder(hold, since, posing).inverse() * own
         };
-        if let Some((point, _)) = &hold.attach.at {
-            grip.translation =
-                grip.translation.lerp(DVec3::from_slice(point).as_vec3().into(), hold.settling(time - since) as f32);
+        if let Some(point) = &hold.attach.at {
+            grip.translation = grip
+                .translation
+                .lerp(DVec3::from_slice(&point.numbers).as_vec3().into(), hold.slide(time - since) as f32);
         }
         self.holder(hold, time, posing) * grip * own.inverse()
     }
@@ -68,7 +70,10 @@ impl<'a> Playing<'a> {
         let position = Vec3::from(placed.translation);
         let turn = orientation(&placed);
         let angles = <[f32; 3]>::from(turn.to_euler(EulerRot::YXZ)).map(f32::to_degrees);
-        let values = Property::OF_SOLID.into_iter().zip(position.to_array().into_iter().chain(angles).map(f64::from));
+        let values = Property::POSITION
+            .into_iter()
+            .chain(Property::ANGLES)
+            .zip(position.to_array().into_iter().chain(angles).map(f64::from));
         (
             values.collect(),
             Grip::Solid(
@@ -78,12 +83,14 @@ impl<'a> Playing<'a> {
     }
 
     /// As `pose` gives them.
-    pub fn described_values(self, time: f64) -> Values {
+    pub fn described_values(self, time: f64) -> SpatialValues {
         let mut values = self.shown_values(time);
-        self.hold_at(time)
-            .into_iter()
-            .flat_map(|hold| self.held_values(hold, time).0)
-            .for_each(|(property, value)| values[property] = value);
+        if let Some(hold) = self.hold_at(time) {
+            let (held, _) = self.held_values(hold, time);
+            for (property, value) in held {
+                values[property] = value;
+            }
+        }
         values
     }
 }

@@ -33,7 +33,7 @@ impl Limp {
 impl<'a> Playing<'a> {
     /// From the figure's space, or the model's if it is no humanoid, to the one where it acts.
     pub(super) fn figure_to_world(self, time: f64) -> Affine3A {
-        self.root(time) * self.own.solid.character.humanoid.as_ref().map_or(Affine3A::IDENTITY, |rig| rig.to_model())
+        self.root(time) * self.own.solid.model.humanoid.as_ref().map_or(Affine3A::IDENTITY, |rig| rig.to_model())
     }
 
     /// Its pose if only its first `count` ragdolls happened.
@@ -42,10 +42,10 @@ impl<'a> Playing<'a> {
         let limps = &self.own.acting.limps[..count];
         let Some(index) = limps.partition_point(|limp| limp.start <= time).checked_sub(1) else { return standing };
         let limp = &limps[index];
-        let character = &self.own.solid.character;
+        let model = &self.own.solid.model;
         let risen = limp.recovered(self.held(time));
         let Some(fall) = self.fall(index).filter(|_| risen < 1.0) else { return standing };
-        character.adjust(standing.clone(), |body| {
+        model.adjust(standing.clone(), |body| {
             fall.pose(body, self.figure_to_world(time), self.held(time) - limp.start);
             body.posture.morphs.clone_from(&standing.morphs);
             if risen > 0.0 {
@@ -59,7 +59,7 @@ impl<'a> Playing<'a> {
         let limps = &self.own.acting.limps;
         let index = limps.partition_point(|limp| limp.start <= time).checked_sub(1)?;
         let fall = self.fall(index).filter(|_| limps[index].recovered(self.held(time)) == 0.0)?;
-        let body = self.own.solid.character.body(self.settled(time))?;
+        let body = self.own.solid.model.body(self.settled(time))?;
         let capsules = fall.capsules(&body, self.figure_to_world(time), self.held(time) - limps[index].start);
         let to_model = |(ends, radius): Capsule| (ends.map(|end| body.rig.to_model().transform_point3(end)), radius);
         Some(capsules.into_iter().map(to_model).collect())
@@ -67,11 +67,11 @@ impl<'a> Playing<'a> {
 
     fn fall(self, index: usize) -> Option<&'a Fall> {
         let limps = &self.own.acting.limps;
-        let character = &self.own.solid.character;
+        let model = &self.own.solid.model;
         let limp = &limps[index];
-        let rig = character.humanoid.as_ref().ok()?;
+        let rig = model.humanoid.as_ref().ok()?;
         Some(limp.fall.get_or_init(|| {
-            let body_at = |time| Body::new(&character.asset, rig, self.after_falls(index, time));
+            let body_at = |time| Body::new(&model.asset, rig, self.after_falls(index, time));
             let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
             let step = self.own.step_hz.map_or(self.time_of(1), f64::recip);
             // What a shot opens with was already under way, so there the velocity is that of the step after.
@@ -115,8 +115,8 @@ impl<'a> Playing<'a> {
     pub fn whereabouts(self, time: f64) -> Vec3 {
         let place = self.root(time).transform_point3(self.root_motion(time));
         let has_fallen = self.own.acting.limps.first().is_some_and(|limp| limp.start <= time);
-        let Some(rig) = self.own.solid.character.humanoid.as_ref().ok().filter(|_| has_fallen) else { return place };
-        let pelvis = |posture| Body::new(self.own.solid.asset(), rig, posture).pelvis();
+        let Some(rig) = self.own.solid.model.humanoid.as_ref().ok().filter(|_| has_fallen) else { return place };
+        let pelvis = |pose| Body::new(self.own.solid.asset(), rig, pose).pelvis();
         place
             + self
                 .figure_to_world(time)
@@ -137,8 +137,8 @@ impl<'a> Playing<'a> {
         let solid = &self.own.solid;
         let to_world = self.figure_to_world(start);
         let values = values_at(self.stage, self.own.node, start);
-        let standing = solid.character.body(self.played(start))?;
-        let mut lying = solid.character.body(self.played(start))?;
+        let standing = solid.model.body(self.played(start))?;
+        let mut lying = solid.model.body(self.played(start))?;
         self.fall(index)?.pose(&mut lying, to_world, start - fell);
         // From its back it sits up towards its feet, and from its front it pushes up towards its head.
         let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
@@ -151,7 +151,7 @@ impl<'a> Playing<'a> {
             - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
         let floor = to_world.transform_point3(Vec3::Y * standing.posture.floor).y;
         let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
-        let position = (position + if solid.on_stage { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
+        let position = (position + if solid.on_stage() { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
         let yaw = (Property::Yaw, values[Property::Yaw] + f64::from(turn).to_degrees());
         Some(Property::POSITION.into_iter().zip(position.to_array()).chain([yaw]).collect())
     }

@@ -24,10 +24,11 @@ use super::{Layer3d, point, values_at};
 use crate::model3d::{Bounds, LocalPose, WorldPose};
 use crate::motion::Easing;
 use crate::motion::curve::last_step;
-use crate::motion::property::{Property, Values};
+use crate::motion::property::Property;
+use crate::motion::values::SpatialValues;
 use crate::rig3d::Obstacle;
 use crate::rig3d::humanoid::Gaze;
-use crate::scene::solid::Solid;
+use crate::scene::model::Solid;
 use crate::stage::Stage;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
@@ -82,19 +83,24 @@ impl Layer3d {
 
 /// From a solid's own space to the world's. Without the `eye`, one on the flat stage is put in the
 /// space where it acts.
-pub fn transform(solid: &Solid, values: &Values, eye: Option<&Eye>) -> Affine3A {
+pub fn transform(solid: &Solid, values: &SpatialValues, eye: Option<&Eye>) -> Affine3A {
     let [yaw, pitch, roll] =
         [Property::Yaw, Property::Pitch, Property::Roll].map(|angle| values[angle].to_radians() as f32);
     let turn = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
     let size = solid.fit * values[Property::Scale] as f32;
     let position = point(values, Property::POSITION);
-    if !solid.on_stage {
+    if !solid.on_stage() {
         return Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, position);
     }
     let unseen = || Affine3A::from_translation(Vec3::new(position.x, -position.y, 0.0));
     eye.map_or_else(unseen, |eye| eye.stage_transform(position.x, position.y))
         * Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
-        * Affine3A::from_translation(Vec3::NEG_Y * solid.character.base().y)
+        * Affine3A::from_translation(Vec3::NEG_Y * solid.model.base().y)
+}
+
+/// From a solid's own space to the one where it acts.
+pub fn acting_transform(solid: &Solid, values: &SpatialValues) -> Affine3A {
+    transform(solid, values, None)
 }
 
 impl Playing<'_> {
@@ -113,21 +119,22 @@ impl Playing<'_> {
 
     /// The first frame that shows the same step as `time`. What is baked is read there, so that it steps too.
     fn frame_of(self, time: f64) -> usize {
-        ((self.stage.rate.frames_in(self.held(time)) - 1e-6).ceil() as usize).min(self.frames() - 1)
+        (self.stage.rate.first_frame_from(self.held(time)) as usize).min(self.frames() - 1)
     }
 
-    /// Its timeline's, and its turn to watch.
-    fn values(self, time: f64) -> Values {
+    /// The values that its timeline gives it, with any turn to watch something added to its yaw.
+    fn values(self, time: f64) -> SpatialValues {
         let mut values = values_at(self.stage, self.own.node, time);
         values[Property::Yaw] += f64::from(self.watching_turn(time));
         values
     }
 
-    /// Those, with the hops and shakes that its feet and its falls know nothing of.
-    pub fn shown_values(self, time: f64) -> Values {
+    /// Its values as it is drawn. Hops and shakes are added only here, so that they do not disturb its
+    /// footwork or its ragdolls.
+    pub fn shown_values(self, time: f64) -> SpatialValues {
         let mut values = self.values(time);
         values[Property::X] += values[Property::OffsetX];
-        values[Property::Y] += values[Property::OffsetY] * if self.own.solid.on_stage { 1.0 } else { -1.0 };
+        values[Property::Y] += values[Property::OffsetY] * if self.own.solid.on_stage() { 1.0 } else { -1.0 };
         values[Property::Roll] -= values[Property::Rock].to_degrees();
         values
     }
@@ -135,7 +142,7 @@ impl Playing<'_> {
     /// Travel that clips have kept is in the model's own space, so without this correction a turn
     /// would swing the figure around the place where it set out.
     fn swing(self, time: f64) -> Affine3A {
-        if !self.keeps_root_motion() || self.own.solid.on_stage {
+        if !self.keeps_root_motion() || self.own.solid.on_stage() {
             return Affine3A::IDENTITY;
         }
         let swings = self.own.baked.swings.get_or_init(|| {
@@ -168,7 +175,7 @@ impl Playing<'_> {
         let values = self.shown_values(time);
         let to_world = self.swing(time) * transform(&self.own.solid, &values, eye);
         let squash = point(&values, [Property::ScaleX, Property::ScaleY, Property::ScaleX]);
-        let base = self.own.solid.character.base();
+        let base = self.own.solid.model.base();
         if squash == Vec3::ONE {
             to_world
         } else {
@@ -185,7 +192,7 @@ impl Playing<'_> {
     /// Everything else that is solid.
     fn obstacles(self, time: f64) -> Vec<Obstacle> {
         let others = self.colliders().map(|other| Obstacle {
-            shape: other.own.solid.character.collider().clone(),
+            shape: other.own.solid.model.collider().clone(),
             to_world: transform(&other.own.solid, &values_at(self.stage, other.own.node, time), None),
         });
         others.collect()
@@ -193,27 +200,27 @@ impl Playing<'_> {
 
     fn colliders(self) -> impl Iterator<Item = Self> {
         let is_solid = move |other: &Self| {
-            other.own.solid.is_collider
+            other.own.solid.is_collider()
                 && !self.stage.holds.iter().any(|hold| hold.held == other.own.node)
                 && other.own.node != self.own.node
-                && !self.own.solid.on_stage
+                && !self.own.solid.on_stage()
         };
         self.layer3d.cast(self.stage).filter(is_solid)
     }
 
     /// Its clips, its morphs, and its steps as it turns.
     fn played(self, time: f64) -> LocalPose {
-        let mut posture = self.clips_posture(time);
+        let mut pose = self.clips_pose(time);
         for (_, track, channel) in self.stage.timeline.of(self.own.node) {
             if let (Track::Morph(morph), Some(shown)) = (track, channel.at(time)) {
-                posture.morphs[*morph] = shown.value as f32;
+                pose.morphs[*morph] = shown.value as f32;
             }
         }
         let time = self.held(time);
         let turning = latest(&self.own.acting.pivots, time, |pivot| pivot.start).filter(|pivot| time < pivot.end);
-        let Some(&Pivot { start, end, degrees }) = turning else { return posture };
+        let Some(&Pivot { start, end, degrees }) = turning else { return pose };
         let progress = (time - start) / (end - start);
-        self.own.solid.character.adjust(posture, |body| {
+        self.own.solid.model.adjust(pose, |body| {
             let axis = body.rig.to_model().inverse().translation;
             let angle = degrees.to_radians() as f32 * body.weight_on_feet();
             body.step_round(axis.into(), angle, progress as f32, Easing::EaseInOut.apply(progress) as f32);
@@ -224,17 +231,17 @@ impl Playing<'_> {
         self.after_falls(self.own.acting.limps.len(), time)
     }
 
-    pub fn posture(self, time: f64) -> LocalPose {
-        let mut posture = self.own.solid.character.adjust(self.settled(time), |body| self.attend(body, time));
+    pub fn pose(self, time: f64) -> LocalPose {
+        let mut pose = self.own.solid.model.adjust(self.settled(time), |body| self.attend(body, time));
         let acting = &self.own.acting;
         if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
         {
-            mouth.speak(speech, time, &mut posture.morphs);
+            mouth.speak(speech, time, &mut pose.morphs);
         }
-        posture
+        pose
     }
 
-    pub fn place(self, posture: &LocalPose, time: f64, posing: Posing, eye: Option<&Eye>) -> WorldPose {
-        self.own.solid.asset().place(posture, self.to_world(time, posing, eye))
+    pub fn place(self, pose: &LocalPose, time: f64, posing: Posing, eye: Option<&Eye>) -> WorldPose {
+        self.own.solid.asset().place(pose, self.to_world(time, posing, eye))
     }
 }

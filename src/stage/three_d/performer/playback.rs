@@ -43,7 +43,7 @@ impl<'a> Playing<'a> {
     fn take(self, play: &ClipPlay, time: f64, origin: Vec3) -> ClipInstance {
         let ClipPlay { start, clip, speed, looping, offset, fade, in_place, pace } = *play;
         let elapsed = match pace.zip(clip) {
-            Some((pace, clip)) => pace.cycles_at(self.held(time)) * self.own.solid.character.clips[clip].duration,
+            Some((pace, clip)) => pace.cycles_at(self.held(time)) * self.own.solid.model.clips[clip].duration,
             None => offset + speed * (self.run_time(time) - self.run_time(start)),
         };
         // A clip that starts with its shot has nothing to fade from. A walk still sets out from standing.
@@ -78,20 +78,16 @@ impl<'a> Playing<'a> {
         let origins = self.own.baked.origins.get_or_init(|| {
             let mut origins = vec![Vec3::ZERO];
             for (index, pair) in plays.windows(2).enumerate() {
-                origins.push(self.take(&pair[0], pair[1].start, origins[index]).reached(&self.own.solid.character));
+                origins.push(self.take(&pair[0], pair[1].start, origins[index]).reached(&self.own.solid.model));
             }
             origins
         });
         self.takes(plays, origins, time)
     }
 
-    pub(super) fn clips_posture(self, time: f64) -> LocalPose {
-        let character = &self.own.solid.character;
-        blend_upper(
-            character,
-            blend(character, &self.whole_takes(time)),
-            &self.takes(&self.own.acting.upper, &[], time),
-        )
+    pub(super) fn clips_pose(self, time: f64) -> LocalPose {
+        let model = &self.own.solid.model;
+        blend_upper(model, blend(model, &self.whole_takes(time)), &self.takes(&self.own.acting.upper, &[], time))
     }
 
     /// The play that is showing at `time`, and how far into its clip it is. A walk's is over with the shot.
@@ -99,7 +95,7 @@ impl<'a> Playing<'a> {
         let plays = &self.own.acting.plays;
         let play =
             plays[plays.partition_point(|play| play.start <= time) - 1..].iter().find(|play| play.pace.is_none())?;
-        Some((play, self.take(play, time.max(play.start), Vec3::ZERO).progress(&self.own.solid.character).1))
+        Some((play, self.take(play, time.max(play.start), Vec3::ZERO).progress(&self.own.solid.model).1))
     }
 
     pub(super) fn keeps_root_motion(self) -> bool {
@@ -108,15 +104,15 @@ impl<'a> Playing<'a> {
 
     /// How far the clips that keep their travel have carried it, in its own space.
     pub(super) fn root_motion(self, time: f64) -> Vec3 {
-        self.whole_takes(time).last().map_or(Vec3::ZERO, |take| take.reached(&self.own.solid.character))
+        self.whole_takes(time).last().map_or(Vec3::ZERO, |take| take.reached(&self.own.solid.model))
     }
 
     /// The name of the latest clip to start, and the seconds into it: on the whole body, and then on the upper.
     pub fn current_clips(self, time: f64) -> [Option<(&'a str, f64)>; 2] {
-        let character = &self.own.solid.character;
+        let model = &self.own.solid.model;
         [self.whole_takes(time), self.takes(&self.own.acting.upper, &[], time)].map(|takes| {
             let take = takes.last()?;
-            Some((character.clips[take.clip?].name.as_str(), take.progress(character).1))
+            Some((model.clips[take.clip?].name.as_str(), take.progress(model).1))
         })
     }
 }

@@ -1,0 +1,53 @@
+//! `expression` gives a character's face a look.
+
+use super::{Afterwards, wording};
+use super::{Outcome, Perform, Wait};
+use crate::base::diagnostic::Diagnostic;
+use crate::face::expression::{self, DEFAULT_BLEND};
+use crate::resolve::performance::{Cue, Pass, Performance};
+use crate::scene::model::Expression;
+
+impl Perform for Expression {
+    fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
+        let &Self { look, intensity, duration, blend } = self;
+        let node = cue.node()?;
+        let cast = pass.cast;
+        let Some(entity) = cast.whole_entity(node).filter(|&entity| cast.entities[entity].character().is_some()) else {
+            let message = format!("`{}` is not a character", cast.node(node).path);
+            return Err(cue.target.place.error(message, "aim an expression at a character's id"));
+        };
+        performance.faces[entity].expressions.push(expression::Expression {
+            look,
+            intensity,
+            start: cue.start,
+            end: duration.map_or_else(|| pass.shot_end(), |duration| cue.start + duration),
+            blend: blend.unwrap_or(DEFAULT_BLEND),
+            shapes_resting_mouth: true,
+        });
+        Ok(match duration {
+            Some(duration) => Outcome::ending_at(cue.start + duration),
+            None => Outcome { end: cue.start, afterwards: Afterwards::LastsToShotEnd },
+        })
+    }
+
+    fn wait(&self) -> Wait {
+        Wait::Seconds(self.duration.unwrap_or(0.0))
+    }
+
+    fn last_for(&mut self, seconds: f64) {
+        self.duration = Some(seconds);
+    }
+
+    fn stretch(&mut self, factor: f64) {
+        let Self { look: _, intensity: _, duration, blend } = self;
+        for time in [duration, blend].into_iter().flatten() {
+            *time *= factor;
+        }
+    }
+
+    fn mirror(&mut self) {}
+
+    fn describe(&self) -> Option<(&'static str, String)> {
+        Some(("expression", wording::look(&self.look).into()))
+    }
+}

@@ -1,0 +1,191 @@
+//! What a flat walk needs of its figure, and the route that takes it up and down the stage as well as across.
+
+use glam::DVec2;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::motion::curve::Path;
+use crate::motion::presets::{ARM_PAIRS, Figure, Gait, LEG_PAIRS, Walk};
+use crate::motion::property::Property;
+use crate::motion::{Change, Leaf, Rest};
+use crate::resolve::actions::subject::wrong_dimensions;
+use crate::resolve::binding::key_called;
+use crate::resolve::cast::Cast;
+use crate::resolve::performance::{Cue, Pass, Performance};
+use crate::rig2d::rig::{SwapKey, VIEW, VIEWS};
+use crate::scene::model::Play;
+use crate::stage::timeline::Track;
+use crate::stage::tree::{NodeId, descendants};
+
+/// The figure as it stands, and the walk's arguments with its view, its limbs and its gait decided.
+pub fn walker(
+    play: &Play,
+    args: &Walk,
+    rest: &Rest,
+    cue: &Cue,
+    pass: &Pass,
+    performance: &mut Performance,
+) -> Result<(Figure, Walk), Diagnostic> {
+    let cast = pass.cast;
+    let node = cue.site.node;
+    let root = cast.owner_of(node);
+    let view_in_force = cast.rig(node).and_then(|rig| {
+        let set = rig.set(VIEW)?;
+        Some(&rig.sets[set].keys[performance.timeline.last_reached(root, Track::Swap(set), cue.start)? as usize])
+    });
+    let view = view(play, args, view_in_force, node, cast)?;
+
+    let path_below = |limb: NodeId| cast.node(limb).path[cast.node(node).path.len() + 1..].to_owned();
+    let mut limbs: Vec<NodeId> = Vec::new();
+    let mut legs = args.legs.clone();
+    let mut arms = args.arms.clone();
+    for (argument, names) in [("legs", &mut legs), ("arms", &mut arms)] {
+        for name in names.iter_mut().flatten() {
+            let limb = cast.find_below(node, name, play.place_of(argument))?;
+            *name = path_below(limb);
+            limbs.push(limb);
+        }
+    }
+    let is_usual = |name| LEG_PAIRS.as_flattened().contains(&name) || ARM_PAIRS.as_flattened().contains(&name);
+    limbs.extend(descendants(&cast.nodes, node).filter(|&part| is_usual(cast.node(part).name())));
+    let has_legs = match &args.legs {
+        Some(legs) => !legs.is_empty(),
+        None => {
+            LEG_PAIRS.iter().any(|pair| pair.iter().all(|&leg| limbs.iter().any(|&limb| cast.node(limb).name() == leg)))
+        }
+    };
+
+    let mut parts = Vec::new();
+    for limb in limbs {
+        // Until something moves a limb, it rests where the view has put it.
+        let mut posed = cast.node(limb).rest;
+        for (part, shift) in view_in_force.iter().flat_map(|key| &key.pose) {
+            if root.part(*part) == limb {
+                shift.apply(&mut posed);
+            }
+        }
+        let now = Rest::from_fn(|property| {
+            performance.timeline.value_at(limb, Track::Property(property), cue.start).unwrap_or(posed[property])
+        });
+        parts.push((path_below(limb), now));
+    }
+    let scale = cast.node(node).rest[Property::ScaleY].abs();
+    let figure = Figure::default().rest(rest.clone()).parts(parts.into_iter().collect()).scale(scale);
+    let gait = gait(play, args, &view, has_legs, node, pass);
+    Ok((figure, Walk { gait: Some(gait), view, legs, arms, ..args.clone() }))
+}
+
+/// The name of the view that it walks in, which is empty for a rig that has none.
+fn view(play: &Play, args: &Walk, in_force: Option<&SwapKey>, node: NodeId, cast: &Cast) -> Result<String, Diagnostic> {
+    let rig = cast.rig(node);
+    if args.view.is_empty() {
+        let name = in_force.map(|key| &key.name).or(rig.and_then(|rig| rig.rest_view.as_ref()));
+        return Ok(name.cloned().unwrap_or_default());
+    }
+    if !VIEWS.contains(&args.view.as_str()) {
+        let place = play.place_of("view");
+        let Some(set) = rig.and_then(|rig| rig.set(VIEW)) else { return Err(place.unknown("view", &args.view, VIEWS)) };
+        key_called(&args.view, place, node, set, cast)?;
+    }
+    Ok(args.view.clone())
+}
+
+/// The gait that is asked for, or one that the figure can manage.
+fn gait(play: &Play, args: &Walk, view: &str, has_legs: bool, node: NodeId, pass: &Pass) -> Gait {
+    let rig = pass.cast.rig(node);
+    let fallback = if has_legs { Gait::Legs } else { Gait::Glide };
+    let own = pass.cast.entity(node).and_then(|entity| entity.character()?.gait);
+    let wanted = args.gait.or(own).or(rig.and_then(|rig| rig.gait)).unwrap_or(fallback);
+    let has_side = rig.is_some_and(|rig| {
+        rig.set(VIEW).is_some_and(|set| rig.sets[set].key("side").is_some()) || rig.rest_view.as_deref() == Some("side")
+    });
+    let (need, help) = if wanted.needs_legs() && !has_legs {
+        ("a pair of legs", "choose rock, waddle, bounce, hop or glide")
+    } else if wanted == Gait::Profile && !(has_side && ["side", "three_quarter"].contains(&view)) {
+        ("a side or three-quarter view", "turn the figure before it walks")
+    } else {
+        return wanted;
+    };
+    let message = format!("the gait `{}` needs {need}, so `{}` is used", wanted.name(), fallback.name());
+    pass.report.add(play.place_of("gait").warning(message, help));
+    fallback
+}
+
+/// From where it stands through the points of the walk's `to`, if it has any.
+pub fn route(
+    play: &Play,
+    cue: &Cue,
+    pass: &Pass,
+    performance: &mut Performance,
+) -> Result<Option<Vec<DVec2>>, Diagnostic> {
+    let points = &play.scene_arguments.route;
+    if points.is_empty() {
+        return Ok(None);
+    }
+    if let Some(other) = ["distance", "to_x"].into_iter().find(|other| play.has_argument(other)) {
+        let message = format!("a walk cannot have both `to` and `{other}`");
+        return Err(play.place_of(other).error(message, "keep one of them"));
+    }
+    let here =
+        [Property::X, Property::Y].map(|axis| performance.property_at(pass.cast, cue.site.node, axis, cue.start));
+    let mut route = vec![DVec2::from(here)];
+    for point in points {
+        let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
+        route.push(DVec2::new(x, y));
+    }
+    Ok(Some(route))
+}
+
+/// Takes the figure along `route` at a steady speed until `end`. It keeps the bob of the walk's
+/// own `y` leaves, and takes them and the `x` leaves out of `leaves`.
+pub fn follow_route(
+    route: &[DVec2],
+    leaves: &mut Vec<Leaf>,
+    end: f64,
+    cue: &Cue,
+    pass: &Pass,
+    performance: &mut Performance,
+) {
+    let node = cue.site.node;
+    let start = cue.start;
+    let path = &pass.cast.node(node).path;
+    leaves.retain(|leaf| !(leaf.target == *path && leaf.property == "x"));
+    let bobs: Vec<Leaf> = leaves.extract_if(.., |leaf| leaf.target == *path && leaf.property == "y").collect();
+    let bob_at = |time: f64| match bobs[..bobs.partition_point(|leaf| leaf.start <= time)].last() {
+        Some(Leaf { change: Change::Tween { from, to, easing }, start, duration, .. }) if time < end => {
+            from + (to - from) * easing.apply(((time - start) / duration).min(1.0)) - route[0].y
+        }
+        _ => 0.0,
+    };
+    let times = pass.path_times(start, end);
+    let points: Vec<DVec2> =
+        times.iter().map(|&time| along(route, (time - start) / (end - start)) + DVec2::Y * bob_at(time)).collect();
+    for (axis, property) in [Property::X, Property::Y].into_iter().enumerate() {
+        let keys = times.iter().zip(&points).map(|(&time, point)| [time, point[axis]]).collect();
+        let track = Track::Property(property);
+        performance.timeline.cut_paths(node, track, start);
+        performance.timeline.path(node, track, Path { keys, step_hz: pass.cast.step_hz(node) }, cue.list_order());
+    }
+}
+
+/// The length of `route`, which is negative if it ends to the left of where it began.
+pub fn signed_length(route: &[DVec2]) -> f64 {
+    length_of(route).copysign(route[route.len() - 1].x - route[0].x)
+}
+
+fn length_of(route: &[DVec2]) -> f64 {
+    route.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// The point at this share of the way.
+fn along(route: &[DVec2], share: f64) -> DVec2 {
+    if share < 1.0 {
+        let mut left = share * length_of(route);
+        for pair in route.windows(2) {
+            if left < pair[0].distance(pair[1]) {
+                return pair[0].move_towards(pair[1], left);
+            }
+            left -= pair[0].distance(pair[1]);
+        }
+    }
+    route[route.len() - 1]
+}

@@ -1,0 +1,96 @@
+//! `play` plays a rig's own animation, a model's clip, or a preset on either kind of figure.
+
+mod animation;
+mod clip;
+mod flat_preset;
+mod flat_walk;
+mod model_preset;
+mod model_turn;
+mod model_walk;
+mod preset;
+mod route;
+
+pub use model_walk::halt;
+
+use super::{Outcome, Perform, Wait};
+use crate::base::diagnostic::Diagnostic;
+use crate::motion::presets::Preset;
+use crate::resolve::cast::SolidNode;
+use crate::resolve::performance::{Cue, Pass, Performance};
+use crate::scene::model::{ClipOptions, Play};
+
+impl Perform for Play {
+    fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
+        let cast = pass.cast;
+        let node = cue.site.node;
+        if let Some(figure) = cast.solid(node) {
+            return on_solid(self, figure, cue, pass, performance);
+        }
+        if self.clip != ClipOptions::default() || cast.node(node).is_3d() {
+            let help =
+                "`clip`, `fade`, `offset`, `in_place` and `body` are for models, and lights and cameras play nothing";
+            return Err(cue.target.place.error(format!("`{}` cannot play this", cue.target.name), help));
+        }
+        preset::check_speed(self)?;
+        let own = cast.whole_rig(node).map_or(&[][..], |rig| &rig.animations);
+        let end = if let Some(animation) = own.iter().find(|animation| animation.name == self.animation.name) {
+            animation::play(self, animation, cue, pass, performance)?
+        } else if let Some(preset) = &self.preset {
+            flat_preset::play(self, preset, cue, pass, performance)?
+        } else {
+            let names = own.iter().map(|animation| animation.name.as_str()).chain(Preset::NAMES.iter().copied());
+            let names = names.chain(pass.settings.gestures.iter().map(String::as_str));
+            return Err(self.animation.place.unknown("animation", &self.animation.name, names));
+        };
+        Ok(Outcome::ending_at(end))
+    }
+
+    fn wait(&self) -> Wait {
+        self.duration.map_or(Wait::UntilPerformed, Wait::Seconds)
+    }
+
+    fn last_for(&mut self, seconds: f64) {
+        self.duration = Some(seconds);
+    }
+
+    fn stretch(&mut self, factor: f64) {
+        // An `offset` is a time in the clip, and not in the gesture.
+        self.rate /= factor;
+        for time in [&mut self.duration, &mut self.clip.fade].into_iter().flatten() {
+            *time *= factor;
+        }
+    }
+
+    fn mirror(&mut self) {
+        // A place to go to stays where it is, and only a distance is turned round.
+        if let Some(Preset::Walk(walk)) = &mut self.preset {
+            walk.distance = walk.distance.map(|distance| -distance);
+        }
+        if let Some(Preset::Waddle(waddle)) = &mut self.preset {
+            waddle.travel = -waddle.travel;
+        }
+    }
+
+    fn describe(&self) -> Option<(&'static str, String)> {
+        Some(("play", self.animation.name.clone()))
+    }
+}
+
+fn on_solid(
+    play: &Play,
+    figure: SolidNode,
+    cue: &Cue,
+    pass: &Pass,
+    performance: &mut Performance,
+) -> Result<Outcome, Diagnostic> {
+    if cue.site.bone.is_some() && !matches!(play.preset, Some(Preset::Point(_))) {
+        return Err(cue.target.place.error("only `point` can be played on a model's bone", "aim it at the model's id"));
+    }
+    match &play.preset {
+        Some(preset) => model_preset::play(play, preset, figure, cue, pass, performance).map(Outcome::ending_at),
+        None if figure.solid.is_box() => {
+            Err(play.animation.place.unknown("preset", &play.animation.name, Preset::NAMES))
+        }
+        None => clip::play(play, figure, cue, performance),
+    }
+}

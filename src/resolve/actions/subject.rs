@@ -1,0 +1,74 @@
+//! Finds what a model is told to look at, point at or face.
+
+use glam::Vec3;
+
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::motion::property::Property;
+use crate::resolve::cast::{Cast, SolidNode};
+use crate::resolve::performance::Performance;
+use crate::scene::model::{EntityKind, Toward};
+use crate::stage::three_d::acting::Subject;
+use crate::stage::three_d::{FLATTERING, point};
+
+/// `None` is an entity that could not be read.
+pub fn find(toward: &Toward, figure: SolidNode, cast: &Cast) -> Result<Option<Subject>, Diagnostic> {
+    let on_stage = figure.solid.on_stage();
+    let path = match toward {
+        Toward::Named(path) => path,
+        Toward::Point(point) => {
+            return match point.numbers[..] {
+                [x, y, z] if !on_stage => Ok(Some(Subject::Point(Vec3::new(x as f32, y as f32, z as f32)))),
+                // A model on the flat stage acts with y up.
+                [x, y] if on_stage => Ok(Some(Subject::Point(Vec3::new(x as f32, -y as f32, 0.0)))),
+                _ => Err(wrong_dimensions(&point.place, on_stage)),
+            };
+        }
+    };
+    let Some(site) = cast.site(path)? else { return Ok(None) };
+    let node = cast.card_or_self(site.node);
+    let is_on_stage = match cast.entity(node).map(|entity| &entity.kind) {
+        Some(EntityKind::Camera(_)) => return Ok(Some(Subject::Camera)),
+        Some(EntityKind::Solid(solid)) => solid.on_stage(),
+        Some(EntityKind::Light(_)) => false,
+        Some(EntityKind::Flat(_) | EntityKind::Unreadable) | None => true,
+    };
+    if node == figure.node && site.bone.is_none() {
+        return Err(path.place.error(format!("`{}` cannot turn to itself", path.name), "name something else"));
+    }
+    if is_on_stage != on_stage {
+        let message =
+            format!("`{}` and the one who turns to it are not both on the flat stage, or both in space", path.name);
+        return Err(path.place.error(message, "give a point instead"));
+    }
+    // One looks a cut-out in the face.
+    let head = cast.whole_rig(node).and_then(|rig| rig.part("head"));
+    Ok(Some(Subject::Node(head.map_or(node, |head| node.part(head)), site.bone)))
+}
+
+/// Where the actions so far have put `subject` at `time`, in the space where `figure` acts.
+pub fn place_of(subject: Subject, figure: SolidNode, time: f64, cast: &Cast, performance: &mut Performance) -> Vec3 {
+    let on_stage = figure.solid.on_stage();
+    let mut position_of = |node| point(&performance.placing_at(cast, node, time), Property::POSITION);
+    match subject {
+        Subject::Point(point) => point,
+        Subject::Node(node, _) if on_stage => position_of(cast.owner_of(node)) * Vec3::new(1.0, -1.0, 0.0),
+        Subject::Node(node, _) => position_of(cast.owner_of(node)),
+        Subject::Camera if on_stage => Vec3::Z * 1e6,
+        Subject::Camera => {
+            let placed = cast
+                .entities
+                .iter()
+                .position(|entity| matches!(&entity.kind, EntityKind::Camera(camera) if camera.position.is_some()));
+            // A camera that nobody placed is far off, in the direction that it will be put.
+            placed.map_or(FLATTERING * 1e6, |entity| position_of(cast.root_of(entity)))
+        }
+    }
+}
+
+pub fn wrong_dimensions(place: &Place, on_stage: bool) -> Diagnostic {
+    if on_stage {
+        place.error("a point on the flat stage has two numbers", "write it like [100, 380], in scene pixels")
+    } else {
+        place.error("a point in space has three numbers", "write it like [3, 0, 1], in metres")
+    }
+}

@@ -1,0 +1,197 @@
+//! What a property's name and a written value mean on one node.
+
+use super::cast::Cast;
+use super::performance::{Cue, Pass, Performance};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::input::Named;
+use crate::model3d::Asset;
+use crate::motion::INSTANT;
+use crate::motion::property::{Owner, Property, PropertyName, Unit};
+use crate::rig2d::rig::SwapSet;
+use crate::scene::model::{Entity, EntityKind, Value};
+use crate::stage::timeline::Track;
+use crate::stage::tree::{NodeId, descendants, lineage};
+
+pub enum Binding {
+    /// One track, or the several that a name such as `tint` or `position` stands for.
+    Numbers(Vec<Track>, Unit),
+    /// The rig's swap set of this index.
+    Swap(usize),
+}
+
+/// What `name`, which is written at `place`, means on `node`.
+pub fn bind(
+    node: NodeId,
+    name: &str,
+    place: &Place,
+    pass: &Pass,
+    performance: &Performance,
+) -> Result<Binding, Diagnostic> {
+    let cast = pass.cast;
+    if let Some(entity) = cast.entity(node).filter(|entity| entity.is_3d()) {
+        return bind_in_3d(entity, name, place);
+    }
+    if let Some(found) = PropertyName::find(name, &[Owner::Flat]) {
+        for &property in found.properties {
+            check_free(node, property, place, pass, performance)?;
+        }
+        return Ok(numbers(found));
+    }
+    if let Some((index, _)) = swap_sets(node, cast).find(|(_, set)| set.name == name) {
+        return Ok(Binding::Swap(index));
+    }
+    let properties = PropertyName::of(&[Owner::Flat]).map(|own| own.name);
+    let choices = properties.chain(swap_sets(node, cast).map(|(_, set)| set.name.as_str()));
+    let message = format!("`{}` has no property or swap set `{name}`", cast.node(node).path);
+    Err(Diagnostic { message, ..place.unknown("property", name, choices) })
+}
+
+fn numbers(name: &PropertyName) -> Binding {
+    Binding::Numbers(name.properties.iter().copied().map(Track::Property).collect(), name.unit)
+}
+
+/// The swap sets of an entity, or those that redraw a part, each with its index in the rig.
+pub fn swap_sets<'a>(node: NodeId, cast: &Cast<'a>) -> impl Iterator<Item = (usize, &'a SwapSet)> + use<'a> {
+    let part = cast.node(node).part;
+    let sets = cast.rig(node).into_iter().flat_map(|rig| rig.sets.iter().enumerate());
+    sets.filter(move |(_, set)| part.is_none_or(|part| set.redraws(part)))
+}
+
+/// Several meshes may each have a morph of one name, and those move together.
+pub fn morph_tracks(asset: &Asset, name: &str) -> Vec<Track> {
+    (0..asset.morphs.len()).filter(|&morph| asset.morphs[morph].name == name).map(Track::Morph).collect()
+}
+
+fn bind_in_3d(entity: &Entity, name: &str, place: &Place) -> Result<Binding, Diagnostic> {
+    let owners = entity.owners();
+    if let Some(found) = PropertyName::find(name, &owners) {
+        return Ok(numbers(found));
+    }
+    let mut choices: Vec<String> = Vec::new();
+    if let Some(solid) = entity.solid() {
+        // A morph's name also works without `morph.`.
+        for morph in name.strip_prefix("morph.").into_iter().chain([name]) {
+            let tracks = morph_tracks(solid.asset(), morph);
+            if !tracks.is_empty() {
+                return Ok(Binding::Numbers(tracks, Unit::Number));
+            }
+        }
+        choices.extend(solid.asset().morphs.iter().map(|morph| format!("morph.{}", morph.name)));
+        choices.sort();
+        choices.dedup();
+    }
+    let id = &entity.id.name;
+    let if_given = [Owner::PlacedCamera, Owner::AimedCamera, Owner::SizedCamera];
+    if matches!(entity.kind, EntityKind::Camera(_)) && PropertyName::find(name, &if_given).is_some() {
+        let help = "give the shot's `camera3d` a `position` and `target`, or a `view_height`";
+        return Err(place.error(format!("`{name}` of `{id}` has no value to start from"), help));
+    }
+    let choices = PropertyName::of(&owners).map(|own| own.name).chain(choices.iter().map(String::as_str));
+    Err(Diagnostic { message: format!("`{id}` has no property `{name}`"), ..place.unknown("property", name, choices) })
+}
+
+/// Refuses a flat property that something else already decides, since the two would fight.
+pub fn check_free(
+    node: NodeId,
+    property: Property,
+    place: &Place,
+    pass: &Pass,
+    performance: &Performance,
+) -> Result<(), Diagnostic> {
+    let own = pass.cast.node(node);
+    let name = property.name();
+    if node == NodeId::CAMERA && pass.camera_drives.contains(property) {
+        let message = format!("the shot's camera already drives `{name}` of `root`");
+        return Err(place.error(message, "move it with camera keys alone"));
+    }
+    let follows_camera = |factor, pivot| own.part.is_some() && factor != 1.0 && pass.camera_drives.contains(pivot);
+    if (property == Property::X && follows_camera(own.parallax.x, Property::PivotX))
+        || (property == Property::Y && follows_camera(own.parallax.y, Property::PivotY))
+    {
+        let help = "give the plane a depth of 1, or keep the camera still on that axis";
+        return Err(place.error(format!("parallax already moves `{name}` of `{}`", own.path), help));
+    }
+    if Property::TILT.contains(&property) {
+        let is_tilted = |other: NodeId| {
+            other != node && Property::TILT.iter().any(|&tilt| performance.timeline.has(other, Track::Property(tilt)))
+        };
+        let nodes = &pass.cast.nodes;
+        if node == NodeId::CAMERA || lineage(nodes, node).chain(descendants(nodes, node)).any(is_tilted) {
+            let message = format!("`{}` cannot tilt, since planes cannot be inside one another", own.path);
+            return Err(place.error(message, "tilt one entity or one part"));
+        }
+    }
+    Ok(())
+}
+
+/// One of the tracks that a property's name stands for.
+pub struct Component<'a> {
+    pub name: &'a Named,
+    pub unit: Unit,
+    pub index: usize,
+    pub track: Track,
+}
+
+impl Component<'_> {
+    /// The number that `value` gives it at `cue`.
+    pub fn number(
+        &self,
+        value: &Value,
+        cue: &Cue,
+        pass: &Pass,
+        performance: &mut Performance,
+    ) -> Result<f64, Diagnostic> {
+        let node = cue.site.node;
+        let rest = pass.cast.rest(node, self.track);
+        let is_flat_size = self.name.name == "scale" && !pass.cast.node(node).is_3d();
+        match value {
+            // `scale` sizes a flat figure without turning it round.
+            Value::Number(size) if is_flat_size => {
+                let current = performance.value_at(pass.cast, node, self.track, cue.start);
+                Ok(size * if current == 0.0 { rest } else { current }.signum())
+            }
+            Value::Number(number) => Ok(*number),
+            Value::Color(color) if matches!(self.unit, Unit::Tint | Unit::Color) => {
+                Ok(f64::from(color.0[self.index]) / 255.0)
+            }
+            Value::Vector(vector) if self.unit == Unit::Vector => Ok(vector[self.index]),
+            Value::Color(_) | Value::Vector(_) => {
+                let message = format!("`{}` takes one value, not a list", self.name.name);
+                Err(self.name.place.error(message, "write it like 0.5"))
+            }
+            Value::Rest => Ok(rest),
+            Value::Word { otherwise, .. } => match &**otherwise {
+                Ok(value) => self.number(value, cue, pass, performance),
+                Err(error) => Err(error.clone()),
+            },
+        }
+    }
+
+    pub fn warn_if_out_of_range(&self, value: f64, pass: &Pass) {
+        if let Track::Property(property) = self.track
+            && let Some(range) = property.range()
+            && (value + INSTANT < range.least || value - INSTANT > range.most)
+        {
+            let message = format!("this takes `{}` out of its range", self.name.name);
+            pass.report.add(self.name.place.warning(message, format!("use a value {}", range.words)));
+        }
+    }
+}
+
+/// The index of the key called `name` in the swap set `set` of the node's rig.
+pub fn key_called(name: &str, place: &Place, node: NodeId, set: usize, cast: &Cast) -> Result<usize, Diagnostic> {
+    let set = &cast.rig(node).expect("only a rig has swap sets").sets[set];
+    let index = set.keys.iter().position(|key| key.name == name);
+    index.ok_or_else(|| place.unknown(&set.name, name, set.keys.iter().map(|key| &key.name)))
+}
+
+/// The key that `value` names. A value whose problem has been reported names the first.
+pub fn key_of(value: &Value, property: &Named, node: NodeId, set: usize, cast: &Cast) -> Result<usize, Diagnostic> {
+    match value {
+        Value::Word { key, .. } => key_called(&key.name, &key.place, node, set, cast),
+        Value::Rest => Ok(0),
+        Value::Number(_) | Value::Color(_) | Value::Vector(_) => {
+            Err(property.place.error("a swap set takes the name of a key", "write it like `value: side`"))
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A camera that travels with its subject.
+
+use glam::DVec2;
+
+use super::PathKey;
+use crate::base::geometry::Rect;
+use crate::base::rate::FrameRate;
+use crate::motion::Easing;
+
+/// The subject's place is sampled this many times a second.
+const SAMPLE_RATE: f64 = 8.0;
+/// Each sample is averaged with this many on either side, twice over.
+const REACH: isize = 3;
+
+pub struct Followed {
+    /// The middle of the subject as the shot opens.
+    pub opening: DVec2,
+    /// Its smoothed place at each sample.
+    path: Vec<DVec2>,
+}
+
+impl Followed {
+    pub fn new(place_at: impl Fn(f64) -> DVec2, opening_area: Option<Rect>, duration: f64) -> Self {
+        let samples = 0..(duration * SAMPLE_RATE) as u32 + 2;
+        let path: Vec<DVec2> = samples.map(|sample| place_at(f64::from(sample) / SAMPLE_RATE)).collect();
+        let opening = opening_area.map_or(path[0], |area| (area.min + area.max) / 2.0);
+        Self { opening, path: smoothed(&smoothed(&path)) }
+    }
+
+    /// How far it has gone since the shot opened.
+    pub fn drift(&self, time: f64) -> DVec2 {
+        let sample = time * SAMPLE_RATE;
+        let last = self.path.len() - 1;
+        let before = (sample as usize).min(last - 1);
+        self.path[before].lerp(self.path[before + 1], sample - before as f64) - self.path[0]
+    }
+
+    /// A key for every frame: where `keys` have the camera, carried along with the subject.
+    pub fn carry(&self, keys: &[PathKey], duration: f64, rate: FrameRate) -> Vec<PathKey> {
+        if keys.is_empty() {
+            return Vec::new();
+        }
+        let mut carried = Vec::new();
+        for frame in 0..=rate.frames_in(duration).ceil() as u32 {
+            let start = rate.seconds(frame.into());
+            let after = keys.partition_point(|key| key.start <= start);
+            let from = &keys[after.saturating_sub(1)];
+            let to = &keys[after.min(keys.len() - 1)];
+            let mut share = 0.0;
+            if to.start > from.start {
+                share = from.easing.apply((start - from.start) / (to.start - from.start));
+            }
+            let between = |from: f64, to: f64| from + (to - from) * share;
+            let drift = self.drift(start);
+            carried.push(PathKey {
+                start,
+                x: between(from.x, to.x) + drift.x,
+                y: between(from.y, to.y) + drift.y,
+                zoom: between(from.zoom, to.zoom),
+                rotation: between(from.rotation, to.rotation),
+                easing: Easing::Linear,
+            });
+        }
+        carried
+    }
+}
+
+fn smoothed(path: &[DVec2]) -> Vec<DVec2> {
+    let last = path.len() as isize - 1;
+    // Beyond either end the path carries on as it was going, so that a steady walk is followed exactly.
+    let at = |index: isize| {
+        let nearest = index.clamp(0, last);
+        2.0 * path[nearest as usize] - path[(2 * nearest - index).clamp(0, last) as usize]
+    };
+    let average = |index: isize| (index - REACH..=index + REACH).map(at).sum::<DVec2>() / (2 * REACH + 1) as f64;
+    (0..=last).map(average).collect()
+}

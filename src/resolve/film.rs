@@ -1,0 +1,218 @@
+//! Resolves a film's shots in order, each as far as is asked.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::anchors::Anchors;
+use super::cast::Cast;
+use super::events::{self, TimelineEvent};
+use super::timing::{self, Written};
+use super::{Shot, camera, compile, continuity, gestures, lines, sounds, subtitles};
+use crate::audio::Cue;
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::limits;
+use crate::input::check_unique;
+use crate::motion::Rest;
+use crate::scene::model::{Action, Scene, Settings, Transition};
+use crate::stage::{Stage, tree};
+
+pub struct ResolvedScene {
+    pub settings: Settings,
+    pub shots: Vec<Shot>,
+    /// In the film's time.
+    pub sounds: Vec<Cue>,
+}
+
+impl ResolvedScene {
+    /// The shot of this index, compiled. It was checked when it was resolved, so there is nothing new to report.
+    pub fn stage(&self, index: usize) -> Stage {
+        let shot = self.shown(index);
+        let cast = Cast::of(&shot, &self.settings);
+        compile::perform(&self.settings, &shot, &shot.camera, &cast).into_stage()
+    }
+
+    /// Who does what in the shot of this index, in order of start.
+    pub fn timeline_events(&self, index: usize) -> Vec<TimelineEvent> {
+        events::of(&self.settings, &self.shown(index))
+    }
+
+    /// The path and rest pose of every node in the shot of this index, parents first.
+    pub fn rest_poses(&self, index: usize) -> Vec<(String, Rest)> {
+        let nodes = tree::build(&self.shown(index).entities, self.settings.size).into_iter().skip(1);
+        nodes.map(|node| (node.path, Rest::from_fn(|property| node.rest[property]))).collect()
+    }
+
+    /// The shot with its subtitles burnt in. Setting them in type costs more than all the rest of its
+    /// reading, so that waits until the shot is wanted.
+    fn shown(&self, index: usize) -> Cow<'_, Shot> {
+        let mut shot = Cow::Borrowed(&self.shots[index]);
+        if let Some(lettering) = &self.settings.subtitles {
+            subtitles::burn(shot.to_mut(), lettering, self.settings.size[1]);
+        }
+        shot
+    }
+}
+
+/// Resolves every shot, and so finds every mistake.
+pub fn whole(scene: &Scene, report: &Report) -> ResolvedScene {
+    let mut resolver = Resolver::new(scene, report);
+    for _ in &scene.shots {
+        resolver.time_next_shot();
+        resolver.stage(resolver.shots.len() - 1);
+    }
+    let shots = resolver.finish(0..scene.shots.len());
+    let settings = scene.settings.clone();
+
+    check_unique("shot", shots.iter().map(|shot| &shot.id), report);
+    if shots.iter().map(|shot| u64::from(shot.frames)).sum::<u64>() > limits::FRAMES.into() {
+        let message = format!("the film is past the limit of {} frames", limits::FRAMES);
+        report.add(scene.shots_place.error(message, "split it into several films"));
+    }
+    check_transitions(&shots, settings.closing.as_ref(), report);
+
+    // In the film's own time, the ids are those of its shots.
+    let mut anchors = Anchors::default();
+    for shot in &shots {
+        anchors.end += settings.rate.seconds(f64::from(shot.frames) - f64::from(shot.overlap()));
+        anchors.set(&shot.id.name, [anchors.end - settings.rate.seconds(shot.frames.into()), anchors.end]);
+    }
+    let sounds = sounds::place(scene.sounds.get(report), &anchors, report);
+    ResolvedScene { settings, shots, sounds }
+}
+
+/// A film's first shots. A shot can depend on the one before it, whose lines may run on, and on the
+/// one that it continues, so they are timed in order.
+pub struct Resolver<'a> {
+    scene: &'a Scene,
+    report: &'a Report,
+    /// Each has its length and its lines.
+    pub shots: Vec<Shot>,
+    /// Whether each also has its entities and actions.
+    is_staged: Vec<bool>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(scene: &'a Scene, report: &'a Report) -> Self {
+        Self { scene, report, shots: Vec::new(), is_staged: Vec::new() }
+    }
+
+    /// Adds the next shot. It is staged only if its length or its lines depend on what happens in it.
+    pub fn time_next_shot(&mut self) {
+        let index = self.shots.len();
+        let written = &self.scene.shots[index];
+        let outline = written.outline.get(self.report);
+        let mut shot = Shot::empty(&written.id, outline);
+        let running_in = self.lines_running_into(index, &shot);
+        let is_timed = timing::settle_by_outline(&self.scene.settings, outline, &running_in, &mut shot);
+        self.shots.push(shot);
+        self.is_staged.push(false);
+        if !is_timed {
+            self.stage(index);
+        }
+    }
+
+    /// Gives a shot that has been added its entities and actions, after any shots that it continues.
+    pub fn stage(&mut self, index: usize) {
+        let mut chain = Vec::new();
+        let mut next = Some(index);
+        while let Some(index) = next.filter(|&index| !self.is_staged[index]) {
+            chain.push(index);
+            next = self.scene.shots[index].continues.as_ref().map(|continued| continued.shot);
+        }
+        for index in chain.into_iter().rev() {
+            self.shots[index] = self.staged(index);
+            self.is_staged[index] = true;
+        }
+    }
+
+    fn staged(&self, index: usize) -> Shot {
+        let settings = &self.scene.settings;
+        let Written { outline, staging } = self.written(index);
+        let mut shot = Shot {
+            background: staging.background,
+            grain: staging.grain,
+            step_hz: staging.step_hz,
+            counts_frames: outline.counts_frames || staging.counts_frames,
+            entities: staging.entities.clone(),
+            layers: staging.layers.clone(),
+            actions: staging.actions.clone(),
+            ..Shot::empty(&self.scene.shots[index].id, outline)
+        };
+        gestures::apply_paces(&mut shot.actions, self.report);
+        if let Some(continued) = &self.scene.shots[index].continues {
+            let earlier = &self.shots[continued.shot];
+            let ending =
+                continuity::ending(settings, earlier, self.written(continued.shot), &continued.named, self.report);
+            shot.carried = continuity::not_restaged(ending, staging);
+        }
+        let running_in = self.lines_running_into(index, &shot);
+        timing::settle(settings, Written { outline, staging }, &running_in, &mut shot, self.report);
+        shot
+    }
+
+    fn written(&self, index: usize) -> Written<'a> {
+        let shot = &self.scene.shots[index];
+        Written { outline: shot.outline.get(self.report), staging: shot.staging.get(self.report) }
+    }
+
+    fn lines_running_into(&self, index: usize, shot: &Shot) -> Vec<lines::TimedLine> {
+        if index == 0 || !self.scene.settings.lines_run_on {
+            return Vec::new();
+        }
+        lines::running_on(&self.shots[index - 1], shot.overlap(), self.scene.settings.rate)
+    }
+
+    /// These staged shots, with their cameras and sounds, and checked. No shot needs another for that,
+    /// so they are done side by side.
+    pub fn finish(mut self, range: std::ops::Range<usize>) -> Vec<Shot> {
+        let written: Vec<Written> = range.clone().map(|index| self.written(index)).collect();
+        let mut shots: Vec<Shot> = self.shots.drain(range).collect();
+        let settings = &self.scene.settings;
+        let each = shots.par_iter_mut().zip(written);
+        let found: Vec<Diagnostic> = each.flat_map_iter(|(shot, written)| finish(settings, shot, written)).collect();
+        self.report.extend(found);
+        shots
+    }
+}
+
+fn finish(settings: &Settings, shot: &mut Shot, written: Written) -> Vec<Diagnostic> {
+    let report = Report::default();
+    let line_ids = shot.dialogue.iter().filter_map(|line| line.id());
+    let action_ids = Action::all(shot.actions.iter()).into_iter().filter_map(|action| action.id.as_ref());
+    check_unique("line or action", line_ids.chain(action_ids), &report);
+    if let Some(lettering) = &settings.subtitles {
+        subtitles::check(shot, lettering, &report);
+    }
+    shot.sounds = sounds::place(&written.staging.sounds, &shot.anchors, &report);
+
+    let cast = Cast::new(&written.staging.entities, shot.step_hz, settings);
+    shot.camera = camera::resolve(settings, shot, written, &cast, &report);
+    compile::perform(settings, shot, &shot.camera, &cast).check(&report);
+    report.into_sorted()
+}
+
+/// Reports each transition that its shots cannot hold.
+pub fn check_transitions(shots: &[Shot], closing: Option<&Transition>, report: &Report) {
+    if let Some(first) = shots.first()
+        && let Some(opening) = &first.transition
+        && opening.overlap() > 0
+    {
+        report.add(opening.place.error("the first shot has nothing to dissolve or wipe from", "use `kind: fade`"));
+    }
+    for (index, shot) in shots.iter().enumerate() {
+        let entering = shot.transition.as_ref().map(|own| (own, own.shares(index == 0)[1]));
+        let leaving = match shots.get(index + 1) {
+            Some(next) => next.transition.as_ref().map(|next| (next, next.shares(false)[0])),
+            None => closing.map(|closing| (closing, closing.frames)),
+        };
+        let needed: u64 = entering.iter().chain(&leaving).map(|&(_, frames)| u64::from(frames)).sum();
+        if needed > shot.frames.into()
+            && let Some((transition, _)) = leaving.or(entering)
+        {
+            let message =
+                format!("shot `{}` has {} frames, and its transitions need {needed}", shot.id.name, shot.frames);
+            report.add(transition.place.error(message, "lengthen the shot, or shorten a transition"));
+        }
+    }
+}

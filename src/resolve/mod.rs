@@ -1,0 +1,31 @@
+//! Resolves what a scene leaves open: anchors, lengths, `continue`, framing and the names of targets.
+//!
+//! Whatever depends on how a shot plays is found by playing it, with the same code that compiles it
+//! for drawing. So a resolved time cannot disagree with the picture.
+
+mod actions;
+mod anchors;
+mod binding;
+mod camera;
+mod camera3d;
+mod cast;
+mod compile;
+mod continuity;
+mod dependencies;
+mod events;
+mod excerpt;
+mod film;
+mod gestures;
+mod lines;
+mod performance;
+mod schedule;
+mod shot;
+mod sounds;
+mod speech;
+mod subtitles;
+mod timing;
+
+pub use events::TimelineEvent;
+pub use excerpt::{Excerpt, Sought, excerpt};
+pub use film::{ResolvedScene, whole};
+pub use shot::Shot;

@@ -1,0 +1,176 @@
+//! Gives lines of dialogue to whoever speaks them.
+
+use std::sync::LazyLock;
+
+use super::cast::Cast;
+use super::lines::TimedLine;
+use super::performance::{Pass, Performance};
+use crate::audio::Sound;
+use crate::base::diagnostic::Diagnostic;
+use crate::face::expression::{DEFAULT_BLEND, Expression};
+use crate::face::speech::Speech;
+use crate::face::{fitting, lipsync};
+use crate::input::Named;
+use crate::motion::presets::{Preset, SpeechPulse};
+use crate::rig2d::face::mouth_of;
+use crate::rig3d::mouth::Mouth;
+use crate::scene::model::{Action, Effect, Play};
+use crate::stage::three_d::acting::{ClipPlay, latest};
+
+/// Seconds over which a model starts and stops gesturing. Lines closer than twice this are one speech.
+const TALK_FADE: f64 = 0.35;
+
+/// A stretch in which a humanoid gestures unbidden as it speaks.
+#[derive(Clone, Copy)]
+pub struct Talk {
+    pub entity: usize,
+    pub start: f64,
+    pub end: f64,
+}
+
+/// What is left to do once faces have their lines.
+#[derive(Default)]
+pub struct Speaking {
+    /// The actions by which speakers with no mouth show that they are speaking.
+    pub pulses: Vec<Action>,
+    pub talks: Vec<Talk>,
+}
+
+pub fn give_lines(lines: &[TimedLine], pass: &Pass, performance: &mut Performance) -> Speaking {
+    let mut speaking = Speaking::default();
+    for line in lines {
+        // Whoever was cut away from speaks from off screen, as may anyone whom the film knows.
+        let is_in_shot = pass.cast.entities.iter().any(|entity| entity.id.name == line.written.speaker.name);
+        if is_in_shot || !(line.is_carried || line.written.may_be_off_screen) {
+            pass.report.ok(give_line(line, pass, performance, &mut speaking));
+        }
+    }
+    speaking
+}
+
+fn give_line(
+    line: &TimedLine,
+    pass: &Pass,
+    performance: &mut Performance,
+    speaking: &mut Speaking,
+) -> Result<(), Diagnostic> {
+    let cast = pass.cast;
+    let speaker = &line.written.speaker;
+    let found = cast.find(&speaker.name, &speaker.place).map_err(|error| Diagnostic {
+        help: format!("{}; a member of the `cast` may also speak from off screen", error.help),
+        ..error
+    });
+    let Some(node) = found? else { return Ok(()) };
+    let start = line.start;
+    let end = line.end();
+    if !line.is_carried {
+        pass.warn_if_cut_off("line", start, if line.runs_on { start } else { end }, &speaker.place);
+    }
+    let Some(entity) = cast.whole_entity(node) else {
+        return Err(speaker.place.error(format!("`{}` cannot speak", speaker.name), "use an entity's id"));
+    };
+    let is_character = cast.entities[entity].character().is_some();
+    if let Some((look, intensity)) = line.written.emotion {
+        if !is_character && !line.is_carried {
+            let message = format!("`{}` has no face to show this line's emotion", speaker.name);
+            pass.report.add(speaker.place.warning(message, "remove the emotion, or give the line to a character"));
+        }
+        let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
+        performance.faces[entity].expressions.push(emotion);
+    }
+
+    let speech = speech(line, pass.settings.rate.fps());
+    if let Some(rig) = cast.rig(node) {
+        if is_character && mouth_of(rig).is_some() {
+            performance.faces[entity].speeches.push(speech);
+        } else {
+            speaking.pulses.extend(pulse(line, if rig.part("head").is_some() { "head" } else { "" }));
+        }
+    } else if let Some(figure) = cast.solid(node) {
+        let model = &figure.solid.model;
+        let acting = &mut performance.acting[entity];
+        if acting.mouth.is_none() {
+            acting.mouth = Mouth::of(&model.asset);
+        }
+        acting.speeches.insert(acting.speeches.partition_point(|other| other.start <= start), speech);
+        if model.humanoid.is_ok() && line.written.gestures {
+            speaking.talks.push(Talk { entity, start, end });
+        }
+        if model.humanoid.is_err() && acting.mouth.is_none() {
+            speaking.pulses.extend(pulse(line, ""));
+        }
+    } else {
+        let message = format!("nothing shows that `{}` is speaking", speaker.name);
+        return Err(speaker.place.warning(message, "give the line to a character or a model"));
+    }
+    Ok(())
+}
+
+/// A line's mouth shapes are its own cues if it has them; else its text, fitted to its sound if it has that.
+fn speech(timed: &TimedLine, fps: f64) -> Speech {
+    let line = timed.written.clone();
+    let start = timed.start;
+    let work_out = move || {
+        if let Some(own) = &line.cues {
+            fitting::with_closures_seen(&own.cues, start, fps)
+        } else if let Some(sound) = &line.audio {
+            // A sound that cannot be decoded stops a render before its first frame.
+            let fitted = fitting::cues(&line.text, sound.loudness().unwrap_or_default(), Sound::LOUDNESS_STEP);
+            fitting::with_closures_seen(&fitted, start, fps)
+        } else {
+            lipsync::cues(&line.text, line.duration, fps)
+        }
+    };
+    Speech { start, end: timed.end(), cues: LazyLock::new(Box::new(work_out)) }
+}
+
+/// Stretches `part` of the speaker, or all of it, on each syllable.
+fn pulse(line: &TimedLine, part: &str) -> Option<Action> {
+    let syllables = lipsync::syllables(&line.written.text, line.written.duration);
+    // A line that began in the shot before has had some of its beats.
+    let beats: Vec<f64> =
+        syllables.into_iter().map(|beat| beat + line.start.min(0.0)).filter(|&beat| beat >= 0.0).collect();
+    if beats.is_empty() {
+        return None;
+    }
+    let speaker = &line.written.speaker;
+    let preset = Preset::SpeechPulse(Box::new(SpeechPulse::default().beats(&beats).part(part)));
+    // No animation of the rig's own can have an empty name, so the preset is what plays.
+    let play = Play { preset: Some(preset), ..Play::plain(Named::new("", &speaker.place)) };
+    Some(Action::implied(line.start.max(0.0), speaker.clone(), Effect::Play(Box::new(play))))
+}
+
+/// Plays `Talk` on the upper body through each of `talks`, unless the author has something there.
+/// Returns those that were played.
+pub fn add_talk_clips(mut talks: Vec<Talk>, cast: &Cast, performance: &mut Performance) -> Vec<Talk> {
+    talks.sort_by(|a, b| a.entity.cmp(&b.entity).then(a.start.total_cmp(&b.start)));
+    let mut joined: Vec<Talk> = Vec::new();
+    for talk in talks {
+        match joined.last_mut() {
+            Some(last) if last.entity == talk.entity && talk.start < last.end + 2.0 * TALK_FADE => {
+                last.end = last.end.max(talk.end);
+            }
+            _ => joined.push(talk),
+        }
+    }
+
+    let mut played = Vec::new();
+    for talk in joined {
+        let clip = cast.entities[talk.entity].solid().and_then(|solid| solid.model.find_clip("Talk").ok());
+        let acting = &mut performance.acting[talk.entity];
+        let start = talk.start.max(0.0);
+        let playing = |plays| latest(plays, start, |play: &ClipPlay| play.start).and_then(|play| play.clip);
+        if playing(&acting.upper).is_some() || playing(&acting.plays) == clip {
+            continue;
+        }
+        let next = acting.upper.partition_point(|play| play.start <= start);
+        if acting.upper.get(next).is_none_or(|play| play.start > talk.end) {
+            acting.upper.insert(next, ClipPlay::plain(talk.end, None, TALK_FADE));
+        }
+        // Each speech starts somewhere else in the clip, so that they do not all look alike.
+        let offset = (2.3 * talk.end) % 6.0 - talk.start.min(0.0);
+        acting.upper.insert(next, ClipPlay { offset, ..ClipPlay::plain(start, clip, TALK_FADE) });
+        played.push(Talk { start, ..talk });
+    }
+    played
+}

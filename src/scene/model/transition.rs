@@ -1,0 +1,36 @@
+//! How shots are entered, and how the film ends.
+
+use crate::base::color::Color;
+use crate::base::diagnostic::Place;
+use crate::raster::Sweep;
+
+#[derive(Clone)]
+pub struct Transition {
+    pub kind: TransitionKind,
+    /// At least 1.
+    pub frames: u32,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TransitionKind {
+    Fade(Color),
+    Dissolve,
+    Wipe(Sweep),
+}
+
+impl Transition {
+    /// How many of its frames are the last of the shot before, and how many the first of its own.
+    pub fn shares(&self, is_first: bool) -> [u32; 2] {
+        match self.kind {
+            TransitionKind::Fade(_) if is_first => [0, self.frames],
+            TransitionKind::Fade(_) => [self.frames / 2, self.frames - self.frames / 2],
+            _ => [self.frames; 2],
+        }
+    }
+
+    /// The frames that both shots are in, by which it shortens the film.
+    pub fn overlap(&self) -> u32 {
+        if matches!(self.kind, TransitionKind::Fade(_)) { 0 } else { self.frames }
+    }
+}

@@ -1,0 +1,121 @@
+//! Fills a preset's arguments from a `play`'s `args`. Their keys come from the table of presets.
+
+use super::context::Context;
+use super::models::CLIP;
+use super::values::{EASING, GAIT, SIDE, TOWARD, easing, or_null, point, side, toward};
+use crate::base::diagnostic::Diagnostic;
+use crate::import::gait;
+use crate::input::{Dialect, Fields, Keys, Node, Reader};
+use crate::motion::presets::Preset;
+use crate::motion::presets::arguments::{Argument, Slot, Unit};
+use crate::motion::presets::in_scenes::{Form, scene_arguments};
+use crate::scene::keys::{Key, Shape, key};
+use crate::scene::model::{Point, SceneArguments};
+
+/// Facts about the figure that the timeline supplies.
+const READ_OFF_THE_TIMELINE: [&str; 4] = ["target", "rest", "parts", "scale"];
+
+/// The keys that the `args` of the preset of this name may have.
+pub fn argument_keys(name: &str) -> Vec<Key> {
+    let Some(mut preset) = Preset::named(name) else { return Vec::new() };
+    let mut keys: Vec<Key> =
+        preset.arguments().iter().map(|own| key(own.name, shape_of(own), own.description.trim())).collect();
+    for added in scene_arguments(name) {
+        let shape = match added.form {
+            Form::Route => Shape::OneOrMore(&Shape::NUMBERS),
+            Form::Time => Shape::Quantity,
+            Form::Clip => CLIP,
+            Form::Number => Shape::Number,
+            Form::Subject => TOWARD,
+        };
+        keys.push(key(added.name, shape, added.description));
+    }
+    keys
+}
+
+fn shape_of(argument: &Argument) -> Shape {
+    match argument.slot {
+        Slot::Number(_) | Slot::OptionalNumber(_) if argument.unit == Unit::Plain => Shape::Number,
+        Slot::Number(_) | Slot::OptionalNumber(_) => Shape::Quantity,
+        Slot::Count(_) | Slot::OptionalCount(_) => Shape::Integer,
+        Slot::Numbers(_) | Slot::OptionalPair(_) => Shape::List(&Shape::Quantity),
+        Slot::Text(_) => Shape::Text,
+        Slot::OptionalNames(_) => Shape::List(&Shape::Text),
+        Slot::Easing(_) => EASING,
+        Slot::Side(_) | Slot::OptionalSide(_) => SIDE,
+        Slot::OptionalGait(_) => GAIT,
+    }
+}
+
+/// The `until` that a play gives among its `args`, as a walk may.
+pub fn until<'a>(play: &Fields<'a>) -> Option<&'a Node> {
+    let preset = play.get("animation")?.text().ok()?;
+    let takes_it = scene_arguments(preset).iter().any(|added| added.name == "until");
+    if takes_it { play.get("args")?.get("until") } else { None }
+}
+
+/// Gives `preset` its own arguments, and returns those that a scene adds.
+pub fn fill(preset: &mut Preset, args: &Node, context: &Context) -> Option<SceneArguments> {
+    let name = preset.name();
+    let is_turn = matches!(preset, Preset::Turn(_));
+    let own = preset.arguments();
+    let added = scene_arguments(name);
+    let names: Vec<&str> = own.iter().map(|own| own.name).chain(added.iter().map(|added| added.name)).collect();
+    let what = format!("the arguments of `{name}`");
+    let keys = Keys::of(&what, &names).unlisted(&READ_OFF_THE_TIMELINE);
+    // `an` refuses an unknown argument too, so there is nothing to be lenient about.
+    let fields = Reader { report: context.report, dialect: Dialect::Pegbar }.fields(args, keys)?;
+    for key in READ_OFF_THE_TIMELINE {
+        if fields.get(key).is_some() {
+            fields.refuse(&[key], &format!("`{key}` cannot be given in `args`"), "remove it: the scene supplies it");
+        }
+    }
+    for argument in own {
+        if let Some(node) = args.get_nullable(argument.name) {
+            context.report.ok(read(argument.slot, argument.unit, node, context));
+        }
+    }
+
+    // Another preset may have an argument of its own by one of these names, as a turn has `to`.
+    let if_added = |key| if added.iter().any(|added| added.name == key) { key } else { "" };
+    Some(SceneArguments {
+        route: fields.optional(if_added("to"), route).unwrap_or_default(),
+        clip: fields.optional(if_added("clip"), Node::named),
+        speed: fields.optional(if_added("speed"), Node::positive),
+        toward: fields.optional(if_added("toward"), toward),
+        within: fields.optional(if_added("within"), Node::positive),
+        yaw: if is_turn { fields.get("to").and_then(|node| node.degrees().ok()) } else { None },
+    })
+}
+
+/// One point, or a list of them.
+fn route(node: &Node) -> Result<Vec<Point>, Diagnostic> {
+    match node.list()? {
+        points @ [first, ..] if first.is_list() => points.iter().map(point).collect(),
+        _ => Ok(vec![point(node)?]),
+    }
+}
+
+fn read(slot: Slot, unit: Unit, node: &Node, context: &Context) -> Result<(), Diagnostic> {
+    let number = |node: &Node| match unit {
+        Unit::Plain => node.number(),
+        Unit::Seconds => context.time(node),
+        Unit::Radians => context.angle(node),
+    };
+    let names = |node: &Node| node.list()?.iter().map(|name| name.text().map(str::to_owned)).collect();
+    match slot {
+        Slot::Number(field) => *field = number(node)?,
+        Slot::OptionalNumber(field) => *field = or_null(node, number)?,
+        Slot::Count(field) => *field = node.count()?,
+        Slot::OptionalCount(field) => *field = or_null(node, Node::count)?,
+        Slot::Numbers(field) => *field = node.list()?.iter().map(number).collect::<Result<_, _>>()?,
+        Slot::OptionalPair(field) => *field = or_null(node, |node| node.array(number))?,
+        Slot::Text(field) => *field = or_null(node, |node| node.text().map(str::to_owned))?.unwrap_or_default(),
+        Slot::OptionalNames(field) => *field = or_null(node, names)?,
+        Slot::Easing(field) => *field = easing(node)?,
+        Slot::Side(field) => *field = side(node)?,
+        Slot::OptionalSide(field) => *field = or_null(node, side)?,
+        Slot::OptionalGait(field) => *field = or_null(node, gait)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Reads a shot's 3D camera, which becomes an entity and a list of moves.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::context::Context;
+use super::values::{EASING, easing};
+use crate::base::diagnostic::Place;
+use crate::input::{Fields, Named, Node};
+use crate::motion::property::Property;
+use crate::scene::keys::{Key, KeyTable, Shape, key, words};
+use crate::scene::model::{CAMERA_3D, Camera3d, Camera3dKey, Camera3dMoves, Entity, EntityKind};
+
+/// Whether each is orthographic.
+const PROJECTIONS: [(&str, bool); 2] = [("perspective", false), ("orthographic", true)];
+/// The degrees that each goes round.
+const MOVES: [(&str, Option<f64>); 2] = [("orbit", Some(360.0)), ("hold", None)];
+
+const VIEW: &[Key] = &[
+    key("position", Shape::NUMBERS, "Where the camera is, in metres."),
+    key("target", Shape::NUMBERS, "The point that it looks at."),
+    key("fov", Shape::Quantity, "The vertical angle of view, in degrees."),
+    key("view_height", Shape::Number, "The metres that the frame covers; it makes the camera orthographic."),
+    key("orbit", Shape::Quantity, "Degrees around the target."),
+];
+
+pub static CAMERA: KeyTable = KeyTable {
+    name: "Camera3d",
+    what: "`camera3d`",
+    groups: &[
+        VIEW,
+        &[
+            key("projection", Shape::Word(|| words(&PROJECTIONS)), "How depth is shown."),
+            key("move", Shape::Word(|| words(&MOVES)), "An orbit is one full circle."),
+            key("follow", Shape::Text, "The model or box that it travels with."),
+            key("keys", Shape::List(&Shape::Map(&KEY)), "In time order."),
+        ],
+    ],
+};
+
+static KEY: KeyTable = KeyTable {
+    name: "Camera3dKey",
+    what: "a key of `camera3d`",
+    groups: &[
+        &[
+            key("start", Shape::Quantity, "When the camera is here."),
+            key("at", Shape::Quantity, "Another name for start.").unlisted(),
+            key("easing", EASING, "Of the move that leaves this key."),
+        ],
+        VIEW,
+    ],
+};
+
+type Values = BTreeMap<Property, f64>;
+
+/// The camera of a shot that does not describe one.
+pub fn unwritten(place: &Place) -> Entity {
+    entity(Camera3d::default(), place)
+}
+
+fn entity(camera: Camera3d, place: &Place) -> Entity {
+    Entity { id: Named::new(CAMERA_3D, place), step_hz: None, kind: EntityKind::Camera(camera) }
+}
+
+/// Adds the camera that `node` describes, or one of pegbar's own if the shot at `shot_place` needs one.
+pub fn add_to(entities: &mut Vec<Entity>, node: Option<&Node>, shot_place: &Place, context: &Context) -> Camera3dMoves {
+    // An entity that could not be read may have been a solid.
+    let has_solids = entities.iter().any(|entity| matches!(entity.kind, EntityKind::Solid(_) | EntityKind::Unreadable));
+    let mut moves = Camera3dMoves::default();
+    if let Some(node) = node {
+        let mut camera = Camera3d::default();
+        if let Some(fields) = context.fields(node, &CAMERA) {
+            (camera, moves) = read(&fields, context);
+        }
+        entities.push(entity(camera, &node.place));
+    } else if has_solids {
+        entities.push(unwritten(shot_place));
+    }
+    if !has_solids {
+        for Entity { id, .. } in entities.iter().filter(|entity| entity.is_3d()) {
+            let message = format!("`{}` has no effect, since the shot has no model or box", id.name);
+            context.report.add(id.place.warning(message, "remove it; flat art is not lit, and follows `camera`"));
+        }
+    }
+    moves
+}
+
+fn read(fields: &Fields, context: &Context) -> (Camera3d, Camera3dMoves) {
+    let refuse = |message: &str, help: &str| context.report.add(fields.place().error(message, help));
+    let mut opening = values(fields);
+    let named_move = fields.optional("move", |node| node.choice("move", &MOVES)).flatten();
+    let orbit = opening.remove(&Property::Orbit).or(named_move);
+    let keys = keys(fields.list("keys"), &mut opening, orbit.is_some(), context);
+
+    let point = |properties: [Property; 3]| {
+        let [x, y, z] = properties.map(|property| opening.get(&property).copied());
+        Some(DVec3::new(x?, y?, z?))
+    };
+    let view_height = opening.get(&Property::ViewHeight).copied();
+    let projection = fields.optional("projection", |node| node.choice("projection", &PROJECTIONS));
+    let camera = Camera3d {
+        is_written: true,
+        position: point(Property::POSITION),
+        target: point(Property::TARGET),
+        fov: opening.get(&Property::Fov).copied(),
+        view_height,
+        orbit: opening.get(&Property::Orbit).copied(),
+        orthographic: projection.unwrap_or(view_height.is_some()),
+        follow: fields.optional("follow", Node::named),
+    };
+    if camera.position.is_some() && camera.position == camera.target {
+        refuse("the camera's `position` is its `target`, so it looks nowhere", "move one of them");
+    }
+    let keys_fov = keys.iter().flat_map(|key| &key.changes).any(|(property, _)| *property == Property::Fov);
+    if view_height.is_some() && (camera.fov.is_some() || keys_fov) {
+        refuse("a camera with a `view_height` is orthographic, and has no `fov`", "keep one of them");
+    }
+    if view_height.is_some() && !camera.orthographic {
+        refuse("a perspective camera has no `view_height`", "give it a `fov`, or make it orthographic");
+    }
+    let orbit = orbit.map(|degrees| (degrees, fields.place().clone()));
+    (camera, Camera3dMoves { orbit, keys })
+}
+
+/// The camera's own values are a key at 0. The first value that a key gives any other property also
+/// holds before that key, and so is added to `opening`.
+fn keys(nodes: &[Node], opening: &mut Values, orbits: bool, context: &Context) -> Vec<Camera3dKey> {
+    let mut keys = Vec::new();
+    let mut latest = opening.clone();
+    let mut arriving = context.default_easing;
+    for node in nodes {
+        let Some(fields) = context.fields(node, &KEY) else { continue };
+        let start = fields.optional(fields.one_of(&["start", "at"]), |node| context.moment(node)).unwrap_or_default();
+        let mut changes = Vec::new();
+        for (property, value) in values(&fields) {
+            let before = latest.insert(property, value);
+            // These two have usual values, which a later key can move them from.
+            let has_default = !keys.is_empty() && [Property::Orbit, Property::Fov].contains(&property);
+            if property == Property::Orbit && orbits {
+                context.report.add(node.place.error("the camera already has an `orbit`", "give it in the keys alone"));
+            } else if before.is_some() || has_default {
+                changes.push((property, [before.unwrap_or(property.default_value()), value]));
+            } else {
+                opening.insert(property, value);
+            }
+        }
+        keys.push(Camera3dKey { place: node.place.clone(), start, easing: arriving, changes });
+        arriving = fields.nullable("easing", easing).unwrap_or(context.default_easing);
+    }
+    keys
+}
+
+fn values(fields: &Fields) -> Values {
+    let mut values = Values::new();
+    for (key, properties) in [("position", Property::POSITION), ("target", Property::TARGET)] {
+        if let Some(point) = fields.optional(key, Node::numbers::<3>) {
+            values.extend(properties.into_iter().zip(point));
+        }
+    }
+    let fov = fields.optional("fov", |node| match node.degrees()? {
+        fov if (1.0..=170.0).contains(&fov) => Ok(fov),
+        _ => Err(node.expected("an angle from 1 to 170 degrees", "35 is a usual `fov`")),
+    });
+    let view_height = fields.optional("view_height", Node::positive);
+    let orbit = fields.optional("orbit", Node::degrees);
+    for (property, value) in [(Property::Fov, fov), (Property::ViewHeight, view_height), (Property::Orbit, orbit)] {
+        if let Some(value) = value {
+            values.insert(property, value);
+        }
+    }
+    values
+}

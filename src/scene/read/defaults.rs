@@ -1,0 +1,46 @@
+//! The table of defaults. A version of the format is one row of it, and nothing more.
+//!
+//! The readers write these choices into the scene's data, so nothing after them asks for a version.
+//! A released row never changes: that is what keeps a scene's pixels across an upgrade.
+
+use crate::base::color::Color;
+use crate::base::rate::FrameRate;
+use crate::motion::Easing;
+
+pub struct Defaults {
+    pub rate: FrameRate,
+    pub size: [u32; 2],
+    pub background: Color,
+    pub easing: Easing,
+    /// A finished tween outlasts the view's pose until the view next changes.
+    pub tweens_hold_over_pose: bool,
+    /// A turn that is too quick to show swaps its view halfway. This makes a sequence still wait for all of it.
+    pub waits_out_hard_turns: bool,
+    /// A line that its shot cuts short carries on into the next.
+    pub lines_run_on: bool,
+}
+
+pub const FORMAT_1: Defaults = Defaults {
+    rate: FrameRate::whole(24),
+    size: [1920, 1080],
+    background: Color::WHITE,
+    easing: Easing::EaseInOut,
+    tweens_hold_over_pose: true,
+    waits_out_hard_turns: false,
+    lines_run_on: true,
+};
+
+/// Better defaults go here, and not in format 1.
+const FORMAT_2: Defaults = Defaults { ..FORMAT_1 };
+
+/// The versions in order, from 1.
+pub const FORMATS: [&Defaults; 2] = [&FORMAT_1, &FORMAT_2];
+
+/// Projects of `an` behave as they do there.
+pub const AN: Defaults = Defaults {
+    rate: FrameRate::whole(30),
+    tweens_hold_over_pose: false,
+    waits_out_hard_turns: true,
+    lines_run_on: false,
+    ..FORMAT_1
+};

@@ -1,0 +1,206 @@
+//! Reads text and subtitles, in either format.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::context::Context;
+use crate::art::text::{Font, Lettering, Unit, bundled};
+use crate::art::typefaces::{FAMILIES, face};
+use crate::base::color::Color;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::import::assets::identity;
+use crate::input::{Dialect, Fields, Named, Node};
+use crate::rig2d::rig::Rig;
+use crate::scene::keys::{Key, KeyTable, Shape, key};
+
+/// Shares of the way from the middle to the right and to the bottom.
+pub const ANCHORS: [(&str, [f64; 2]); 9] = [
+    ("center", [0.0, 0.0]),
+    ("top", [0.0, -1.0]),
+    ("bottom", [0.0, 1.0]),
+    ("left", [-1.0, 0.0]),
+    ("right", [1.0, 0.0]),
+    ("top-left", [-1.0, -1.0]),
+    ("top-right", [1.0, -1.0]),
+    ("bottom-left", [-1.0, 1.0]),
+    ("bottom-right", [1.0, 1.0]),
+];
+
+/// The share of the frame's width and height that anchored text stays within.
+const SAFE_AREA: f64 = 0.9;
+
+/// Whether each is an overlay.
+pub const LAYERS: [(&str, bool); 2] = [("world", false), ("overlay", true)];
+pub const ALIGNMENTS: [(&str, f64); 3] = [("left", 0.0), ("center", 0.5), ("right", 1.0)];
+const INK: Color = Color::hex(0x1a1a1a);
+
+/// The keys that say how both texts and subtitles look.
+pub const KEYS: &[Key] = &[
+    key("size", Shape::Quantity, "A share of the stage's height, or pixels such as 48px."),
+    key("font", Shape::NAMES, "sans, serif, mono or a font file; or several, in order of preference."),
+    key("bold", Shape::Boolean, "A heavier face."),
+    key("italic", Shape::Boolean, "A slanted face."),
+    key("color", Shape::Color, "Of the letters."),
+    key("stroke_width", Shape::Number, "Of their outline, in pixels."),
+    key("stroke_color", Shape::Color, "Of their outline."),
+    key("max_width", Shape::Quantity, "Where lines wrap."),
+    key("leading", Shape::Number, "From one baseline to the next, in font sizes."),
+];
+
+pub const SUBTITLES_SHAPE: Shape = Shape::Either(&[Shape::Map(&SUBTITLES), Shape::Boolean]);
+
+static SUBTITLES: KeyTable = KeyTable {
+    name: "Subtitles",
+    what: "`subtitles`",
+    groups: &[&[key("burn", Shape::Boolean, "Draws them into the picture.")], KEYS],
+};
+
+pub struct Text {
+    pub rig: Arc<Rig>,
+    /// Where its `anchor` puts it.
+    pub anchored_at: Option<DVec2>,
+}
+
+pub fn is_overlay(fields: &Fields) -> bool {
+    fields.optional("layer", |node| node.choice("layer", &LAYERS)) == Some(true)
+}
+
+pub fn read(fields: &Fields, context: &Context) -> Option<Text> {
+    let lettering = lettering(fields, context);
+    let anchor = fields.optional("anchor", |node| {
+        if !is_overlay(fields) {
+            return Err(node
+                .place
+                .error("only an overlay has an `anchor`", "add `layer: overlay`, or place it with `at`"));
+        }
+        node.choice("anchor", &ANCHORS)
+    });
+    let (rig, size) = if fields.one_of(&["text", "texts"]) == "text" {
+        fields.refuse(&["rest"], "`rest` chooses among `texts`", "remove it");
+        lettering.rig(fields.required("text", |node| string(node, &lettering, context))?)
+    } else {
+        if lettering.unit != Unit::Block {
+            fields.refuse(&["unit"], "`texts` are swapped whole", "use `unit: block`");
+        }
+        lettering.swapping_rig(&texts(fields, &lettering, context))
+    };
+    // It lands on a whole pixel of the stage, so that its edges are sharp.
+    let stage = DVec2::from(context.size.map(f64::from));
+    let anchored_at = anchor
+        .map(|anchor| (stage / 2.0 + DVec2::from(anchor) * (stage * SAFE_AREA - size) / 2.0).round() - stage / 2.0);
+    Some(Text { rig: Arc::new(rig), anchored_at })
+}
+
+/// Each key of `texts` with its text. The one that it starts with comes first.
+fn texts<'a>(fields: &Fields<'a>, lettering: &Lettering, context: &Context) -> Vec<(&'a str, &'a str)> {
+    let mut texts = Vec::new();
+    for (key, node) in fields.entries("texts") {
+        if let Some(text) = context.report.ok(string(node, lettering, context)) {
+            texts.push((key.name.as_str(), text));
+        }
+    }
+    let indices: Vec<(&str, usize)> = texts.iter().map(|&(key, _)| key).zip(0..).collect();
+    if let Some(rest) = fields.optional("rest", |node| node.choice("key of `texts`", &indices)) {
+        texts[..=rest].rotate_right(1);
+    }
+    texts
+}
+
+/// The text of `node`, with any character that cannot be drawn reported. `an` refuses such a text.
+fn string<'a>(node: &'a Node, lettering: &Lettering, context: &Context) -> Result<&'a str, Diagnostic> {
+    let text = node.text()?;
+    Lettering::check_length(text, &node.place)?;
+    if let Err(error) = lettering.check_glyphs(text, &node.place) {
+        context.report.add(if context.dialect == Dialect::An { error } else { error.into_warning() });
+    }
+    Ok(text)
+}
+
+/// How the film's subtitles look, if they are burnt in. Its `subtitles` is a map, or just whether they are.
+pub fn read_subtitles(film: &Fields, is_forced: bool, context: &Context) -> Option<Lettering> {
+    let absent = Node::null(film.place().clone());
+    let node = film.get("subtitles").unwrap_or(&absent);
+    let fields = context.fields(if node.is_map() { node } else { &absent }, &SUBTITLES)?;
+    let is_asked = if node.is_map() {
+        fields.optional("burn", Node::boolean).unwrap_or(true)
+    } else {
+        film.optional("subtitles", Node::boolean).unwrap_or(false)
+    };
+    let mut lettering = lettering(&fields, context);
+    let [width, height] = context.size.map(f64::from);
+    if fields.get("size").is_none() {
+        lettering.size = (0.045 * height).round().max(1.0);
+    }
+    if fields.get("color").is_none() {
+        lettering.color = Color::WHITE;
+    }
+    if fields.get("stroke_width").is_none() {
+        lettering.stroke.0 = lettering.size / 12.0;
+    }
+    lettering.max_width = lettering.max_width.or(Some(0.8 * width));
+    lettering.unit = Unit::Block;
+    if is_forced || is_asked { Some(lettering) } else { None }
+}
+
+/// Pixels, from pixels or from a share of `whole`. Nobody wants text of one pixel, or of twice the
+/// frame, so the size of a bare number tells which is meant.
+fn length(node: &Node, whole: f64, context: &Context) -> Result<f64, Diagnostic> {
+    let (length, unit) = node.quantity(&["px"], "a length", "write pixels (64px), or a share of the frame (0.06)")?;
+    if length <= 0.0 || length > limits::SIDE.into() {
+        Err(node.expected("a length above 0, within the limit of a frame's side", "write it like 64px"))
+    } else if unit.is_none() && (length <= 1.0 || context.dialect == Dialect::An) {
+        Ok((length * whole).round_ties_even().clamp(1.0, limits::SIDE.into()))
+    } else {
+        Ok(length)
+    }
+}
+
+fn lettering(fields: &Fields, context: &Context) -> Lettering {
+    let [width, height] = context.size.map(f64::from);
+    let [bold, italic] = ["bold", "italic"].map(|key| fields.optional(key, Node::boolean) == Some(true));
+    let mut fonts = Vec::new();
+    for node in fields.one_or_more("font") {
+        if let Some(name) = context.report.ok(node.named()) {
+            fonts.extend(font(&name, [bold, italic], context));
+        }
+    }
+    // The bundled sans stands behind them, for the characters that they lack.
+    fonts.extend([bundled(face(0, bold, italic)), bundled(0)]);
+    let usual_size = (0.06 * height).round_ties_even().max(1.0);
+    Lettering {
+        fonts,
+        size: fields.optional("size", |node| length(node, height, context)).unwrap_or(usual_size),
+        color: fields.optional("color", Node::color).unwrap_or(INK),
+        stroke: (
+            fields.optional("stroke_width", |node| node.within(0.0, 1000.0)).unwrap_or(0.0),
+            fields.optional("stroke_color", Node::color).unwrap_or(INK),
+        ),
+        align: fields.optional("align", |node| node.choice("alignment", &ALIGNMENTS)).unwrap_or(0.5),
+        leading: fields.optional("leading", |node| node.within(0.0, 100.0)).unwrap_or(1.2),
+        tracking: fields.optional("tracking", |node| node.within(-1.0, 100.0)).unwrap_or(0.0),
+        max_width: fields.optional("max_width", |node| length(node, width, context)),
+        unit: fields.optional("unit", |node| node.choice("unit", &Unit::NAMED)).unwrap_or(Unit::Word),
+    }
+}
+
+/// A bundled family by name, or a file.
+fn font(name: &Named, [bold, italic]: [bool; 2], context: &Context) -> Option<Font> {
+    if let Some(family) = FAMILIES.iter().position(|&family| family == name.name) {
+        return Some(bundled(face(family, bold, italic)));
+    }
+    let path = context.files.locate(&name);
+    let load = || {
+        let bytes = context.files.read(&path, &name.place).map_err(|error| match path.extension() {
+            None => Diagnostic { help: format!("name a font file, or one of: {}", FAMILIES.join(", ")), ..error },
+            Some(_) => error,
+        });
+        let font = Font::new(context.report.ok(bytes)?, 0).filter(|font| font.num_glyphs() > 0);
+        context.report.ok(font.ok_or_else(|| {
+            name.place
+                .error(format!("`{}` is not a font that can be read", path.display()), "use a .ttf, .otf or .ttc file")
+        }))
+    };
+    context.assets.fonts.get_or_load(identity(&path), load).map(|font| Font::clone(&font))
+}

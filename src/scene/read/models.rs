@@ -1,0 +1,314 @@
+//! Reads models: their files or the mannequin, their bones, and the clips that they borrow.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::context::Context;
+use super::cutouts::PLACE;
+use super::entity::COMMON;
+use super::values::{SIDE, opaque_color, or_null, side};
+use super::{puppet, solids};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
+use crate::builtin::mannequin::{Build, Hair, Mannequin};
+use crate::import;
+use crate::import::assets::identity;
+use crate::input::{Fields, Keys, Node};
+use crate::model3d::Asset;
+use crate::model3d::role::Role;
+use crate::motion::property::Property;
+use crate::rig3d::humanoid::Act;
+use crate::rig3d::{AnimatedModel, find_clip, need_humanoid};
+use crate::scene::keys::{KeyTable, Shape, key, words};
+use crate::scene::model::{EntityKind, Ik, Model, Solid, SolidKind, Staged};
+
+/// The scene pixels that a model on the flat stage is tall by default, which is as tall as the puppet.
+const STAGE_HEIGHT: f32 = 300.0;
+
+pub const CLIP: Shape = Shape::Either(&[Shape::Word(|| Act::ALL.iter().map(|act| act.name()).collect()), Shape::Text]);
+const HUMANOID: Shape = Shape::Uniform("Humanoid", role_names, &Shape::Text);
+
+pub static MODEL: KeyTable = KeyTable {
+    name: "Entity.model",
+    what: "a model",
+    groups: &[
+        COMMON,
+        solids::KEYS,
+        &[
+            key("file", Shape::Text, "A glTF, GLB, VRM or FBX file.").stages(&[Staged::Everything]),
+            key("mannequin", Shape::Map(&MANNEQUIN), "The built-in figure's looks.").stages(&[Staged::Everything]),
+            key("at", Shape::NUMBERS, "Stands it on the flat stage.").stages(PLACE),
+            key("height", Shape::Quantity, "Metres, or on the flat stage pixels such as 300px."),
+            key("facing", SIDE, "In place of yaw.")
+                .stages(&[Staged::Properties(&[Property::Yaw, Property::Scale]), Staged::Grip]),
+            key("clip", CLIP, "The clip that it opens with.").stages(&[Staged::Clip]),
+            key(
+                "clips",
+                Shape::OneOrMore(&Shape::Either(&[Shape::Text, Shape::Map(&CLIP_FILE)])),
+                "Other files whose clips it may play.",
+            ),
+            key("clip_speed", Shape::Number, "The rate of all its clips.")
+                .stages(&[Staged::Properties(&[Property::ClipSpeed])]),
+            key("playing", Shape::Boolean, "Whether its clips run.")
+                .stages(&[Staged::Properties(&[Property::Playing])]),
+            key("hide", Shape::NAMES, "Meshes to leave out."),
+            key("shadow_floor", Shape::Boolean, "An unseen floor that shows its shadow."),
+            key("humanoid", HUMANOID, "Corrects which bone has which role."),
+            key("ik", Shape::Map(&IK), "Its feet and its neck."),
+            key("collider", Shape::Boolean, "Feet stand on it, and ragdolls fall against it."),
+        ],
+    ],
+};
+
+static MANNEQUIN: KeyTable = KeyTable {
+    name: "Mannequin",
+    what: "a mannequin",
+    groups: &[
+        &[
+            key("build", Shape::Word(|| words(&Build::NAMED)), "Its proportions."),
+            key("hair", Shape::Word(|| words(&Hair::NAMED)), "Its hairstyle."),
+        ],
+        puppet::COLORS,
+    ],
+};
+
+static CLIP_FILE: KeyTable = KeyTable {
+    name: "ClipFile",
+    what: "a file of clips",
+    groups: &[&[
+        key("file", Shape::Text, "A model or an animation.").required(),
+        key("humanoid", HUMANOID, "Corrects that file's roles."),
+    ]],
+};
+
+static IK: KeyTable = KeyTable {
+    name: "Ik",
+    what: "`ik`",
+    groups: &[&[
+        key("feet", Shape::Boolean, "Stands each foot on the ground under it."),
+        key("max_step", Shape::Number, "Metres above or below its floor at which ground still counts."),
+        key("look_limit", Shape::Quantity, "Degrees that it will look from straight ahead."),
+    ]],
+};
+
+pub fn model(fields: &Fields, context: &Context) -> Option<EntityKind> {
+    let in_pixels = fields.get("height").is_some_and(|node| node.text().is_ok_and(|text| text.ends_with("px")));
+    let on_stage = fields.one_of(&["position", "at"]) == "at" || (in_pixels && fields.get("position").is_none());
+    let mut height = fields.optional("height", |node| height(node, on_stage));
+    if on_stage {
+        height = height.or(Some(STAGE_HEIGHT));
+    }
+    let mut placing = solids::placing(fields);
+    if let Some(at) = fields.optional("at", Node::pair) {
+        placing.position = at.extend(0.0);
+    }
+    fields.one_of(&["yaw", "facing"]);
+    if let Some(side) = fields.optional("facing", side) {
+        placing.angles[0] = 90.0 * side.sign();
+    }
+    let mut own = Model {
+        on_stage,
+        clip_speed: fields.optional("clip_speed", Node::number).unwrap_or(1.0),
+        playing: fields.optional("playing", Node::boolean).unwrap_or(true),
+        toon: solids::toon(fields),
+        shadow_floor: fields.optional("shadow_floor", Node::boolean).unwrap_or(on_stage),
+        is_collider: fields.optional("collider", Node::boolean).unwrap_or(false),
+        ..Model::default()
+    };
+    if on_stage {
+        for node in ["ik", "collider"].into_iter().filter_map(|key| fields.get(key)) {
+            if node.get("feet").is_some() || !node.is_map() {
+                let help = "place the model with `position`";
+                context.report.add(node.place.error("the flat stage has no ground to stand on", help));
+            }
+        }
+    }
+
+    // The rest of its keys name things in its file.
+    let model = animated_model(fields, context)?;
+    let clip =
+        fields.nullable("clip", |node| if node.is_null() { Ok(None) } else { find_clip(&model, &node.named()?) });
+    own.opening_clip = clip.unwrap_or_else(|| model.default_clip());
+    for node in fields.one_or_more("hide") {
+        own.hidden.extend(context.report.ok(meshes_called(node, &model.asset)).unwrap_or_default());
+    }
+    own.ik = fields.get("ik").and_then(|node| ik(node, &model, context)).unwrap_or_default();
+    let fit = height.map_or(1.0, |height| height / model.height());
+    if let Some(file) = fields.get("file") {
+        check_seen(&model.asset, fit, &file.place, context);
+    }
+    Some(EntityKind::Solid(Solid { model, fit, placing, kind: SolidKind::Model(own) }))
+}
+
+/// Scene pixels for a model on the flat stage, and otherwise metres.
+fn height(node: &Node, on_stage: bool) -> Result<f32, Diagnostic> {
+    let (height, unit) = node.quantity(&["px", "m"], "a height", "write metres (1.7), or pixels (690px) with `at`")?;
+    if height <= 0.0 {
+        Err(node.expected("a height above 0", "use a positive value"))
+    } else if on_stage && unit != Some("px") {
+        Err(node.expected("a height in pixels, since it has `at`", format!("write it like {height}px")))
+    } else if !on_stage && unit == Some("px") {
+        let help = "use `at: [x, y]`, or give the height in metres";
+        Err(node.place.error("a height in pixels does not go with `position`", help))
+    } else {
+        Ok(height as f32)
+    }
+}
+
+fn animated_model(fields: &Fields, context: &Context) -> Option<Arc<AnimatedModel>> {
+    let mut model = if fields.one_of(&["mannequin", "file"]) == "file" {
+        let file = fields.required("file", Node::named)?;
+        shown(&context.files.locate(&file), &file.place, context)?
+    } else {
+        let mannequin = fields.get("mannequin").and_then(|node| mannequin(node, context)).unwrap_or_default();
+        let build = || Some(AnimatedModel::new(Arc::new(mannequin.asset().ok()?), &[]));
+        context.assets.mannequins.get_or_load(mannequin, build)?
+    };
+    if let Some(node) = fields.get("humanoid") {
+        model = Arc::new(with_roles(&model.asset, node, context)?);
+    }
+    // Every file is tried, so that each one's problem is reported.
+    let mut has_them_all = true;
+    for node in fields.one_or_more("clips") {
+        has_them_all &= borrow_clips(Arc::make_mut(&mut model), node, context).is_some();
+    }
+    has_them_all.then_some(model)
+}
+
+fn mannequin(node: &Node, context: &Context) -> Option<Mannequin> {
+    let fields = context.fields(node, &MANNEQUIN)?;
+    let usual = Mannequin::default();
+    let color = |key, usual| fields.optional(key, |node| opaque_color(node, "remove its alpha")).unwrap_or(usual);
+    Some(Mannequin {
+        build: fields.optional("build", |node| node.choice("build", &Build::NAMED)).unwrap_or(usual.build),
+        hair: fields.optional("hair", |node| node.choice("hair", &Hair::NAMED)).unwrap_or(usual.hair),
+        skin: color("skin", usual.skin),
+        hair_color: color("hair_color", usual.hair_color),
+        clothing: color("clothing", usual.clothing),
+        trousers: color("trousers", usual.trousers),
+        shoes: color("shoes", usual.shoes),
+    })
+}
+
+fn role_names() -> Vec<&'static str> {
+    Role::ALL.iter().map(|role| role.name()).collect()
+}
+
+/// `asset` with the bones that `node` gives its roles. Null leaves a role empty.
+fn with_roles(asset: &Arc<Asset>, node: &Node, context: &Context) -> Option<AnimatedModel> {
+    let names = role_names();
+    let fields = context.fields(node, Keys::of("`humanoid`", &names))?;
+    let bone = |node: &Node| {
+        let name = node.text()?;
+        let bones = asset.joints.iter().map(|&joint| &asset.nodes[joint].name);
+        asset.find_bone(name).ok_or_else(|| node.place.unknown("bone", name, bones))
+    };
+    let mut roles = Vec::new();
+    let mut has_them_all = true;
+    for &role in Role::ALL.iter().filter(|role| fields.has(role.name())) {
+        match fields.nullable(role.name(), |node| or_null(node, bone)) {
+            Some(bone) => roles.push((role, bone)),
+            None => has_them_all = false,
+        }
+    }
+    if !has_them_all {
+        return None;
+    }
+    let model = AnimatedModel::new(asset.clone(), &roles);
+    context.report.ok(need_humanoid(&model, "`humanoid`", &node.place))?;
+    Some(model)
+}
+
+/// `node` is a path, or a map that also names the lender's bones.
+fn borrow_clips(model: &mut AnimatedModel, node: &Node, context: &Context) -> Option<()> {
+    let file = if node.is_map() {
+        context.fields(node, &CLIP_FILE)?.required("file", Node::named)?
+    } else {
+        context.report.ok(node.named())?
+    };
+    let mut lender = load(&context.files.locate(&file), &file.place, context)?;
+    if let Some(roles) = node.get("humanoid") {
+        lender = Arc::new(with_roles(&lender.asset, roles, context)?);
+    }
+    context.report.ok(model.borrow(&lender).map_err(|cause| {
+        let help = "use a file made for this skeleton, or name the bones of each with `humanoid`";
+        file.place.error(format!("cannot take clips from `{}`: {cause}", file.name), help)
+    }))
+}
+
+fn ik(node: &Node, model: &AnimatedModel, context: &Context) -> Option<Ik> {
+    let fields = context.fields(node, &IK)?;
+    let usual = Ik::default();
+    let feet = fields.optional("feet", |node| {
+        let is_on = node.boolean()?;
+        if is_on {
+            need_humanoid(model, "foot IK", &node.place)?;
+        }
+        Ok(is_on)
+    });
+    let look_limit = fields.optional("look_limit", |node| match node.degrees()? {
+        degrees if (0.0..=150.0).contains(&degrees) => Ok(degrees as f32),
+        _ => Err(node.expected("an angle from 0 to 150 degrees", "give the most that its head may turn")),
+    });
+    Some(Ik {
+        feet: feet.unwrap_or(usual.feet),
+        max_step: fields.optional("max_step", Node::positive).map_or(usual.max_step, |step| step as f32),
+        look_limit: look_limit.unwrap_or(usual.look_limit),
+    })
+}
+
+/// The model at `path`, loaded once.
+fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
+    let load =
+        || Some(AnimatedModel::new(Arc::new(import::model::load(path, named_at, context.files, context.report)?), &[]));
+    context.assets.models.get_or_load(identity(path), load)
+}
+
+/// As `load`, for a model that is to be seen. One that holds only animation is given visible bones.
+pub fn shown(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
+    let model = load(path, named_at, context)?;
+    if !model.asset.meshes.is_empty() {
+        return Some(model);
+    }
+    context.assets.skeletons.get_or_load(identity(path), || {
+        let message = format!("`{}` holds only animation", path.display());
+        let help = "export it with its mesh, or name it in a model's `clips`";
+        context.report.add(named_at.warning(format!("{message}, so its bones are drawn"), help));
+        let asset = import::model::load(path, named_at, context.files, context.report)?.with_visible_bones();
+        let asset = context.report.ok(asset.map_err(|cause| named_at.error(format!("{message}: {cause}"), help)))?;
+        Some(AnimatedModel::new(Arc::new(asset), &[]))
+    })
+}
+
+/// Reports a model that would leave the picture blank, once it is scaled by `fit`.
+pub fn check_seen(asset: &Asset, fit: f32, place: &Place, context: &Context) {
+    /// Metres across. The camera does not come near enough to see less.
+    const SMALLEST: f32 = 1e-8;
+    let size = asset.rest_bounds.size().max_element() * fit;
+    let largest = limits::MODEL_NUMBER;
+    let unseen = |reason: &str, help| place.warning(format!("nothing of this model can be seen: {reason}"), help);
+    let problem = match asset.why_unseen {
+        _ if size > 2.0 * largest || !fit.is_finite() => place.error(
+            format!("at this height the model is past the limit of {largest:e} across"),
+            "it has next to no height of its own, so size it with `position` and `scale`",
+        ),
+        Some(reason) => unseen(reason, "open it in the program that made it, and export it again"),
+        None if size > 0.0 && size < SMALLEST => {
+            unseen(&format!("it is {size:e} across"), "give it a usual `height` in a scene")
+        }
+        None => return,
+    };
+    context.report.add(problem);
+}
+
+fn meshes_called(node: &Node, asset: &Asset) -> Result<Vec<usize>, Diagnostic> {
+    let name = node.text()?;
+    let meshes: Vec<usize> =
+        (0..asset.meshes.len()).filter(|&index| asset.mesh_is_called(&asset.meshes[index], name)).collect();
+    if meshes.is_empty() {
+        let mut choices: Vec<&String> = asset.meshes.iter().map(|mesh| &asset.nodes[mesh.node].name).collect();
+        choices.dedup();
+        return Err(node.place.unknown("mesh", name, choices));
+    }
+    Ok(meshes)
+}

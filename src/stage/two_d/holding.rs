@@ -1,0 +1,140 @@
+//! Carries flat things along with whatever holds them.
+
+use glam::{DAffine2, DVec2};
+
+use super::Pose;
+use crate::motion::property::Property;
+use crate::motion::values::FlatValues;
+use crate::scene::model::Grip;
+use crate::stage::Stage;
+use crate::stage::holding::{Hold, Opening};
+use crate::stage::landing::Landing;
+use crate::stage::tree::{NodeId, is_within, lineage};
+
+/// The values that place a flat node.
+const PLACING: [Property; 7] = [
+    Property::X,
+    Property::Y,
+    Property::Rotation,
+    Property::ScaleX,
+    Property::ScaleY,
+    Property::SkewX,
+    Property::SkewY,
+];
+
+/// Gives `values` this transform, around the pivot that they have.
+fn write_transform(values: &mut FlatValues, transform: DAffine2) {
+    let across = transform.matrix2.x_axis;
+    let down = transform.matrix2.y_axis;
+    let rotation = libm::atan2(-down.x, down.y);
+    let mirror = if transform.matrix2.determinant() < 0.0 { -1.0 } else { 1.0 };
+    let skew = libm::atan2(-down.dot(across * -mirror), down.perp_dot(across * -mirror));
+    let skew = if skew.abs() < 1e-9 { 0.0 } else { skew };
+    let origin = transform.transform_point2(DVec2::new(values[Property::PivotX], values[Property::PivotY]));
+    values.set_all(PLACING, [origin.x, origin.y, rotation, across.length() * mirror, down.length(), 0.0, skew]);
+}
+
+/// A holder that has shrunk to nothing has no inverse, so then only its move is undone.
+fn inverse(transform: DAffine2) -> DAffine2 {
+    let inverse = transform.inverse();
+    if inverse.is_finite() { inverse } else { DAffine2::from_translation(-transform.translation) }
+}
+
+impl Stage {
+    /// From a flat node's space to the stage's, with no camera.
+    pub(in crate::stage) fn to_stage(&self, node: NodeId, pose: &Pose) -> DAffine2 {
+        let mut transform = DAffine2::IDENTITY;
+        for above in lineage(&self.nodes, node) {
+            transform = pose.values[above.0].transform() * transform;
+        }
+        transform
+    }
+
+    fn holder_transform(&self, hold: &Hold, pose: &Pose) -> DAffine2 {
+        match self.solid_on_stage(hold.holder, pose.time) {
+            Some((_, origin)) => DAffine2::from_translation(origin),
+            None => self.to_stage(hold.holder.node, pose),
+        }
+    }
+
+    /// Moves each flat thing that one of the first `count` holds has. A holder is moved before what it holds.
+    pub(super) fn apply_holds(&self, count: usize, pose: &mut Pose) {
+        let position = self.rate.position_of(pose.time);
+        let mut waiting: Vec<usize> = (0..count)
+            .filter(|&index| self.holds[index].covers(position) && self.actor_of(self.holds[index].held).is_some())
+            .collect();
+        let carries =
+            |outer: usize, inner: usize| is_within(&self.nodes, self.holds[inner].holder.node, self.holds[outer].held);
+        while let Some(next) = waiting.iter().position(|&index| !waiting.iter().any(|&other| carries(other, index))) {
+            let index = waiting.remove(next);
+            let transform = self.held_transform(index, pose);
+            write_transform(&mut pose.values[self.holds[index].held.0], transform);
+        }
+    }
+
+    /// `pose` has the held thing as its own actions leave it, which carry on while it is held.
+    fn held_transform(&self, index: usize, pose: &Pose) -> DAffine2 {
+        let hold = &self.holds[index];
+        let Opening { mut grip, own } = *hold.opening.get_or_init(|| self.opening_of(index));
+        if let Some(point) = &hold.attach.at {
+            let elapsed = self.rate.seconds(self.rate.position_of(pose.time) - f64::from(hold.first));
+            grip.translation = grip.translation.lerp(DVec2::from_slice(&point.numbers), hold.slide(elapsed));
+        }
+        self.holder_transform(hold, pose) * grip * inverse(own) * pose.values[hold.held.0].transform()
+    }
+
+    fn opening_of(&self, index: usize) -> Opening {
+        let hold = &self.holds[index];
+        let pose = self.pose_holding(self.time_of(hold.first), index);
+        let own = pose.values[hold.held.0].transform();
+        let grip = match hold.attach.grip {
+            Some(Grip::Flat(grip)) => grip,
+            Some(Grip::Solid(_)) | None => inverse(self.holder_transform(hold, &pose)) * own,
+        };
+        Opening { grip, own }
+    }
+
+    /// Where the flat hold `index` has its thing at `time`, and how that lies in its holder then.
+    pub(in crate::stage) fn flat_held_values(&self, index: usize, time: f64) -> (Landing, Grip) {
+        let hold = &self.holds[index];
+        let own = self.pose_holding(time, 0).values[hold.held.0];
+        let mut pose = self.pose(time);
+        pose.values[hold.held.0] = own;
+        let transform = self.held_transform(index, &pose);
+        let mut values = own;
+        write_transform(&mut values, transform);
+        let changed = PLACING.into_iter().filter(|&property| values[property] != own[property]);
+        let landing = changed.map(|property| (property, values[property])).collect();
+        (landing, Grip::Flat(inverse(self.holder_transform(hold, &pose)) * transform))
+    }
+
+    /// The highest part above `node` that carries nothing but the way down to it.
+    fn limb_of(&self, node: NodeId) -> NodeId {
+        let children = |parent: NodeId| self.nodes.iter().filter(|own| own.parent == parent).count();
+        let above = lineage(&self.nodes, node).skip(1);
+        above.take_while(|&above| self.nodes[above.0].part.is_some() && children(above) == 1).last().unwrap_or(node)
+    }
+
+    /// Moves each held thing that asks for it to just behind its holder, or just in front.
+    pub(in crate::stage) fn reorder_held(&self, order: &mut Vec<NodeId>, time: f64) {
+        let position = self.rate.position_of(time);
+        for hold in self.holds.iter().filter(|hold| hold.covers(position)) {
+            let Some(in_front) = hold.attach.in_front else { continue };
+            let holder = hold.holder.node;
+            // A sleeve may be painted over its hand, so to be in front of that is to be in front of the limb.
+            let top = if in_front { self.limb_of(holder) } else { holder };
+            // The whole 3D layer is painted as the camera's node.
+            let is_holder = |&node: &NodeId| {
+                if self.actor_of(holder).is_some() { is_within(&self.nodes, node, top) } else { node == NodeId::CAMERA }
+            };
+            let own: Vec<NodeId> = order.extract_if(.., |node| is_within(&self.nodes, *node, hold.held)).collect();
+            let at = if in_front {
+                order.iter().rposition(is_holder).map(|last| last + 1)
+            } else {
+                order.iter().position(is_holder)
+            };
+            let at = at.unwrap_or(order.len());
+            order.splice(at..at, own);
+        }
+    }
+}

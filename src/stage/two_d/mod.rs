@@ -1,0 +1,97 @@
+//! Poses flat nodes. Each step is a pure function of the time and of the steps before it.
+
+mod holding;
+mod joints;
+mod placing;
+mod views;
+
+pub use placing::Placed;
+
+use super::timeline::Track;
+use super::tree::NodeId;
+use super::{Actor, Stage};
+use crate::motion::INSTANT;
+use crate::motion::channel::{Shown, Source};
+use crate::motion::property::Property;
+use crate::motion::values::FlatValues;
+
+/// Every flat node at one time.
+pub struct Pose<'a> {
+    pub time: f64,
+    /// For each node, its values in its parent's space.
+    pub values: Vec<FlatValues>,
+    /// For each node, the index of its part's drawing.
+    pub drawings: Vec<usize>,
+    /// For each entity, its parts from back to front.
+    pub paint_orders: Vec<&'a [usize]>,
+    /// The keys that faces chose, each as a node, a set and a key.
+    pub face_keys: Vec<(NodeId, usize, usize)>,
+}
+
+impl Stage {
+    pub(super) fn pose(&self, time: f64) -> Pose<'_> {
+        self.pose_holding(time, self.holds.len())
+    }
+
+    /// The pose as it would be with only the first `holds` of the shot's holds.
+    fn pose_holding(&self, time: f64, holds: usize) -> Pose<'_> {
+        let mut pose = Pose {
+            time,
+            values: self.nodes.iter().map(|node| node.rest).collect(),
+            drawings: vec![0; self.nodes.len()],
+            paint_orders: Vec::with_capacity(self.actors.len()),
+            face_keys: Vec::new(),
+        };
+        for actor in &self.actors {
+            let paint_order = actor.as_ref().map(|actor| self.apply_views_and_face(actor, &mut pose));
+            pose.paint_orders.push(paint_order.unwrap_or_default());
+        }
+        self.apply_timeline(&mut pose);
+        for actor in self.actors.iter().flatten() {
+            self.bend_joints(actor, &mut pose);
+        }
+        self.apply_holds(holds, &mut pose);
+        self.drift_with_camera(&mut pose);
+        pose
+    }
+
+    fn apply_timeline(&self, pose: &mut Pose) {
+        for (node, track, channel) in self.timeline.all() {
+            if let Track::Property(property) = *track
+                && (property as usize) < Property::FLAT_COUNT
+                && let Some(shown) = channel.at(pose.time)
+                && self.beats_pose(*node, property, &shown, pose.time)
+            {
+                pose.values[node.0][property] = shown.value;
+            }
+        }
+    }
+
+    /// A finished move gives a posed property back to the view, unless it is one that holds.
+    pub(super) fn beats_pose(&self, node: NodeId, property: Property, shown: &Shown, time: f64) -> bool {
+        let Source::Finished { end, holds_over_pose } = shown.source else { return true };
+        let view_has_changed = |actor: &Actor| {
+            let next = actor.view_changes.partition_point(|&change| change < end - INSTANT);
+            actor.view_changes.get(next).is_some_and(|&change| change <= time)
+        };
+        !self.posed[node.0].contains(property)
+            || (holds_over_pose && !self.actor_of(node).is_some_and(view_has_changed))
+    }
+
+    /// Moves planes by their parallax, and slides repeating scenery by whole periods to stay in view.
+    fn drift_with_camera(&self, pose: &mut Pose) {
+        let camera = pose.values[NodeId::CAMERA.0];
+        let middle = [camera[Property::PivotX], camera[Property::PivotY]].into();
+        for (index, node) in self.nodes.iter().enumerate() {
+            pose.values[index][Property::X] += (1.0 - node.parallax.x) * camera[Property::PivotX];
+            pose.values[index][Property::Y] += (1.0 - node.parallax.y) * camera[Property::PivotY];
+            if let Some(period) = node.period
+                && let Some(actor) = self.actor_of(NodeId(index))
+            {
+                let in_rig = pose.values[actor.root.0].transform().inverse().transform_point2(middle).x;
+                let x = &mut pose.values[index][Property::X];
+                *x += if in_rig.is_finite() { ((in_rig - *x) / period).round() * period } else { 0.0 };
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What a rig's swap sets and its face do to its parts, and which drawing each part shows.
+
+use super::Pose;
+use crate::motion::channel::{Shown, Source};
+use crate::rig2d::face::{EYELID, FaceSwap, OPEN};
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
+use crate::stage::{Actor, Stage};
+
+/// What the timeline shows on a node: a key of a swap set, or a drawing that an animation names itself.
+#[derive(Clone, Copy)]
+pub struct Swap {
+    pub set: Option<usize>,
+    pub shown: Shown,
+}
+
+impl Swap {
+    /// The index of its key, or with no set of its drawing.
+    pub fn index(self) -> usize {
+        self.shown.value as usize
+    }
+}
+
+impl Stage {
+    /// Applies the actor's views and face, chooses its drawings, and returns its paint order.
+    pub(super) fn apply_views_and_face<'a>(&self, actor: &'a Actor, pose: &mut Pose) -> &'a [usize] {
+        let Actor { root, rig, .. } = actor;
+        let mut paint_order = &rig.paint_order;
+        let mut banks = Vec::new();
+        for swap in self.swaps(*root, pose.time) {
+            let Some(set) = swap.set else { continue };
+            let key = &rig.sets[set].keys[swap.index()];
+            for (part, shift) in &key.pose {
+                shift.apply(&mut pose.values[root.part(*part).0]);
+            }
+            paint_order = key.paint_order.as_ref().unwrap_or(paint_order);
+            banks.extend_from_slice(&key.banks);
+        }
+        let face = actor.face.as_ref().map(|face| face.pose(rig, pose.time)).unwrap_or_default();
+        for (part, shift) in &face.shifts {
+            shift.apply(&mut pose.values[root.part(*part).0]);
+        }
+        for part in 0..rig.parts.len() {
+            if rig.parts[part].drawings.len() > 1 || face.swaps.iter().any(|swap| swap.part == part) {
+                self.choose_drawing(actor, part, &face.swaps, pose);
+            }
+        }
+        // A view may have its own bank of a part's drawings, such as mouths seen from the side.
+        for (part, offset) in banks {
+            pose.drawings[root.part(part).0] += offset;
+        }
+        paint_order
+    }
+
+    fn choose_drawing(&self, actor: &Actor, part: usize, face_swaps: &[FaceSwap], pose: &mut Pose) {
+        let node = actor.root.part(part);
+        let drawing = |set: usize, key: usize| actor.rig.sets[set].keys[key].drawing_of(part).unwrap_or(0);
+        let authored = self
+            .swaps(node, pose.time)
+            .reduce(|best, next| if next.shown.source >= best.shown.source { next } else { best });
+        let from_face = face_swaps
+            .iter()
+            .find(|swap| swap.part == part && authored.is_none_or(|authored| yields(actor, authored, swap)));
+        if let Some(swap) = from_face {
+            pose.face_keys.push((node, swap.set, swap.key));
+            pose.drawings[node.0] = drawing(swap.set, swap.key);
+        } else if let Some(swap) = authored {
+            pose.drawings[node.0] = swap.set.map_or(swap.index(), |set| drawing(set, swap.index()));
+        }
+    }
+
+    pub(in crate::stage) fn swaps(&self, node: NodeId, time: f64) -> impl Iterator<Item = Swap> {
+        self.timeline.of(node).iter().filter_map(move |(_, track, channel)| match *track {
+            Track::Property(_) | Track::Morph(_) => None,
+            Track::Swap(set) => Some(Swap { set: Some(set), shown: channel.at(time)? }),
+            Track::Drawing => Some(Swap { set: None, shown: channel.at(time)? }),
+        })
+    }
+}
+
+/// Whether what the timeline shows on a face part gives way to the face's own choice.
+fn yields(actor: &Actor, authored: Swap, face: &FaceSwap) -> bool {
+    let since = match authored.shown.source {
+        Source::Running { .. } => return false,
+        Source::Set { start, .. } => start,
+        Source::Finished { end, .. } => end,
+    };
+    let Some(set) = authored.set else { return true };
+    let set = &actor.rig.sets[set];
+    // Opening the eyes hands them back to their blinks.
+    let opens_eyes = set.name == EYELID && set.keys[authored.index()].name == OPEN;
+    opens_eyes || face.line_start.is_some_and(|start| start >= since)
+}
