@@ -71,7 +71,7 @@ impl Clip {
     }
 
     /// The rest pose of `asset`, with the values that the clip has at `time`.
-    pub fn posture_at(&self, asset: &Asset, time: f32) -> LocalPose {
+    pub fn pose_at(&self, asset: &Asset, time: f32) -> LocalPose {
         let mut posture = LocalPose::rest(asset);
         for curve in &self.curves {
             let value = curve.value_at(time);

@@ -22,7 +22,7 @@ pub fn measure(asset: &Asset, clip: &Clip) -> RootMotion {
     let Some(hips) = hips(asset, clip) else { return RootMotion::default() };
     let [first, last] = [0.0, clip.duration as f32].map(|time| {
         asset
-            .place(&clip.posture_at(asset, time), Affine3A::IDENTITY)
+            .place(&clip.pose_at(asset, time), Affine3A::IDENTITY)
             .nodes
             .iter()
             .map(|node| Vec3::from(node.translation))

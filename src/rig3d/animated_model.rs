@@ -218,8 +218,8 @@ impl AnimatedModel {
             body.posture
         };
         match &self.clips[clip].origin {
-            Origin::Own(index) => self.asset.clips[*index].posture_at(&self.asset, time as f32),
-            Origin::Bound(clip) => clip.posture_at(&self.asset, time as f32),
+            Origin::Own(index) => self.asset.clips[*index].pose_at(&self.asset, time as f32),
+            Origin::Bound(clip) => clip.pose_at(&self.asset, time as f32),
             Origin::Act(act) => {
                 posed(&|body| act.perform(body, (time / self.clips[clip].duration).clamp(0.0, 1.0) as f32))
             }

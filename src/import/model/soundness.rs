@@ -73,7 +73,7 @@ pub fn check(asset: &Asset) -> Result<(), Flaw> {
             return Err(Flaw::new(cause, "look for a stray key, or a wrong unit of time"));
         }
         for time in extremes(clip) {
-            if let Some(what) = stray(&clip.posture_at(asset, time)) {
+            if let Some(what) = stray(&clip.pose_at(asset, time)) {
                 return Err(too_large(format!("in its clip `{}`, {what}", clip.name)));
             }
         }
@@ -147,8 +147,7 @@ pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
     };
     // One that pops in has no size at rest.
     const MOST_POSES: usize = 64;
-    let played =
-        asset.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.posture_at(asset, time)));
+    let played = asset.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.pose_at(asset, time)));
     let mut poses = [LocalPose::rest(asset)].into_iter().chain(played).take(MOST_POSES);
     (!poses.any(has_area)).then_some("its triangles have no area, as when a scale in it is 0")
 }
