@@ -16,11 +16,16 @@ impl Slots<'_, '_> {
     pub fn rig(mut self, origin: Option<DVec2>, height: Option<f64>) -> Rig {
         let found = self.found;
         let ink = self.ink(0, |this, part| !this.part_lineage(part).any(|above| this.is_hidden(above)));
-        let marked = found.origins.iter().find(|(layer, _)| self.swaps.shows(found, *layer, self.swaps.views[0], None));
-        let marked = marked.map(|&(layer, point)| point + self.swaps.offsets[layer]).or(self.swaps.pins[PAGE]);
+        // The origin is the YAML's, or else a marker in the rest view, or else the middle of the ink's base.
+        let marker = found.origins.iter().find(|(layer, _)| self.swaps.shows(found, *layer, self.swaps.views[0], None));
+        let marked = match marker {
+            Some(&(layer, point)) => Some(point + self.swaps.offsets[layer]),
+            None => self.swaps.pins[PAGE],
+        };
         let origin = origin.or(marked).or(ink.map(|ink| along(ink, 1.0))).unwrap_or_default();
         let scale = height.zip(ink).map_or(1.0, |(height, ink)| height / (ink.max.y - ink.min.y));
         let pivots = self.pivots();
+        // A part with no pivot of its own turns about that of the nearest part above it.
         let pivot = |part: Option<usize>, view: usize| {
             let lineage = std::iter::successors(part, |&part| found.parts[part].parent);
             lineage.filter_map(|part| pivots[view][part].or(pivots[0][part])).next().unwrap_or(origin)
@@ -28,10 +33,13 @@ impl Slots<'_, '_> {
 
         let mut rig = Rig::default();
         self.declare_keys(&mut rig);
+        // For each slot, the index of the rig's part that is made of it.
         let mut index_of = vec![0; self.slots.len()];
+        // A part's later slots hang from its first, so that they move with it.
         let parent_of = |slot: &Slot| if slot.run > 0 { Some(slot.part) } else { found.parts[slot.part].parent };
         let parents: Vec<_> = self.slots.iter().map(parent_of).collect();
         let children = children_by_parent((0..parents.len()).rev(), &parents);
+        // The walk is depth first, because a rig lists parents before their children.
         let mut waiting = children[parents.len()].clone();
         while let Some(slot) = waiting.pop() {
             waiting.extend(&children[slot]);
@@ -47,9 +55,8 @@ impl Slots<'_, '_> {
             let index = rig.add(&name, parent.map(|parent| index_of[parent]), position(0), Vec::new());
             index_of[slot] = index;
             rig.parts[index].rest.alpha = if run == 0 && self.is_hidden(part) { 0.0 } else { 1.0 };
-            for (view, choice) in
-                self.swaps.views.iter().enumerate().filter_map(|(view, choice)| Some((view, (*choice)?)))
-            {
+            for (view, &choice) in self.swaps.views.iter().enumerate() {
+                let Some(choice) = choice else { continue };
                 let moved = position(view) - position(0);
                 // Markers are measured in single precision, so equal places can differ a little.
                 if !moved.abs_diff_eq(DVec2::ZERO, 0.005 * scale) && self.appears(part, view) {
@@ -63,12 +70,13 @@ impl Slots<'_, '_> {
         }
 
         for (view, order) in self.orders.iter().enumerate() {
+            // A paint order lists every part, so those that the view lacks go last.
             let painted: HashSet<usize> = order.iter().copied().collect();
             let absent = (0..self.slots.len()).filter(|slot| !painted.contains(slot));
             let order: Vec<usize> = order.iter().copied().chain(absent).map(|slot| index_of[slot]).collect();
-            match self.swaps.views[view].filter(|_| view > 0) {
-                Some(choice) => rig.key_mut(VIEW, &found.choices[choice].key).paint_order = Some(order),
-                None => rig.paint_order = order,
+            match self.swaps.views[view] {
+                Some(choice) if view > 0 => rig.key_mut(VIEW, &found.choices[choice].key).paint_order = Some(order),
+                _ => rig.paint_order = order,
             }
         }
         rig.rest_view = self.swaps.views[0].map(|choice| found.choices[choice].key.clone());
@@ -98,26 +106,40 @@ impl Slots<'_, '_> {
         let is_same = |a: &Drawing, b: &Drawing| {
             Arc::ptr_eq(&a.art, &b.art) && (a.placement == b.placement || a.art.bounds().is_empty())
         };
+        // Each view has a bank of drawings, one for each choice. Views that look alike share a bank.
         let mut offsets = Vec::new();
         for view in 0..self.swaps.views.len() {
             let to_part = to_part(self.drawn_view(self.slots[slot].part, view));
-            let bank = others.iter().map(|&other| self.drawing(slot, view, other));
-            let bank: Vec<Drawing> =
-                bank.map(|drawing| Drawing { placement: to_part * drawing.placement, ..drawing }).collect();
+            let mut bank = Vec::with_capacity(others.len());
+            for &other in &others {
+                let drawing = self.drawing(slot, view, other);
+                bank.push(Drawing { placement: to_part * drawing.placement, ..drawing });
+            }
             let drawings = &mut rig.parts[index].drawings;
             let known =
                 drawings.chunks(bank.len()).position(|known| known.iter().zip(&bank).all(|(a, b)| is_same(a, b)));
-            offsets.push(known.map_or(drawings.len(), |known| known * bank.len()));
-            drawings.extend(bank.into_iter().filter(|_| known.is_none()));
+            match known {
+                Some(known) => offsets.push(known * bank.len()),
+                None => {
+                    offsets.push(drawings.len());
+                    drawings.extend(bank);
+                }
+            }
         }
         for (drawing, &choice) in choices.iter().enumerate() {
             rig.key_mut(&found.choices[choice].set, &found.choices[choice].key).drawings.push((index, drawing));
         }
-        for (choice, &offset) in
-            self.swaps.views.iter().flatten().zip(&offsets).filter(|_| offsets.iter().any(|&offset| offset > 0))
-        {
+        // A part that looks the same in every view needs no entry in their keys.
+        if offsets.iter().all(|&offset| offset == 0) {
+            return;
+        }
+        for (choice, &offset) in self.swaps.views.iter().flatten().zip(&offsets) {
             let key = rig.key_mut(VIEW, &found.choices[*choice].key);
-            if choices.is_empty() { &mut key.drawings } else { &mut key.banks }.push((index, offset));
+            if choices.is_empty() {
+                key.drawings.push((index, offset));
+            } else {
+                key.banks.push((index, offset));
+            }
         }
     }
 }

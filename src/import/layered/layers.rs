@@ -67,13 +67,21 @@ pub enum Content<'a> {
 
 impl<'a> Layers<'a> {
     pub fn new() -> Self {
-        let (parts, choices, pieces, origins) = Default::default();
-        Self { layers: vec![Layer::default()], parts, choices, pieces, origins, by_name: HashMap::new() }
+        Self {
+            layers: vec![Layer::default()],
+            parts: Vec::new(),
+            choices: Vec::new(),
+            pieces: Vec::new(),
+            origins: Vec::new(),
+            by_name: HashMap::new(),
+        }
     }
 
     pub fn read(source: &SvgSource<'a>, report: &Report) -> Option<Self> {
         let mut walk = Walk { source, report, found: Self::new(), steps: Vec::new(), elements: 0, mirrored: false };
-        report.ok(source.root().children().try_for_each(|element| walk.visit(element, PAGE)))?;
+        for element in source.root().children() {
+            report.ok(walk.visit(element, PAGE))?;
+        }
         Some(walk.found)
     }
 
@@ -99,10 +107,11 @@ impl<'a> Layers<'a> {
 
     /// The index of `choice`, which is added if it is new.
     pub fn choice(&mut self, choice: Choice) -> usize {
-        self.choices.iter().position(|known| *known == choice).unwrap_or_else(|| {
-            self.choices.push(choice);
-            self.choices.len() - 1
-        })
+        if let Some(index) = self.choices.iter().position(|known| *known == choice) {
+            return index;
+        }
+        self.choices.push(choice);
+        self.choices.len() - 1
     }
 
     /// `layer` and each layer around it, short of the page.
@@ -112,6 +121,11 @@ impl<'a> Layers<'a> {
 
     pub fn choice_of(&self, layer: usize) -> Option<&Choice> {
         self.layers[layer].choice.map(|choice| &self.choices[choice])
+    }
+
+    /// Whether `layer` is the drawing of a view, or lies inside one.
+    pub fn is_in_a_view(&self, layer: usize) -> bool {
+        self.lineage(layer).any(|above| self.choice_of(above).is_some_and(|choice| choice.set == VIEW))
     }
 
     /// The set other than `view`, if any, that decides whether `layer` shows.
@@ -144,12 +158,12 @@ impl<'a> Walk<'_, 'a> {
             (self.found.layers.len(), limits::PARTS, "named layers"),
             (self.elements, limits::RIG_ELEMENTS, "elements"),
         ];
-        if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count >= most) {
-            let message = format!("the rig is past the limit of {most} {what}");
-            return Err(self
-                .source
-                .place_of(element)
-                .error(message, "ungroup or simplify it, and unlink clones of clones"));
+        for (count, most, what) in counts {
+            if count >= most {
+                let message = format!("the rig is past the limit of {most} {what}");
+                let help = "ungroup or simplify it, and unlink clones of clones";
+                return Err(self.source.place_of(element).error(message, help));
+            }
         }
         let outer = self.steps.clone();
         let first_piece = self.found.pieces.len();
@@ -174,6 +188,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// Each part is drawn alone, so a group's effect cannot act on several as one.
     fn warn_of_shared_effect(&self, group: Node, first_piece: usize) {
+        // The last rule in `style` wins, and any rule there beats the attribute.
         let written = |name: &str| {
             let styled =
                 group.attribute("style").unwrap_or_default().split(';').filter_map(|rule| rule.split_once(':'));
@@ -181,9 +196,13 @@ impl<'a> Walk<'_, 'a> {
         };
         let is_faded =
             written("opacity").and_then(|value| value.parse::<f64>().ok()).is_some_and(|opacity| opacity < 1.0);
-        let effect =
-            is_faded.then_some("opacity").or(written("filter").filter(|&filter| filter != "none").map(|_| "filter"));
-        let Some(effect) = effect else { return };
+        let effect = if is_faded {
+            "opacity"
+        } else if written("filter").is_some_and(|filter| filter != "none") {
+            "filter"
+        } else {
+            return;
+        };
         let mut parts = self.found.pieces[first_piece..].iter().map(|piece| self.found.layers[piece.layer].part);
         if parts.next().is_some_and(|first| parts.any(|part| part != first)) {
             let message = format!("this group's {effect} is applied to each of its parts separately");
@@ -197,7 +216,10 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn part(&mut self, name: &str, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
-        let name = other_side(name).filter(|_| self.mirrored).unwrap_or(name.into());
+        let name = match other_side(name) {
+            Some(opposite) if self.mirrored => opposite,
+            _ => name.into(),
+        };
         let layer = self.found.add_part(&name, parent);
         let pieces = self.found.pieces.len();
         let first = self.found.layers[layer].part.map_or(layer, |part| self.found.parts[part].first_layer);
@@ -207,6 +229,7 @@ impl<'a> Walk<'_, 'a> {
             self.reveal();
         }
         self.contents(element, layer)?;
+        // An empty layer stands for the part as the rest view draws it.
         if self.found.pieces.len() == pieces {
             self.found.pieces.push(Piece { layer, content: Content::Borrowed });
         }
@@ -214,11 +237,15 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn swap(&mut self, choice: Choice, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
-        let outer = self.found.family_of(parent).filter(|_| choice.set != VIEW);
-        let in_view = || {
-            self.found.lineage(parent).any(|above| self.found.choice_of(above).is_some_and(|outer| outer.set == VIEW))
+        // Views may nest with any other set, but not with each other, and no two other sets may nest.
+        let outer = if choice.set != VIEW {
+            self.found.family_of(parent)
+        } else if self.found.is_in_a_view(parent) {
+            Some(VIEW)
+        } else {
+            None
         };
-        let nested = outer.or((choice.set == VIEW && in_view()).then_some(VIEW)).map(|outer| {
+        let nested = outer.map(|outer| {
             let message = format!("`{}={}` lies inside a drawing of `{outer}`", choice.set, choice.key);
             self.source.place_of(element).error(message, "move it out; swap drawings can nest only with a `view`")
         });
@@ -234,7 +261,9 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn reveal(&mut self) {
-        self.steps.iter_mut().for_each(|step| step.revealed = true);
+        for step in &mut self.steps {
+            step.revealed = true;
+        }
     }
 
     fn mark(&mut self, element: Node, layer: usize, is_origin: bool) {
@@ -248,6 +277,7 @@ impl<'a> Walk<'_, 'a> {
         if is_origin || layer == PAGE {
             self.found.origins.push((layer, point));
         }
+        // An origin inside a part marks the whole rig, and is not that part's pivot.
         if is_origin && layer != PAGE && owner.choice.is_none() {
             return;
         }
@@ -262,7 +292,10 @@ impl<'a> Walk<'_, 'a> {
     /// `element` is the last of the steps.
     fn contents(&mut self, element: Node<'a, 'a>, layer: usize) -> Result<(), Diagnostic> {
         if GROUPS.contains(&element.tag_name().name()) {
-            return element.children().try_for_each(|child| self.visit(child, layer));
+            for child in element.children() {
+                self.visit(child, layer)?;
+            }
+            return Ok(());
         }
         if let Some(original) = self.cloned_layers(element) {
             let was_mirrored = self.mirrored;
@@ -272,7 +305,9 @@ impl<'a> Walk<'_, 'a> {
                 self.mirrored ^= other_side(&copied) == Some(own);
             }
             self.steps.push(Step { element: original, revealed: self.steps.last().is_some_and(|step| step.revealed) });
-            original.children().try_for_each(|child| self.visit(child, layer))?;
+            for child in original.children() {
+                self.visit(child, layer)?;
+            }
             self.mirrored = was_mirrored;
             return Ok(());
         }
@@ -282,6 +317,7 @@ impl<'a> Walk<'_, 'a> {
                 self.source.place_of(element).warning("this rectangle fills the page, and moves with the rig", help),
             );
         }
+        // Neighbouring elements of one layer make one piece.
         match self.found.pieces.last_mut() {
             Some(Piece { layer: last, content: Content::Elements(elements) }) if *last == layer => {
                 elements.push(self.steps.clone())
@@ -293,16 +329,24 @@ impl<'a> Walk<'_, 'a> {
 
     /// The group that a `use` clones, whose markers and parts are then the clone's too.
     fn cloned_layers(&self, element: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
-        let original = self.source.element(link_of(element).filter(|_| element.has_tag_name("use"))?)?;
-        original.has_tag_name("g").then_some(original)
+        if !element.has_tag_name("use") {
+            return None;
+        }
+        self.source.element(link_of(element)?).filter(|original| original.has_tag_name("g"))
     }
 }
 
+/// The name of the same part on the other side of the body, such as `arm_r` for `arm_l`.
 fn other_side(name: &str) -> Option<String> {
-    [("l", "r", "left", "right"), ("r", "l", "right", "left")].into_iter().find_map(
-        |(letter, other, word, opposite)| {
-            let suffixed = name.strip_suffix(&format!("_{letter}")).map(|stem| format!("{stem}_{other}"));
-            suffixed.or(name.strip_prefix(&format!("{word}_")).map(|stem| format!("{opposite}_{stem}")))
-        },
-    )
+    for (suffix, other_suffix, prefix, other_prefix) in
+        [("_l", "_r", "left_", "right_"), ("_r", "_l", "right_", "left_")]
+    {
+        if let Some(stem) = name.strip_suffix(suffix) {
+            return Some(format!("{stem}{other_suffix}"));
+        }
+        if let Some(stem) = name.strip_prefix(prefix) {
+            return Some(format!("{other_prefix}{stem}"));
+        }
+    }
+    None
 }

@@ -15,11 +15,11 @@ use glam::DAffine2;
 
 pub use settings::VERSION_KEY;
 
+use super::Context;
 use super::assets::identity;
 use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
 use crate::base::diagnostic::{Place, Report};
 use crate::builtin::puppet::Puppet;
-use crate::import::Context;
 use crate::input::{Dialect, Fields, Node, parse_document};
 use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
 use crate::rig2d::rig::Rig;
@@ -42,10 +42,13 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     let written = fields.as_ref().and_then(|fields| fields.optional("art", Node::named));
     let art = match written {
         Some(art) => Some((context.files.locate(&art), art.place)),
-        None => if is_svg { Some(path.to_owned()) } else { settings::art_beside(path, context.files) }
-            .map(|art| (art, named_at.clone())),
+        None if is_svg => Some((path.to_owned(), named_at.clone())),
+        None => settings::art_beside(path, context.files).map(|art| (art, named_at.clone())),
     };
-    if let Some((_, place)) = art.as_ref().filter(|(art, _)| is_svg && identity(art) != identity(path)) {
+    if is_svg
+        && let Some((art, place)) = &art
+        && identity(art) != identity(path)
+    {
         let message = format!("this YAML lies beside `{}`, but is for another drawing", path.display());
         return context.report.ok(Err(place.error(message, "rename one of the two files, or remove `art`")));
     }
@@ -82,7 +85,10 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         Some((document, start)) => Some(SvgSource::new(document, (*start).clone(), context.files, report)?),
         None => None,
     };
-    let mut found = source.as_ref().map_or_else(|| Some(Layers::new()), |source| Layers::read(source, report))?;
+    let mut found = match &source {
+        Some(source) => Layers::read(source, report)?,
+        None => Layers::new(),
+    };
     let to_page = source.as_ref().map_or(DAffine2::IDENTITY, |source| source.to_page);
     let mut origin = None;
     let mut height = None;

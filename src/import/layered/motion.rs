@@ -7,8 +7,7 @@ use glam::DVec2;
 use super::names::Choice;
 use super::settings::find_part;
 use crate::base::diagnostic::Diagnostic;
-use crate::import::animations;
-use crate::import::{Context, gait};
+use crate::import::{Context, animations, gait};
 use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
@@ -26,7 +25,8 @@ pub fn add_defaults(rig: &mut Rig) {
     };
     let brow = size_of(["brow_l", "brow_r", "left_brow", "right_brow"]);
     let pupil = size_of(["pupil_l", "pupil_r", "left_pupil", "right_pupil"]);
-    (rig.brow_travel, rig.gaze_travel) = (0.35 * brow.x, 0.3 * pupil);
+    rig.brow_travel = 0.35 * brow.x;
+    rig.gaze_travel = 0.3 * pupil;
     rig.joints = joints::find(rig, 1.0);
 }
 
@@ -43,7 +43,9 @@ pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
             .error("`view` is for a rig with one view, and this has several", "give the entity a `view` in the scene")),
         None => node.choice("view", &VIEWS.map(|view| (view, view))),
     });
-    rig.rest_view = view.map(str::to_owned).or(rig.rest_view.take());
+    if let Some(view) = view {
+        rig.rest_view = Some(view.to_owned());
+    }
     for (key, parts) in fields.entries("poses") {
         read_pose(rig, key, parts, context);
     }
@@ -57,10 +59,10 @@ fn part(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
 
 /// A rig may be used at any frame rate, so its times cannot be frames.
 fn seconds(node: &Node, context: &Context) -> Result<f64, Diagnostic> {
-    match node.text().is_ok_and(|text| plain(text).ends_with(['f', 'F'])) {
-        true => Err(node.expected("seconds", "a rig has no frame rate; write it like 0.5 or 500ms")),
-        false => context.seconds(node),
+    if node.text().is_ok_and(|text| plain(text).ends_with(['f', 'F'])) {
+        return Err(node.expected("seconds", "a rig has no frame rate; write it like 0.5 or 500ms"));
     }
+    context.seconds(node)
 }
 
 fn read_pose(rig: &mut Rig, written: &Named, parts: &Node, context: &Context) {
@@ -76,8 +78,9 @@ fn read_pose(rig: &mut Rig, written: &Named, parts: &Node, context: &Context) {
             let given = fields.optional(property.name(), |node| amount(node, property, context));
             given.unwrap_or(property.default_value())
         });
-        let part = context.report.ok(part(rig, name));
-        rig.key_mut(&choice.set, &choice.key).pose.extend(part.map(|part| (part, Shift(shift))));
+        if let Some(part) = context.report.ok(part(rig, name)) {
+            rig.key_mut(&choice.set, &choice.key).pose.push((part, Shift(shift)));
+        }
     }
 }
 
@@ -92,6 +95,7 @@ fn track(node: &Node, rig: &Rig, context: &Context) -> Option<(TrackTarget, Arc<
         node.choice("property", &Property::POSE.map(|property| (property.name(), property)))
     })?;
     let track = if fields.one_of(&["keys", "wave"]) == "wave" {
+        // `step` belongs to keys, as `phase` does to a wave, so each is reported beside the other kind.
         fields.one_of(&["wave", "step"]);
         let amplitude = fields.required("wave", |node| amount(node, property, context))?;
         Track::Sine { amplitude, phase: fields.optional("phase", Node::number).unwrap_or(0.0) }

@@ -39,7 +39,9 @@ pub struct Choice {
 impl Choice {
     /// From `set=key`, in any letter case.
     pub fn parse(name: &str) -> Option<Self> {
-        let (set, key) = name.split_once('=').map(|(set, key)| (tidy(set), tidy(key)))?;
+        let (set, key) = name.split_once('=')?;
+        let set = tidy(set);
+        let key = tidy(key);
         let set = if family_of(&set) == "mouth" { set.replacen("mouth", VISEME, 1) } else { set };
         let key = match (family_of(&set), key.as_str()) {
             (VISEME | EYELID, _) => key.to_uppercase(),
@@ -68,17 +70,19 @@ pub fn fault_in(choice: &Choice, place: impl Fn() -> Place) -> Option<Diagnostic
         Some(place().error(format!("`{set}` is a property, so it cannot name a swap set"), "choose another name"))
     } else if set.contains('@') && standard.is_empty() {
         Some(place().error(format!("`{set}` cannot have a form"), "only `viseme` and `eyelid` take an `@`"))
-    } else {
+    } else if !standard.is_empty() && !standard.contains(&key.as_str()) {
         let message = format!("a face never chooses `{set}={key}`, so it shows only when it is set");
-        (!standard.is_empty() && !standard.contains(&key.as_str()))
-            .then(|| place().warning(message, choice_help(key, standard)))
+        Some(place().warning(message, choice_help(key, standard)))
+    } else {
+        None
     }
 }
 
 /// Reports `fault`, and says whether it leaves its drawing out.
 pub fn is_refused(fault: Option<Diagnostic>, report: &Report) -> bool {
-    let is_error = fault.as_ref().is_some_and(|fault| fault.severity == Severity::Error);
-    fault.into_iter().for_each(|fault| report.add(fault));
+    let Some(fault) = fault else { return false };
+    let is_error = fault.severity == Severity::Error;
+    report.add(fault);
     is_error
 }
 
@@ -97,6 +101,7 @@ pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
 fn interpret(written: &str) -> Meaning {
     let name = tidy(written);
     let is_numbering = |c: char| c.is_ascii_digit() || c == '_';
+    // The stem of `layer_1_copy_2` is `layer`.
     let stem = name.trim_end_matches(is_numbering).trim_end_matches("_copy").trim_end_matches(is_numbering);
     let is_among = |words: &str| words.split(' ').any(|word| word == stem);
     match stem {
@@ -148,13 +153,29 @@ fn unescaped(id: &str) -> String {
     let mut name = String::new();
     let mut rest = id;
     while let Some((before, after)) = rest.split_once("_x") {
-        let escape = after.split_once('_').filter(|(hex, _)| [2, 4].contains(&hex.len()) && *hex == hex.to_uppercase());
-        match escape.and_then(|(hex, tail)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, tail))) {
-            Some((character, tail)) => (name, rest) = (format!("{name}{before}{character}"), tail),
-            None => (name, rest) = (format!("{name}{before}_x"), after),
+        name += before;
+        match escape_at(after) {
+            Some((character, tail)) => {
+                name.push(character);
+                rest = tail;
+            }
+            None => {
+                name += "_x";
+                rest = after;
+            }
         }
     }
     name + rest
+}
+
+/// The character that the upper-case hex digits at the start of `text` stand for, and what follows their `_`.
+fn escape_at(text: &str) -> Option<(char, &str)> {
+    let (hex, tail) = text.split_once('_')?;
+    if ![2, 4].contains(&hex.len()) || hex != hex.to_uppercase() {
+        return None;
+    }
+    let character = char::from_u32(u32::from_str_radix(hex, 16).ok()?)?;
+    Some((character, tail))
 }
 
 #[cfg(test)]

@@ -12,8 +12,7 @@ use crate::art::Art;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::import::Context;
-use crate::input::Files;
-use crate::input::{Fields, Keys, Named, Node, at_most};
+use crate::input::{Fields, Files, Keys, Named, Node, at_most};
 use crate::rig2d::rig::Drawing;
 
 pub const VERSION_KEY: &str = "pegbar_rig";
@@ -42,7 +41,10 @@ pub const KEYS: Keys = Keys::of(
 pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
     let path = namesake(svg, ["yaml", "yml"], context.files)?;
     let document = context.files.read_document(&path, &Place::start_of(svg), context.report)?;
-    document.get("pegbar").is_none().then_some(document)
+    if document.get("pegbar").is_some() {
+        return None;
+    }
+    Some(document)
 }
 
 /// The SVG file that has the name of `yaml`.
@@ -113,11 +115,8 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
     let drawings = parts
         .iter()
         .map(|(_, part)| 1 + part.get("swaps").and_then(|swaps| swaps.entries().ok()).map_or(0, <[_]>::len));
-    if context
-        .report
-        .ok(at_most(drawings.sum(), limits::PARTS, "parts and swap drawings in a rig", rig.place()))
-        .is_none()
-    {
+    let within_limit = at_most(drawings.sum(), limits::PARTS, "parts and swap drawings in a rig", rig.place());
+    if context.report.ok(within_limit).is_none() {
         return;
     }
     for (name, node) in parts {
@@ -125,9 +124,8 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
             continue;
         };
         let has_files = fields.get("file").or(fields.get("swaps")).is_some();
-        let is_known =
-            fitting_parts(name, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent)).len()
-                == 1;
+        let name_and_parent = |part: usize| (found.parts[part].name.as_str(), found.parts[part].parent);
+        let is_known = fitting_parts(name, found.parts.len(), &name_and_parent).len() == 1;
         let part = match (is_known, has_files) {
             (true, true) => Err(name.place.error(
                 format!("the rig already has a part `{}`", name.name),
@@ -140,31 +138,31 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
             (_, false) => find(found, name),
         };
         let Some(part) = context.report.ok(part) else { continue };
-        if let Some(at) = fields.get("at").filter(|_| !has_files) {
-            context
-                .report
-                .add(at.place.error("`at` places a part's `file`, and this has none", "move the layer in the drawing"));
+        if !has_files && let Some(at) = fields.get("at") {
+            let message = "`at` places a part's `file`, and this has none";
+            context.report.add(at.place.error(message, "move the layer in the drawing"));
         }
         if let Some(pivot) = fields.optional("pivot", Node::pair) {
             found.layers[found.parts[part].first_layer].marker = Some(to_page.transform_point2(pivot));
         }
-        adoptions.extend(fields.optional("parent", Node::named).map(|parent| (part, parent)));
+        if let Some(parent) = fields.optional("parent", Node::named) {
+            adoptions.push((part, parent));
+        }
     }
     // Paths are those of the drawing, so every name is found before any part moves.
-    let adoptions: Vec<_> = adoptions
-        .iter()
-        .filter_map(|(part, named)| Some((*part, context.report.ok(find(found, named))?, named)))
-        .collect();
-    for (part, parent, named) in adoptions {
+    let parents: Vec<_> = adoptions.iter().map(|(_, named)| context.report.ok(find(found, named))).collect();
+    for ((part, named), parent) in adoptions.into_iter().zip(parents) {
+        let Some(parent) = parent else { continue };
         let mut lineage = std::iter::successors(Some(parent), |&part| found.parts[part].parent);
         let is_twin = |other: &PartName| other.parent == Some(parent) && other.name == found.parts[part].name;
         let fault = if lineage.clone().any(|above| above == part) {
             Some(("these parents form a circle".into(), "make every chain end in a part with no parent"))
         } else if lineage.nth(limits::NESTING).is_some() {
             Some((format!("these parents pass the limit of {} levels", limits::NESTING), "shorten the chain"))
+        } else if found.parts[part].parent != Some(parent) && found.parts.iter().any(is_twin) {
+            Some((format!("`{}` already has a part of this name", named.name), "rename one of them"))
         } else {
-            let has_twin = found.parts[part].parent != Some(parent) && found.parts.iter().any(is_twin);
-            has_twin.then(|| (format!("`{}` already has a part of this name", named.name), "rename one of them"))
+            None
         };
         match fault {
             Some((message, help)) => context.report.add(named.place.error(message, help)),
@@ -178,12 +176,11 @@ fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine
     let own = found.add_part(&tidy(&name.name), PAGE);
     let at = fields.optional("at", Node::pair).unwrap_or_default();
     let add_picture = |found: &mut Layers, layer, node: &Node| {
-        let (file, at) = match node.is_map() {
-            true => {
-                let placed = context.fields(node, Keys::of("a swap drawing", &["file", "at"]))?;
-                (placed.required("file", Node::named)?, placed.optional("at", Node::pair).unwrap_or(at))
-            }
-            false => (context.report.ok(node.named())?, at),
+        let (file, at) = if node.is_map() {
+            let placed = context.fields(node, Keys::of("a swap drawing", &["file", "at"]))?;
+            (placed.required("file", Node::named)?, placed.optional("at", Node::pair).unwrap_or(at))
+        } else {
+            (context.report.ok(node.named())?, at)
         };
         let art = Art::load(&context.files.locate(&file), &file.place, context.files, context.report)?.trimmed();
         let placement = DAffine2::from_translation(to_page.transform_point2(at));
@@ -205,9 +202,10 @@ fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine
         add_picture(found, layer, node);
     }
     if let Some(file) = fields.get("file") {
+        // Beside swap drawings, `file` is the drawing of the set's rest key.
         let rest = family.map(|family| rest_of(&family, found));
-        if let Some(rest) =
-            rest.as_ref().filter(|rest| found.layers[own].swaps.iter().any(|&swap| found.choice_of(swap) == Some(rest)))
+        if let Some(rest) = &rest
+            && found.layers[own].swaps.iter().any(|&swap| found.choice_of(swap) == Some(rest))
         {
             let message = format!(
                 "`{}={}` is the drawing that this part rests on, so `file` would never show",

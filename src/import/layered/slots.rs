@@ -48,27 +48,35 @@ impl<'s, 'a> Slots<'s, 'a> {
         source: Option<&'s SvgSource<'a>>,
         place: &Place,
     ) -> Result<Self, Diagnostic> {
-        at_most(
-            found.choices.iter().filter(|choice| choice.set == VIEW).count(),
-            limits::VIEWS,
-            "views in a rig",
-            place,
-        )?;
+        let views = found.choices.iter().filter(|choice| choice.set == VIEW).count();
+        at_most(views, limits::VIEWS, "views in a rig", place)?;
         let swaps = Swaps::new(found, source);
         if found.pieces.iter().any(|piece| found.layers[piece.layer].part.is_none()) {
+            // Loose art needs a part but no layer of its own, so the page stands in for the new layer.
             let layer = found.add_part(LOOSE, PAGE);
             let body = found.layers.pop().and_then(|layer| layer.part);
-            found.parts.iter_mut().filter(|part| part.first_layer == layer).for_each(|part| part.first_layer = PAGE);
-            found.layers.iter_mut().for_each(|layer| layer.part = layer.part.or(body));
+            for part in &mut found.parts {
+                if part.first_layer == layer {
+                    part.first_layer = PAGE;
+                }
+            }
+            for layer in &mut found.layers {
+                layer.part = layer.part.or(body);
+            }
         }
         let slots = (0..found.parts.len())
             .map(|part| Slot { part, run: 0, family: None, pieces: vec![Vec::new(); swaps.views.len()] })
             .collect();
         let mut all =
             Self { found, source, swaps, slots, orders: Vec::new(), borrowed: Vec::new(), drawn: HashMap::new() };
-        (0..all.swaps.views.len()).for_each(|view| all.fill_slots(view));
+        for view in 0..all.swaps.views.len() {
+            all.fill_slots(view);
+        }
+        // In each view, a slot is drawn once for every key of its family.
         let mut keys = HashMap::new();
-        all.found.choices.iter().for_each(|choice| *keys.entry(choice.family()).or_insert(0) += 1);
+        for choice in &all.found.choices {
+            *keys.entry(choice.family()).or_insert(0) += 1;
+        }
         let in_a_view: usize =
             all.slots.iter().map(|slot| slot.family.as_deref().map_or(1, |family| keys[family])).sum();
         at_most(in_a_view * all.swaps.views.len(), limits::RIG_DRAWINGS, "drawings in a rig", place)?;
@@ -96,29 +104,43 @@ impl<'s, 'a> Slots<'s, 'a> {
                         && !matches!(piece.content, Content::Borrowed)
                         && self.swaps.shows(found, piece.layer, self.swaps.views[view], None)
                 };
+                // A part that this view never draws takes its slots, and its children's, from the rest view.
                 if view > 0 && !found.pieces.iter().any(is_drawn) && !order.iter().any(|&slot| is_within(slot)) {
                     order.extend(self.orders[0].iter().filter(|&&slot| is_within(slot)));
-                    (0..found.parts.len()).filter(|&slot| is_within(slot)).for_each(|below| borrowed[below] = true);
+                    for (below, is_borrowed) in borrowed.iter_mut().enumerate() {
+                        *is_borrowed |= is_within(below);
+                    }
                 }
                 continue;
             }
             let family = found.family_of(piece.layer);
             let fits =
                 |slot: &Slot| slot.part == part && slot.family.as_deref().zip(family).is_none_or(|(a, b)| a == b);
-            let last = order.last().copied().filter(|&slot| fits(&self.slots[slot]));
-            let unused = || (0..self.slots.len()).find(|slot| fits(&self.slots[*slot]) && !order.contains(slot));
-            let slot = last.or_else(unused).unwrap_or_else(|| {
-                let run = self.slots.iter().filter(|slot| slot.part == part).count();
-                self.slots.push(Slot { part, run, family: None, pieces: vec![Vec::new(); self.swaps.views.len()] });
-                self.slots.len() - 1
-            });
-            order.extend(last.is_none().then_some(slot));
+            // The piece joins the slot just painted, or else one that this view has not used, or else a new one.
+            let slot = if let Some(&last) = order.last()
+                && fits(&self.slots[last])
+            {
+                last
+            } else {
+                let unused = (0..self.slots.len()).find(|slot| fits(&self.slots[*slot]) && !order.contains(slot));
+                let slot = unused.unwrap_or_else(|| self.add_slot(part));
+                order.push(slot);
+                slot
+            };
             let slot = &mut self.slots[slot];
-            slot.family = slot.family.take().or(family.map(str::to_owned));
+            if slot.family.is_none() {
+                slot.family = family.map(str::to_owned);
+            }
             slot.pieces[view].push(index);
         }
         self.orders.push(order);
         self.borrowed.push(borrowed);
+    }
+
+    fn add_slot(&mut self, part: usize) -> usize {
+        let run = self.slots.iter().filter(|slot| slot.part == part).count();
+        self.slots.push(Slot { part, run, family: None, pieces: vec![Vec::new(); self.swaps.views.len()] });
+        self.slots.len() - 1
     }
 
     /// The view whose art and layout `part` has in `view`.
@@ -146,7 +168,10 @@ impl<'s, 'a> Slots<'s, 'a> {
                     Content::Borrowed => {}
                 }
             }
-            let art = self.source.filter(|_| !elements.is_empty()).and_then(|source| source.art(&elements));
+            let art = match self.source {
+                Some(source) if !elements.is_empty() => source.art(&elements),
+                _ => None,
+            };
             let (art, corner) = art.unwrap_or((Art::blank(), DVec2::ZERO));
             Drawing { art: Arc::new(art), placement: DAffine2::from_translation(corner + offset) }
         });

@@ -27,7 +27,9 @@ impl Swaps {
     /// Adds to `found` the rest key of each set that has no drawing for it.
     pub fn new<'a>(found: &mut Layers<'a>, source: Option<&SvgSource<'a>>) -> Self {
         let mut preferences = Vec::new();
+        // The list of choices grows during the loop, as missing rest keys are added to it.
         while let Some(choice) = found.choices.get(preferences.len()).cloned() {
+            // A form such as `viseme@happy=A` falls back on `viseme=A`.
             let plain = Choice { set: choice.family().into(), key: choice.key.clone() };
             let plain = found.choices.iter().position(|known| *known == plain);
             let rest = found.choice(rest_of(choice.family(), found));
@@ -35,6 +37,7 @@ impl Swaps {
         }
         let mut views: Vec<_> =
             (0..found.choices.len()).filter(|&choice| found.choices[choice].set == VIEW).map(Some).collect();
+        // The rest view sorts first, then the usual views from front to back, then any others.
         let turn =
             |view: usize| VIEWS.iter().position(|&usual| usual == found.choices[view].key).unwrap_or(VIEWS.len());
         views.sort_by_key(|view| view.map(|view| (preferences[view][2] != view, turn(view))));
@@ -51,18 +54,21 @@ impl Swaps {
     /// Whether `layer` shows in `view` while its other set shows `other`. With no `other`, any
     /// key of that set will do.
     pub fn shows(&self, found: &Layers, layer: usize, view: Option<usize>, other: Option<usize>) -> bool {
-        found.lineage(layer).map(|layer| &found.layers[layer]).all(|layer| {
-            let Some(own) = layer.choice else { return true };
-            let Some(wanted) = (if found.choices[own].set == VIEW { view } else { other }) else { return true };
+        for layer in found.lineage(layer) {
+            let layer = &found.layers[layer];
+            let Some(own) = layer.choice else { continue };
+            let wanted = if found.choices[own].set == VIEW { view } else { other };
+            let Some(wanted) = wanted else { continue };
+            // A swap drawing shows when it is a fallback of the wanted key, and no sibling is a better one.
             let preferred = &self.preferences[wanted];
-            let is_offered = |choice: &usize| {
-                found.layers[layer.parent].swaps.iter().any(|&swap| found.layers[swap].choice == Some(*choice))
-            };
-            preferred
-                .iter()
-                .position(|&choice| choice == own)
-                .is_some_and(|rank| !preferred[..rank].iter().any(is_offered))
-        })
+            let Some(rank) = preferred.iter().position(|&choice| choice == own) else { return false };
+            let siblings = &found.layers[layer.parent].swaps;
+            let is_offered = |choice: &usize| siblings.iter().any(|&swap| found.layers[swap].choice == Some(*choice));
+            if preferred[..rank].iter().any(is_offered) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Moves each swap drawing that has a marker onto the marker of what it lies in.
@@ -113,7 +119,8 @@ impl Swaps {
         let own = measure(layer)?;
         let rest = measure(rest)?;
         let overlap = own.intersection(rest);
-        overlap.min.cmpgt(overlap.max).any().then(|| along(rest, 1.0) - along(own, 1.0))
+        let is_clear = overlap.min.cmpgt(overlap.max).any();
+        if is_clear { Some(along(rest, 1.0) - along(own, 1.0)) } else { None }
     }
 }
 
@@ -131,11 +138,20 @@ pub fn rest_of(family: &str, found: &Layers) -> Choice {
         EYELID => (&[OPEN], OPEN),
         _ => (&[], NONE),
     };
-    let visible = || {
-        let shown =
-            (0..found.layers.len()).filter(|&layer| !found.layers[layer].hidden && ![VISEME, EYELID].contains(&family));
-        shown.filter_map(|layer| found.choice_of(layer)).find(|choice| choice.set == family).cloned()
-    };
     let is_drawn = |choice: &Choice| (0..found.layers.len()).any(|layer| found.choice_of(layer) == Some(choice));
-    usual.iter().map(|key| named(key)).find(is_drawn).or_else(visible).unwrap_or(named(absent))
+    if let Some(choice) = usual.iter().map(|key| named(key)).find(is_drawn) {
+        return choice;
+    }
+    // Any set but a face's rests on the drawing that the artist left visible.
+    if ![VISEME, EYELID].contains(&family) {
+        for (index, layer) in found.layers.iter().enumerate() {
+            if !layer.hidden
+                && let Some(choice) = found.choice_of(index)
+                && choice.set == family
+            {
+                return choice.clone();
+            }
+        }
+    }
+    named(absent)
 }
