@@ -9,10 +9,10 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 
 use super::assets::{RigKey, identity};
+use super::{Context, gait};
 use crate::base::diagnostic::Place;
 use crate::base::limits;
 use crate::builtin::placeholder;
-use crate::import::{Context, gait};
 use crate::input::{Dialect, Fields, Keys, Node};
 use crate::rig2d::rig::{Drawing, Rig, children_by_parent};
 use skeleton::{Skeleton, Slot};
@@ -64,6 +64,15 @@ struct Attachment {
     offset: DVec2,
 }
 
+/// A slot that has yet to be made into a part.
+struct Waiting {
+    slot: usize,
+    /// The part that it hangs from.
+    parent: Option<usize>,
+    /// The point that its position counts from, in rig units.
+    base: DVec2,
+}
+
 /// The character described at `path`, as the entity `id` shows it.
 pub fn character(path: &Path, named_at: &Place, id: &str, context: &Context) -> Option<Arc<Rig>> {
     let context = &Context { dialect: Dialect::An, ..*context };
@@ -104,8 +113,8 @@ pub fn prop(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Rig>
 }
 
 fn descriptor(document: &Node, is_character: bool, context: &Context) -> Option<Rig> {
-    let (kind, current_version) =
-        if is_character { ("CharacterDescriptor", [0, 4]) } else { ("PropDescriptor", [0, 2]) };
+    let kind = if is_character { "CharacterDescriptor" } else { "PropDescriptor" };
+    let current_version = if is_character { [0, 4] } else { [0, 2] };
     context.report.ok(document.kind("an asset", &[(kind, ())], &["TextDescriptor", "PathDescriptor"]))?;
     let fields = context.fields(document, DESCRIPTOR)?;
     let version = fields.optional("schema_version", |node| {
@@ -129,30 +138,31 @@ fn descriptor(document: &Node, is_character: bool, context: &Context) -> Option<
     motion::read_sets(&mut draft, &fields, context);
     motion::read_poses(&mut draft, &fields, context);
     motion::read_animations(&mut draft, &fields, context);
-    let travel =
-        fields.get("gaze_travel").and_then(|node| context.fields(node, Keys::of("`gaze_travel`", &["x", "y"])));
-    let travel =
-        ["x", "y"].map(|key| travel.as_ref().and_then(|travel| travel.optional(key, Node::number)).unwrap_or(6.0));
+    let gaze = fields.get("gaze_travel").and_then(|node| context.fields(node, Keys::of("`gaze_travel`", &["x", "y"])));
+    let gaze_travel =
+        ["x", "y"].map(|key| gaze.as_ref().and_then(|gaze| gaze.optional(key, Node::number)).unwrap_or(6.0));
     Some(Rig {
         rest_view: fields.optional("rest_view", Node::text).map(str::to_owned),
         gait: fields.optional("gait", gait),
         brow_travel: 10.0 * draft.unit,
-        gaze_travel: DVec2::from(travel) * draft.unit,
+        gaze_travel: DVec2::from(gaze_travel) * draft.unit,
         ..draft.rig
     })
 }
 
 fn unsupported_feature(fields: &Fields, is_character: bool, version: [u32; 2]) -> Option<&'static str> {
     let has = |key| fields.get(key).is_some_and(|node| !node.is_empty());
-    if fields.get("metadata").and_then(|metadata| metadata.get("body_attachment")).is_some_and(|node| !node.is_empty())
-    {
+    let body_attachment = fields.get("metadata").and_then(|metadata| metadata.get("body_attachment"));
+    if body_attachment.is_some_and(|node| !node.is_empty()) {
         Some("`metadata.body_attachment`")
     } else if is_character && version < [0, 3] {
         Some("a character older than `schema_version` 0.3.0")
     } else if is_character && !["bones", "slots", "skins"].into_iter().all(has) {
         Some("a character that relies on the default `bones`, `slots` or `skins`")
+    } else if !is_character && has("animations") {
+        Some("a prop's `animations`")
     } else {
-        (!is_character && has("animations")).then_some("a prop's `animations`")
+        None
     }
 }
 
@@ -184,12 +194,13 @@ fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, cont
         slots[b].draw_order.total_cmp(&slots[a].draw_order).then(slots[b].name.name.cmp(&slots[a].name.name))
     });
     let children = children_by_parent(front_to_back, &parents);
-    // Each waiting slot, with its parent's part and the point that its position counts from.
-    let mut waiting: Vec<_> = children[slots.len()].iter().map(|&slot| (slot, None, origin)).collect();
+    let mut waiting: Vec<_> =
+        children[slots.len()].iter().map(|&slot| Waiting { slot, parent: None, base: origin }).collect();
     let mut draw_orders = Vec::new();
-    while let Some((index, parent, base)) = waiting.pop() {
+    while let Some(Waiting { slot: index, parent, base }) = waiting.pop() {
         let slot = &slots[index];
-        let bone = &bones[slots[index].bone];
+        let bone = &bones[slot.bone];
+        // A face that is painted on the head has no use for the slots of its features.
         if painted_face && bone.name.name == "head" && slot.name.name != "head" {
             continue;
         }
@@ -202,14 +213,17 @@ fn assemble(fields: &Fields, skeleton: &Skeleton, unit: f64, rotates: bool, cont
         });
         let part =
             draft.rig.add(&slot.name.name, parent, (bone.position + rest_offset - base) * unit, drawings.collect());
+        // A slot that hangs from another on the same bone already inherits that bone's turn and scale.
         if rotates && parents[index].is_none_or(|parent| slots[parent].bone != slot.bone) {
             let rest = &mut draft.rig.parts[part].rest;
-            (rest.rotation, rest.scale_x, rest.scale_y) = (bone.rotation, bone.scale.x, bone.scale.y);
+            rest.rotation = bone.rotation;
+            rest.scale_x = bone.scale.x;
+            rest.scale_y = bone.scale.y;
         }
         draft.attachments.push(attachments.into_iter().map(|attachment| attachment.name).collect());
         draw_orders.push(slot.draw_order);
         let base = if *nested { bone.position + rest_offset } else { bone.position };
-        waiting.extend(children[index].iter().map(|&child| (child, Some(part), base)));
+        waiting.extend(children[index].iter().map(|&child| Waiting { slot: child, parent: Some(part), base }));
     }
     if *nested {
         draft.rig.paint_order.sort_by(|&a, &b| draw_orders[a].total_cmp(&draw_orders[b]));
@@ -233,7 +247,9 @@ fn read_skin<'a>(fields: &Fields<'a>, context: &Context) -> Option<&'a Node> {
 /// A slot's attachments with the resting one first, or `None` when it has nothing to rest on.
 fn read_attachments(slot: &Slot, node: &Node, unit: f64, context: &Context) -> Option<Vec<Attachment>> {
     let mut entries: Vec<_> = context.report.ok(node.entries())?.iter().collect();
-    if let Some(wanted) = slot.attachment.as_ref().filter(|_| !entries.is_empty()) {
+    if let Some(wanted) = &slot.attachment
+        && !entries.is_empty()
+    {
         match entries.iter().position(|(key, _)| key.name == wanted.name) {
             Some(resting) => entries[..=resting].rotate_right(1),
             None => {
@@ -242,9 +258,12 @@ fn read_attachments(slot: &Slot, node: &Node, unit: f64, context: &Context) -> O
             }
         }
     }
-    let read = entries.into_iter().map(|(key, node)| read_attachment(&key.name, node, unit, context));
-    let attachments: Vec<Option<Attachment>> = read.collect();
-    attachments.first()?.as_ref()?;
+    // Every attachment is read, so that each fault is reported, but only the resting one is required.
+    let attachments: Vec<Option<Attachment>> =
+        entries.into_iter().map(|(key, node)| read_attachment(&key.name, node, unit, context)).collect();
+    if attachments.first().is_none_or(Option::is_none) {
+        return None;
+    }
     Some(attachments.into_iter().flatten().collect())
 }
 
@@ -259,6 +278,7 @@ fn read_attachment(name: &str, node: &Node, unit: f64, context: &Context) -> Opt
         return None;
     }
     let art = context.art(&path, &file.place)?;
+    // The art keeps its shape, and fits within whichever of `width` and `height` are given.
     let fit = |key, own: f64| fields.optional(key, Node::positive).map(|wanted| wanted / own);
     let scale = fit("width", art.size.x).into_iter().chain(fit("height", art.size.y)).reduce(f64::min).unwrap_or(1.0);
     let anchor = fields.optional("anchor", Node::pair).unwrap_or(DVec2::splat(0.5));

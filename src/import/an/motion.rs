@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::Draft;
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::import::Context;
-use crate::import::animations;
+use crate::import::{Context, animations};
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
@@ -18,7 +17,7 @@ fn entries<'a>(node: &'a Node, context: &Context) -> &'a [(Named, Node)] {
 }
 
 impl Draft {
-    /// The part made of a slot. A slot that was left out has none, and is no news.
+    /// The part made of a slot. A slot that was left out has none, which is not reported again.
     fn part(&self, slot: &str, place: &Place, context: &Context) -> Option<usize> {
         if !self.declared_slots.iter().any(|declared| declared == slot) {
             context.report.add(place.unknown("slot", slot, &self.declared_slots).into_warning());
@@ -32,7 +31,9 @@ pub fn read_sets(draft: &mut Draft, fields: &Fields, context: &Context) {
     let mut drawings: HashMap<&str, Vec<(usize, usize)>> =
         draft.declared_attachments.iter().map(|name| (name.as_str(), Vec::new())).collect();
     for (part, names) in draft.attachments.iter().enumerate() {
-        names.iter().enumerate().for_each(|(drawing, name)| drawings.entry(name).or_default().push((part, drawing)));
+        for (drawing, name) in names.iter().enumerate() {
+            drawings.entry(name).or_default().push((part, drawing));
+        }
     }
     for (set, keys) in fields.entries("asset_sets") {
         let per_view =
@@ -57,8 +58,9 @@ pub fn read_poses(draft: &mut Draft, fields: &Fields, context: &Context) {
     let names = Property::POSE.map(Property::name);
     for (set, keys) in fields.entries("swap_poses") {
         for (key, slots) in entries(keys, context) {
-            let pose = entries(slots, context).iter().filter_map(|(slot, node)| {
-                let fields = context.fields(node, Keys::of("a pose", &names))?;
+            let mut pose = Vec::new();
+            for (slot, node) in entries(slots, context) {
+                let Some(fields) = context.fields(node, Keys::of("a pose", &names)) else { continue };
                 let number = |key, default| fields.optional(key, Node::number).unwrap_or(default);
                 let shift = Rest {
                     x: number("x", 0.0) * draft.unit,
@@ -69,9 +71,11 @@ pub fn read_poses(draft: &mut Draft, fields: &Fields, context: &Context) {
                     alpha: number("alpha", 1.0),
                     pivot_y: 0.0,
                 };
-                Some((draft.part(&slot.name, &slot.place, context)?, Shift(shift)))
-            });
-            draft.rig.key_mut(&set.name, &key.name).pose = pose.collect();
+                if let Some(part) = draft.part(&slot.name, &slot.place, context) {
+                    pose.push((part, Shift(shift)));
+                }
+            }
+            draft.rig.key_mut(&set.name, &key.name).pose = pose;
         }
     }
 }
@@ -95,10 +99,10 @@ fn track(node: &Node, draft: &Draft, context: &Context) -> Option<(TrackTarget, 
         (TrackTarget::Drawing(part), _) => keys(&fields, true, |value| {
             let name = value.text()?;
             let names = &draft.attachments[part];
-            let drawing = names.iter().position(|known| known == name);
-            drawing
-                .map(|drawing| drawing as f64)
-                .ok_or_else(|| value.place.unknown("attachment", name, names).into_warning())
+            match names.iter().position(|known| known == name) {
+                Some(drawing) => Ok(drawing as f64),
+                None => Err(value.place.unknown("attachment", name, names).into_warning()),
+            }
         })?,
     };
     Some((target, Arc::new(track)))
@@ -127,5 +131,8 @@ fn track_target(target: &Named, draft: &Draft, context: &Context) -> Option<(Tra
 
 fn keys(fields: &Fields, stepped: bool, value: impl Fn(&Node) -> Result<f64, Diagnostic>) -> Option<Track> {
     let keys = fields.required("frames", |frames| animations::keys(frames, Node::non_negative, value))?;
-    (!keys.is_empty()).then_some(Track::Keys { keys, stepped })
+    if keys.is_empty() {
+        return None;
+    }
+    Some(Track::Keys { keys, stepped })
 }

@@ -69,16 +69,19 @@ impl Skeleton {
     pub fn parent_slots(&self) -> Vec<Option<usize>> {
         // For each bone, the slot that has its name.
         let mut primaries = vec![None; self.bones.len()];
-        for (index, slot) in
-            self.slots.iter().enumerate().filter(|(_, slot)| slot.name.name == self.bones[slot.bone].name.name)
-        {
-            primaries[slot.bone].get_or_insert(index);
+        for (index, slot) in self.slots.iter().enumerate() {
+            if slot.name.name == self.bones[slot.bone].name.name {
+                primaries[slot.bone].get_or_insert(index);
+            }
         }
-        let parent = |(index, slot): (usize, &Slot)| {
-            let chain = std::iter::successors(Some(slot.bone), |&bone| self.bones[bone].parent.filter(|_| self.nested));
-            chain.filter_map(|bone| primaries[bone]).find(|&primary| primary != index)
-        };
-        self.slots.iter().enumerate().map(parent).collect()
+        // In a flat rig, a slot can hang only from another slot of its own bone.
+        let bone_above = |&bone: &usize| if self.nested { self.bones[bone].parent } else { None };
+        let mut parents = Vec::with_capacity(self.slots.len());
+        for (index, slot) in self.slots.iter().enumerate() {
+            let chain = std::iter::successors(Some(slot.bone), bone_above);
+            parents.push(chain.filter_map(|bone| primaries[bone]).find(|&primary| primary != index));
+        }
+        parents
     }
 }
 
@@ -94,6 +97,7 @@ struct BoneIndex<'a> {
 
 impl<'a> BoneIndex<'a> {
     fn of(bones: &'a [Bone]) -> Self {
+        // The bones go in backwards, so that the first of a name wins.
         Self { bones, by_name: bones.iter().enumerate().rev().map(|(index, bone)| (&*bone.name.name, index)).collect() }
     }
 
@@ -122,7 +126,9 @@ fn read_bones(nodes: &[Node], context: &Context) -> Option<Vec<Bone>> {
     let index = BoneIndex::of(&bones);
     let find = |parent: Option<Named>| parent.and_then(|parent| index.find(&parent.name, &parent.place, context));
     let parents: Vec<_> = parents.into_iter().map(find).collect();
-    bones.iter_mut().zip(parents).for_each(|(bone, parent)| bone.parent = parent);
+    for (bone, parent) in bones.iter_mut().zip(parents) {
+        bone.parent = parent;
+    }
     let positions = all(bones.iter().map(|bone| {
         let chain = || std::iter::successors(Some(bone), |bone| bone.parent.map(|parent| &bones[parent]));
         if chain().nth(limits::NESTING).is_some() {
