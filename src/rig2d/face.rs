@@ -31,7 +31,7 @@ pub struct Face {
     /// The parts that mouth shapes redraw.
     mouths: Vec<usize>,
     seed: u32,
-    /// Whether it blinks and glances unbidden.
+    /// Whether it blinks and glances without being told to.
     lively: bool,
     expressions: Expressions,
     /// In order of start. A line cuts off the one before it.
@@ -64,7 +64,9 @@ pub struct FacePose {
 
 /// The part that mouth shapes are drawn on.
 pub fn mouth_of(rig: &Rig) -> Option<usize> {
-    rig.set(VISEME).and_then(|_| redrawn_by(rig, VISEME).next())
+    // Forms such as `viseme@happy` make no mouth without the plain set.
+    rig.set(VISEME)?;
+    redrawn_by(rig, VISEME).next()
 }
 
 /// The parts that a set, or any form of it, redraws.
@@ -102,14 +104,23 @@ impl Face {
 
     /// The properties of parts that expressions and gaze move at some point in the shot.
     pub fn moved(&self, rig: &Rig) -> impl Iterator<Item = (usize, Property)> {
-        self.sides.iter().flat_map(|parts| {
-            let brow = self.moving_brow(rig, parts).map(|brow| [(brow, Property::Y), (brow, Property::Rotation)]);
-            brow.into_iter().chain(parts.pupil.map(|pupil| [(pupil, Property::X), (pupil, Property::Y)])).flatten()
-        })
+        let mut moved = Vec::new();
+        for parts in &self.sides {
+            if let Some(brow) = self.moving_brow(rig, parts) {
+                moved.extend([(brow, Property::Y), (brow, Property::Rotation)]);
+            }
+            if let Some(pupil) = parts.pupil {
+                moved.extend([(pupil, Property::X), (pupil, Property::Y)]);
+            }
+        }
+        moved.into_iter()
     }
 
     fn moving_brow(&self, rig: &Rig, parts: &SideParts) -> Option<usize> {
-        parts.brow.filter(|_| rig.brow_travel != 0.0 && !self.expressions.is_empty())
+        if rig.brow_travel == 0.0 || self.expressions.is_empty() {
+            return None;
+        }
+        parts.brow
     }
 
     pub fn pose(&self, rig: &Rig, time: f64) -> FacePose {
@@ -125,7 +136,9 @@ impl Face {
                 let shift = Rest::default().y(-rig.brow_travel * axes.brow_height(side)).rotation(turn);
                 pose.shifts.push((brow, Shift(shift)));
             }
-            pose.shifts.extend(parts.pupil.map(|pupil| (pupil, Shift(Rest::default().x(gaze.x).y(gaze.y)))));
+            if let Some(pupil) = parts.pupil {
+                pose.shifts.push((pupil, Shift(Rest::default().x(gaze.x).y(gaze.y))));
+            }
             pose.move_lid(rig, parts, lid_sets, axes.lid_open(side), blink);
         }
         if let Some(swap) = self.mouth_swap(rig, time) {
@@ -136,9 +149,11 @@ impl Face {
 
     /// How far through a blink the eyes are, from 0 to 1.
     fn blink_progress(&self, time: f64) -> Option<f64> {
+        // Each face has its own phase, so that a crowd does not blink together.
         let phase = f64::from(self.seed % 1000) / 1000.0;
         let start = BLINK_EVERY * ((time / BLINK_EVERY + phase).floor() - phase);
-        Some((time - start) / BLINK_LASTS).filter(|&progress| self.lively && progress < 1.0)
+        let progress = (time - start) / BLINK_LASTS;
+        if self.lively && progress < 1.0 { Some(progress) } else { None }
     }
 
     /// The small jumps that keep eyes from staring. They fall on twos at 24 fps, so that they
@@ -150,6 +165,7 @@ impl Face {
             return DVec2::ZERO;
         }
         let stagger = f64::from(self.seed % 6) / 12.0;
+        // The direction is a hash of the face and the glance's number, so that it needs no memory.
         let bits = scramble(u64::from(self.seed) << 32 | ((time + stagger + 1e-9) * A_SECOND) as u64);
         let centred = |byte: u64| (byte & 0xff) as f64 / 127.5 - 1.0;
         DVec2::new(centred(bits), centred(bits >> 8)) * REACH
@@ -163,16 +179,18 @@ impl Face {
             Some(speech) => (speech.shape_at(time), self.expressions.mouth_forms(speech.start, true, is_drawn)),
             None => (Viseme::X, self.expressions.mouth_forms(time, false, is_drawn)),
         };
-        let (set, key) = sets_for(rig, VISEME, forms).into_iter().flatten().find_map(|set| {
-            // A rig with only the six basic shapes borrows the nearest for the other three.
-            let basic = match viseme {
-                Viseme::X => Viseme::A,
-                Viseme::G => Viseme::B,
-                _ => Viseme::C,
-            };
-            Some((set, rig.sets[set].key(viseme.name()).or(rig.sets[set].key(basic.name()))?))
-        })?;
-        Some(FaceSwap { part, set, key, line_start: latest.map(|speech| speech.start) })
+        // A rig with only the six basic shapes borrows the nearest for the other three.
+        let basic = match viseme {
+            Viseme::X => Viseme::A,
+            Viseme::G => Viseme::B,
+            _ => Viseme::C,
+        };
+        for set in sets_for(rig, VISEME, forms).into_iter().flatten() {
+            if let Some(key) = rig.sets[set].key(viseme.name()).or(rig.sets[set].key(basic.name())) {
+                return Some(FaceSwap { part, set, key, line_start: latest.map(|speech| speech.start) });
+            }
+        }
+        None
     }
 }
 
@@ -180,15 +198,24 @@ impl FacePose {
     /// `sets` are where to look for a key, in order.
     fn move_lid(&mut self, rig: &Rig, parts: &SideParts, sets: [Option<usize>; 3], open: f64, blink: Option<f64>) {
         if parts.lids.is_empty() {
-            let squash = blink.map(|progress| 1.0 - 0.95 * libm::sin(PI * progress));
-            self.shifts.extend(parts.eye.zip(squash).map(|(eye, scale)| (eye, Shift(Rest::default().scale_y(scale)))));
+            // An eye with no lids blinks by being squashed.
+            if let Some(eye) = parts.eye
+                && let Some(progress) = blink
+            {
+                let squash = 1.0 - 0.95 * libm::sin(PI * progress);
+                self.shifts.push((eye, Shift(Rest::default().scale_y(squash))));
+            }
             return;
         }
         let shut = blink.is_some_and(|progress| (0.25..0.75).contains(&progress));
         let wanted = [("CLOSED", shut || open < -0.85), ("HALF", open < -0.35), ("WIDE", open > 0.25), (OPEN, true)];
         let find = |name| sets.into_iter().flatten().find_map(|set| Some((set, rig.sets[set].key(name)?)));
-        if let Some((set, key)) = wanted.into_iter().filter(|(_, applies)| *applies).find_map(|(name, _)| find(name)) {
-            self.swaps.extend(parts.lids.iter().map(|&part| FaceSwap { part, set, key, line_start: None }));
+        // The lids show the first key that both applies and is drawn.
+        for (name, applies) in wanted {
+            if applies && let Some((set, key)) = find(name) {
+                self.swaps.extend(parts.lids.iter().map(|&part| FaceSwap { part, set, key, line_start: None }));
+                return;
+            }
         }
     }
 }

@@ -42,17 +42,23 @@ pub fn legs(rig: &Rig) -> [Option<usize>; 2] {
 /// The joints that `rig` has parts for. At a `strength` of 1 they bend as in a brisk walk.
 pub fn find(rig: &Rig, strength: f64) -> Vec<Joint> {
     let mut joints = Vec::new();
-    for side in SIDES.into_iter().filter(|_| strength > 0.0) {
-        let part = |name| sided(rig, name, side);
-        let below = |name, above| part(name).filter(|&part| rig.lineage(part).any(|ancestor| ancestor == above));
-        let mut add =
-            |kind, limb, part: Option<usize>| joints.extend(part.map(|part| Joint { part, limb, kind, strength }));
-        if let Some((leg, shin)) = part("leg").and_then(|leg| Some((leg, below("shin", leg)?))) {
-            add(Kind::Knee, leg, Some(shin));
-            add(Kind::Ankle, leg, below("foot", shin));
-        }
-        if let Some(arm) = part("arm") {
-            add(Kind::Elbow, arm, below("forearm", arm));
+    if strength > 0.0 {
+        for side in SIDES {
+            let part = |name| sided(rig, name, side);
+            let below = |name, above| part(name).filter(|&part| rig.lineage(part).any(|ancestor| ancestor == above));
+            if let Some(leg) = part("leg")
+                && let Some(shin) = below("shin", leg)
+            {
+                joints.push(Joint { part: shin, limb: leg, kind: Kind::Knee, strength });
+                if let Some(foot) = below("foot", shin) {
+                    joints.push(Joint { part: foot, limb: leg, kind: Kind::Ankle, strength });
+                }
+            }
+            if let Some(arm) = part("arm")
+                && let Some(forearm) = below("forearm", arm)
+            {
+                joints.push(Joint { part: forearm, limb: arm, kind: Kind::Elbow, strength });
+            }
         }
     }
     joints

@@ -40,7 +40,9 @@ pub fn draw(rig: &Rig, title: &str) -> (Rig, [u32; 2]) {
     sheet.text(DVec2::new(MARGIN, 58.0), &summary, 28.0, "start");
     sheet.labelled_figure();
     sheet.views();
-    let size = DVec2::new(WIDTH, ((sheet.swap_sets(FIGURE.max.y + 70.0) + MARGIN) / 2.0).ceil() * 2.0);
+    let bottom = sheet.swap_sets(FIGURE.max.y + 70.0);
+    // An even height puts the sheet's middle on a whole pixel.
+    let size = DVec2::new(WIDTH, ((bottom + MARGIN) / 2.0).ceil() * 2.0);
 
     let page = |markup: &str| Drawing {
         art: Arc::new(Art::from_markup_within(markup, Rect::from_size(size))),
@@ -81,9 +83,13 @@ impl Sheet<'_> {
     }
 
     fn place(&mut self, parts: &[Standing], to_page: DAffine2) {
-        for (part, drawing) in parts.iter().filter(|part| !part.hidden).filter_map(|part| Some((part, part.drawing?))) {
-            self.drawings
-                .push(Drawing { art: drawing.art.clone(), placement: to_page * part.transform * drawing.placement });
+        for part in parts {
+            if !part.hidden
+                && let Some(drawing) = part.drawing
+            {
+                let placement = to_page * part.transform * drawing.placement;
+                self.drawings.push(Drawing { art: drawing.art.clone(), placement });
+            }
         }
     }
 
@@ -110,6 +116,7 @@ impl Sheet<'_> {
         self.place(&parts, to_page);
         self.ground(to_page.translation, 150.0);
         self.text(to_page.translation + DVec2::Y * 30.0, "origin", 15.0, "middle");
+        // A name with a `+` is a later slot of another part, and shares that part's pivot.
         let pivots = parts.iter().map(|part| ((to_page * part.transform).translation, part));
         let mut pivots: Vec<_> = pivots.filter(|(_, part)| !rig.parts[part.part].name.contains('+')).collect();
         pivots.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
@@ -122,7 +129,7 @@ impl Sheet<'_> {
             let spacing = ((FIGURE.max.y - FIGURE.min.y) / column.len() as f64).min(24.0);
             let mut y = FIGURE.min.y - spacing;
             for (index, (pivot, part)) in column.iter().enumerate() {
-                // As near its pivot as leaves room for the names above and below.
+                // Each name sits as near its pivot as leaves room for the names above and below.
                 y = pivot.y.max(y + spacing).min(FIGURE.max.y - spacing * (column.len() - 1 - index) as f64);
                 self.labels +=
                     &format!(r#"<path d="M{x} {y}L{} {}" stroke="{PIVOT}" stroke-opacity="0.45"/>"#, pivot.x, pivot.y);
@@ -166,6 +173,7 @@ impl Sheet<'_> {
         for set in &sets {
             let family =
                 || sets.iter().filter(|other| family_of(&other.name) == family_of(&set.name)).flat_map(|set| &set.keys);
+            // All the drawings of a family share one scale, so that they can be compared.
             let Some(ink) = around(family().filter_map(|key| ink_of(&self.redrawn(key)))) else { continue };
             let heading_width = 9.5 * set.name.chars().count() as f64;
             if at.x > MARGIN && at.x + heading_width.max(CELL.x * set.keys.len() as f64) > WIDTH - MARGIN {
@@ -223,16 +231,13 @@ impl Sheet<'_> {
             corner.x, corner.y, card.x, card.y
         );
         let area = Rect { min: corner + 7.0, max: corner + card - 7.0 };
-        let drawings: Vec<Drawing> = {
-            let to_page = centred(ink, area, fitting(ink, area));
-            let parts = self.redrawn(key).into_iter().filter_map(|part| Some((part.transform, part.drawing?)));
-            parts
-                .map(|(transform, drawing)| Drawing {
-                    art: drawing.art.clone(),
-                    placement: to_page * transform * drawing.placement,
-                })
-                .collect()
-        };
+        let to_page = centred(ink, area, fitting(ink, area));
+        let mut drawings = Vec::new();
+        for part in self.redrawn(key) {
+            let Some(drawing) = part.drawing else { continue };
+            drawings
+                .push(Drawing { art: drawing.art.clone(), placement: to_page * part.transform * drawing.placement });
+        }
         self.drawings.extend(drawings);
         let size = (1.6 * card.x / key.name.chars().count() as f64).min(14.0);
         self.text(corner + DVec2::new(card.x / 2.0, card.y + 17.0), &key.name, size, "middle");

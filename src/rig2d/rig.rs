@@ -121,7 +121,9 @@ impl Standing<'_> {
 /// For each index of `parents`, those that hang from it, in `order`; and last, those that hang from none.
 pub fn children_by_parent(order: impl IntoIterator<Item = usize>, parents: &[Option<usize>]) -> Vec<Vec<usize>> {
     let mut children = vec![Vec::new(); parents.len() + 1];
-    order.into_iter().for_each(|child| children[parents[child].unwrap_or(parents.len())].push(child));
+    for child in order {
+        children[parents[child].unwrap_or(parents.len())].push(child);
+    }
     children
 }
 
@@ -145,8 +147,11 @@ impl Rig {
     /// The parts that any of `sets` redraws, in order and once each.
     pub fn redrawn_by<'a>(&self, sets: impl IntoIterator<Item = &'a SwapSet>) -> impl Iterator<Item = usize> {
         let mut is_redrawn = vec![false; self.parts.len()];
-        let drawings = sets.into_iter().flat_map(|set| &set.keys).flat_map(|key| &key.drawings);
-        drawings.for_each(|&(part, _)| is_redrawn[part] = true);
+        for key in sets.into_iter().flat_map(|set| &set.keys) {
+            for &(part, _) in &key.drawings {
+                is_redrawn[part] = true;
+            }
+        }
         (0..is_redrawn.len()).filter(move |&part| is_redrawn[part])
     }
 
@@ -160,8 +165,12 @@ impl Rig {
         let mut all: Vec<Standing> = Vec::with_capacity(self.parts.len());
         for (index, part) in self.parts.iter().enumerate() {
             let mut values = FlatValues::from(&part.rest);
-            let shifts = keys.iter().flat_map(|key| &key.pose).filter(|(posed, _)| *posed == index);
-            shifts.for_each(|(_, shift)| shift.apply(&mut values));
+            for (posed, shift) in keys.iter().flat_map(|key| &key.pose) {
+                if *posed == index {
+                    shift.apply(&mut values);
+                }
+            }
+            // The last key that redraws the part picks a drawing, and a view picks the bank that it lies in.
             let drawing = keys.iter().rev().find_map(|key| key.drawing_of(index)).unwrap_or(0)
                 + keys.iter().map(|key| key.bank_of(index)).sum::<usize>();
             let parent = part.parent.map(|parent| &all[parent]);

@@ -21,6 +21,7 @@ impl Lettering {
         let name = Unit::NAMED.iter().find(|(_, unit)| *unit == self.unit).map_or("", |(name, _)| name);
         for (index, piece) in block.pieces.iter().enumerate() {
             let frame = around([piece.frame].into_iter().chain(piece.ink)).unwrap_or(piece.frame);
+            // The pivot is the middle of the piece's box, widened to whole pixels.
             let centre = ((frame.min - block.size / 2.0).floor() + (frame.max - block.size / 2.0).ceil()) / 2.0;
             rig.add(
                 &format!("{name}_{index}"),
