@@ -32,7 +32,7 @@ pub struct Playable {
     pub source_name: String,
     pub duration: f64,
     pub root_motion: RootMotion,
-    /// Whether anything changes while it plays. An empty take and a held pose do not.
+    /// Whether anything changes while it plays. An empty clip and a held pose do not.
     moves: bool,
     pub origin: Origin,
     stride: OnceLock<Option<Arc<Stride>>>,
@@ -52,15 +52,12 @@ pub enum Origin {
 
 impl Playable {
     fn of(clip: &Clip, origin: Origin) -> Self {
-        let name = clip.name.clone();
-        let source_name = clip.source_name.clone();
-        let moves = clip.moves();
         Self {
-            name,
-            source_name,
+            name: clip.name.clone(),
+            source_name: clip.source_name.clone(),
             duration: clip.duration,
             root_motion: clip.root_motion,
-            moves,
+            moves: clip.moves(),
             origin,
             stride: OnceLock::new(),
         }
@@ -82,28 +79,23 @@ impl AnimatedModel {
         let clips =
             asset.clips.iter().enumerate().map(|(index, clip)| Playable::of(clip, Origin::Own(index))).collect();
         let humanoid = Humanoid::new(&asset, roles).map(Arc::new);
-        let mut character = Self { asset, humanoid, clips, collider: OnceLock::new() };
-        character.add_acts();
-        character
+        let mut model = Self { asset, humanoid, clips, collider: OnceLock::new() };
+        model.add_acts();
+        model
     }
 
     fn add_acts(&mut self) {
         self.clips.retain(|clip| !matches!(clip.origin, Origin::Act(_)));
         let Ok(rig) = self.humanoid.clone() else { return };
         for act in Act::ALL {
-            if self.find_clip(&act.name()).is_err() {
-                let name = act.name().to_owned();
-                let duration = act.duration(&rig);
-                let travel = RootMotion::default();
-                let source_name = name.clone();
-                let origin = Origin::Act(act);
+            if self.find_clip(act.name()).is_err() {
                 self.clips.push(Playable {
-                    name,
-                    source_name,
-                    duration,
-                    root_motion: travel,
+                    name: act.name().into(),
+                    source_name: act.name().into(),
+                    duration: act.duration(&rig),
+                    root_motion: RootMotion::default(),
                     moves: true,
-                    origin,
+                    origin: Origin::Act(act),
                     stride: OnceLock::new(),
                 });
             }
@@ -118,22 +110,21 @@ impl AnimatedModel {
         // The first of a name wins, and a joint before any other node, as in `find_bone`.
         let candidates = self.asset.joints.iter().copied().chain(0..self.asset.nodes.len()).rev();
         let named: HashMap<&str, usize> = candidates.map(|node| (self.asset.nodes[node].name.as_str(), node)).collect();
-        let twin = |node: &Node| named.get(node.name.as_str()).copied().filter(|_| !node.name.starts_with('#'));
+        // A name that starts with `#` was made up by a loader, so it matches nothing.
+        let twin = |node: &Node| if node.name.starts_with('#') { None } else { named.get(node.name.as_str()).copied() };
         let twins: Vec<Option<usize>> = lender.asset.nodes.iter().map(twin).collect();
-        let rigs = lender
-            .humanoid
-            .as_ref()
-            .ok()
-            .zip(self.humanoid.as_ref().ok())
-            .filter(|_| !self.has_skeleton_of(lender, &twins));
+        // Clips are retargeted between two humanoids of different skeletons, and otherwise bound by name.
+        let rigs = match (&lender.humanoid, &self.humanoid) {
+            (Ok(from), Ok(to)) if !self.has_skeleton_of(lender, &twins) => Some((from, to)),
+            _ => None,
+        };
         let mut borrowed = Vec::new();
         for (index, clip) in lender.asset.clips.iter().enumerate() {
             let (playable, binds) = match rigs {
                 Some((from, to)) => {
-                    let travel = RootMotion {
-                        drift: retarget_root_motion(from, to, clip.root_motion.drift),
-                        ..clip.root_motion
-                    };
+                    let drift = retarget_root_motion(from, to, clip.root_motion.drift);
+                    let mut playable = Playable::of(clip, Origin::Retargeted(lender.clone(), index));
+                    playable.root_motion.drift = drift;
                     let moves_role = |node| {
                         Role::ALL
                             .iter()
@@ -141,20 +132,14 @@ impl AnimatedModel {
                             .any(|bone| lender.asset.is_within(bone, node))
                     };
                     let binds = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_role);
-                    (
-                        Playable {
-                            root_motion: travel,
-                            ..Playable::of(clip, Origin::Retargeted(lender.clone(), index))
-                        },
-                        binds,
-                    )
+                    (playable, binds)
                 }
                 None => {
                     let bound = Arc::new(self.bind(clip, &lender.asset, &twins));
                     (Playable::of(&bound, Origin::Bound(bound.clone())), !bound.curves.is_empty())
                 }
             };
-            // Exporters leave empty takes beside the real ones.
+            // Exporters leave empty clips beside the real ones.
             if !binds && (clip.moves() || !lender.asset.clips.iter().any(Clip::moves)) {
                 return Err(self.why_unbound(&clip.name, lender));
             }
@@ -211,10 +196,10 @@ impl AnimatedModel {
 
     /// `time` seconds into a clip, exactly as it was authored.
     pub fn sample(&self, clip: usize, time: f64) -> LocalPose {
-        let posed = |pose: &dyn Fn(&mut Body)| {
+        let posed = |perform: &dyn Fn(&mut Body)| {
             let Ok(rig) = &self.humanoid else { return LocalPose::rest(&self.asset) };
             let mut body = Body::neutral(&self.asset, rig);
-            pose(&mut body);
+            perform(&mut body);
             body.posture
         };
         match &self.clips[clip].origin {
@@ -223,21 +208,23 @@ impl AnimatedModel {
             Origin::Act(act) => {
                 posed(&|body| act.perform(body, (time / self.clips[clip].duration).clamp(0.0, 1.0) as f32))
             }
-            Origin::Retargeted(lender, index) => {
-                posed(&|body| lender.body(lender.sample(*index, time)).iter().for_each(|source| retarget(source, body)))
-            }
+            Origin::Retargeted(lender, index) => posed(&|body| {
+                if let Some(source) = lender.body(lender.sample(*index, time)) {
+                    retarget(&source, body);
+                }
+            }),
         }
     }
 
-    /// `posture` by role, if this is a humanoid.
-    pub fn body(&self, posture: LocalPose) -> Option<Body<'_>> {
-        self.humanoid.as_ref().ok().map(|rig| Body::new(&self.asset, rig, posture))
+    /// `pose` by role, if this is a humanoid.
+    pub fn body(&self, pose: LocalPose) -> Option<Body<'_>> {
+        self.humanoid.as_ref().ok().map(|rig| Body::new(&self.asset, rig, pose))
     }
 
-    /// Changes a humanoid's posture by role, and leaves anything else's as it is.
-    pub fn adjust(&self, posture: LocalPose, change: impl FnOnce(&mut Body)) -> LocalPose {
-        let Ok(rig) = &self.humanoid else { return posture };
-        let mut body = Body::new(&self.asset, rig, posture);
+    /// Changes a humanoid's pose by role, and leaves anything else's as it is.
+    pub fn adjust(&self, pose: LocalPose, change: impl FnOnce(&mut Body)) -> LocalPose {
+        let Ok(rig) = &self.humanoid else { return pose };
+        let mut body = Body::new(&self.asset, rig, pose);
         change(&mut body);
         body.posture
     }
@@ -272,8 +259,10 @@ impl AnimatedModel {
     /// the act of idling.
     pub fn default_clip(&self) -> Option<usize> {
         let idle = self.clip_called("idle");
-        let first = || (0..self.asset.clips.len()).find(|&index| self.clips[index].moves);
-        idle.filter(|&idle| !matches!(self.clips[idle].origin, Origin::Act(_))).or_else(first).or(idle)
+        if idle.is_some_and(|idle| !matches!(self.clips[idle].origin, Origin::Act(_))) {
+            return idle;
+        }
+        (0..self.asset.clips.len()).find(|&index| self.clips[index].moves).or(idle)
     }
 
     /// How a clip covers ground, if it does.
@@ -304,8 +293,12 @@ impl AnimatedModel {
 
     /// The node of a role, of a cut-out's name for that part, or of a bone's own name.
     pub fn find_bone(&self, name: &str) -> Option<usize> {
-        let by_role =
-            self.humanoid.as_ref().ok().zip(Role::named(name)).and_then(|(rig, role)| rig.node(rig.present(role)));
-        by_role.or_else(|| self.asset.find_bone(name))
+        if let Ok(rig) = &self.humanoid
+            && let Some(role) = Role::named(name)
+            && let Some(node) = rig.node(rig.present(role))
+        {
+            return Some(node);
+        }
+        self.asset.find_bone(name)
     }
 }

@@ -39,6 +39,7 @@ impl Collider {
         let mut triangles = Vec::new();
         let mut first = 0;
         for mesh in &asset.meshes {
+            // A mirrored mesh is wound the other way, or its outside would count as its inside.
             let is_mirrored = rest.joint_matrix(asset, mesh, 0).matrix3.determinant() < 0.0;
             let wound = mesh.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
             triangles.extend(wound.map(|corners| corners.map(|corner| corner + first)));
@@ -62,7 +63,8 @@ impl Collider {
         match self {
             Self::Box(half) => {
                 let hit = Cuboid::new(*half).cast_local_ray_and_get_normal(ray, reach, true)?;
-                (hit.time_of_impact > 0.0).then_some((hit.time_of_impact, hit.normal))
+                // A ray that starts inside the box hits it at 0, which is no face.
+                if hit.time_of_impact > 0.0 { Some((hit.time_of_impact, hit.normal)) } else { None }
             }
             Self::Mesh(mesh) => {
                 let mut passed = 0.0;

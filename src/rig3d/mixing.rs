@@ -1,4 +1,4 @@
-//! Clips being played, and the posture that they add up to.
+//! Clips being played, and the pose that they add up to.
 
 use glam::Vec3;
 
@@ -15,11 +15,11 @@ pub struct ClipInstance {
     /// The clip's own seconds since its beginning, counting every loop.
     pub elapsed: f64,
     pub looping: bool,
-    /// Whether to remove the clip's travel. When absent, only a travelling cycle's is removed.
+    /// Whether to remove the clip's root motion. When absent, only that of a cycle is removed.
     pub in_place: Option<bool>,
-    /// Where the takes before it left the figure.
+    /// Where the instances before it left the figure.
     pub origin: Vec3,
-    /// How far it has faded in over the takes before it, from 0 to 1.
+    /// How far it has faded in over the instances before it, from 0 to 1.
     pub fade: f32,
 }
 
@@ -33,8 +33,8 @@ impl ClipInstance {
     }
 
     /// Whole passes, and seconds into the current one.
-    pub fn progress(&self, character: &AnimatedModel) -> (f64, f64) {
-        match self.clip.map_or(0.0, |clip| character.clips[clip].duration) {
+    pub fn progress(&self, model: &AnimatedModel) -> (f64, f64) {
+        match self.clip.map_or(0.0, |clip| model.clips[clip].duration) {
             duration if self.looping && duration > 0.0 => {
                 (self.elapsed.div_euclid(duration), self.elapsed.rem_euclid(duration))
             }
@@ -43,21 +43,21 @@ impl ClipInstance {
     }
 
     /// How much of its drift the clip has covered in this pass, and in the passes before it.
-    fn drifted(&self, character: &AnimatedModel) -> [Vec3; 2] {
-        let Some(clip) = self.clip.map(|clip| &character.clips[clip]).filter(|clip| clip.duration > 0.0) else {
+    fn drifted(&self, model: &AnimatedModel) -> [Vec3; 2] {
+        let Some(clip) = self.clip.map(|clip| &model.clips[clip]).filter(|clip| clip.duration > 0.0) else {
             return [Vec3::ZERO; 2];
         };
-        let (passes, time) = self.progress(character);
+        let (passes, time) = self.progress(model);
         // A clip of next to no length would loop often enough to overflow.
         [time / clip.duration, passes.clamp(-limits::NUMBER, limits::NUMBER)]
             .map(|count| clip.root_motion.drift * count as f32)
     }
 
-    /// The origin for a take that starts now, so that travel that was kept is not given back.
-    pub fn reached(&self, character: &AnimatedModel) -> Vec3 {
-        let [this_pass, earlier_passes] = self.drifted(character);
+    /// The origin for an instance that starts now, so that root motion that was kept is not given back.
+    pub fn reached(&self, model: &AnimatedModel) -> Vec3 {
+        let [this_pass, earlier_passes] = self.drifted(model);
         // What follows a fall is usually made to begin where the fall ends, so that is not added again.
-        let is_cycle = self.clip.is_some_and(|clip| character.clips[clip].root_motion.is_cycle);
+        let is_cycle = self.clip.is_some_and(|clip| model.clips[clip].root_motion.is_cycle);
         match self.in_place {
             Some(false) if is_cycle => self.origin + earlier_passes + this_pass,
             Some(false) => self.origin + earlier_passes,
@@ -65,37 +65,42 @@ impl ClipInstance {
         }
     }
 
-    pub(super) fn posture(&self, character: &AnimatedModel) -> LocalPose {
+    pub(super) fn pose(&self, model: &AnimatedModel) -> LocalPose {
         let Some(clip) = self.clip else {
-            return LocalPose { offset: self.origin, ..LocalPose::rest(&character.asset) };
+            return LocalPose { offset: self.origin, ..LocalPose::rest(&model.asset) };
         };
-        let [this_pass, earlier_passes] = self.drifted(character);
-        let travel = match (self.in_place, character.clips[clip].root_motion.is_cycle) {
+        let [this_pass, earlier_passes] = self.drifted(model);
+        let root_motion = match (self.in_place, model.clips[clip].root_motion.is_cycle) {
             (Some(true), _) | (None, true) => -this_pass,
             (Some(false), _) => earlier_passes,
             (None, false) => Vec3::ZERO,
         };
-        LocalPose { offset: self.origin + travel, ..character.sample(clip, self.progress(character).1) }
+        LocalPose { offset: self.origin + root_motion, ..model.sample(clip, self.progress(model).1) }
     }
 }
 
-/// Each take faded in over the blend of all those before it, which keep playing. So a fade that
+/// Each instance faded in over the blend of all those before it, which keep playing. So a fade that
 /// interrupts another starts from exactly what was showing.
-pub fn blend(character: &AnimatedModel, takes: &[ClipInstance]) -> LocalPose {
-    let first = takes.iter().rposition(|take| take.fade >= 1.0).unwrap_or(0);
-    let Some((oldest, newer)) = takes[first..].split_first() else { return LocalPose::rest(&character.asset) };
-    newer.iter().fold(oldest.posture(character), |mut posture, take| {
-        posture.mix(&take.posture(character), ramp(take.fade, 0.0, 1.0));
-        posture
-    })
+pub fn blend(model: &AnimatedModel, instances: &[ClipInstance]) -> LocalPose {
+    let first = instances.iter().rposition(|instance| instance.fade >= 1.0).unwrap_or(0);
+    let Some((oldest, newer)) = instances[first..].split_first() else { return LocalPose::rest(&model.asset) };
+    let mut pose = oldest.pose(model);
+    for instance in newer {
+        pose.mix(&instance.pose(model), ramp(instance.fade, 0.0, 1.0));
+    }
+    pose
 }
 
-/// As `blend`, on a humanoid's upper body alone. A take with no clip gives it back to `whole`.
-pub fn blend_upper(character: &AnimatedModel, whole: LocalPose, takes: &[ClipInstance]) -> LocalPose {
-    let (Ok(rig), false) = (&character.humanoid, takes.is_empty()) else { return whole };
-    takes.iter().fold(whole.clone(), |mut posture, take| {
-        let own = take.clip.map(|_| take.posture(character));
-        posture.mix_nodes(own.as_ref().unwrap_or(&whole), ramp(take.fade, 0.0, 1.0), |node| rig.is_upper[node]);
-        posture
-    })
+/// As `blend`, on a humanoid's upper body alone. An instance with no clip gives it back to `whole`.
+pub fn blend_upper(model: &AnimatedModel, whole: LocalPose, instances: &[ClipInstance]) -> LocalPose {
+    let Ok(rig) = &model.humanoid else { return whole };
+    if instances.is_empty() {
+        return whole;
+    }
+    let mut pose = whole.clone();
+    for instance in instances {
+        let own = instance.clip.map(|_| instance.pose(model));
+        pose.mix_nodes(own.as_ref().unwrap_or(&whole), ramp(instance.fade, 0.0, 1.0), |node| rig.is_upper[node]);
+    }
+    pose
 }

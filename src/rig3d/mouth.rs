@@ -48,9 +48,14 @@ impl Mouth {
     }
 
     pub fn speak(&self, speech: &Speech, time: f64, morphs: &mut [f32]) {
-        // Three moments just past, which blends one shape into the next.
-        for time in [0.0, 0.5, 1.0].map(|back| time - back * BLEND).into_iter().filter(|&time| time < speech.end) {
-            self.0[speech.shape_at(time) as usize].iter().for_each(|&(morph, weight)| morphs[morph] += weight / 3.0);
+        // The mean of three moments just past blends one shape into the next.
+        for back in [0.0, 0.5, 1.0] {
+            let time = time - back * BLEND;
+            if time < speech.end {
+                for &(morph, weight) in &self.0[speech.shape_at(time) as usize] {
+                    morphs[morph] += weight / 3.0;
+                }
+            }
         }
     }
 }

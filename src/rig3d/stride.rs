@@ -22,19 +22,19 @@ pub struct Stride {
 }
 
 impl Stride {
-    pub fn measure(character: &AnimatedModel, clip: usize) -> Option<Self> {
-        let playable = Some(&character.clips[clip]).filter(|clip| clip.duration > 0.0)?;
+    pub fn measure(model: &AnimatedModel, clip: usize) -> Option<Self> {
+        let playable = Some(&model.clips[clip]).filter(|clip| clip.duration > 0.0)?;
         let step = playable.duration / SAMPLES as f64;
-        let paws = paws(character);
+        let paws = paws(model);
         // For each sample and foot, the two ends of its sole.
         let soles: Vec<Vec<[Vec3; 2]>> = (0..SAMPLES)
             .map(|sample| {
-                let take = ClipInstance {
+                let instance = ClipInstance {
                     elapsed: sample as f64 * step,
                     in_place: Some(true),
                     ..ClipInstance::opening(Some(clip))
                 };
-                soles(character, take.posture(character), &paws)
+                soles(model, instance.pose(model), &paws)
             })
             .collect();
         let feet = 0..soles[0].len();
@@ -42,36 +42,43 @@ impl Stride {
         let floor = |foot: usize, end: usize| ranked(soles.iter().map(|sample| sample[foot][end].y), 0.2);
         let floors: Vec<[f32; 2]> = feet.clone().map(|foot| [floor(foot, 0), floor(foot, 1)]).collect();
         let low_end = |sample: usize, foot: usize| {
-            (0..2).find(|&end| soles[sample][foot][end].y < floors[foot][end] + CONTACT * character.height())
+            (0..2).find(|&end| soles[sample][foot][end].y < floors[foot][end] + CONTACT * model.height())
         };
         let is_low = |sample: usize, foot: usize| low_end(sample, foot).is_some();
         let push = |sample: usize, foot: usize| {
             let end = low_end(sample, foot).unwrap_or(0);
             (soles[sample][foot][end] - soles[(sample + 1) % SAMPLES][foot][end]).with_y(0.0) / step as f32
         };
-        let low = (0..SAMPLES)
-            .flat_map(|sample| feet.clone().map(move |foot| (sample, foot)))
-            .filter(|&(sample, foot)| is_low(sample, foot));
-        let pushes: Vec<Vec3> = low.map(|(sample, foot)| push(sample, foot)).collect();
-        // Medians, since a foot that skims the ground on its way forward is low too.
+        // A foot that is down moves back as fast as the figure would move forwards.
+        let mut pushes = Vec::new();
+        for sample in 0..SAMPLES {
+            for foot in feet.clone() {
+                if is_low(sample, foot) {
+                    pushes.push(push(sample, foot));
+                }
+            }
+        }
+        // The median is used, since a foot that skims the ground on its way forward is low too.
         let median = |axis: usize| ranked(pushes.iter().map(|push| push[axis]), 0.5);
-        let velocity = match playable.root_motion.is_cycle {
-            true => playable.root_motion.drift / playable.duration as f32,
-            false => Vec3::new(median(0), 0.0, median(2)),
+        let velocity = if playable.root_motion.is_cycle {
+            playable.root_motion.drift / playable.duration as f32
+        } else {
+            Vec3::new(median(0), 0.0, median(2))
         };
-        if !velocity.length().is_finite() || velocity.length() * (playable.duration as f32) < 0.1 * character.height() {
+        if !velocity.length().is_finite() || velocity.length() * (playable.duration as f32) < 0.1 * model.height() {
             return None;
         }
         // A clip that goes nearly straight ahead is meant to go exactly so.
-        let ahead = character.ahead();
+        let ahead = model.ahead();
         let velocity = if velocity.normalize().dot(ahead) > 0.98 { velocity.project_onto(ahead) } else { velocity };
-        let Ok(rig) = &character.humanoid else {
+        let Ok(rig) = &model.humanoid else {
             return Some(Self { velocity, planted: Vec::new(), passes: Vec::new() });
         };
         let is_down = |sample: usize, side: usize| {
             is_low(sample % SAMPLES, side)
                 && push(sample % SAMPLES, side).dot(velocity) > 0.25 * velocity.length_squared()
         };
+        // A vote among five neighbouring samples keeps a foot from flickering between down and up.
         let is_mostly_down =
             |sample: usize, side: usize| (0..5).filter(|near| is_down(sample + SAMPLES + near - 2, side)).count() >= 3;
         let planted: Vec<[bool; 2]> =
@@ -107,30 +114,31 @@ fn ranked(values: impl Iterator<Item = f32>, share: f32) -> f32 {
 }
 
 /// What anything but a humanoid stands on: each a node, and a point in its space.
-fn paws(character: &AnimatedModel) -> Vec<(usize, Vec3)> {
-    let asset = &character.asset;
+fn paws(model: &AnimatedModel) -> Vec<(usize, Vec3)> {
+    let asset = &model.asset;
     let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
-    let pieces =
-        asset.meshes.iter().flat_map(|mesh| mesh.reach.iter().map(move |&(joint, reach)| (mesh, joint, reach)));
-    let undersides = pieces.filter_map(|(mesh, joint, reach)| {
-        let bounds = reach.transformed(&rest.joint_matrix(asset, mesh, joint));
-        let node = mesh.skin.map_or(mesh.node, |skin| asset.skins[skin].0[joint].0);
-        let underside = rest.nodes[node].inverse().transform_point3(bounds.centre().with_y(bounds.min.y));
-        (bounds.min.y < character.base().y + 0.03 * character.height() && underside.is_finite())
-            .then_some((node, underside))
-    });
-    undersides.collect()
+    let mut paws = Vec::new();
+    for mesh in &asset.meshes {
+        for &(joint, reach) in &mesh.reach {
+            let bounds = reach.transformed(&rest.joint_matrix(asset, mesh, joint));
+            let node = mesh.skin.map_or(mesh.node, |skin| asset.skins[skin].0[joint].0);
+            let underside = rest.nodes[node].inverse().transform_point3(bounds.centre().with_y(bounds.min.y));
+            if bounds.min.y < model.base().y + 0.03 * model.height() && underside.is_finite() {
+                paws.push((node, underside));
+            }
+        }
+    }
+    paws
 }
 
-fn soles(character: &AnimatedModel, posture: LocalPose, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
-    match &character.humanoid {
+fn soles(model: &AnimatedModel, pose: LocalPose, paws: &[(usize, Vec3)]) -> Vec<[Vec3; 2]> {
+    match &model.humanoid {
         Ok(rig) => {
-            let body = Body::new(&character.asset, rig, posture);
+            let body = Body::new(&model.asset, rig, pose);
             SIDES.map(|side| body.sole(side).map(|point| rig.to_model().transform_point3(point))).into()
         }
-        Err(_) => paws
-            .iter()
-            .map(|&(node, point)| [posture.transform(&character.asset, node).transform_point3(point); 2])
-            .collect(),
+        Err(_) => {
+            paws.iter().map(|&(node, point)| [pose.transform(&model.asset, node).transform_point3(point); 2]).collect()
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads and changes a humanoid's posture by role, in the figure's space.
+//! Reads and changes a humanoid's pose by role, in the figure's space.
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
@@ -19,8 +19,8 @@ pub fn bearing(direction: Vec3) -> Vec2 {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(asset: &'a Asset, rig: &'a Humanoid, posture: LocalPose) -> Self {
-        Self { asset, rig, posture }
+    pub fn new(asset: &'a Asset, rig: &'a Humanoid, pose: LocalPose) -> Self {
+        Self { asset, rig, posture: pose }
     }
 
     pub fn neutral(asset: &'a Asset, rig: &'a Humanoid) -> Self {
@@ -86,34 +86,35 @@ impl<'a> Body<'a> {
 
     fn turn_bone(&mut self, bone: Bone, turn: Quat) {
         let turn = self.rig.axes * turn * self.rig.axes.inverse();
-        self.with_strays_carried(bone.node, |posture, asset| posture.turn(asset, bone.node, turn));
+        self.with_strays_carried(bone.node, |pose, asset| pose.turn(asset, bone.node, turn));
     }
 
     /// Moves the hips, and so the whole figure.
     pub fn shift(&mut self, by: Vec3) {
         let hips = self.rig.bone(Role::Hips).node;
         let by = self.rig.axes * by;
-        self.with_strays_carried(hips, |posture, asset| posture.shift(asset, hips, by));
+        self.with_strays_carried(hips, |pose, asset| pose.shift(asset, hips, by));
     }
 
     pub fn place_pelvis(&mut self, at: Vec3) {
         self.shift(at - self.pelvis());
     }
 
-    /// `moved` is the node that `change` moves. A stray that holds it is meant to move.
+    /// Runs `change`, which moves the node `moved`, and keeps each stray where it was on the bone that carries it.
+    /// A stray that holds `moved` is left out, because it is meant to move.
     fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut LocalPose, &Asset)) {
         let asset = self.asset;
-        let posture = &mut self.posture;
+        let pose = &mut self.posture;
         let held = |&(stray, carrier): &(usize, usize)| {
-            posture.transform(asset, carrier).inverse() * posture.transform(asset, stray)
+            pose.transform(asset, carrier).inverse() * pose.transform(asset, stray)
         };
         let strays = || self.rig.strays.iter().filter(|&&(stray, _)| !asset.is_within(moved, stray));
         let before: Vec<Affine3A> = strays().map(held).collect();
-        change(posture, asset);
+        change(pose, asset);
         for (&(stray, carrier), held) in strays().zip(before) {
-            let scale = posture.nodes[stray].scale;
-            posture.put(asset, stray, posture.transform(asset, carrier) * held);
-            posture.nodes[stray].scale = scale;
+            let scale = pose.nodes[stray].scale;
+            pose.put(asset, stray, pose.transform(asset, carrier) * held);
+            pose.nodes[stray].scale = scale;
         }
     }
 

@@ -17,12 +17,12 @@ pub struct Skin {
 impl Skin {
     pub fn of(asset: &Asset, standing: &LocalPose, axes: Quat) -> Self {
         const MOST_POINTS: usize = 8000;
-        let placement = asset.place(standing, Affine3A::from_quat(axes.inverse()));
+        let world_pose = asset.place(standing, Affine3A::from_quat(axes.inverse()));
         let every = asset.meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>().div_ceil(MOST_POINTS).max(1);
         let mut points = Vec::new();
         let mut bounds = Bounds::EMPTY;
         for mesh in &asset.meshes {
-            let vertices = deform(asset, mesh, &placement);
+            let vertices = deform(asset, mesh, &world_pose);
             let node = |vertex: usize| {
                 mesh.skin
                     .map_or(mesh.node, |skin| asset.skins[skin].0[usize::from(mesh.influences[vertex].joints[0])].0)
@@ -32,7 +32,7 @@ impl Skin {
         }
         if bounds.is_empty() {
             let joints = if asset.joints.is_empty() { (0..asset.nodes.len()).collect() } else { asset.joints.clone() };
-            bounds = Bounds::around(joints.into_iter().map(|joint| placement.nodes[joint].translation.into()));
+            bounds = Bounds::around(joints.into_iter().map(|joint| world_pose.nodes[joint].translation.into()));
         }
         Self { points, bounds }
     }
@@ -88,13 +88,16 @@ impl Skin {
 
 /// The box around `points`, less the few that belong to a cape, a horn or a stray weight.
 fn most_of(points: Vec<Vec3>) -> Option<Bounds> {
+    if points.len() < 4 {
+        return None;
+    }
     let trimmed = points.len() / 25;
     let span = |axis: usize| {
         let mut values: Vec<f32> = points.iter().map(|point| point[axis]).collect();
         values.sort_by(f32::total_cmp);
         [values[trimmed], values[values.len() - 1 - trimmed]]
     };
-    let [x, y, z] = (points.len() >= 4).then(|| [0, 1, 2].map(span))?;
+    let [x, y, z] = [0, 1, 2].map(span);
     Some(Bounds { min: Vec3::new(x[0], y[0], z[0]), max: Vec3::new(x[1], y[1], z[1]) })
 }
 

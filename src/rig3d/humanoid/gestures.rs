@@ -27,8 +27,12 @@ impl Gaze {
     pub fn reachable(direction: Vec3, limit: f32) -> Option<Vec2> {
         let direction = direction.try_normalize()?;
         let angle = libm::acosf(direction.z.clamp(-1.0, 1.0)).to_degrees();
-        let held = Quat::IDENTITY.slerp(arc(Vec3::Z, direction), (limit / angle).min(1.0)) * Vec3::Z;
-        (angle <= limit + Self::RELEASE).then(|| bearing(held))
+        if angle <= limit + Self::RELEASE {
+            let held = Quat::IDENTITY.slerp(arc(Vec3::Z, direction), (limit / angle).min(1.0)) * Vec3::Z;
+            Some(bearing(held))
+        } else {
+            None
+        }
     }
 }
 

@@ -113,11 +113,12 @@ impl Humanoid {
         }
         let standing = standing::standing(asset, &mapping);
         let at = |role: Role| standing.position(asset, mapping[role as usize].unwrap_or_default());
+        // Roles that an author or a file declares are trusted, even on a figure that is on all fours.
         let is_vouched_for = !chosen.is_empty() || asset.declared_roles.iter().any(Option::is_some);
         let has_legs = LEGS.iter().all(|&[thigh, _, foot]| at(thigh).distance(at(foot)) > 0.0);
-        let Some(axes) = standing::axes(at).filter(|_| has_legs && (is_vouched_for || !standing::is_on_all_fours(at)))
-        else {
-            return Err(NotHumanoid { missing: recognise::missing(&[None; ROLES]), is_misshapen: true });
+        let axes = match standing::axes(at) {
+            Some(axes) if has_legs && (is_vouched_for || !standing::is_on_all_fours(at)) => axes,
+            _ => return Err(NotHumanoid { missing: recognise::missing(&[None; ROLES]), is_misshapen: true }),
         };
         let skin = bone_bounds::Skin::of(asset, &standing, axes);
         let pelvis = axes.inverse() * (at(Role::ThighL) + at(Role::ThighR)) / 2.0;
@@ -138,7 +139,9 @@ impl Humanoid {
         humanoid.find_strays(asset);
         humanoid.straighten(asset);
         humanoid.find_lesser_bones(asset);
-        (humanoid.bone_bounds, humanoid.size) = skin.measure(&Body::new(asset, &humanoid, standing));
+        let (bone_bounds, size) = skin.measure(&Body::new(asset, &humanoid, standing));
+        humanoid.bone_bounds = bone_bounds;
+        humanoid.size = size;
         Ok(humanoid)
     }
 
@@ -232,10 +235,10 @@ impl Humanoid {
         let part = |node: usize| label(&asset.nodes[node].name).part;
         let children =
             |node: usize| asset.joints.iter().copied().filter(move |&joint| asset.joint_above(joint) == Some(node));
-        if let (Some(spine), Some(chest)) = (
-            self.node(Role::Spine),
-            self.node(Role::Chest).filter(|&chest| asset.is_within(chest, self.bone(Role::Spine).node)),
-        ) {
+        if let Some(spine) = self.node(Role::Spine)
+            && let Some(chest) = self.node(Role::Chest)
+            && asset.is_within(chest, spine)
+        {
             let between: Vec<usize> = asset
                 .lineage(chest)
                 .take_while(|&node| node != spine)
@@ -273,6 +276,7 @@ impl Humanoid {
             self.fingers[side] =
                 knuckles.filter(|&knuckle| !asset.nodes[knuckle].name.ends_with("Finger0")).map(finger).collect();
         }
+        // Some rigs hang the legs from the spine, and a bone that carries a thigh is not of the upper body.
         let thighs = LEGS.map(|[thigh, ..]| self.bone(thigh).node);
         let is_upper = |node: usize| {
             let owner =

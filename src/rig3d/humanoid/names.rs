@@ -93,7 +93,9 @@ fn words(name: &str) -> Vec<String> {
         if !letter.is_alphabetic() || (letter.is_uppercase() && (follows_lower || leads_lower)) {
             spaced.push(' ');
         }
-        spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphabetic()));
+        if letter.is_alphabetic() {
+            spaced.extend(letter.to_lowercase());
+        }
     }
     let spaced = spaced.replace("left", " left ").replace("right", " right ").replace("armature", " ");
     spaced.split_whitespace().map(str::to_owned).collect()

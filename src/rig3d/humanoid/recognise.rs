@@ -10,7 +10,9 @@ use crate::model3d::role::{ARMS, LEGS, Mapping, ROLES, Role, SIDES};
 pub type Chosen<'a> = &'a [(Role, Option<usize>)];
 
 fn with_chosen(mut mapping: Mapping, chosen: Chosen) -> Mapping {
-    chosen.iter().for_each(|&(role, node)| mapping[role as usize] = node);
+    for &(role, node) in chosen {
+        mapping[role as usize] = node;
+    }
     mapping
 }
 
@@ -20,11 +22,12 @@ pub fn recognise(asset: &Asset, chosen: Chosen) -> Mapping {
         return with_chosen(asset.declared_roles, chosen);
     }
     // Meshes often share their bones' names, so other nodes are tried only when the joints fall short.
-    let [joints, nodes] =
-        [asset.joints.clone(), (0..asset.nodes.len()).collect()].map(|nodes| Named::new(asset, nodes));
+    let joints = Named::new(asset, asset.joints.clone());
+    let nodes = Named::new(asset, (0..asset.nodes.len()).collect());
     let by_name = nodes.mapping(&[]);
     let has_limbs = ARMS.iter().chain(&LEGS).flatten().any(|&role| by_name[role as usize].is_some());
-    let by_shape = (!has_limbs).then(|| shape::mapping(asset)).flatten().map(|mapping| with_chosen(mapping, chosen));
+    // The skeleton's shape is consulted only when no name says anything of a limb.
+    let by_shape = if has_limbs { None } else { shape::mapping(asset).map(|mapping| with_chosen(mapping, chosen)) };
     let attempts = by_shape.into_iter().chain([joints.mapping(chosen), nodes.mapping(chosen)]);
     attempts.min_by_key(|mapping| missing(mapping).len()).unwrap_or_default()
 }
@@ -53,7 +56,7 @@ pub fn fill_torso(
         between[..neck.unwrap_or(between.len())].iter().copied().filter(|&node| !is_pelvis(node)).collect();
     mapping[Role::Neck as usize] = neck.map(|index| between[index]);
     mapping[Role::Spine as usize] = back.first().copied();
-    mapping[Role::Chest as usize] = back.last().copied().filter(|_| back.len() > 1);
+    mapping[Role::Chest as usize] = if back.len() > 1 { back.last().copied() } else { None };
 }
 
 struct Named<'a> {
@@ -67,7 +70,9 @@ struct Named<'a> {
 impl<'a> Named<'a> {
     fn new(asset: &'a Asset, mut candidates: Vec<usize>) -> Self {
         let mut labels = vec![Label::default(); asset.nodes.len()];
-        candidates.iter().for_each(|&node| labels[node] = label(&asset.nodes[node].name));
+        for &node in &candidates {
+            labels[node] = label(&asset.nodes[node].name);
+        }
         candidates.sort_by_cached_key(|&node| asset.lineage(node).count());
         Self { asset, candidates, labels }
     }

@@ -14,9 +14,9 @@ pub fn mapping(asset: &Asset) -> Option<Mapping> {
     let bound = asset.skins.first().and_then(|skin| {
         let &(top, mesh_to_top) = skin.0.iter().min_by_key(|&&(joint, _)| joint)?;
         let mut at = at_rest.clone();
-        skin.0.iter().for_each(|&(joint, mesh_to_joint)| {
-            at[joint] = (rest.nodes[top] * mesh_to_top * mesh_to_joint.inverse()).translation.into()
-        });
+        for &(joint, mesh_to_joint) in &skin.0 {
+            at[joint] = (rest.nodes[top] * mesh_to_top * mesh_to_joint.inverse()).translation.into();
+        }
         read(asset, &at)
     });
     bound.or_else(|| read(asset, &at_rest))
@@ -27,20 +27,22 @@ fn read(asset: &Asset, positions: &[Vec3]) -> Option<Mapping> {
     let size = Bounds::around(asset.joints.iter().map(|&joint| positions[joint])).size();
     let at =
         |node: usize| if size.z > size.x { positions[node].zyx() * Vec3::new(-1.0, 1.0, 1.0) } else { positions[node] };
-    let best = |score: &dyn Fn(usize) -> Option<f32>| {
-        let scored = asset.joints.iter().filter_map(|&joint| Some((joint, score(joint)?)));
-        scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(joint, _)| joint)
+    // The joint with the highest score, among those that `is_eligible` accepts.
+    let best = |is_eligible: &dyn Fn(usize) -> bool, score: &dyn Fn(usize) -> f32| {
+        let eligible = asset.joints.iter().copied().filter(|&joint| is_eligible(joint));
+        eligible.max_by(|&a, &b| score(a).total_cmp(&score(b)))
     };
-    let head = best(&|joint| Some(at(joint).y))?;
+    // The head is the highest joint, the toes are the lowest on each side, and the fingers reach farthest out.
+    let head = best(&|_| true, &|joint| at(joint).y)?;
     let across = |joint: usize, side: usize| (at(joint).x - at(head).x) * outwards(side);
     let is_on_trunk = |joint: usize| asset.is_within(head, joint);
-    let lowest = |side| best(&|joint| (across(joint, side) > 0.0 && !is_on_trunk(joint)).then(|| -at(joint).y));
+    let lowest = |side| best(&|joint| across(joint, side) > 0.0 && !is_on_trunk(joint), &|joint| -at(joint).y);
     let toes = [lowest(0)?, lowest(1)?];
     let hips = asset.common_ancestor(&[toes[0], toes[1], head])?;
     let is_above_hips = |joint: usize| {
         asset.common_ancestor(&[joint, head]).is_some_and(|fork| fork != hips && asset.is_within(fork, hips))
     };
-    let farthest = |side| best(&|joint| (is_above_hips(joint) && !is_on_trunk(joint)).then(|| across(joint, side)));
+    let farthest = |side| best(&|joint| is_above_hips(joint) && !is_on_trunk(joint), &|joint| across(joint, side));
     let fingers = [farthest(0)?, farthest(1)?];
 
     // A limb's two long bones, among the short ones on either side of them.
@@ -66,7 +68,9 @@ fn read(asset: &Asset, positions: &[Vec3]) -> Option<Mapping> {
     }
     let mut mapping = [None; ROLES];
     for (roles, nodes) in ARMS.into_iter().zip(arms).chain(LEGS.into_iter().zip(legs)) {
-        roles.into_iter().zip(nodes).for_each(|(role, node)| mapping[role as usize] = Some(node));
+        for (role, node) in roles.into_iter().zip(nodes) {
+            mapping[role as usize] = Some(node);
+        }
     }
     // Above the shoulders come a neck, a head, and perhaps the head's tip or hair.
     let chest = asset.common_ancestor(&[arms[0][0], arms[1][0], head])?;

@@ -12,6 +12,7 @@ use crate::model3d::{Asset, Bounds, LocalPose};
 pub fn axes(at: impl Fn(Role) -> Vec3) -> Option<Quat> {
     let snapped = |direction: Vec3, least_cosine: f32| {
         let nearest = Vec3::AXES[direction.abs().max_position()] * direction.signum();
+        // Adding zero turns each -0.0 into 0.0.
         if nearest.dot(direction) > least_cosine { nearest + Vec3::ZERO } else { direction }
     };
     let ankles = (at(Role::FootL) + at(Role::FootR)) / 2.0;
@@ -41,13 +42,15 @@ pub fn standing(asset: &Asset, mapping: &Mapping) -> LocalPose {
 fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &LocalPose) -> Option<LocalPose> {
     let node = |role: Role| mapping[role as usize].unwrap_or_default();
     let needed = || ARMS.iter().chain(&LEGS).flatten().chain([&Role::Head]).map(|&role| node(role));
-    let bound = asset.skins.iter().find_map(|skin| {
+    // For each node that a skin holds, its transform in the mesh's space when it was bound.
+    let mut bound_by_skin = asset.skins.iter().map(|skin| {
         let mut bound = vec![None; asset.nodes.len()];
-        skin.0.iter().for_each(|&(joint, mesh_to_joint)| {
-            bound[joint] = Some(mesh_to_joint.inverse()).filter(Affine3A::is_finite)
-        });
-        needed().all(|joint| bound[joint].is_some()).then_some(bound)
-    })?;
+        for &(joint, mesh_to_joint) in &skin.0 {
+            bound[joint] = Some(mesh_to_joint.inverse()).filter(Affine3A::is_finite);
+        }
+        bound
+    });
+    let bound = bound_by_skin.find(|bound| needed().all(|joint| bound[joint].is_some()))?;
     let anchor = [node(Role::Hips), node(Role::ThighL)].into_iter().find(|&joint| bound[joint].is_some())?;
     let in_bind = bound[anchor]?;
     let in_rest = rest.transform(asset, anchor);
@@ -55,6 +58,7 @@ fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &LocalPose) -> Option<Local
     let at_rest = |role| rest.position(asset, node(role));
     let at_bind = |role| as_rested.transform_point3(bound[node(role)].unwrap_or_default().translation.into());
     let size = at_rest(Role::Head).distance(at_rest(Role::FootL));
+    // A rest pose that matches the bind pose serves as it is.
     if ARMS.iter().chain(&LEGS).flatten().all(|&role| at_rest(role).distance(at_bind(role)) < 0.005 * size) {
         return None;
     }
@@ -65,18 +69,22 @@ fn bind_pose(asset: &Asset, mapping: &Mapping, rest: &LocalPose) -> Option<Local
     let pivot = Vec3::from(in_rest.translation);
     let to_model = Affine3A::from_rotation_translation(upright, pivot - upright * pivot) * as_rested;
     let posed = |shift: Vec3| {
-        let mut posture = rest.clone();
-        for (joint, bound) in bound.iter().enumerate().filter_map(|(joint, bound)| Some((joint, (*bound)?))) {
-            posture.put(asset, joint, Affine3A::from_translation(shift) * to_model * bound);
+        let mut pose = rest.clone();
+        for (joint, &bound) in bound.iter().enumerate() {
+            let Some(bound) = bound else { continue };
+            pose.put(asset, joint, Affine3A::from_translation(shift) * to_model * bound);
         }
-        posture
+        pose
     };
     let lowest = Bounds::around(asset.place(&posed(Vec3::ZERO), Affine3A::IDENTITY).vertices(asset, &[])).min.y;
     // A rest pose may be in mid-leap, and a step or two from where the file's clips stand.
     let floor = if asset.rest_bounds.min.y > -0.1 * size { 0.0 } else { asset.rest_bounds.min.y };
     let astray = Some(Vec3::from(to_model.translation).with_y(0.0)).filter(|astray| astray.length() < 0.5 * size);
     let centring = astray.filter(|&astray| (pivot - astray).with_y(0.0).length() < 0.1 * size).unwrap_or_default();
-    lowest.is_finite().then(|| posed(Vec3::Y * (floor - lowest) - centring))
+    if !lowest.is_finite() {
+        return None;
+    }
+    Some(posed(Vec3::Y * (floor - lowest) - centring))
 }
 
 /// Makes a figure that was caught in mid-stride stand evenly, as one in a file with no skin often
@@ -87,7 +95,9 @@ pub fn square_up(body: &mut Body) {
     for (role, [left, right]) in [(Role::Hips, LEGS), (chest, ARMS)] {
         body.turn(role, arc(body.position(left[0]) - body.position(right[0]), Vec3::X));
     }
-    LEGS.into_iter().zip(feet).for_each(|([.., foot], (_, attitude))| body.set(foot, attitude));
+    for ([.., foot], (_, attitude)) in LEGS.into_iter().zip(feet) {
+        body.set(foot, attitude);
+    }
     // The lower foot is the one that is flat on the floor.
     let [flat, raised] = if feet[0].0 <= feet[1].0 { [LEGS[0][2], LEGS[1][2]] } else { [LEGS[1][2], LEGS[0][2]] };
     let to_toes = |foot: Role| {

@@ -57,7 +57,7 @@ pub fn parts(body: &Body) -> Vec<Part> {
             * (bone_bounds(role).size().x / 2.0 - girth(role)).clamp(0.02 * height, 0.06 * height);
         vec![([middle - half, middle + half], girth(role))]
     };
-    let waist = rig.node(Role::Spine).map(|_| Role::Spine).or(rig.node(Role::Chest).map(|_| Role::Chest));
+    let waist = [Role::Spine, Role::Chest].into_iter().find(|&role| rig.node(role).is_some());
     let neck = if rig.node(Role::Neck).is_some() { Role::Neck } else { Role::Head };
     let waist_at = at(waist.unwrap_or(Role::Hips));
     let shoulders = (at(ARMS[0][0]) + at(ARMS[1][0])) / 2.0;
@@ -101,23 +101,21 @@ pub fn parts(body: &Body) -> Vec<Part> {
             let own = parts.len();
             // Without the twist that a clip gives a forearm, which is no part of the elbow's bend.
             let bent = arc(middle - root, tip - middle) * attitude;
-            let (shares, top, bend) = match is_arm {
-                true => (
-                    [0.032, 0.028],
-                    hinge(CHEST, Role::Chest, attitude, [-25.0, 0.0, sign * 48.0], [70.0, 55.0, 48.0]),
-                    -70.0,
-                ),
-                false => (
-                    [0.1, 0.055],
-                    hinge(0, Role::Hips, attitude, [-42.0, 0.0, sign * 14.0], [56.0, 22.0, 20.0]),
-                    68.0f32,
-                ),
+            let shares = if is_arm { [0.032, 0.028] } else { [0.1, 0.055] };
+            let top = if is_arm {
+                hinge(CHEST, Role::Chest, attitude, [-25.0, 0.0, sign * 48.0], [70.0, 55.0, 48.0])
+            } else {
+                hinge(0, Role::Hips, attitude, [-42.0, 0.0, sign * 14.0], [56.0, 22.0, 20.0])
             };
+            // The middle of an elbow's or a knee's range, in degrees.
+            let bend: f32 = if is_arm { -70.0 } else { 68.0 };
             let mut capsules = vec![([middle, tip], girth(lower))];
             if is_arm {
+                // A forearm's capsule reaches on into the hand.
                 capsules[0].0[1] +=
                     body.attitude(end) * Vec3::NEG_Y * (-0.6 * bone_bounds(end).min.y).clamp(0.0, 0.08 * height);
             } else {
+                // A shin's capsule stops short of the floor, and a second one lies along the sole.
                 let size = &rig.size;
                 let radius = size.ankle.clamp(0.015 * height, 0.03 * height);
                 capsules[0].0[1] = tip + (middle - tip).normalize_or_zero() * (girth(lower) - size.ankle).max(0.0);

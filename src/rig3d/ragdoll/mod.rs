@@ -5,12 +5,13 @@ mod simulation;
 
 use glam::{Affine3A, Quat, Vec3};
 
+pub use anatomy::Capsule;
+
 use super::Obstacle;
 use super::humanoid::Body;
 use crate::model3d::LocalPose;
 use crate::model3d::joints::orientation;
 use crate::model3d::role::Role;
-pub use anatomy::Capsule;
 use anatomy::PARTS;
 use simulation::{STEPS_A_SECOND, Simulation};
 
@@ -78,10 +79,10 @@ impl Fall {
         if let Some(mut simulation) =
             Simulation::new(&parts, body.rig.size.height, to_world, velocity, limpness, surroundings)
         {
-            moments.extend(
-                std::iter::from_fn(|| simulation.step(surroundings))
-                    .take((seconds * STEPS_A_SECOND).ceil() as usize + 1),
-            );
+            for _ in 0..(seconds * STEPS_A_SECOND).ceil() as usize + 1 {
+                let Some(moment) = simulation.step(surroundings) else { break };
+                moments.push(moment);
+            }
         }
         Self { start: body.posture.clone(), bones, shapes: shapes.collect(), moments }
     }
@@ -103,10 +104,10 @@ impl Fall {
         let moment = self.moment(seconds);
         let to_figure = orientation(&to_world).inverse();
         body.posture.clone_from(&self.start);
-        for (&(role, start), turn) in
-            self.bones.iter().zip(moment.turns).filter_map(|(bone, turn)| Some((bone.as_ref()?, turn)))
-        {
-            body.set(role, to_figure * turn * start);
+        for (&bone, turn) in self.bones.iter().zip(moment.turns) {
+            if let Some((role, start)) = bone {
+                body.set(role, to_figure * turn * start);
+            }
         }
         body.shift(to_world.inverse().transform_point3(moment.hips) - body.position(Role::Hips));
     }
@@ -115,10 +116,13 @@ impl Fall {
     pub fn capsules(&self, body: &Body, to_world: Affine3A, seconds: f64) -> Vec<Capsule> {
         let turns = self.moment(seconds).turns;
         let to_figure = orientation(&to_world).inverse();
-        let parts = self.bones.iter().zip(&self.shapes).zip(turns).flat_map(|((bone, shapes), turn)| {
+        let mut capsules = Vec::new();
+        for ((bone, shapes), turn) in self.bones.iter().zip(&self.shapes).zip(turns) {
             let joint = body.position(bone.map_or(Role::Hips, |(role, _)| role));
-            shapes.iter().map(move |&(ends, radius)| (ends.map(|end| joint + to_figure * turn * end), radius))
-        });
-        parts.collect()
+            for &(ends, radius) in shapes {
+                capsules.push((ends.map(|end| joint + to_figure * turn * end), radius));
+            }
+        }
+        capsules
     }
 }

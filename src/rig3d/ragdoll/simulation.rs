@@ -161,7 +161,9 @@ impl Simulation {
             );
         }
         let joint = self.world.insert_impulse_joint(self.parts[parent], handle, joint);
-        self.knees.extend(is_shin.then_some(joint));
+        if is_shin {
+            self.knees.push(joint);
+        }
     }
 
     /// The next moment, or `None` once nothing more will change.
@@ -172,16 +174,19 @@ impl Simulation {
             for (obstacle, handle) in
                 (surroundings.obstacles)(seconds + 1.0 / STEPS_A_SECOND).iter().zip(&self.obstacles)
             {
-                let pose = self.pose_of(obstacle);
-                handle.inspect(|&handle| self.world.bodies[handle].set_next_kinematic_position(pose));
+                if let Some(handle) = *handle {
+                    let pose = self.pose_of(obstacle);
+                    self.world.bodies[handle].set_next_kinematic_position(pose);
+                }
             }
         } else if f64::from(self.still_for) > 0.2 * STEPS_A_SECOND || f64::from(self.slow_for) > 2.5 * STEPS_A_SECOND {
             return None;
         }
         // Straight knees would lock and vault the body over them, so they give way, one before the other.
         for (&knee, speed) in self.knees.iter().zip([4.5, 3.0]) {
-            let (speed, damping) =
-                if seconds < BUCKLING { (speed, self.damping.max(60.0)) } else { (0.0, self.damping) };
+            let is_buckling = seconds < BUCKLING;
+            let speed = if is_buckling { speed } else { 0.0 };
+            let damping = if is_buckling { self.damping.max(60.0) } else { self.damping };
             if let Some(joint) = self.world.impulse_joints.get_mut(knee, false) {
                 joint.data.set_motor_velocity(JointAxis::AngX, speed, damping);
             }
@@ -203,6 +208,7 @@ impl Simulation {
             hips: self.origin + bodies[0].translation() * self.metre,
             turns: bodies.map(|body| *body.rotation()),
         };
-        (bodies[0].translation().y > -DEEPEST && moment.turns.iter().all(|turn| turn.is_finite())).then_some(moment)
+        let is_sound = bodies[0].translation().y > -DEEPEST && moment.turns.iter().all(|turn| turn.is_finite());
+        if is_sound { Some(moment) } else { None }
     }
 }

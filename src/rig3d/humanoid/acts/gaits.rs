@@ -131,7 +131,7 @@ impl Gait {
             let ahead = foot.ahead.abs() - size.stance * 0.5 * self.twist.to_radians();
             height = height.min(foot.height + (0.994 * size.leg * size.leg - ahead * ahead).max(0.0).sqrt());
         }
-        // 1 when the left leg leads, and when the weight is on it.
+        // `lead` is 1 when the left leg leads, and `weight` is 1 when that leg carries the body.
         let lead = sine(phase, 1, -0.27 - 0.3 * (0.6 - self.stance));
         let weight = sine(phase - self.stance / 2.0, 1, -0.25);
         let pelvis = Vec3::new(0.035 * self.stance * weight * size.leg, height, 0.0);

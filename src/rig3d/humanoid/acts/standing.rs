@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::limbs::{Arm, angles, sine, swell};
-use crate::model3d::role::{ARMS, LEFT, RIGHT, Role, SIDES, outwards};
+use crate::model3d::role::{ARMS, LEFT, LEGS, RIGHT, Role, SIDES, outwards};
 use crate::rig3d::humanoid::Body;
 
 /// Stands with `weight` on the left leg (from -1 to 1), and `breath` in the chest (likewise).
@@ -40,7 +40,9 @@ pub fn idle(body: &mut Body, phase: f32) {
     let glance = glances(phase);
     let head = angles(1.0 + 0.8 * sine(phase, 2, 0.2), glance + 1.5 * sine(phase, 3, 0.0), 1.5 * sine(phase, 1, 0.15));
     poise(body, weight, breath, angles(0.0, 0.15 * glance, 0.0), head);
-    SIDES.into_iter().for_each(|side| body.arm(side, hanging(sine(phase, 2, 0.12))));
+    for side in SIDES {
+        body.arm(side, hanging(sine(phase, 2, 0.12)));
+    }
 }
 
 pub fn look(body: &mut Body, phase: f32) {
@@ -52,7 +54,9 @@ pub fn look(body: &mut Body, phase: f32) {
     let up = 9.0 * swell(phase, [0.17, 0.23, 0.3, 0.38]) - 8.0 * swell(phase, [0.54, 0.6, 0.68, 0.76]);
     let head = angles(-up, turn + 3.0 * sine(phase, 5, 0.0) * (turn / 58.0), -0.05 * turn);
     poise(body, following / 70.0, sine(phase, 2, 0.0), angles(0.0, 0.33 * following, 0.0), head);
-    SIDES.into_iter().for_each(|side| body.arm(side, hanging(sine(phase, 2, 0.12))));
+    for side in SIDES {
+        body.arm(side, hanging(sine(phase, 2, 0.12)));
+    }
 }
 
 pub fn talk(body: &mut Body, phase: f32) {
@@ -124,7 +128,7 @@ pub fn sit(body: &mut Body, phase: f32) {
         let ankle =
             Vec3::new(outwards(side) * (size.stance + 0.05 * size.leg), size.pelvis - shin, size.thigh + ahead * shin);
         body.foot(side, ankle, 6.0, 0.0);
-        let [hip, knee, _] = crate::rig3d::humanoid::LEGS[side];
+        let [hip, knee, _] = LEGS[side];
         let lap = body.rig.bone_bounds[hip as usize].max.z + 0.06 * size.arm;
         body.rest_hand(
             side,
@@ -162,7 +166,7 @@ pub fn crouch(body: &mut Body) {
     let pelvis = Vec3::new(0.0, size.ankle + 0.4 * size.leg, -0.2 * size.leg);
     body.torso(pelvis, angles(22.0, 0.0, 0.0), angles(48.0, 0.0, 0.0), angles(25.0, 0.0, 0.0));
     body.stand_at_ease();
-    SIDES
-        .into_iter()
-        .for_each(|side| body.arm(side, Arm { raise: 58.0, out: 12.0, elbow: 28.0, palm: 60.0, ..Arm::HANGING }));
+    for side in SIDES {
+        body.arm(side, Arm { raise: 58.0, out: 12.0, elbow: 28.0, palm: 60.0, ..Arm::HANGING });
+    }
 }
