@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::import::Context;
 use crate::input::{Dialect, Fields, Keys, Node};
 use crate::motion::curve::Track;
 use crate::rig2d::rig::{Animation, TrackTarget};
@@ -16,17 +16,18 @@ pub fn read(
     context: &Context,
 ) -> Vec<Animation> {
     let labels: &[&str] = if context.dialect == Dialect::An { &["name"] } else { &[] };
-    let animations = rig.entries("animations").iter().filter_map(|(key, node)| {
-        let fields =
-            context.fields(node, Keys::of("an animation", &["duration", "loop", "tracks"]).unlisted(labels))?;
-        Some(Animation {
+    let keys = Keys::of("an animation", &["duration", "loop", "tracks"]).unlisted(labels);
+    let mut animations = Vec::new();
+    for (key, node) in rig.entries("animations") {
+        let Some(fields) = context.fields(node, keys) else { continue };
+        animations.push(Animation {
             name: key.name.clone(),
             duration: fields.required("duration", &duration).unwrap_or(1.0),
             looping: fields.optional("loop", Node::boolean).unwrap_or(true),
             tracks: fields.list("tracks").iter().filter_map(&track).collect(),
-        })
-    });
-    animations.collect()
+        });
+    }
+    animations
 }
 
 /// A list of `[time, value]`, put in time order.

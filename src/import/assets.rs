@@ -68,7 +68,7 @@ impl<K: Eq + Hash, V> Loaded<K, V> {
         self.map().entry(key).or_insert(loaded).clone()
     }
 
-    /// It is never held during a load, which may need other assets.
+    /// The lock is never held during a load, which may need other assets.
     fn map(&self) -> MutexGuard<'_, HashMap<K, Option<Arc<V>>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

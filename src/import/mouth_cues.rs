@@ -5,9 +5,8 @@ use std::path::Path;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
 use crate::face::lipsync::{Cue, Viseme};
-use crate::input::Files;
 use crate::input::typography::lines;
-use crate::input::{Node, parse_document};
+use crate::input::{Files, Node, parse_document};
 
 const REMAKE: &str = "make the file with Rhubarb's `tsv` or `json` format";
 
@@ -24,7 +23,7 @@ pub fn read(path: &Path, named_at: &Place, files: &Files) -> Result<MouthCues, D
     let rows = match text.trim_start() {
         json if json.starts_with(['{', '[']) || json.contains("\"mouthCues\"") => json_rows(&text, &start)?,
         xml if xml.starts_with('<') => return Err(other_format("xml")),
-        // Its times are frames, at a rate that it does not give.
+        // A DAT file's times are frames, at a rate that it does not give.
         dat if dat.starts_with("MohoSwitch") => return Err(other_format("dat")),
         _ => table_rows(&text, &start),
     };
@@ -73,11 +72,10 @@ fn json_rows(text: &str, start: &Place) -> Result<Vec<[Node; 2]>, Diagnostic> {
         node.get(key).cloned().ok_or_else(|| node.place.error(format!("`{key}` is missing"), REMAKE))
     };
     let listed = if document.is_list() { document } else { field(&document, "mouthCues")? };
-    let mut rows = listed
-        .list()?
-        .iter()
-        .map(|cue| Ok([field(cue, "start")?, field(cue, "value")?]))
-        .collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mut rows = Vec::new();
+    for cue in listed.list()? {
+        rows.push([field(cue, "start")?, field(cue, "value")?]);
+    }
     if let Some(last) = listed.list()?.last() {
         rows.push([field(last, "end")?, Node::scalar("X", last.place.clone())]);
     }

@@ -57,8 +57,7 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
 
 pub fn open(path: &Path, files: &Files, report: &Report) -> Option<Arc<Rig>> {
     let start = Place::start_of(path);
-    alone(files, report, |context| match is_called(path, "prop.json") {
-        true => an::prop(path, &start, context),
-        false => load(path, &start, "rig", context),
+    alone(files, report, |context| {
+        if is_called(path, "prop.json") { an::prop(path, &start, context) } else { load(path, &start, "rig", context) }
     })
 }

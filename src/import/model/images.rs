@@ -56,7 +56,10 @@ fn pixels_in(bytes: &[u8]) -> Option<u64> {
     // TGA has no signature, so it is what remains when no other format is recognised.
     let reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format().ok()?;
     let (width, height) = reader.into_dimensions().ok()?;
-    (width.max(height) <= limits::SIDE).then(|| u64::from(width) * u64::from(height))
+    if width.max(height) > limits::SIDE {
+        return None;
+    }
+    Some(u64::from(width) * u64::from(height))
 }
 
 impl Image<'_> {
@@ -81,13 +84,16 @@ fn find(names: &[String], source: &Source) -> Option<PathBuf> {
     let written = names.iter().filter(|name| !name.is_empty() && !is_remote(name)).cloned();
     let mut tried: Vec<String> = Vec::new();
     for candidate in written.chain(nearby).map(|name| source.files.resolve(source.path, &name)) {
-        // One that the machine cannot open is found, so that reading it gives the reason.
+        // A file that the machine cannot open counts as found, so that reading it gives the reason.
         if candidate.is_file()
             && source.files.open(&candidate, source.named_at).err().is_none_or(|error| error.transient)
         {
             return Some(candidate);
         }
-        tried.extend(Some(candidate.display().to_string()).filter(|place| !tried.contains(place)));
+        let place = candidate.display().to_string();
+        if !tried.contains(&place) {
+            tried.push(place);
+        }
     }
     let problem = match names.iter().find(|name| is_remote(name)) {
         Some(address) => format!("`{address}` is on a network, which pegbar never reaches"),

@@ -36,7 +36,14 @@ pub fn mend(asset: &mut Asset, source: &Source) {
 
 /// Says whether any value was replaced.
 fn replace<T: Copy>(values: &mut [T], is_sound: impl Fn(&T) -> bool, stand_in: T) -> bool {
-    values.iter_mut().filter(|value| !is_sound(value)).map(|value| *value = stand_in).count() > 0
+    let mut replaced = false;
+    for value in values {
+        if !is_sound(value) {
+            *value = stand_in;
+            replaced = true;
+        }
+    }
+    replaced
 }
 
 /// Refuses a model that is too large to pose, at rest or at the extremes of any clip.
@@ -56,13 +63,15 @@ pub fn check(asset: &Asset) -> Result<(), Flaw> {
     }
     let unskinned = asset.meshes.iter().filter(|mesh| mesh.skin.is_none()).map(|mesh| mesh.node);
     let used: Vec<usize> = asset.joints.iter().copied().chain(unskinned).collect();
-    let stray = |posture: &LocalPose| {
-        let WorldPose { nodes, morphs } = asset.place(posture, Affine3A::IDENTITY);
-        let node =
-            used.iter().find(|&&node| !nodes[node].to_cols_array_2d().map(Vec3::from).into_iter().all(is_moderate));
-        let morph = || morphs.iter().position(|&weight| !is_moderate(Vec3::splat(weight)));
-        node.map(|&node| format!("the transform of `{}`", asset.nodes[node].name))
-            .or_else(|| morph().map(|morph| format!("the weight of `{}`", asset.morphs[morph].name)))
+    let stray = |pose: &LocalPose| {
+        let WorldPose { nodes, morphs } = asset.place(pose, Affine3A::IDENTITY);
+        for &node in &used {
+            if !nodes[node].to_cols_array_2d().map(Vec3::from).into_iter().all(is_moderate) {
+                return Some(format!("the transform of `{}`", asset.nodes[node].name));
+            }
+        }
+        let morph = morphs.iter().position(|&weight| !is_moderate(Vec3::splat(weight)))?;
+        Some(format!("the weight of `{}`", asset.morphs[morph].name))
     };
     if let Some(what) = stray(&LocalPose::rest(asset)) {
         return Err(too_large(what));
@@ -131,23 +140,26 @@ pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
         Alpha::Mask(least) => material.color.w < least,
         Alpha::Blend => material.color.w <= 0.0,
     };
+    if asset.meshes.is_empty() {
+        return None;
+    }
     let painted: Vec<&Mesh> = asset.meshes.iter().filter(|mesh| !is_clear(&asset.materials[mesh.material])).collect();
     if painted.is_empty() {
-        return (!asset.meshes.is_empty()).then_some("all of its materials are wholly transparent");
+        return Some("all of its materials are wholly transparent");
     }
-    let has_area = |posture: LocalPose| {
-        let placement = asset.place(&posture, Affine3A::IDENTITY);
+    let has_area = |pose: LocalPose| {
+        let world_pose = asset.place(&pose, Affine3A::IDENTITY);
         painted.iter().any(|mesh| {
-            let vertices = deform(asset, mesh, &placement);
+            let vertices = deform(asset, mesh, &world_pose);
             mesh.triangles.iter().any(|triangle| {
                 let [a, b, c] = triangle.map(|corner| vertices[corner as usize].position().as_dvec3());
                 (b - a).cross(c - a).length_squared() > 0.0
             })
         })
     };
-    // One that pops in has no size at rest.
+    // A model that pops in has no size at rest, so poses from its clips are tried too.
     const MOST_POSES: usize = 64;
     let played = asset.clips.iter().flat_map(|clip| extremes(clip).into_iter().map(|time| clip.pose_at(asset, time)));
     let mut poses = [LocalPose::rest(asset)].into_iter().chain(played).take(MOST_POSES);
-    (!poses.any(has_area)).then_some("its triangles have no area, as when a scale in it is 0")
+    if poses.any(has_area) { None } else { Some("its triangles have no area, as when a scale in it is 0") }
 }

@@ -1,13 +1,12 @@
-//! Counts what an FBX scene holds, before its instances are copied out and its takes are baked.
+//! Counts what an FBX scene holds, before its instances are copied out and its clips are baked.
 
 use crate::import::model::source::Flaw;
 use crate::import::model::tally::{Count, Tally, check_joints};
 
-pub fn take(scene: &ufbx::Scene, tally: &Tally) -> Result<(), Flaw> {
+pub fn add_up(scene: &ufbx::Scene, tally: &Tally) -> Result<(), Flaw> {
     tally.add(Count::Nodes, scene.nodes.len())?;
-    for (node, mesh) in
-        scene.nodes.iter().filter(|node| node.visible).filter_map(|node| Some((node, node.mesh.as_ref()?)))
-    {
+    for node in scene.nodes.iter().filter(|node| node.visible) {
+        let Some(mesh) = &node.mesh else { continue };
         let parts = mesh.material_parts.len();
         tally.add(Count::Meshes, parts)?;
         tally.add(Count::Vertices, mesh.num_vertices)?;
@@ -24,7 +23,9 @@ pub fn take(scene: &ufbx::Scene, tally: &Tally) -> Result<(), Flaw> {
             tally.add(Count::MorphTargets, shapes.max(1).saturating_mul(parts.max(1)))?;
             // Each shape is looked up for every vertex, and has a stop for every other shape.
             tally.add(Count::Values, shapes.saturating_mul(mesh.num_vertices + shapes.saturating_mul(parts)))?;
-            channel.keyframes.iter().try_for_each(|key| tally.add(Count::MorphOffsets, key.shape.num_offsets))?;
+            for key in channel.keyframes.iter() {
+                tally.add(Count::MorphOffsets, key.shape.num_offsets)?;
+            }
         }
     }
     tally.add(Count::ClipNodes, scene.anim_stacks.len().saturating_mul(scene.nodes.len()))?;
@@ -32,12 +33,9 @@ pub fn take(scene: &ufbx::Scene, tally: &Tally) -> Result<(), Flaw> {
         scene.anim_stacks.iter().flat_map(|stack| stack.layers.iter()).flat_map(|layer| layer.anim_props.iter())
     {
         tally.add(Count::Curves, 1)?;
-        property
-            .anim_value
-            .curves
-            .iter()
-            .flatten()
-            .try_for_each(|curve| tally.add(Count::Values, curve.keyframes.len()))?;
+        for curve in property.anim_value.curves.iter().flatten() {
+            tally.add(Count::Values, curve.keyframes.len())?;
+        }
     }
     Ok(())
 }

@@ -12,7 +12,9 @@ use crate::model3d::{Alpha, Map, Material, Wrap};
 pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, Flaw> {
     let mut images = BTreeMap::new();
     for (own, is_color) in scene.materials.iter().flat_map(|material| textures_of(material)) {
-        own.inspect(|own| _ = images.entry((own.file_index as usize, is_color)).or_insert_with(|| image(own)));
+        if let Some(own) = own {
+            images.entry((own.file_index as usize, is_color)).or_insert_with(|| image(own));
+        }
     }
     let textures = decode_all(&images, source)?;
     // FBX has no word for one-sided, and its models are built to be seen from both.
@@ -31,17 +33,18 @@ pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, F
         let is_transparent = pbr.opacity.texture.is_some()
             || own.fbx.transparency_color.texture.is_some()
             || own.fbx.transparency_factor.texture.is_some();
+        // A texture takes the place of its colour, where glTF would multiply them.
+        let base_color = if color_map.is_some() {
+            Vec3::ONE
+        } else if (pbr.base_color.has_value && color(&pbr.base_color) != Vec3::ZERO) || pbr.base_color.texture.is_none()
+        {
+            color(&pbr.base_color)
+        } else {
+            // The colour under a lost texture is often black or unset, so the default stands in.
+            default.color.truncate()
+        };
         Material {
-            // A texture takes the place of its colour, where glTF would multiply them.
-            color: match (
-                &color_map,
-                pbr.base_color.has_value && color(&pbr.base_color) != Vec3::ZERO || pbr.base_color.texture.is_none(),
-            ) {
-                (Some(_), _) => Vec3::ONE,
-                (None, true) => color(&pbr.base_color),
-                (None, false) => default.color.truncate(),
-            }
-            .extend(opacity),
+            color: base_color.extend(opacity),
             // Blender writes its metalness where other programs write a Phong shader's reflection.
             metallic: if own.features.pbr.enabled && own.shader_type != ufbx::ShaderType::BlenderPhong {
                 number(&pbr.metalness, 0.0)
@@ -82,6 +85,7 @@ fn map(own: &ufbx::Texture, is_color: bool, textures: &Textures) -> Option<Map> 
     let ufbx::Transform { translation, scale, .. } = own.uv_transform;
     let moved = Affine2::from_translation(Vec2::new(translation.x as f32, translation.y as f32))
         * Affine2::from_scale(Vec2::new(scale.x as f32, scale.y as f32));
+    // FBX measures v up from the bottom of an image, so its transform is applied in that space.
     let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
     let wrap =
         [own.wrap_u, own.wrap_v].map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });

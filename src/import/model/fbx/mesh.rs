@@ -37,7 +37,8 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
         // The last material is the default one.
         let material = node.materials.get(part.index as usize).or(own.materials.get(part.index as usize));
         mesh.material = material.map_or(asset.materials.len() - 1, |material| material.element.typed_id as usize);
-        (mesh.name, mesh.node) = (name.clone(), index_of(node));
+        mesh.name = name.clone();
+        mesh.node = index_of(node);
         let points: Vec<usize> = corners.iter().map(|&corner| own.vertex_indices[corner] as usize).collect();
         if let Some(skin) = skin {
             mesh.skin = Some(asset.skins.len() - 1);
@@ -63,17 +64,20 @@ fn geometry(own: &ufbx::Mesh, part: &ufbx::MeshPart) -> (Mesh, Vec<usize>) {
         for triangle in &triangulated.as_chunks::<3>().0[..count] {
             let vertices = triangle.map(|corner| {
                 let corner = corner as usize;
-                let normal = own.vertex_normal.exists.then(|| vector(own.vertex_normal[corner]));
-                // FBX measures v up from the bottom of an image.
-                let uv = own
-                    .vertex_uv
-                    .exists
-                    .then(|| Vec2::new(own.vertex_uv[corner].x as f32, 1.0 - own.vertex_uv[corner].y as f32));
-                let color = own
-                    .vertex_color
-                    .exists
-                    .then(|| own.vertex_color[corner])
-                    .map(|c| Vec4::new(c.x as f32, c.y as f32, c.z as f32, c.w as f32));
+                let normal = if own.vertex_normal.exists { Some(vector(own.vertex_normal[corner])) } else { None };
+                let uv = if own.vertex_uv.exists {
+                    // FBX measures v up from the bottom of an image.
+                    Some(Vec2::new(own.vertex_uv[corner].x as f32, 1.0 - own.vertex_uv[corner].y as f32))
+                } else {
+                    None
+                };
+                let color = if own.vertex_color.exists {
+                    let ufbx::Vec4 { x, y, z, w } = own.vertex_color[corner];
+                    Some(Vec4::new(x as f32, y as f32, z as f32, w as f32))
+                } else {
+                    None
+                };
+                // Floats cannot be hashed, so corners are compared by their bits.
                 let bits = (
                     normal.map(|normal| normal.to_array().map(f32::to_bits)),
                     uv.map(|uv| uv.to_array().map(f32::to_bits)),

@@ -37,7 +37,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
-    counts::take(&scene, &source.tally)?;
+    counts::add_up(&scene, &source.tally)?;
     // ufbx lists nodes by depth, so its own indices already have parents first.
     let nodes = scene.nodes.iter().map(|node| {
         let ufbx::Transform { translation, rotation: turn, scale } = node.local_transform;
@@ -57,14 +57,8 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
         mesh::add(&mut asset, node, source)?;
     }
     let bones = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|node| index_of(node));
-    asset.joints = bones
-        .chain(
-            scene
-                .skin_clusters
-                .iter()
-                .filter_map(|cluster| cluster.bone_node.as_deref().map(|bone| index_of(as_authored(bone)))),
-        )
-        .collect();
+    let skinned = scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref());
+    asset.joints = bones.chain(skinned.map(|bone| index_of(as_authored(bone)))).collect();
     asset.clips = scene.anim_stacks.iter().map(|stack| clip(&scene, stack, source)).collect::<Result<_, _>>()?;
     Ok(asset)
 }
@@ -104,12 +98,12 @@ fn affine(m: &ufbx::Matrix) -> Affine3A {
     )
 }
 
-/// A take as linear keys, timed from its own start.
+/// An animation stack as linear keys, timed from its own start.
 fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result<Clip, Flaw> {
     let options = ufbx::BakeOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
-        // Left to itself, since with `trim_start_time` ufbx reads scale helpers at the wrong instants.
+        // The keys are shifted below, since with `trim_start_time` ufbx reads scale helpers at the wrong instants.
         trim_start_time: false,
         // Sparse curves are sampled finely enough that straight lines between samples do not show.
         resample_rate: 120.0,
@@ -121,12 +115,9 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
     let mut add = |target, keys: Vec<(f64, Vec4)>| {
         let (times, values): (Vec<f32>, _) =
             keys.into_iter().map(|(time, value)| ((time - stack.time_begin) as f32, value)).unzip();
-        curves.extend((!times.is_empty()).then_some(Curve {
-            target,
-            interpolation: Interpolation::Linear,
-            times,
-            values,
-        }));
+        if !times.is_empty() {
+            curves.push(Curve { target, interpolation: Interpolation::Linear, times, values });
+        }
     };
     let vectors = |keys: &[ufbx::BakedVec3], scale: f32| {
         keys.iter().map(|key| (key.time, vector(key.value).extend(0.0) * scale)).collect()
@@ -139,11 +130,10 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
     }
     for element in baked.elements.iter() {
         let owner = &scene.elements[element.element_id as usize];
-        for property in element
-            .props
-            .iter()
-            .filter(|property| owner.type_ == ufbx::ElementType::BlendChannel && property.name == "DeformPercent")
-        {
+        if owner.type_ != ufbx::ElementType::BlendChannel {
+            continue;
+        }
+        for property in element.props.iter().filter(|property| property.name == "DeformPercent") {
             add(Target::Morph(owner.typed_id as usize), vectors(&property.keys, 0.01));
         }
     }

@@ -30,9 +30,8 @@ fn find(names: &[String], source: &Source) -> Result<PathBuf, Flaw> {
     let mut paths = names.iter().map(|name| source.files.resolve(source.path, name));
     let likeliest = paths.clone().next().unwrap_or_default();
     let path = paths.find(|path| source.files.open(path, source.named_at).is_ok()).unwrap_or(likeliest);
-    source
-        .tally
-        .add(Count::Bytes, source.files.open(&path, source.named_at)?.metadata().map_or(0, |about| about.len()))?;
+    let size = source.files.open(&path, source.named_at)?.metadata().map_or(0, |about| about.len());
+    source.tally.add(Count::Bytes, size)?;
     Ok(path)
 }
 
@@ -49,7 +48,7 @@ impl<'a> Buffers<'a> {
         let mut buffers = vec![Cow::default(); root.buffers.len()];
         let mut linked = Vec::new();
         for (index, buffer) in root.buffers.iter().enumerate() {
-            // It stands in for compressed data, for readers that cannot decompress.
+            // Such a buffer stands in for compressed data, for readers that cannot decompress.
             if buffer.extensions.as_ref().and_then(|all| meshopt::extension(&all.others)).is_some() {
                 continue;
             }
@@ -59,6 +58,7 @@ impl<'a> Buffers<'a> {
                 Some(Stored::Linked(names)) => linked.push((index, find(&names, source)?)),
             }
         }
+        // No linked file is read until the sizes of all have been counted.
         for (index, path) in linked {
             buffers[index] = source.files.read(&path, source.named_at)?.into();
         }
@@ -84,10 +84,10 @@ impl<'a> Buffers<'a> {
     /// Each element's first `N` components, with 1 for those that it lacks, such as a colour's alpha.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
         let values = self.read(index, 1.0, |value| value as f32)?;
-        match values.as_flattened().iter().all(|value| value.is_finite()) {
-            true => Ok(values),
-            false => Err(format!("accessor {} holds a value that is not a number", index.value())),
+        if !values.as_flattened().iter().all(|value| value.is_finite()) {
+            return Err(format!("accessor {} holds a value that is not a number", index.value()));
         }
+        Ok(values)
     }
 
     pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
@@ -133,6 +133,7 @@ impl<'a> Buffers<'a> {
                 )?;
                 bytes.chunks(stride).map(element).collect()
             }
+            // An accessor with no view is all zeros, apart from its sparse values.
             _ => vec![element(&[0; 64]); count],
         };
         if let Some(sparse) = &accessor.sparse {

@@ -11,7 +11,7 @@ use crate::import::model::source::Flaw;
 use crate::import::model::tally::{Count, Tally, check_joints};
 
 /// `shown` are the indices of the nodes whose meshes are loaded.
-pub fn take(root: &Root, shown: &[usize], tally: &Tally) -> Result<(), Flaw> {
+pub fn add_up(root: &Root, shown: &[usize], tally: &Tally) -> Result<(), Flaw> {
     for packed in root.buffer_views.iter().filter_map(|view| meshopt::extension(&view.extensions.as_ref()?.others)) {
         let [count, stride] = ["count", "byteStride"].map(|key| count_in(packed, key).unwrap_or(0));
         tally.add(Count::Bytes, count.saturating_mul(stride))?;
@@ -29,7 +29,10 @@ pub fn take(root: &Root, shown: &[usize], tally: &Tally) -> Result<(), Flaw> {
         }
     }
     tally.add(Count::ClipNodes, root.animations.len().saturating_mul(root.nodes.len()))?;
-    root.animations.iter().try_for_each(|own| animation(root, own, &morphs, tally))
+    for own in &root.animations {
+        animation(root, own, &morphs, tally)?;
+    }
+    Ok(())
 }
 
 /// The most morph targets that any of its primitives has.

@@ -116,7 +116,8 @@ impl Reader<'_> {
         if let Some(old) = extensions.get("KHR_materials_pbrSpecularGlossiness") {
             material.color = Vec4::from(numbers(&old["diffuseFactor"], [1.0; 4]));
             material.color_map = self.map(&all, DIFFUSE)?;
-            (material.metallic, material.metal_map) = (0.0, None);
+            material.metallic = 0.0;
+            material.metal_map = None;
             material.roughness = (1.0 - number(&old["glossinessFactor"], 1.0)).max(0.4);
         }
         // Exporters mark many solid surfaces as blended, and those sort far better as opaque.

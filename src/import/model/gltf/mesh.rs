@@ -37,13 +37,21 @@ pub fn add(asset: &mut Asset, node: &json::Node, place: usize, buffers: &Buffers
         let decode = |packed| Draco::decode(packed, declared_size(buffers.root, primitive), buffers, &source.tally);
         let reader = Reader { primitive, buffers, draco: packed.map(decode).transpose()? };
         let mut mesh = reader.geometry(first_morph)?;
-        // The last material is the default one.
-        let material =
-            primitive.material.map(|index| item(&buffers.root.materials, index, "material").map(|_| index.value()));
-        (mesh.name, mesh.node, mesh.material) =
-            (name.clone(), place, material.unwrap_or(Ok(asset.materials.len() - 1))?);
-        if let Some(skin) = node.skin.filter(|_| primitive.attributes.contains_key(&Valid(Semantic::Joints(0)))) {
-            mesh.skin = item(&asset.skins, skin, "skin").map(|_| Some(skin.value()))?;
+        mesh.name = name.clone();
+        mesh.node = place;
+        mesh.material = match primitive.material {
+            Some(index) => {
+                item(&buffers.root.materials, index, "material")?;
+                index.value()
+            }
+            // The last material is the default one.
+            None => asset.materials.len() - 1,
+        };
+        if let Some(skin) = node.skin
+            && primitive.attributes.contains_key(&Valid(Semantic::Joints(0)))
+        {
+            item(&asset.skins, skin, "skin")?;
+            mesh.skin = Some(skin.value());
             reader.influences(&mut mesh)?;
         }
         asset.meshes.push(mesh);
@@ -63,11 +71,10 @@ impl Reader<'_> {
         let name = semantic.to_string();
         let Some(&index) = self.primitive.attributes.get(&Valid(semantic)) else { return Ok(Vec::new()) };
         let accessor = item(&self.buffers.root.accessors, index, "accessor")?;
-        let values = self
-            .draco
-            .as_ref()
-            .and_then(|draco| draco.floats(&name, accessor))
-            .map_or_else(|| self.buffers.floats(index), Ok)?;
+        let values = match self.draco.as_ref().and_then(|draco| draco.floats(&name, accessor)) {
+            Some(values) => values,
+            None => self.buffers.floats(index)?,
+        };
         Ok(values.into_iter().map(T::from).collect())
     }
 
@@ -98,12 +105,13 @@ impl Reader<'_> {
     }
 
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>, String> {
-        let indices = self
-            .primitive
-            .indices
-            .map_or_else(|| Ok((0..vertex_count as u32).collect()), |index| self.buffers.indices(index))?;
+        let indices = match self.primitive.indices {
+            Some(index) => self.buffers.indices(index)?,
+            None => (0..vertex_count as u32).collect(),
+        };
         let threes = indices.windows(3);
         Ok(match self.primitive.mode {
+            // Every other triangle of a strip is wound backwards, and is turned round here.
             Valid(Mode::TriangleStrip) => {
                 threes.enumerate().map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]]).collect()
             }

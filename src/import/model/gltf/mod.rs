@@ -65,7 +65,7 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
     let (nodes, places) = nodes(root)?;
     let mut asset = Asset::new(nodes);
     let shown = shown_nodes(root, &asset, &places)?;
-    counts::take(root, &shown, &source.tally)?;
+    counts::add_up(root, &shown, &source.tally)?;
     let buffers = Buffers::load(root, blob, source)?;
     asset.materials = material::read_all(root, &buffers, source)?;
     asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
@@ -128,10 +128,13 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), Flaw> {
     }
     // VRM 0 figures face away from where every other glTF figure faces.
     let is_backwards = root.extensions.as_ref().is_some_and(|extensions| extensions.others.contains_key("VRM"));
-    let turn = Trs { rotation: glam::Quat::from_array([0.0, 1.0, 0.0, 0.0]), ..Trs::IDENTITY };
-    let mut nodes: Vec<Node> =
-        is_backwards.then(|| Node { name: "#vrm".into(), parent: None, rest: turn }).into_iter().collect();
-    let top = is_backwards.then_some(0);
+    let mut nodes = Vec::new();
+    let mut top = None;
+    if is_backwards {
+        let half_turn = Trs { rotation: glam::Quat::from_array([0.0, 1.0, 0.0, 0.0]), ..Trs::IDENTITY };
+        nodes.push(Node { name: "#vrm".into(), parent: None, rest: half_turn });
+        top = Some(0);
+    }
     let mut places = vec![usize::MAX; root.nodes.len()];
     let tops = (0..root.nodes.len()).rev().filter(|&index| parents[index].is_none());
     let mut waiting: Vec<(usize, usize)> = tops.map(|index| (index, 1)).collect();
@@ -145,6 +148,7 @@ fn nodes(root: &Root) -> Result<(Vec<Node>, Vec<usize>), Flaw> {
         nodes.push(Node { name, parent: parents[index].map(|parent| places[parent]).or(top), rest: transform(node) });
         waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), depth + 1)));
     }
+    // A node that the walk from the top never reached lies in a circle, or under one.
     match places.iter().position(|&place| place == usize::MAX) {
         Some(index) => Err(format!("node {index} is its own ancestor").into()),
         None => Ok((nodes, places)),
