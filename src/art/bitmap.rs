@@ -30,12 +30,19 @@ pub struct Level<T = Pixel> {
 impl<T: Copy> Level<T> {
     /// This level and all the smaller ones. `average` gives the pixel that stands for four.
     pub fn with_mipmaps(self, average: impl Fn([T; 4]) -> T) -> Vec<Self> {
-        std::iter::successors(Some(self), |level| (level.pixels.len() > 1).then(|| level.halved(&average))).collect()
+        let mut levels = vec![self];
+        while let Some(last) = levels.last()
+            && last.pixels.len() > 1
+        {
+            levels.push(last.halved(&average));
+        }
+        levels
     }
 
     fn halved(&self, average: impl Fn([T; 4]) -> T) -> Self {
         let width = self.width.div_ceil(2);
         let height = self.height.div_ceil(2);
+        // A side of odd length repeats its last row or column.
         let at = |x: usize, y: usize| self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)];
         let corners = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
         let pixels = corners.map(|(x, y)| average([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])).collect();
@@ -78,7 +85,8 @@ pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
             reader.set_format(image::ImageFormat::Tga);
         }
         let mut allowed = image::Limits::no_limits();
-        (allowed.max_image_width, allowed.max_image_height) = (Some(limits::SIDE), Some(limits::SIDE));
+        allowed.max_image_width = Some(limits::SIDE);
+        allowed.max_image_height = Some(limits::SIDE);
         reader.limits(allowed);
         let mut decoder = reader.into_decoder()?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);

@@ -12,7 +12,11 @@ const LONGEST: usize = 100;
 /// `text` with those colours in hexadecimal, padded so that no column moves.
 pub fn respelt(text: String, start: &Place) -> String {
     let found: Vec<_> = text.match_indices('(').filter_map(|(open, _)| unknown_color(&text, open)).collect();
-    let Some(Ok(document)) = found.first().map(|_| parse_xml(&text, start)) else { return text };
+    if found.is_empty() {
+        return text;
+    }
+    let Ok(document) = parse_xml(&text, start) else { return text };
+    // The words of a <text> may spell a colour too, and must stay as they are.
     let is_prose = |node: &resvg::usvg::roxmltree::Node| {
         node.is_text() && !node.parent().is_some_and(|parent| parent.has_tag_name("style"))
     };

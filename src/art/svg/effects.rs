@@ -46,10 +46,10 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn at_most(&self, count: usize, most: usize, what: &str) -> Result<(), Diagnostic> {
-        match count > most {
-            true => Err(self.start.error(format!("this SVG is past the limit of {most} {what}"), super::SIMPLIFY)),
-            false => Ok(()),
+        if count > most {
+            return Err(self.start.error(format!("this SVG is past the limit of {most} {what}"), super::SIMPLIFY));
         }
+        Ok(())
     }
 
     fn measure(&mut self, size: Vec2, Transform { sx, kx, ky, sy, .. }: Transform) {
@@ -80,11 +80,14 @@ impl Survey<'_> {
             self.measure(Vec2::new(area.width(), area.height()), transform);
         }
         let masks = successors(group.mask(), |mask| mask.mask()).map(|mask| (mask.root(), transform));
-        clips
-            .chain(masks)
-            .zip(layers + 1..)
-            .try_for_each(|((root, transform), layers)| self.group(root, transform, layers))?;
-        group.children().iter().try_for_each(|node| self.node(node, transform, layers))
+        // Each clip or mask in a chain holds one more picture.
+        for ((root, transform), layers) in clips.chain(masks).zip(layers + 1..) {
+            self.group(root, transform, layers)?;
+        }
+        for node in group.children() {
+            self.node(node, transform, layers)?;
+        }
+        Ok(())
     }
 
     fn node(&mut self, node: &Node, transform: Transform, layers: usize) -> Result<(), Diagnostic> {
@@ -110,15 +113,17 @@ impl Survey<'_> {
     fn path(&mut self, path: &Path, transform: Transform, layers: usize) -> Result<(), Diagnostic> {
         let bounds = path.data().bounds();
         let width = path.stroke().map_or(0.0, |stroke| stroke.width().get());
-        // Half the width on each side, and as much again for corners.
+        // A stroke adds half its width on each side, and as much again for corners.
         self.measure(Vec2::new(bounds.width(), bounds.height()) + 2.0 * width, transform);
-        match path.stroke().filter(|_| path.is_visible()).map_or(0, |stroke| dashes(path, stroke)) {
-            dashes @ ..=DASHES_A_STROKE => self.dashes += dashes,
-            _ => {
+        if let Some(stroke) = path.stroke()
+            && path.is_visible()
+        {
+            let dashes = dashes(path, stroke);
+            if dashes > DASHES_A_STROKE {
                 let message = format!("a stroke is past the limit of {DASHES_A_STROKE} dashes, and may not be drawn");
                 self.report.add(self.start.warning(message, "lengthen its dashes, or make it solid"));
-                self.dashes += DASHES_A_STROKE;
             }
+            self.dashes += dashes.min(DASHES_A_STROKE);
         }
         self.at_most(self.dashes, limits::SVG_DASHES, "dashes")?;
         for paint in path.fill().map(|fill| fill.paint()).into_iter().chain(path.stroke().map(Stroke::paint)) {
@@ -147,13 +152,18 @@ fn dashes(path: &Path, stroke: &Stroke) -> usize {
                 last = first;
                 continue;
             }
-            Close => 0,
+            Close => {
+                length += last.distance(first);
+                last = first;
+                continue;
+            }
             Line => 1,
             Quad => 2,
             Cubic => 3,
         };
-        for point in points.by_ref().take(count).chain((count == 0).then_some(first)) {
-            length += std::mem::replace(&mut last, point).distance(point);
+        for point in points.by_ref().take(count) {
+            length += last.distance(point);
+            last = point;
         }
     }
     (length / lengths.iter().sum::<f32>() * (lengths.len() / 2) as f32) as usize

@@ -60,14 +60,17 @@ impl<'a> SvgSource<'a> {
             return report.ok(Err(start.error("the root of this file is not <svg>", "export it as SVG again")));
         }
         let mut by_id = HashMap::new();
-        for (id, element) in document.descendants().filter_map(|node| Some((node.attribute("id")?, node))) {
-            by_id.entry(id).or_insert(element);
+        for element in document.descendants() {
+            if let Some(id) = element.attribute("id") {
+                by_id.entry(id).or_insert(element);
+            }
         }
         let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
         let to_page = DAffine2::IDENTITY;
         let page = Rect::from_size(DVec2::ZERO);
         let source =
             Self { document, start, files, report, by_id, style_sheets, to_page, page, places_found: Cell::new(0) };
+        // The page is found by resolving a probe, so that it is exactly where usvg puts it.
         let tree = source.tree(PROBE, Vec::new(), DVec2::ZERO)?;
         let to_page = first_path(tree.root()).map_or(to_page, |path| {
             let usvg::Transform { sx, kx, ky, sy, tx, ty } = path.abs_transform();
@@ -98,13 +101,15 @@ impl<'a> SvgSource<'a> {
         let (body, links) = self.markup(elements, None, None);
         let mut vector = self.vector(&body, links.clone(), DVec2::ZERO)?;
         let ink = painted(vector.tree.root())?;
-        if let Some(first) =
-            elements.first().and_then(|(steps, _)| steps.last()).filter(|_| starts_blended(vector.tree.root()))
+        if let Some((steps, _)) = elements.first()
+            && let Some(first) = steps.last()
+            && starts_blended(vector.tree.root())
         {
             let message = "a blend mode mixes only with its own part, and this has none of that beneath it";
             let help = "leave it unnamed, just above the art that it shades; or use plain opacity";
             self.report.add(self.place_of(first.element).warning(message, help));
         }
+        // A picture's box starts at its origin, so art above or left of the page is moved into it.
         let corner = ink.min.min(DVec2::ZERO).floor();
         if corner != DVec2::ZERO {
             vector = self.vector(&body, links, -corner)?;
@@ -137,8 +142,15 @@ impl<'a> SvgSource<'a> {
     ) -> (String, Vec<&'a str>) {
         let mut writer = Writer::default();
         let style_of = |step: &Step| {
-            let page_clip = self.is_clipped_to_page(step.element).then_some("clip-path:none !important");
-            [step.revealed.then_some(REVEALED), page_clip, style].into_iter().flatten().collect::<Vec<_>>().join(";")
+            let mut rules = Vec::new();
+            if step.revealed {
+                rules.push(REVEALED);
+            }
+            if self.is_clipped_to_page(step.element) {
+                rules.push("clip-path:none !important");
+            }
+            rules.extend(style);
+            rules.join(";")
         };
         for moved_alike in elements.chunk_by(|a, b| a.1 == b.1) {
             let [x, y] = self.to_page.inverse().transform_vector2(moved_alike[0].1).to_array();
@@ -150,17 +162,26 @@ impl<'a> SvgSource<'a> {
             for (steps, _) in moved_alike {
                 let Some((last, above)) = steps.split_last() else { continue };
                 let groups = if contents.is_some() { steps } else { above };
+                // The groups that this element shares with the one before it stay open.
                 let shared = open.iter().zip(groups).take_while(|(a, b)| a == b).count();
-                open[shared..].iter().rev().for_each(|step| writer.close_group(step.element));
-                groups[shared..].iter().for_each(|step| writer.open_group(step.element, &style_of(step)));
+                for step in open[shared..].iter().rev() {
+                    writer.close_group(step.element);
+                }
+                for step in &groups[shared..] {
+                    writer.open_group(step.element, &style_of(step));
+                }
                 open = groups;
                 match contents {
                     Some(contents) => writer.text += contents,
                     None => writer.element(last.element, &style_of(last)),
                 }
             }
-            open.iter().rev().for_each(|step| writer.close_group(step.element));
-            writer.text += if is_moved { "</g>" } else { "" };
+            for step in open.iter().rev() {
+                writer.close_group(step.element);
+            }
+            if is_moved {
+                writer.text += "</g>";
+            }
         }
         (writer.text, writer.links)
     }
@@ -199,9 +220,12 @@ impl<'a> SvgSource<'a> {
             writer.element(sheet, "");
             writer.links.extend(sheet.children().filter_map(|node| node.text()).flat_map(linked_ids));
         }
+        // Writing a definition adds the ids that it refers to, until each has been written once.
         let mut written = HashSet::new();
         while let Some(id) = writer.links.pop() {
-            if let Some(element) = self.element(id).filter(|_| written.insert(id)) {
+            if let Some(element) = self.element(id)
+                && written.insert(id)
+            {
                 writer.element(element, "");
             }
         }
@@ -255,7 +279,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn element(&mut self, element: Node<'a, 'a>, style: &str) {
-        // A loop, since a file can nest more deeply than the stack.
+        // This is a loop and not recursion, since a file can nest more deeply than the stack.
         let mut waiting = vec![(element, false)];
         while let Some((node, is_closing)) = waiting.pop() {
             let name = node.tag_name().name();

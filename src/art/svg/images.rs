@@ -84,7 +84,10 @@ impl<'a> Images<'a> {
         let data = match image::guess_format(&data) {
             Ok(format) => {
                 // resvg decodes it only when drawing, and leaves a broken one out without a word.
-                if let Some(Err(cause)) = (!is_repeat && is_checkable(&data, format)).then(|| decode_image(&data)) {
+                if !is_repeat
+                    && is_checkable(&data, format)
+                    && let Err(cause) = decode_image(&data)
+                {
                     self.account().faults.push(unreadable(&format!(": {cause}")).into_warning());
                 }
                 data

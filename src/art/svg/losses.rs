@@ -32,7 +32,7 @@ pub fn warn_of_undrawn(document: &Document, start: &Place, report: &Report) {
         for attribute in element.attributes() {
             let at = attribute.range().start;
             let value = attribute.value();
-            let href = (attribute.name() == "href" && name != "a").then_some(value);
+            let href = if attribute.name() == "href" && name != "a" { Some(value) } else { None };
             // An image's own file is read, or reported, when it is resolved.
             for link in href.filter(|href| name == "use" || href.starts_with('#')).into_iter().chain(urls(value)) {
                 match link.strip_prefix('#') {

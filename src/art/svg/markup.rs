@@ -22,7 +22,7 @@ pub fn read_markup(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
     let check = |size| at_most(size, limits::SVG_BYTES, "bytes in an SVG, once expanded", &start);
     let text = if is_zipped(bytes) {
         let broken = |cause| start.error(format!("cannot unzip this SVG: {cause}"), "export the file again");
-        // Measured before any of it is kept, so that a refusal needs no memory.
+        // The text is measured before any of it is kept, so that a refusal needs no memory.
         let size = io::copy(&mut GzDecoder::new(bytes).take(limits::SVG_BYTES as u64 + 1), &mut io::sink());
         check(size.map_err(broken)? as usize)?;
         let mut unzipped = Vec::new();
@@ -46,12 +46,23 @@ fn expanded_size(text: &str) -> usize {
     });
     let declared: Vec<(&str, &str)> = declared.collect();
     let size_of = |text: &str, sizes: &HashMap<&str, usize>| {
-        let named = text.split('&').skip(1).filter_map(|rest| sizes.get(rest.split_once(';')?.0));
-        named.fold(text.len(), |sum, &size| sum.saturating_add(size))
+        let mut size = text.len();
+        for rest in text.split('&').skip(1) {
+            if let Some((name, _)) = rest.split_once(';')
+                && let Some(&named) = sizes.get(name)
+            {
+                size = size.saturating_add(named);
+            }
+        }
+        size
     };
-    // Of two declarations the first counts, so it is inserted last.
-    let one_level = |sizes, _| declared.iter().rev().map(|&(name, value)| (name, size_of(value, &sizes))).collect();
-    size_of(text, &(0..LEVELS).fold(HashMap::new(), one_level))
+    // Each round measures the entities to one more level of references.
+    let mut sizes = HashMap::new();
+    for _ in 0..LEVELS {
+        // Of two declarations the first counts, so it is inserted last.
+        sizes = declared.iter().rev().map(|&(name, value)| (name, size_of(value, &sizes))).collect();
+    }
+    size_of(text, &sizes)
 }
 
 pub(super) fn parse_xml<'a>(text: &'a str, start: &Place) -> Result<Document<'a>, Diagnostic> {

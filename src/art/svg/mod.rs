@@ -84,7 +84,9 @@ fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -
     let help = "look for a filter, mask or pattern with a tiny or vast `x`, `y`, `width` or `height`";
     let tree = report.ok(tree.map_err(|_| start.error("cannot work out the geometry of this SVG", help)))?;
     let images = images.into_account();
-    images.faults.into_iter().for_each(|fault| report.add(fault));
+    for fault in images.faults {
+        report.add(fault);
+    }
     for shortfall in fonts.into_shortfalls() {
         report.add(start.warning(shortfall, "convert the text to paths in the drawing program"));
     }
@@ -149,8 +151,11 @@ fn rect_of(found: usvg::Rect) -> Rect {
 /// The text with a lone `width` or `height` blanked out, so that the `viewBox` gives both.
 fn without_lone_dimension(document: &Document) -> Option<String> {
     let root = document.root_element();
+    if !root.has_attribute("viewBox") {
+        return None;
+    }
     let lone = root.attribute_node("width").xor(root.attribute_node("height"))?;
     let mut text = document.input_text().to_owned();
     text.replace_range(lone.range(), "");
-    root.has_attribute("viewBox").then_some(text)
+    Some(text)
 }

@@ -21,8 +21,9 @@ pub fn count(document: &Document, start: &Place) -> Result<usize, Diagnostic> {
         if let Some(id) = node.attribute("id") {
             by_id.entry(id).or_insert([node; 2])[1] = node;
         }
-        if let Some(css) =
-            node.text().filter(|_| node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style")))
+        if node.is_text()
+            && node.parent().is_some_and(|parent| parent.has_tag_name("style"))
+            && let Some(css) = node.text()
         {
             sheet.parse_more(css);
         }
@@ -59,7 +60,8 @@ impl Tally {
             Some("fill" | "stroke" | "marker-start" | "marker-end") => self.painted,
             Some(_) => 1,
             None => {
-                (self.painted, self.corners) = (self.painted + inner.painted, self.corners + inner.corners);
+                self.painted += inner.painted;
+                self.corners += inner.corners;
                 1
             }
         };
@@ -84,7 +86,7 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    /// A loop, since a file can nest more deeply than the stack.
+    /// This is a loop and not recursion, since a file can nest more deeply than the stack.
     fn tally(&self, root: Node<'a, 'a>, start: &Place) -> Result<Tally, Diagnostic> {
         let place_of = |element: Node| place_at(element.document(), element.range().start, start);
         let mut known: Vec<Option<Tally>> = vec![None; root.document().descendants().len()];

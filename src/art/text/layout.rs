@@ -49,6 +49,7 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
             ascent + lettering.leading * size * f64::from(row),
         );
         line.sort_by_key(|cluster| cluster.byte);
+        // Whether the next cluster joins the last piece, or starts one of its own.
         let mut joins = unit == Unit::Block;
         for Cluster { is_blank, left, advance, outline, .. } in line {
             if is_blank {
@@ -58,16 +59,15 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
             let frame =
                 Rect { min: origin + DVec2::new(left, -ascent), max: origin + DVec2::new(left + advance, descent) };
             let ink = outline.ink.map(|ink| Rect { min: ink.min + origin, max: ink.max + origin });
-            match pieces.last_mut().filter(|_| joins) {
-                Some(piece) => {
-                    (piece.frame, piece.ink) =
-                        (around([piece.frame, frame]).unwrap_or(frame), around(piece.ink.into_iter().chain(ink)));
-                    match piece.paths.last_mut().filter(|(own, _)| *own == origin) {
-                        Some((_, path)) => *path += &outline.path,
-                        None => piece.paths.push((origin, outline.path)),
-                    }
+            if joins && let Some(piece) = pieces.last_mut() {
+                piece.frame = around([piece.frame, frame]).unwrap_or(frame);
+                piece.ink = around(piece.ink.into_iter().chain(ink));
+                match piece.paths.last_mut() {
+                    Some((own, path)) if *own == origin => *path += &outline.path,
+                    _ => piece.paths.push((origin, outline.path)),
                 }
-                None => pieces.push(Piece { frame, ink, paths: vec![(origin, outline.path)] }),
+            } else {
+                pieces.push(Piece { frame, ink, paths: vec![(origin, outline.path)] });
             }
             joins = unit != Unit::Glyph;
         }
@@ -75,15 +75,18 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
     Block { size: DVec2::new(widest, height), pieces }
 }
 
-/// Greedily. A word that is wider than a line has one to itself.
+/// Fills each line in turn with as much as fits. A word that is wider than a line has one to itself.
 fn wrap<'a>(paragraph: &'a str, is_rtl: bool, setter: &Typesetter, max_width: Option<f64>) -> Vec<&'a str> {
     let Some(max_width) = max_width else { return vec![paragraph] };
+    // For each byte, the width of all the text before it.
     let mut before = vec![0.0; paragraph.len() + 1];
-    Typesetter { only_measures: true, ..*setter }
-        .shape(paragraph, is_rtl)
-        .iter()
-        .for_each(|cluster| before[cluster.byte + 1] += cluster.advance + setter.tracking);
-    (1..before.len()).for_each(|byte| before[byte] += before[byte - 1]);
+    let measurer = Typesetter { only_measures: true, ..*setter };
+    for cluster in measurer.shape(paragraph, is_rtl) {
+        before[cluster.byte + 1] += cluster.advance + setter.tracking;
+    }
+    for byte in 1..before.len() {
+        before[byte] += before[byte - 1];
+    }
     let mut lines = Vec::new();
     let mut start = 0;
     let mut last_break = 0;

@@ -66,19 +66,22 @@ impl Typesetter<'_> {
 
     /// From left to right. `is_rtl` is the direction of the line's paragraph.
     pub fn shape(&self, line: &str, is_rtl: bool) -> Vec<Cluster> {
+        if line.is_empty() {
+            return Vec::new();
+        }
         let bidi =
             ParagraphBidiInfo::new(line, Some(if is_rtl { unicode_bidi::RTL_LEVEL } else { unicode_bidi::LTR_LEVEL }));
         let mut clusters = Vec::new();
-        let Some((levels, runs)) = (!line.is_empty()).then(|| bidi.visual_runs(0..line.len())) else { return clusters };
+        let (levels, runs) = bidi.visual_runs(0..line.len());
         for run in runs {
             let is_rtl = levels[run.start].is_rtl();
             let mut pieces = self.pieces(line, run);
             if is_rtl {
                 pieces.reverse();
             }
-            pieces
-                .into_iter()
-                .for_each(|(piece, font)| self.shape_piece(line, piece, &self.fonts[font], is_rtl, &mut clusters));
+            for (piece, font) in pieces {
+                self.shape_piece(line, piece, &self.fonts[font], is_rtl, &mut clusters);
+            }
         }
         clusters
     }
@@ -90,6 +93,7 @@ impl Typesetter<'_> {
         for (offset, character) in line[run.clone()].char_indices() {
             let start = run.start + offset;
             let own = character.script();
+            // An accent or a space stays in the font of what it follows, where it can.
             let clings = own == Script::Inherited || is_invisible(character);
             let kept = pieces
                 .last()
@@ -116,7 +120,7 @@ impl Typesetter<'_> {
         buffer.guess_segment_properties();
         let apart = [b"liga", b"clig"].map(|name| Feature::new(Tag::new(name), 0, ..));
         let features = if self.ligatures { &[][..] } else { &apart };
-        // It fails only past its own bounds on work, which the limit on a text's length keeps it from.
+        // Shaping fails only past its own bounds on work, which the limit on a text's length keeps it from.
         let _ = harfrust::shape(&ShaperFont::new(font), &mut buffer, ShapeOptions::new().features(features));
         let scale = self.size / f64::from(font.units_per_em().max(1));
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
@@ -129,8 +133,9 @@ impl Typesetter<'_> {
             let Some(cluster) = clusters.last_mut() else { continue };
             let origin = DVec2::new(cluster.left + cluster.advance, 0.0)
                 + DVec2::new(position.x_offset.into(), -f64::from(position.y_offset)) * scale;
-            if let Some(glyph) =
-                font.outline_glyphs().get(info.glyph_id.into()).filter(|_| !cluster.is_blank && !self.only_measures)
+            if !cluster.is_blank
+                && !self.only_measures
+                && let Some(glyph) = font.outline_glyphs().get(info.glyph_id.into())
             {
                 // A damaged glyph keeps the contours that came before the damage.
                 let _ = glyph.draw(
