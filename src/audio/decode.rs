@@ -82,8 +82,8 @@ impl<'a> Decoder<'a> {
         let most = std::fs::metadata(path).map_or(u64::MAX, |file| file.len());
         let is_plausible =
             |&samples: &u64| samples > 0 && (samples <= most || format.format_info().short_name != "wave");
-        let (track, declared) =
-            (track.id, track.num_frames.filter(is_plausible).map(|samples| samples.saturating_sub(priming)));
+        let declared = track.num_frames.filter(is_plausible).map(|samples| samples.saturating_sub(priming));
+        let track = track.id;
         Ok(Self { path, named_at, format, codec, track, rate, declared, priming, interleaved: Vec::new() })
     }
 
@@ -98,7 +98,10 @@ impl<'a> Decoder<'a> {
         while self.declared.is_none() && self.read(&mut block)? {
             counted += block.drain(..).count() as u64;
         }
-        Some(self.declared.unwrap_or(counted)).filter(|&samples| samples > 0).ok_or_else(|| self.damaged("it is empty"))
+        match self.declared.unwrap_or(counted) {
+            0 => Err(self.damaged("it is empty")),
+            samples => Ok(samples),
+        }
     }
 
     /// Appends some samples, or says that there are no more.
@@ -152,7 +155,11 @@ fn mp4_priming(file: &mut File) -> Option<u64> {
     const LARGEST_INDEX: u64 = 16 << 20;
     let mut header = [0; 8];
     for index in 0..16 {
-        file.read_exact(&mut header).ok().filter(|()| index > 0 || header.ends_with(b"ftyp"))?;
+        file.read_exact(&mut header).ok()?;
+        // Each box starts with its length and its name, and an MP4's first box is `ftyp`.
+        if index == 0 && !header.ends_with(b"ftyp") {
+            return None;
+        }
         let length = u32::from_be_bytes(*header.first_chunk()?).checked_sub(8)?;
         if header.ends_with(b"moov") {
             let mut moov = Vec::new();

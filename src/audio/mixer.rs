@@ -84,14 +84,20 @@ impl Cue {
 impl Soundtrack {
     /// `None` is a silent film.
     pub fn new(mut cues: Vec<Cue>, mut speech: Vec<[f64; 2]>) -> Option<Self> {
+        if cues.is_empty() {
+            return None;
+        }
         cues.sort_by(|a, b| a.start.total_cmp(&b.start));
         speech.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        // Lines that overlap are merged into one span.
         speech.dedup_by(|next, kept| {
             let overlaps = next[0] <= kept[1];
-            kept[1] = if overlaps { kept[1].max(next[1]) } else { kept[1] };
+            if overlaps {
+                kept[1] = kept[1].max(next[1]);
+            }
             overlaps
         });
-        (!cues.is_empty()).then_some(Self { cues, speech })
+        Some(Self { cues, speech })
     }
 
     /// The second at which its last sound ends.
@@ -103,7 +109,9 @@ impl Soundtrack {
     pub fn faults(&self) -> Vec<Diagnostic> {
         let faults: Vec<Diagnostic> = self.cues.par_iter().filter_map(|cue| cue.sound.loudness().err()).collect();
         let report = Report::default();
-        faults.into_iter().for_each(|fault| report.add(fault));
+        for fault in faults {
+            report.add(fault);
+        }
         report.into_sorted()
     }
 
@@ -136,8 +144,11 @@ impl Soundtrack {
             ];
             hasher.update(files[&sound.path].as_bytes()).update(numbers.map(f64::to_le_bytes).as_flattened());
         }
-        for span in self.speech.iter().filter(|_| self.cues.iter().any(|cue| cue.duck.db != 0.0)) {
-            hasher.update(span.map(f64::to_le_bytes).as_flattened());
+        // The times of speech change the mix only when some cue ducks under it.
+        if self.cues.iter().any(|cue| cue.duck.db != 0.0) {
+            for span in &self.speech {
+                hasher.update(span.map(f64::to_le_bytes).as_flattened());
+            }
         }
         Ok(hasher.finalize())
     }
@@ -211,14 +222,18 @@ impl Mixer<'_> {
                 let gain = duck * faded(number - own.start, cue.fades[0]) * faded(own.end - 1 - number, cue.fades[1]);
                 [(gain * sides[0]) as f32, (gain * sides[1]) as f32]
             };
-            let steady = (!heard.is_empty() && track.is_steady(cue, &heard)).then(|| gains_at(heard.start));
+            // A gain that cannot change within this call is worked out once.
+            let is_steady = !heard.is_empty() && track.is_steady(cue, &heard);
+            let steady = if is_steady { Some(gains_at(heard.start)) } else { None };
             let sums = out.iter_mut().skip((heard.start - first) as usize);
             for ((sum, sample), number) in sums.zip(&self.scratch).zip(heard) {
                 let [left, right] = steady.unwrap_or_else(|| gains_at(number));
                 *sum = [sum[0] + sample[0] * left, sum[1] + sample[1] * right];
             }
         }
-        out.as_flattened_mut().iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));
+        for sample in out.as_flattened_mut() {
+            *sample = sample.clamp(-1.0, 1.0);
+        }
         Ok(())
     }
 }

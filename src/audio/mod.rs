@@ -69,7 +69,8 @@ impl Sound {
                 for [left, right] in block.drain(..) {
                     let index = (count as f64 / step) as usize;
                     sums.resize(sums.len().max(index + 1), 0.0);
-                    (sums[index], count) = (sums[index] + (left * left + right * right) / 2.0, count + 1);
+                    sums[index] += (left * left + right * right) / 2.0;
+                    count += 1;
                 }
             }
             // Encoders disagree about their last few packets, so only a real loss counts.

@@ -64,9 +64,9 @@ impl Filter {
         let whole = self.source_of(number);
         let first = whole.saturating_sub(self.reach - 1);
         // Near the start the filter overhangs the sound, and is shorter.
-        let weights = match number.checked_rem(self.phases.len() as u64).filter(|_| first > 0) {
-            Some(phase) => &mut self.phases[phase as usize],
-            None => {
+        let weights = match number.checked_rem(self.phases.len() as u64) {
+            Some(phase) if first > 0 => &mut self.phases[phase as usize],
+            _ => {
                 self.scratch.clear();
                 &mut self.scratch
             }
@@ -154,7 +154,8 @@ impl<'a> Stream<'a> {
                     self.window.extend(&self.pass);
                     continue;
                 }
-                (self.decoder, self.left_in_pass) = (self.sound.decoder()?, self.sound.samples);
+                self.decoder = self.sound.decoder()?;
+                self.left_in_pass = self.sound.samples;
             }
             // A pass is exactly as long as the header says, so that a loop keeps its time.
             if self.left_in_pass == 0 || !self.decoder.read(&mut self.window)? {
