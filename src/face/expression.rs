@@ -137,14 +137,17 @@ impl Expressions {
         is_drawn: impl Fn(&str) -> bool,
         applies: impl Fn(&Expression) -> bool,
     ) -> Forms {
-        let mut strongest = (f64::MIN_POSITIVE, [None; 2]);
+        // The bar starts just above 0, so that an expression of no intensity has no form.
+        let mut intensity = f64::MIN_POSITIVE;
+        let mut strongest = [None; 2];
         self.visit_active(0, self.by_start.len(), time, &mut |expression| {
             let forms = [expression.look.optional_form.filter(|form| is_drawn(form)), expression.look.mouth_form];
-            if forms != [None; 2] && applies(expression) && expression.intensity >= strongest.0 {
-                strongest = (expression.intensity, forms);
+            if forms != [None; 2] && applies(expression) && expression.intensity >= intensity {
+                intensity = expression.intensity;
+                strongest = forms;
             }
         });
-        strongest.1
+        strongest
     }
 
     fn visit_active(&self, from: usize, to: usize, time: f64, visit: &mut impl FnMut(&Expression)) {

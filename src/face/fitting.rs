@@ -28,6 +28,7 @@ pub fn cues(text: &str, loudness: &[f32], step: f64) -> Vec<Cue> {
             let heard =
                 loudness.iter().skip((time / step) as usize).take((HOLD / step) as usize).copied().fold(0.0, f32::max);
             let shape = match strongest(&shapes, [slot, slot + 1.0].map(|edge| total * edge / slots)) {
+                // The mouth opens wide only for a loud sound.
                 Viseme::D if heard < 0.35 * loud => Viseme::C,
                 shape => shape,
             };
@@ -43,15 +44,17 @@ pub fn cues(text: &str, loudness: &[f32], step: f64) -> Vec<Cue> {
 fn voiced(loudness: &[f32], step: f64) -> Vec<[f64; 2]> {
     let mut sorted = loudness.to_vec();
     sorted.sort_by(f32::total_cmp);
+    // The noise floor is the level that the quietest twentieth of the recording stays under.
     let (Some(&noise), Some(&loud)) = (sorted.get(sorted.len() / 20), sorted.last()) else { return Vec::new() };
     let threshold = (2.5 * noise).clamp(0.04 * loud, 0.25 * loud).max(1e-4);
     let mut spans: Vec<[f64; 2]> = Vec::new();
-    for time in
-        (0u32..).zip(loudness).filter(|&(_, &level)| level > threshold).map(|(index, _)| f64::from(index) * step)
-    {
-        match spans.last_mut().filter(|[_, end]| time - *end < SILENCE) {
-            Some([_, end]) => *end = time + step,
-            None => spans.push([time, time + step]),
+    for (index, &level) in (0u32..).zip(loudness) {
+        if level > threshold {
+            let time = f64::from(index) * step;
+            match spans.last_mut() {
+                Some([_, end]) if time - *end < SILENCE => *end = time + step,
+                _ => spans.push([time, time + step]),
+            }
         }
     }
     spans
@@ -64,55 +67,57 @@ struct Word {
 }
 
 fn words(text: &str) -> Vec<Word> {
-    let word = |written: &str| {
-        let letters = written.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect::<Vec<_>>();
-        let shape = |(index, &letter): (usize, &char)| match letter {
-            'l' => (Viseme::H, 0.8),
-            'a' | 'e' | 'i' | 'o' | 'u' => (
-                Viseme::of_letter(letter),
-                if letter == 'e' && index > 2 && index + 1 == letters.len() { 0.3 } else { 1.7 },
-            ),
-            'c' | 'g' | 'h' | 'j' | 'k' | 'q' | 'x' => (Viseme::B, 0.7),
-            _ if letter.is_ascii_alphabetic() => (Viseme::of_letter(letter), 0.9),
-            _ => (Viseme::of_unknown(letter), 1.7),
-        };
-        Word {
-            shapes: letters.iter().enumerate().map(shape).collect(),
-            ends_a_phrase: !written.ends_with(char::is_alphanumeric),
+    let mut words = Vec::new();
+    for written in text.split_inclusive(|c: char| c.is_whitespace() || "、。，！？".contains(c)).map(str::trim) {
+        let letters: Vec<char> = written.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+        let mut shapes = Vec::new();
+        for (index, &letter) in letters.iter().enumerate() {
+            shapes.push(match letter {
+                'l' => (Viseme::H, 0.8),
+                // The last `e` of a longer word is usually silent.
+                'e' if index > 2 && index + 1 == letters.len() => (Viseme::of_letter(letter), 0.3),
+                'a' | 'e' | 'i' | 'o' | 'u' => (Viseme::of_letter(letter), 1.7),
+                'c' | 'g' | 'h' | 'j' | 'k' | 'q' | 'x' => (Viseme::B, 0.7),
+                _ if letter.is_ascii_alphabetic() => (Viseme::of_letter(letter), 0.9),
+                _ => (Viseme::of_unknown(letter), 1.7),
+            });
         }
-    };
-    text.split_inclusive(|c: char| c.is_whitespace() || "、。，！？".contains(c))
-        .map(|written| word(written.trim()))
-        .filter(|word| !word.shapes.is_empty())
-        .collect()
+        if !shapes.is_empty() {
+            words.push(Word { shapes, ends_a_phrase: !written.ends_with(char::is_alphanumeric) });
+        }
+    }
+    words
+}
+
+/// The share of the total that lies before each of `lengths`, and then the share after the last.
+fn running_shares(lengths: Vec<f64>) -> Vec<f64> {
+    let total: f64 = lengths.iter().sum();
+    let mut sum = 0.0;
+    let mut sums = vec![sum];
+    for length in lengths {
+        sum += length / total;
+        sums.push(sum);
+    }
+    sums
 }
 
 /// The words that fall in each span. A silence falls between two words, and for choice at punctuation.
 fn shares(words: &[Word], spans: &[[f64; 2]]) -> Vec<std::ops::Range<usize>> {
-    let sums = |lengths: Vec<f64>| -> Vec<f64> {
-        let total: f64 = lengths.iter().sum();
-        [0.0]
-            .into_iter()
-            .chain(
-                lengths
-                    .into_iter()
-                    .scan(0.0, |sum, length| Some(std::mem::replace(sum, *sum + length / total) + length / total)),
-            )
-            .collect()
-    };
-    let said = sums(words.iter().map(|word| word.shapes.iter().map(|&(_, length)| length).sum()).collect());
-    let heard = sums(spans.iter().map(|[start, end]| end - start).collect());
+    let said = running_shares(words.iter().map(|word| word.shapes.iter().map(|&(_, length)| length).sum()).collect());
+    let heard = running_shares(spans.iter().map(|[start, end]| end - start).collect());
     let mut first = 0;
-    let share = |index: usize| {
+    let mut shares = Vec::with_capacity(spans.len());
+    for (index, &heard) in heard.iter().enumerate().skip(1) {
+        // A span ends after the word at which the share of the text is nearest to the share of the sound.
         let miss = |&count: &usize| {
-            (said[count] - heard[index]).abs()
-                - if count > first && words[count - 1].ends_a_phrase { 0.12 } else { 0.0 }
+            (said[count] - heard).abs() - if count > first && words[count - 1].ends_a_phrase { 0.12 } else { 0.0 }
         };
         let best = (first..=words.len()).min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or(first);
         let end = if index == spans.len() { words.len() } else { best };
-        std::mem::replace(&mut first, end)..end
-    };
-    (1..=spans.len()).map(share).collect()
+        shares.push(first..end);
+        first = end;
+    }
+    shares
 }
 
 /// The shape that matters most between two points of `shapes`. A closure that is centred there always does.

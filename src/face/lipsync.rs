@@ -82,18 +82,16 @@ pub fn silent_duration(text: &str) -> f64 {
 
 /// The shapes for saying `text` in `duration` seconds. The first is at 0.
 pub fn cues(text: &str, duration: f64, fps: f64) -> Vec<Cue> {
-    type Step<'a> = &'a dyn Fn(&[Cue]) -> Vec<Cue>;
-    let steps: [Step; 4] = [
-        &|cues| without_fleeting(cues, duration, 1.0 / fps),
-        &with_lead,
-        &|cues| with_decay(cues, duration),
-        &|cues| held(cues, duration),
-    ];
-    steps.iter().fold(spread(text, duration), |cues, step| {
-        let mut cues = step(&cues);
-        cues.dedup_by_key(|(_, shape)| *shape);
-        cues
-    })
+    let cues = spread(text, duration);
+    let cues = without_repeats(without_fleeting(&cues, duration, 1.0 / fps));
+    let cues = without_repeats(with_lead(&cues));
+    let cues = without_repeats(with_decay(&cues, duration));
+    without_repeats(held(&cues, duration))
+}
+
+fn without_repeats(mut cues: Vec<Cue>) -> Vec<Cue> {
+    cues.dedup_by_key(|(_, shape)| *shape);
+    cues
 }
 
 /// When each syllable of `text` starts, counting a run of vowels as one.
@@ -101,9 +99,12 @@ pub fn syllables(text: &str, duration: f64) -> Vec<f64> {
     let letters: Vec<char> = text.to_lowercase().chars().collect();
     let is_vowel = |index: usize| "aeiouy".contains(letters[index]);
     // Scripts whose vowels are unknown here get a beat on every few letters.
-    let starts_beat = |index: usize| match letters[index].is_ascii() {
-        true => is_vowel(index) && (index == 0 || !is_vowel(index - 1)),
-        false => letters[index].is_alphabetic(),
+    let starts_beat = |index: usize| {
+        if letters[index].is_ascii() {
+            is_vowel(index) && (index == 0 || !is_vowel(index - 1))
+        } else {
+            letters[index].is_alphabetic()
+        }
     };
     (0..letters.len())
         .filter(|&index| starts_beat(index))
@@ -111,6 +112,7 @@ pub fn syllables(text: &str, duration: f64) -> Vec<f64> {
         .collect()
 }
 
+/// A shape for each letter, evenly spaced, with rest before and after.
 fn spread(text: &str, duration: f64) -> Vec<Cue> {
     let mut shapes: Vec<Viseme> = text.to_lowercase().chars().map(Viseme::of_letter).collect();
     shapes.dedup();
@@ -123,6 +125,7 @@ fn end_of(cues: &[Cue], index: usize, duration: f64) -> f64 {
     cues.get(index + 1).map_or(duration, |&(start, _)| start)
 }
 
+/// Drops the weak consonants that would last less than a frame.
 fn without_fleeting(cues: &[Cue], duration: f64, frame: f64) -> Vec<Cue> {
     let fleeting = |index: usize| {
         let (start, shape) = cues[index];
@@ -131,20 +134,26 @@ fn without_fleeting(cues: &[Cue], duration: f64, frame: f64) -> Vec<Cue> {
     (0..cues.len()).filter(|&index| !fleeting(index)).map(|index| cues[index]).collect()
 }
 
+/// Moves every cue [`LEAD`] earlier.
 fn with_lead(cues: &[Cue]) -> Vec<Cue> {
     let last_at_zero = cues.partition_point(|&(start, _)| start <= LEAD).saturating_sub(1);
     cues[last_at_zero..].iter().map(|&(start, shape)| ((start - LEAD).max(0.0), shape)).collect()
 }
 
+/// Delays each rest until the shape before it has lasted [`DECAY`], and drops a rest that is then overtaken.
 fn with_decay(cues: &[Cue], duration: f64) -> Vec<Cue> {
-    let delayed = cues.iter().enumerate().filter_map(|(index, &(start, shape))| {
+    let mut delayed = Vec::with_capacity(cues.len());
+    for (index, &(start, shape)) in cues.iter().enumerate() {
         if shape != Viseme::X || index == 0 {
-            return Some((start, shape));
+            delayed.push((start, shape));
+            continue;
         }
         let start = start.max((cues[index - 1].0 + DECAY).min(duration));
-        cues.get(index + 1).is_none_or(|&(next, _)| start < next).then_some((start, shape))
-    });
-    delayed.collect()
+        if cues.get(index + 1).is_none_or(|&(next, _)| start < next) {
+            delayed.push((start, shape));
+        }
+    }
+    delayed
 }
 
 /// Shows, in each window of [`HOLD`], the shape that matters most within it.
@@ -161,7 +170,14 @@ fn held(cues: &[Cue], duration: f64) -> Vec<Cue> {
         let winner = (first..=last).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(first);
         shown.push((opens, cues[winner].1));
         let end = end_of(cues, last, duration);
-        (first, opens) = if winner != last && end > closes { (last, closes) } else { (last + 1, end) };
+        if winner != last && end > closes {
+            // A cue that lost this window and outlasts it competes for the next.
+            first = last;
+            opens = closes;
+        } else {
+            first = last + 1;
+            opens = end;
+        }
     }
     shown
 }
