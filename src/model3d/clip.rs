@@ -55,8 +55,8 @@ impl Target {
 
 impl Clip {
     pub fn new(source_name: String, file: &Path, duration: f64, curves: Vec<Curve>) -> Self {
-        // Exporters put the armature's name before a take's and a layer's after it, and Mixamo
-        // gives every take the same name.
+        // Exporters put the armature's name before a clip's and a layer's after it, and Mixamo
+        // gives every clip the same name.
         let name = match source_name.split('|').rfind(|part| !["", "Layer0", "BaseLayer", "Base Layer"].contains(part))
         {
             Some("mixamo.com") => file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -65,24 +65,24 @@ impl Clip {
         Self { name, source_name, duration, curves, root_motion: RootMotion::default() }
     }
 
-    /// Whether anything changes while it plays. An empty take and a held pose do not.
+    /// Whether anything changes while it plays. An empty clip and a held pose do not.
     pub fn moves(&self) -> bool {
         self.duration > 0.0 && self.curves.iter().any(Curve::varies)
     }
 
     /// The rest pose of `asset`, with the values that the clip has at `time`.
     pub fn pose_at(&self, asset: &Asset, time: f32) -> LocalPose {
-        let mut posture = LocalPose::rest(asset);
+        let mut pose = LocalPose::rest(asset);
         for curve in &self.curves {
             let value = curve.value_at(time);
             match curve.target {
-                Target::Translation(node) => posture.nodes[node].translation = value.truncate(),
-                Target::Rotation(node) => posture.nodes[node].rotation = rotation(value),
-                Target::Scale(node) => posture.nodes[node].scale = value.truncate(),
-                Target::Morph(morph) => posture.morphs[morph] = value.x,
+                Target::Translation(node) => pose.nodes[node].translation = value.truncate(),
+                Target::Rotation(node) => pose.nodes[node].rotation = rotation(value),
+                Target::Scale(node) => pose.nodes[node].scale = value.truncate(),
+                Target::Morph(morph) => pose.morphs[morph] = value.x,
             }
         }
-        posture
+        pose
     }
 }
 
@@ -111,6 +111,7 @@ impl Curve {
         let u = (time - self.times[after - 1]) / span;
         match (self.interpolation, self.target) {
             (Interpolation::Cubic, _) => {
+                // The curve is a Hermite spline, whose slopes are stored per second.
                 let leaving = self.values[3 * after - 1] * span;
                 let arriving = self.values[3 * after] * span;
                 let v = 1.0 - u;
@@ -127,7 +128,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn takes_lose_their_exporters_decoration() {
+    fn clips_lose_their_exporters_decoration() {
         for (source, name) in [
             ("Rig|Walk", "Walk"),
             ("mixamo.com", "Wave Hello"),

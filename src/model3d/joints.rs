@@ -1,4 +1,4 @@
-//! Reads and moves single nodes of a posture, in the model's space.
+//! Reads and moves single nodes of a local pose, in the model's space.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -63,8 +63,10 @@ impl LocalPose {
     }
 
     fn above(&self, asset: &Asset, node: usize) -> Affine3A {
-        let parents =
-            asset.lineage(node).skip(1).fold(Affine3A::IDENTITY, |below, above| self.nodes[above].matrix() * below);
+        let mut parents = Affine3A::IDENTITY;
+        for above in asset.lineage(node).skip(1) {
+            parents = self.nodes[above].matrix() * parents;
+        }
         Affine3A { translation: parents.translation + glam::Vec3A::from(self.offset), ..parents }
     }
 
@@ -78,7 +80,9 @@ impl LocalPose {
         let parent = orientation(&above);
         let mut local = parent.inverse() * turn * parent;
         if above.matrix3.determinant() < 0.0 {
-            (local.y, local.z) = (-local.y, -local.z);
+            // `orientation` takes a mirror to be along x, which reverses turns about the other two axes.
+            local.y = -local.y;
+            local.z = -local.z;
         }
         self.nodes[node].rotation = rotation((local * self.nodes[node].rotation).into());
     }

@@ -110,9 +110,11 @@ impl Texture {
         let average = |four: [Pixel; 4]| {
             std::array::from_fn(|channel| {
                 let values = four.map(|pixel| f32::from(pixel[channel]));
-                let mean = match is_color && channel < 3 {
-                    true => (values.iter().map(|root| root * root).sum::<f32>() / 4.0).sqrt(),
-                    false => values.iter().sum::<f32>() / 4.0,
+                // Colours are stored as square roots, and are averaged as light.
+                let mean = if is_color && channel < 3 {
+                    (values.iter().map(|root| root * root).sum::<f32>() / 4.0).sqrt()
+                } else {
+                    values.iter().sum::<f32>() / 4.0
                 };
                 (mean + 0.5) as u8
             })
@@ -124,9 +126,8 @@ impl Texture {
             is_opaque: image.pixels().all(|pixel| pixel[3] == 255),
             looks: OnceLock::new(),
         };
-        for level in
-            (Level { width: image.width() as usize, height: image.height() as usize, pixels }).with_mipmaps(average)
-        {
+        let full = Level { width: image.width() as usize, height: image.height() as usize, pixels };
+        for level in full.with_mipmaps(average) {
             texture.levels.push(texture.texels.len() as u32);
             texture.texels.extend(level.pixels.into_iter().map(u32::from_le_bytes));
         }

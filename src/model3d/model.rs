@@ -115,7 +115,8 @@ impl Mesh {
         let mut strongest = Influences::default();
         for (rank, (joint, weight)) in weights.drain(..).enumerate() {
             if rank < 4 {
-                (strongest.joints[rank], strongest.weights[rank]) = (joint, weight / total);
+                strongest.joints[rank] = joint;
+                strongest.weights[rank] = weight / total;
             } else {
                 self.extra_influences.push((vertex, joint, weight / total));
             }
@@ -162,31 +163,32 @@ impl Mesh {
         for vertex in 0..self.positions.len() {
             let Influences { joints, weights } =
                 self.influences.get(vertex).copied().unwrap_or(Influences { joints: [0; 4], weights: [1.0; 4] });
-            joints
-                .into_iter()
-                .zip(weights)
-                .filter(|&(_, weight)| weight > 0.0)
-                .for_each(|(joint, _)| add(vertex, joint));
+            for (joint, weight) in joints.into_iter().zip(weights) {
+                if weight > 0.0 {
+                    add(vertex, joint);
+                }
+            }
         }
-        self.extra_influences.iter().for_each(|&(vertex, joint, _)| add(vertex as usize, joint));
+        for &(vertex, joint, _) in &self.extra_influences {
+            add(vertex as usize, joint);
+        }
         self.reach = reach.into_iter().enumerate().filter(|(_, bounds)| !bounds.is_empty()).collect();
     }
 }
 
 impl Asset {
     pub fn new(nodes: Vec<Node>) -> Self {
-        let (meshes, skins, materials, morphs, clips, joints, declared_roles, is_cuboid) = Default::default();
         Self {
             nodes,
-            meshes,
-            skins,
-            materials,
-            morphs,
-            clips,
-            joints,
+            meshes: Vec::new(),
+            skins: Vec::new(),
+            materials: Vec::new(),
+            morphs: Vec::new(),
+            clips: Vec::new(),
+            joints: Vec::new(),
             rest_bounds: Bounds::EMPTY,
-            declared_roles,
-            is_cuboid,
+            declared_roles: Mapping::default(),
+            is_cuboid: false,
             why_unseen: None,
             looks: OnceLock::new(),
         }
@@ -225,7 +227,9 @@ impl Asset {
     fn animated_nodes(&self) -> Vec<usize> {
         let mut shaped = vec![None; self.morphs.len()];
         for mesh in self.meshes.iter().rev() {
-            mesh.targets.iter().for_each(|target| shaped[target.morph] = Some(mesh.node));
+            for target in &mesh.targets {
+                shaped[target.morph] = Some(mesh.node);
+            }
         }
         let targets = self.clips.iter().flat_map(|clip| &clip.curves).map(|curve| curve.target);
         targets

@@ -25,7 +25,7 @@ impl Trs {
 pub struct LocalPose {
     pub nodes: Vec<Trs>,
     pub morphs: Vec<f32>,
-    /// Moves the whole model in its own space, to remove or keep a clip's travel.
+    /// Moves the whole model in its own space, to remove or keep a clip's root motion.
     pub offset: Vec3,
     /// How far above the model's own floor its feet expect the ground. Only sitting raises it.
     pub floor: f32,
@@ -53,23 +53,28 @@ impl LocalPose {
 
     /// As `mix`, for the morphs and the nodes that are `chosen`.
     pub fn mix_nodes(&mut self, other: &Self, share: f32, chosen: impl Fn(usize) -> bool) {
-        for (_, (own, other)) in self.nodes.iter_mut().zip(&other.nodes).enumerate().filter(|&(node, _)| chosen(node)) {
+        for (node, (own, other)) in self.nodes.iter_mut().zip(&other.nodes).enumerate() {
+            if !chosen(node) {
+                continue;
+            }
             own.translation = own.translation.lerp(other.translation, share);
             own.rotation = own.rotation.slerp(other.rotation, share);
             own.scale = own.scale.lerp(other.scale, share);
         }
-        self.morphs.iter_mut().zip(&other.morphs).for_each(|(own, other)| *own += (other - *own) * share);
+        for (own, other) in self.morphs.iter_mut().zip(&other.morphs) {
+            *own += (other - *own) * share;
+        }
     }
 }
 
 impl Asset {
-    pub fn place(&self, posture: &LocalPose, model_to_world: Affine3A) -> WorldPose {
-        let root = model_to_world * Affine3A::from_translation(posture.offset);
+    pub fn place(&self, pose: &LocalPose, model_to_world: Affine3A) -> WorldPose {
+        let root = model_to_world * Affine3A::from_translation(pose.offset);
         let mut nodes: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
-        for (node, own) in self.nodes.iter().zip(&posture.nodes) {
+        for (node, own) in self.nodes.iter().zip(&pose.nodes) {
             nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * own.matrix());
         }
-        WorldPose { nodes, morphs: posture.morphs.clone() }
+        WorldPose { nodes, morphs: pose.morphs.clone() }
     }
 }
 

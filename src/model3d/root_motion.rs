@@ -51,9 +51,14 @@ pub fn measure(asset: &Asset, clip: &Clip) -> RootMotion {
 /// The joint named as hips, or else the node that the clip moves with the most joints under it.
 fn hips(asset: &Asset, clip: &Clip) -> Option<usize> {
     let mut joints_within = vec![0; asset.nodes.len()];
-    asset.joints.iter().for_each(|&joint| joints_within[joint] = 1);
+    for &joint in &asset.joints {
+        joints_within[joint] = 1;
+    }
+    // Children come after their parents, so a walk backwards totals each subtree.
     for (index, node) in asset.nodes.iter().enumerate().rev() {
-        node.parent.inspect(|&parent| joints_within[parent] += joints_within[index]);
+        if let Some(parent) = node.parent {
+            joints_within[parent] += joints_within[index];
+        }
     }
     let is_named = |&joint: &usize| {
         let name = asset.nodes[joint].name.to_lowercase();

@@ -28,11 +28,13 @@ pub fn sealed_triangles(mesh: &Mesh) -> Vec<bool> {
             *edges.entry([from.min(to), from.max(to)]).or_default() += to.cmp(&from) as i32;
         }
     }
+    // A shell's signed volume is above 0 when it faces outwards.
     let mut volumes = vec![0.0; mesh.positions.len()];
     for triangle in mesh.triangles.iter().map(welded) {
         let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
         volumes[shells.of(triangle[0])] += a.dot(b.cross(c));
     }
+    // A shell is open if it has a rim, or a seam whose two sides follow different joints.
     let rims = edges.into_iter().filter(|&(_, count)| count != 0).map(|([from, _], _)| from);
     let parted =
         (mesh.influences.iter().zip(&mesh.welded)).filter(|&(own, &first)| *own != mesh.influences[first as usize]);
@@ -78,6 +80,11 @@ mod tests {
         };
         assert_eq!(sealed_after(|_| {}), 12);
         assert_eq!(sealed_after(|triangles| triangles.truncate(11)), 0);
-        assert_eq!(sealed_after(|triangles| triangles.iter_mut().for_each(|triangle| triangle.reverse())), 0);
+        let inside_out = |triangles: &mut Vec<[u32; 3]>| {
+            for triangle in triangles {
+                triangle.reverse();
+            }
+        };
+        assert_eq!(sealed_after(inside_out), 0);
     }
 }

@@ -34,11 +34,11 @@ impl Vertex {
     }
 }
 
-pub fn deform(asset: &Asset, mesh: &Mesh, placement: &WorldPose) -> Vec<Vertex> {
-    let (positions, normals) = morphed(mesh, &placement.morphs);
+pub fn deform(asset: &Asset, mesh: &Mesh, pose: &WorldPose) -> Vec<Vertex> {
+    let (positions, normals) = morphed(mesh, &pose.morphs);
     let normal_of = |vertex: usize| normals.get(vertex).copied().unwrap_or_default();
     let Some(skin) = mesh.skin else {
-        let matrix = placement.nodes[mesh.node];
+        let matrix = pose.nodes[mesh.node];
         let for_normals = normal_matrix(matrix.matrix3);
         let place = |(vertex, &position)| {
             Vertex::new(matrix.transform_point3(position), for_normals.mul_vec3(normal_of(vertex)))
@@ -46,13 +46,16 @@ pub fn deform(asset: &Asset, mesh: &Mesh, placement: &WorldPose) -> Vec<Vertex> 
         return positions.par_iter().enumerate().with_min_len(BATCH).map(place).collect();
     };
     let mut matrices = vec![Affine3A::IDENTITY; asset.skins[skin].0.len()];
-    mesh.reach.iter().for_each(|&(joint, _)| matrices[joint] = placement.joint_matrix(asset, mesh, joint));
+    for &(joint, _) in &mesh.reach {
+        matrices[joint] = pose.joint_matrix(asset, mesh, joint);
+    }
     let palette: Vec<[f32; 16]> = matrices.iter().map(|&matrix| Mat4::from(matrix).to_cols_array()).collect();
     let mut vertices = vec![Vertex::default(); positions.len()];
     let instructions = Instructions::new();
     vertices.par_chunks_mut(BATCH).enumerate().for_each(|(batch, vertices)| {
         let first = batch * BATCH;
-        let normals = if normals.is_empty() { &positions } else { &normals };
+        // A mesh with no normals skins its positions twice, which keeps a branch out of the inner loop.
+let normals = if normals.is_empty() { &positions } else { &normals };
         dispatch!(instructions, simd => skin_four(simd, &palette, &positions[first..], &normals[first..], &mesh.influences[first..], vertices));
     });
     for &(vertex, joint, weight) in &mesh.extra_influences {
@@ -84,17 +87,18 @@ fn normal_matrix(matrix: Mat3A) -> Mat3A {
 fn morphed<'a>(mesh: &'a Mesh, weights: &[f32]) -> (Cow<'a, [Vec3]>, Cow<'a, [Vec3]>) {
     let mut positions = Cow::from(&mesh.positions);
     let mut normals = Cow::from(&mesh.normals);
-    for (target, share) in mesh
-        .targets
-        .iter()
-        .map(|target| (target, target.share(weights[target.morph])))
-        .filter(|(_, share)| *share != 0.0)
-    {
+    for target in &mesh.targets {
+        let share = target.share(weights[target.morph]);
+        if share == 0.0 {
+            continue;
+        }
         let positions = positions.to_mut();
         let normals = normals.to_mut();
         for &(vertex, position, normal) in &target.offsets {
             positions[vertex as usize] += position * share;
-            normals.get_mut(vertex as usize).into_iter().for_each(|own| *own += normal * share);
+            if let Some(own) = normals.get_mut(vertex as usize) {
+                *own += normal * share;
+            }
         }
     }
     (positions, normals)
@@ -151,6 +155,7 @@ impl Dual {
         let mut sum = Self { real: zero, dual: zero, scale: Vec3::ZERO };
         for (joint, weight) in strongest.into_iter().zip(weights).chain(extras).filter(|&(_, weight)| weight > 0.0) {
             let joint = &joints[usize::from(joint)];
+            // A quaternion and its negative are one turn, so each is taken on the side of the strongest joint's.
             let signed = weight.copysign(lead.dot(joint.real));
             sum = Self {
                 real: sum.real + joint.real * signed,
