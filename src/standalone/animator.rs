@@ -25,13 +25,13 @@ pub struct Animator {
     pub playing: bool,
     /// Whether the next clip to be played repeats, or holds its last frame. The default is `true`.
     pub looping: bool,
-    /// Whether the next clip's travel is removed. By default only a travelling cycle's is.
+    /// Whether the next clip's root motion is removed. By default only a travelling cycle's is.
     pub in_place: Option<bool>,
     /// Seconds over which the next clip fades in; 0 is instant. The default is 0.25.
     pub fade: f64,
     model: Model,
     /// Oldest first and never empty, each with the length of its fade.
-    takes: Vec<(ClipInstance, f64)>,
+    whole: Vec<(ClipInstance, f64)>,
     /// Likewise for the upper body, but often empty.
     upper: Vec<(ClipInstance, f64)>,
 }
@@ -46,15 +46,15 @@ impl Animator {
             in_place: None,
             fade: ClipInstance::DEFAULT_FADE,
             model: model.clone(),
-            takes: vec![(ClipInstance::opening(model.character.default_clip()), 0.0)],
+            whole: vec![(ClipInstance::opening(model.animated.default_clip()), 0.0)],
             upper: Vec::new(),
         }
     }
 
     /// Starts a clip from its beginning, fading it in over whatever is showing.
     pub fn play(&mut self, clip: &str) -> Result<(), Error> {
-        let origin = self.current().reached(&self.model.character);
-        self.takes.push((ClipInstance { origin, ..self.take(Some(self.model.find_clip(clip)?)) }, self.fade));
+        let origin = self.current().reached(&self.model.animated);
+        self.whole.push((ClipInstance { origin, ..self.new_instance(Some(self.model.find_clip(clip)?)) }, self.fade));
         Ok(())
     }
 
@@ -62,23 +62,24 @@ impl Animator {
     /// body's clip.
     pub fn play_upper(&mut self, clip: Option<&str>) -> Result<(), Error> {
         self.model.humanoid_for("a clip on the upper body")?;
-        self.upper.push((self.take(clip.map(|clip| self.model.find_clip(clip)).transpose()?), self.fade));
+        self.upper.push((self.new_instance(clip.map(|clip| self.model.find_clip(clip)).transpose()?), self.fade));
         Ok(())
     }
 
-    fn take(&self, clip: Option<usize>) -> ClipInstance {
+    fn new_instance(&self, clip: Option<usize>) -> ClipInstance {
         let fade = if self.fade > 0.0 { 0.0 } else { 1.0 };
         ClipInstance { looping: self.looping, in_place: self.in_place, fade, ..ClipInstance::opening(clip) }
     }
 
     /// Lets `seconds` pass. Fades run on even while the clip is paused.
     pub fn advance(&mut self, seconds: f64) {
-        for takes in [&mut self.takes, &mut self.upper] {
-            for (take, fade) in takes.iter_mut() {
-                take.elapsed += if self.playing { seconds * self.speed } else { 0.0 };
-                take.fade = if *fade > 0.0 { (take.fade + (seconds / *fade) as f32).clamp(0.0, 1.0) } else { 1.0 };
+        for instances in [&mut self.whole, &mut self.upper] {
+            for (instance, fade) in instances.iter_mut() {
+                instance.elapsed += if self.playing { seconds * self.speed } else { 0.0 };
+                instance.fade =
+                    if *fade > 0.0 { (instance.fade + (seconds / *fade) as f32).clamp(0.0, 1.0) } else { 1.0 };
             }
-            takes.drain(..takes.iter().rposition(|(take, _)| take.fade >= 1.0).unwrap_or(0));
+            instances.drain(..instances.iter().rposition(|(instance, _)| instance.fade >= 1.0).unwrap_or(0));
         }
     }
 
@@ -89,23 +90,23 @@ impl Animator {
 
     /// The name of the clip that was played last.
     pub fn clip(&self) -> Option<&str> {
-        self.current().clip.map(|clip| self.model.character.clips[clip].name.as_str())
+        self.current().clip.map(|clip| self.model.animated.clips[clip].name.as_str())
     }
 
     /// Seconds into that clip's current pass.
     pub fn time(&self) -> f64 {
-        self.current().progress(&self.model.character).1
+        self.current().progress(&self.model.animated).1
     }
 
     /// The pose that is showing.
     pub fn pose(&self) -> ModelPose {
-        let [whole, upper] =
-            [&self.takes, &self.upper].map(|takes| takes.iter().map(|&(take, _)| take).collect::<Vec<_>>());
-        let character = &self.model.character;
-        self.model.posed(blend_upper(character, blend(character, &whole), &upper))
+        let [whole, upper] = [&self.whole, &self.upper]
+            .map(|instances| instances.iter().map(|&(instance, _)| instance).collect::<Vec<_>>());
+        let model = &self.model.animated;
+        self.model.posed(blend_upper(model, blend(model, &whole), &upper))
     }
 
     fn current(&self) -> &ClipInstance {
-        &self.takes[self.takes.len() - 1].0
+        &self.whole[self.whole.len() - 1].0
     }
 }

@@ -18,7 +18,7 @@ use crate::rig3d::humanoid::Humanoid;
 /// A glTF, GLB, VRM or FBX file, in metres with Y up. Clones share their data.
 #[derive(Clone)]
 pub struct Model {
-    pub(super) character: Arc<AnimatedModel>,
+    pub(super) animated: Arc<AnimatedModel>,
     warnings: Arc<[Diagnostic]>,
 }
 
@@ -57,52 +57,53 @@ impl Model {
         let path = path.as_ref();
         let asset = with_offered_files(|files| import::model::load(path, &Place::start_of(path), files, &report));
         let diagnostics = report.into_sorted();
-        match asset.filter(|_| diagnostics.iter().all(|found| found.severity == Severity::Warning)) {
-            Some(asset) => {
-                Ok(Self { character: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: diagnostics.into() })
+        let has_only_warnings = diagnostics.iter().all(|found| found.severity == Severity::Warning);
+        match asset {
+            Some(asset) if has_only_warnings => {
+                Ok(Self { animated: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: diagnostics.into() })
             }
-            None => Err(Error::from_diagnostics(diagnostics)),
+            _ => Err(Error::from_diagnostics(diagnostics)),
         }
     }
 
     /// The built-in figure, 1.75 metres tall. A scene can also choose its build and colours.
     pub fn mannequin() -> Self {
         let asset = Mannequin::default().asset().expect("the mannequin's meshes are sound");
-        Self { character: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: [].into() }
+        Self { animated: Arc::new(AnimatedModel::new(Arc::new(asset), &[])), warnings: [].into() }
     }
 
     /// This model with `other`'s clips as well. Between humanoids they are retargeted; otherwise they
     /// move the bones of the same names, and it is an error if there are none.
     pub fn with_clips_of(&self, other: &Self) -> Result<Self, Error> {
-        let mut character = AnimatedModel::clone(&self.character);
-        character
-            .borrow(&other.character)
+        let mut animated = AnimatedModel::clone(&self.animated);
+        animated
+            .borrow(&other.animated)
             .map_err(|cause| Error::usage(format!("cannot use the other model's clips: {cause}")))?;
-        Ok(Self { character: Arc::new(character), warnings: self.warnings.clone() })
+        Ok(Self { animated: Arc::new(animated), warnings: self.warnings.clone() })
     }
 
     /// This model with these bones in these roles, whatever was recognised. Borrowed clips are not kept.
     pub fn with_roles(&self, roles: &[(Role, &str)]) -> Result<Self, Error> {
-        let asset = &self.character.asset;
+        let asset = &self.animated.asset;
         let node = |&(role, name): &(Role, &str)| {
             let node = asset.find_bone(name).ok_or_else(|| Error::usage(format!("the model has no bone `{name}`")))?;
             Ok((role, Some(node)))
         };
-        let character = AnimatedModel::new(asset.clone(), &roles.iter().map(node).collect::<Result<Vec<_>, Error>>()?);
-        let model = Self { character: Arc::new(character), warnings: self.warnings.clone() };
+        let animated = AnimatedModel::new(asset.clone(), &roles.iter().map(node).collect::<Result<Vec<_>, Error>>()?);
+        let model = Self { animated: Arc::new(animated), warnings: self.warnings.clone() };
         model.humanoid_for("choosing roles")?;
         Ok(model)
     }
 
     /// Each role that it has, with its bone's name; or `None` if it is not a humanoid.
     pub fn humanoid(&self) -> Option<Vec<(Role, &str)>> {
-        let rig = self.character.humanoid.as_ref().ok()?;
-        let nodes = &self.character.asset.nodes;
+        let rig = self.animated.humanoid.as_ref().ok()?;
+        let nodes = &self.animated.asset.nodes;
         Some(Role::ALL.iter().filter_map(|&role| Some((role, nodes[rig.node(role)?].name.as_str()))).collect())
     }
 
     pub(super) fn humanoid_for(&self, purpose: &str) -> Result<&Humanoid, Error> {
-        self.character
+        self.animated
             .humanoid
             .as_deref()
             .map_err(|lack| Error::usage(format!("{purpose} needs a humanoid, and the model is not one: {lack}")))
@@ -111,7 +112,7 @@ impl Model {
     /// The velocity, in the model's space, at which it must move for the feet of this clip to stay
     /// put on the ground. It is `None` for a clip that goes nowhere.
     pub fn ground_velocity(&self, clip: &str) -> Result<Option<[f32; 3]>, Error> {
-        Ok(self.character.stride(self.find_clip(clip)?).map(|stride| stride.velocity.into()))
+        Ok(self.animated.stride(self.find_clip(clip)?).map(|stride| stride.velocity.into()))
     }
 
     /// What in the file is not drawn, such as a texture that could not be found.
@@ -121,7 +122,7 @@ impl Model {
 
     /// Its file's in order, then any that it has borrowed, then the procedural ones.
     pub fn clips(&self) -> Vec<ClipInfo> {
-        let clips = self.character.clips.iter().map(|clip| ClipInfo {
+        let clips = self.animated.clips.iter().map(|clip| ClipInfo {
             name: clip.name.clone(),
             source_name: clip.source_name.clone(),
             duration: clip.duration,
@@ -133,8 +134,8 @@ impl Model {
 
     /// In the file's order.
     pub fn meshes(&self) -> Vec<MeshInfo> {
-        let name = |node: usize| self.character.asset.nodes[node].name.clone();
-        let meshes = self.character.asset.meshes.iter();
+        let name = |node: usize| self.animated.asset.nodes[node].name.clone();
+        let meshes = self.animated.asset.meshes.iter();
         meshes
             .map(|mesh| MeshInfo {
                 name: name(mesh.node),
@@ -147,27 +148,27 @@ impl Model {
     /// The names of its morph weights.
     pub fn morphs(&self) -> Vec<&str> {
         let mut seen = HashSet::new();
-        self.character.asset.morphs.iter().map(|morph| morph.name.as_str()).filter(|&name| seen.insert(name)).collect()
+        self.animated.asset.morphs.iter().map(|morph| morph.name.as_str()).filter(|&name| seen.insert(name)).collect()
     }
 
     /// Each joint's name, and the index in this list of the nearest joint above it. Parents come first.
     pub fn skeleton(&self) -> Vec<(&str, Option<usize>)> {
-        let Asset { nodes, joints, .. } = &*self.character.asset;
-        let parent = |joint: usize| joints.binary_search(&self.character.asset.joint_above(joint)?).ok();
+        let Asset { nodes, joints, .. } = &*self.animated.asset;
+        let parent = |joint: usize| joints.binary_search(&self.animated.asset.joint_above(joint)?).ok();
         joints.iter().map(|&joint| (nodes[joint].name.as_str(), parent(joint))).collect()
     }
 
     /// With no clip playing.
     pub fn rest_pose(&self) -> ModelPose {
-        self.posed(LocalPose::rest(&self.character.asset))
+        self.posed(LocalPose::rest(&self.animated.asset))
     }
 
     /// `time` seconds into a clip, exactly as it was authored: not looped, and not held in place.
     pub fn pose_at(&self, clip: &str, time: f64) -> Result<ModelPose, Error> {
-        Ok(self.posed(self.character.sample(self.find_clip(clip)?, time)))
+        Ok(self.posed(self.animated.sample(self.find_clip(clip)?, time)))
     }
 
     pub(super) fn find_clip(&self, name: &str) -> Result<usize, Error> {
-        self.character.find_clip(name).map_err(|help| Error::usage(format!("the model has no clip `{name}`; {help}")))
+        self.animated.find_clip(name).map_err(|help| Error::usage(format!("the model has no clip `{name}`; {help}")))
     }
 }

@@ -21,13 +21,13 @@ use crate::rig3d::humanoid::{Body, Footing, Gaze, LEFT, RIGHT};
 #[derive(Clone)]
 pub struct ModelPose {
     pub(super) model: Model,
-    pub(super) posture: LocalPose,
-    placement: WorldPose,
+    pub(super) local: LocalPose,
+    world: WorldPose,
 }
 
 impl Model {
-    pub(super) fn posed(&self, posture: LocalPose) -> ModelPose {
-        ModelPose { model: self.clone(), placement: self.character.asset.place(&posture, Affine3A::IDENTITY), posture }
+    pub(super) fn posed(&self, local: LocalPose) -> ModelPose {
+        ModelPose { model: self.clone(), world: self.animated.asset.place(&local, Affine3A::IDENTITY), local }
     }
 }
 
@@ -46,17 +46,18 @@ impl PosedMesh {
 
     /// Each vertex's unit normal, or none if the file gives none.
     pub fn normals(&self) -> impl Iterator<Item = [f32; 3]> {
-        self.vertices.iter().filter(|_| self.has_normals).map(|vertex| vertex.normal().normalize_or_zero().into())
+        let vertices = if self.has_normals { &self.vertices[..] } else { &[] };
+        vertices.iter().map(|vertex| vertex.normal().normalize_or_zero().into())
     }
 }
 
 impl ModelPose {
     /// Deforms each mesh, in the order of [`Model::meshes`].
     pub fn meshes(&self) -> Vec<PosedMesh> {
-        let meshes = self.model.character.asset.meshes.iter();
+        let meshes = self.model.animated.asset.meshes.iter();
         meshes
             .map(|mesh| PosedMesh {
-                vertices: deform(&self.model.character.asset, mesh, &self.placement),
+                vertices: deform(&self.model.animated.asset, mesh, &self.world),
                 has_normals: !mesh.normals.is_empty(),
             })
             .collect()
@@ -64,8 +65,8 @@ impl ModelPose {
 
     /// Each joint's name and position, in the order of [`Model::skeleton`].
     pub fn joints(&self) -> Vec<(String, [f32; 3])> {
-        self.placement
-            .joints(&self.model.character.asset)
+        self.world
+            .joints(&self.model.animated.asset)
             .into_iter()
             .map(|(name, position)| (name, position.into()))
             .collect()
@@ -73,24 +74,27 @@ impl ModelPose {
 
     /// Every vertex, morphed and skinned.
     pub fn vertices(&self) -> Vec<[f32; 3]> {
-        self.placement.vertices(&self.model.character.asset, &[]).into_iter().map(Vec3::into).collect()
+        self.world.vertices(&self.model.animated.asset, &[]).into_iter().map(Vec3::into).collect()
     }
 
     /// The least and greatest corners of the box around its vertices, if it has any.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        let bounds = Bounds::around(self.placement.vertices(&self.model.character.asset, &[]));
-        (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()])
+        let bounds = Bounds::around(self.world.vertices(&self.model.animated.asset, &[]));
+        if bounds.is_empty() {
+            return None;
+        }
+        Some([bounds.min.into(), bounds.max.into()])
     }
 
     /// Where a humanoid's bone is, if it has one for this role.
     pub fn role(&self, role: Role) -> Option<[f32; 3]> {
-        let node = self.model.character.humanoid.as_ref().ok()?.node(role)?;
-        Some(self.placement.nodes[node].translation.into())
+        let node = self.model.animated.humanoid.as_ref().ok()?.node(role)?;
+        Some(self.world.nodes[node].translation.into())
     }
 
     /// The unit vector that a humanoid's face points along.
     pub fn gaze(&self) -> Option<[f32; 3]> {
-        self.model.character.body(self.posture.clone()).map(|body| (body.rig.axes * body.gaze()).into())
+        self.model.animated.body(self.local.clone()).map(|body| (body.rig.axes * body.gaze()).into())
     }
 
     /// With its face turned to `point`, by no more than `limit` degrees. A point more than 25 degrees
@@ -98,7 +102,9 @@ impl ModelPose {
     pub fn looking_at(&self, point: [f32; 3], limit: f32) -> Result<Self, Error> {
         self.adjusted("looking at a point", |body| {
             let towards = body.rig.to_model().inverse().transform_point3(point.into()) - body.eyes();
-            Gaze::reachable(towards, limit).into_iter().for_each(|bearing| body.look(Gaze { bearing, weight: 1.0 }));
+            if let Some(bearing) = Gaze::reachable(towards, limit) {
+                body.look(Gaze { bearing, weight: 1.0 });
+            }
         })
     }
 
@@ -122,15 +128,15 @@ impl ModelPose {
             let to_model = body.rig.to_model();
             let near = 0.005 * body.rig.size.height;
             let under = |at: Vec3| {
-                // Of the slopes to either side, the gentler, so that an edge is not taken for one.
                 let height = ground(at.x, at.z);
+                // The gentler of the slopes to either side is used, so that an edge is not taken for a slope.
                 let slope = |x: f32, z: f32| {
                     let after = ground(at.x + x, at.z + z) - height;
                     let before = height - ground(at.x - x, at.z - z);
                     (if after.abs() < before.abs() { after } else { before }) / near
                 };
                 let normal = Vec3::new(-slope(near, 0.0), 1.0, -slope(0.0, near)).normalize_or(Vec3::Y);
-                ((height - at.y).abs() <= max_step).then_some(Ground { height, normal })
+                if (height - at.y).abs() <= max_step { Some(Ground { height, normal }) } else { None }
             };
             let mut footing = Footing::default();
             for (side, goal) in footing.feet.iter_mut().enumerate() {
@@ -144,7 +150,7 @@ impl ModelPose {
     }
 
     pub(super) fn body(&self, purpose: &str) -> Result<Body<'_>, Error> {
-        Ok(Body::new(&self.model.character.asset, self.model.humanoid_for(purpose)?, self.posture.clone()))
+        Ok(Body::new(&self.model.animated.asset, self.model.humanoid_for(purpose)?, self.local.clone()))
     }
 
     fn adjusted(&self, purpose: &str, change: impl FnOnce(&mut Body)) -> Result<Self, Error> {

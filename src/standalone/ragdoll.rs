@@ -8,8 +8,7 @@ use super::{Model, ModelPose};
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::settings::settings;
-use crate::rig3d::Collider;
-use crate::rig3d::{Fall, Limpness, Obstacle, Surroundings};
+use crate::rig3d::{Collider, Fall, Limpness, Obstacle, Surroundings};
 
 settings! {
     /// How a [`Ragdoll`] starts, and what it falls among. All of it is in the model's space.
@@ -51,12 +50,9 @@ impl Ragdoll {
         let RagdollOptions { mass, damping, .. } = *options;
         let impulse = Vec3::from(options.impulse);
         let velocity = Vec3::from(options.velocity);
-        let corners = options.boxes.iter().flatten().flatten().chain([&mass, &damping]);
-        if !(mass > 0.0
-            && damping >= 0.0
-            && (impulse + velocity).is_finite()
-            && corners.clone().all(|number| number.is_finite()))
-        {
+        let mut numbers = options.boxes.iter().flatten().flatten().chain([&mass, &damping]);
+        let is_finite = (impulse + velocity).is_finite() && numbers.all(|number| number.is_finite());
+        if !(mass > 0.0 && damping >= 0.0 && is_finite) {
             return Err(Error::usage("a ragdoll needs a mass above 0, a damping of 0 or more, and finite numbers"));
         }
         let obstacle = |corners: &[[f32; 3]; 2]| {
@@ -81,9 +77,9 @@ impl Ragdoll {
 
     /// The pose this many seconds into the fall.
     pub fn pose_at(&self, seconds: f64) -> ModelPose {
-        let Model { character, .. } = &self.start.model;
-        self.start.model.posed(
-            character.adjust(self.start.posture.clone(), |body| self.fall.pose(body, body.rig.to_model(), seconds)),
-        )
+        let Model { animated, .. } = &self.start.model;
+        self.start
+            .model
+            .posed(animated.adjust(self.start.local.clone(), |body| self.fall.pose(body, body.rig.to_model(), seconds)))
     }
 }
