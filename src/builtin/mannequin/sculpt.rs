@@ -67,12 +67,15 @@ impl Sculptor {
         let mesh = &mut self.asset.meshes[cloth as usize];
         let first = mesh.positions.len();
         for row in 0..rows {
-            for column in 0..if row == 0 || row == rows - 1 { 1 } else { columns } {
+            let count = if row == 0 || row == rows - 1 { 1 } else { columns };
+            for column in 0..count {
                 let local = point(row, TAU * column as f32 / columns as f32);
                 let mut weights = vec![(bones.0 as u16, 1.0)];
                 for &(bone, height, distance) in bones.1 {
                     let share = ramp(local.y, height - distance / 2.0, height + distance / 2.0);
-                    weights.iter_mut().for_each(|(_, weight)| *weight *= 1.0 - share);
+                    for (_, weight) in &mut weights {
+                        *weight *= 1.0 - share;
+                    }
                     weights.push((bone as u16, share));
                 }
                 mesh.positions.push(frame.transform_point3(local));
@@ -86,14 +89,20 @@ impl Sculptor {
         mesh.normals.resize(last + 1, Vec3::ZERO);
         for (row, column) in (0..rows - 1).flat_map(|row| (0..columns).map(move |column| (row, column))) {
             let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, round)| vertex(row + up, column + round));
+            // Beside a pole, one triangle of each pair has no area and is left out.
             for [a, b, c] in [[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c) {
                 let corners = if frame.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
                 let [p, q, r] = corners.map(|corner| mesh.positions[corner]);
-                corners.iter().for_each(|&corner| mesh.normals[corner] += (q - p).cross(r - p));
+                // A cross product is as long as its triangle is large, which weights each vertex's normal by area.
+                for corner in corners {
+                    mesh.normals[corner] += (q - p).cross(r - p);
+                }
                 mesh.triangles.push(corners.map(|corner| corner as u32));
             }
         }
-        mesh.normals[first..].iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        for normal in &mut mesh.normals[first..] {
+            *normal = normal.normalize_or(Vec3::Y);
+        }
     }
 
     /// A tube through `rings`, smoothed between them and closed at both ends. `roundness` is 1 for

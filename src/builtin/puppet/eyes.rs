@@ -24,13 +24,13 @@ const GLARING: Opening = ["M-9.8 0.5L9 -7.5", "C13 14 -9 15.5 -9.8 0.5Z"];
 const SQUINTING: Opening = ["M-9.8 0Q0 -5 9.8 -4", "Q10 3 8.5 6.5Q0 3.5 -8.5 7Q-9.8 4 -9.8 0Z"];
 const LEVEL: Opening = ["M-9.2 -6Q0 -8.5 9.2 -6", "C14 17 -14 17 -9.2 -6Z"];
 
-pub fn width_in(view: View, (_, outwards): Side) -> f64 {
+pub fn width_in(view: View, Side { outwards, .. }: Side) -> f64 {
     if view == View::Side || (view == View::ThreeQuarter && outwards > 0.0) { NARROWED } else { 1.0 }
 }
 
 /// The white, pupil, lids and brow of one side, for an eye whose middle is `at`.
 pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
-    let (suffix, outwards) = side;
+    let Side { suffix, outwards } = side;
     let skin = puppet.skin;
     let widest = |scale: f64| warped(&WIDE.concat(), |point| point * scale);
     let patch = |opening: &str| flat(&(widest(1.16) + opening), skin).replace("<path", r#"<path fill-rule="evenodd""#);

@@ -87,15 +87,28 @@ pub fn hanging(puppet: &Puppet, view: View) -> Option<String> {
         View::ThreeQuarter => "M-48 -10L-52 30L-30 42L38 42Q54 44 58 32C61 20 55 -2 52 -20Z",
         View::Side | View::Back => return None,
     };
-    covers_ears(hair).then(|| outlined(&lengthened(mass, hair), shaded(color).mix(INK, 0.12)))
+    if !covers_ears(hair) {
+        return None;
+    }
+    Some(outlined(&lengthened(mass, hair), shaded(color).mix(INK, 0.12)))
 }
 
-/// What lies behind the skull, the shadow on the forehead, and what covers the skull.
-pub fn draw(puppet: &Puppet, view: View) -> (String, String, String) {
+/// The hair's markup, in the three places that it takes in the head's paint order.
+pub struct HairArt {
+    /// What lies behind the skull.
+    pub behind: String,
+    /// The shadow on the forehead, or the shine on a bald head.
+    pub on_skin: String,
+    /// What covers the skull.
+    pub in_front: String,
+}
+
+pub fn draw(puppet: &Puppet, view: View) -> HairArt {
     let hair = puppet.hair;
     let color = puppet.hair_color;
     if hair == Hair::Bald {
-        return (String::new(), line("M-32 -31Q-24 -42 -10 -43", lit(puppet.skin), 4.0), String::new());
+        let shine = line("M-32 -31Q-24 -42 -10 -43", lit(puppet.skin), 4.0);
+        return HairArt { behind: String::new(), on_skin: shine, in_front: String::new() };
     }
     let fringe = if view == View::Back { String::new() } else { turned(fringe(hair), view) };
     let [right, left] = sides(hair, view);
@@ -110,9 +123,7 @@ pub fn draw(puppet: &Puppet, view: View) -> (String, String, String) {
         Hair::Curly => line("M-42 -40Q-38 -48 -30 -46M-18 -56Q-11 -61 -5 -55M16 -50Q23 -55 29 -48", lit(color), 2.6),
         _ => line("M-40 -36Q-34 -47 -21 -50M-13 -52L-8 -52.5", lit(color), 3.6),
     };
-    let extras = extras(puppet, view);
-    let (behind, in_front) =
-        if view == View::Back && hair != Hair::Curly { (String::new(), extras) } else { (extras, String::new()) };
+
     let cap = match (hair, view) {
         (Hair::Curly, View::Back) => merged(&curls(view, puppet.hat), color),
         (Hair::Curly, _) => {
@@ -126,7 +137,13 @@ pub fn draw(puppet: &Puppet, view: View) -> (String, String, String) {
         }
         _ => outlined(&cap, color),
     };
-    (behind, shadow, cap + &shine + &in_front)
+    let extras = extras(puppet, view);
+    // From behind, a bun or a tail is nearer than the skull.
+    if view == View::Back && hair != Hair::Curly {
+        HairArt { behind: String::new(), on_skin: shadow, in_front: cap + &shine + &extras }
+    } else {
+        HairArt { behind: extras, on_skin: shadow, in_front: cap + &shine }
+    }
 }
 
 /// A bun, tails or curls.

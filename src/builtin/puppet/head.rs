@@ -58,18 +58,18 @@ pub fn draw(puppet: &Puppet, view: View, chart: DVec2) -> String {
     let cheeks: String =
         cheeks.iter().map(|&x| flat(&oval(x, 22.0, if x > 40.0 { 5.0 } else { 7.5 }, 4.6), blush)).collect();
     let nose = if nose.is_empty() { String::new() } else { line(nose, flushed(skin).mix(INK, 0.45), 2.0) };
-    let (hair_behind, hair_shadow, hair_in_front) = hair::draw(puppet, view);
+    let hair = hair::draw(puppet, view);
     let art = [
-        hair_behind,
+        hair.behind,
         ears_behind,
         flat(skull, skin),
         flat(jaw, skin.mix(flushed(skin), 0.55)),
         cheeks,
-        hair_shadow,
+        hair.on_skin,
         outline(skull),
         beard(puppet, view),
         nose,
-        hair_in_front,
+        hair.in_front,
         ear_in_front,
         hats::draw(puppet, view),
     ];
@@ -114,7 +114,10 @@ fn glasses(puppet: &Puppet, view: View, eye_places: &[f64]) -> String {
 }
 
 fn beard(puppet: &Puppet, view: View) -> String {
-    let Some((_, middle)) = layout(view).filter(|_| puppet.beard != Beard::None) else { return String::new() };
+    if puppet.beard == Beard::None {
+        return String::new();
+    }
+    let Some((_, middle)) = layout(view) else { return String::new() };
     let chin = match view {
         _ if puppet.beard != Beard::Full => String::new(),
         View::Front => outlined(

@@ -56,10 +56,10 @@ pub fn arm(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     };
 
     // The torso outlines a shoulder that is on its edge.
-    let mut upper = match shape.view == View::Side || shape.is_far(side) {
-        true => outlined(&disc(0.0, 0.0, shoulder), cloth),
-        false => String::new(),
-    };
+    let mut upper = String::new();
+    if shape.view == View::Side || shape.is_far(side) {
+        upper += &outlined(&disc(0.0, 0.0, shoulder), cloth);
+    }
     let lower = if is_bare {
         let hem = 0.55 * length;
         let flare = 1.06 * shoulder;
@@ -79,7 +79,7 @@ pub fn arm(puppet: &Puppet, shape: &Shape, side: Side) -> String {
         segment([elbow, wrist], length, &open_end(wrist, length), lower_bone, cloth)
             + &cuff(wrist, length, lower_bone, band)
     };
-    let (suffix, outwards) = side;
+    let Side { suffix, outwards } = side;
     let thumb = if shape.view.is_turned() { 1.0 } else { -outwards };
     let hand =
         hand(&format!("hand_{suffix}"), lower_bone, thumb, skin, shape.view == View::Front || shape.is_far(side));
@@ -148,7 +148,7 @@ pub fn leg(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     if !in_tights {
         shin += &cuff(ankle + 0.6, length, down, lit(cloth));
     }
-    let (suffix, outwards) = side;
+    let Side { suffix, outwards } = side;
     let foot =
         part(&format!("foot_{suffix}"), down, &shoe(ankle, outwards, shape.view, depth(puppet.shoes), depth(CREAM)));
     let shin = part(&format!("shin_{suffix}"), down, &(foot + &shin));
@@ -165,7 +165,7 @@ fn skirt(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     let middle = -shape.hip_joint(side).x;
     let outer = hip + 19.0;
     let inner = if shape.view == View::Side { hip + 12.0 } else { 16.0 };
-    let place = |path: String| moved(&across(&path, side.1), middle, 0.0);
+    let place = |path: String| moved(&across(&path, side.outwards), middle, 0.0);
     let edge = format!("L{outer} {hem}Q{} {} -{inner} {hem}", 0.5 * (outer - inner), hem + 7.0);
     let band = hem - 8.0;
     let panel = place(format!("M0 -14Q{hip} -14 {hip} 0{edge}L-{} 0Z", 0.5 * inner));

@@ -85,6 +85,7 @@ pub fn warped(path: &str, warp: impl Fn(DVec2) -> DVec2) -> String {
         let numbers = command.trim_end_matches(|c: char| c.is_ascii_uppercase());
         let values: Vec<f64> =
             numbers.split_whitespace().map(|text| text.parse().expect("a generated path is valid")).collect();
+        // Adding zero turns -0 into 0, which would otherwise be written with its sign.
         let points = values.as_chunks().0.iter().map(|&point| (warp(point.into()) * 100.0).round() / 100.0 + 0.0);
         moved += &points.map(|DVec2 { x, y }| format!("{x} {y}")).collect::<Vec<_>>().join(" ");
         moved += &command[numbers.len()..];

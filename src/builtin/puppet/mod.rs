@@ -71,7 +71,7 @@ choices! {
     Glasses { None "none", Round "round", Square "square" }
 }
 
-/// In the order of [`super::rig::VIEWS`].
+/// In the order of [`crate::rig2d::rig::VIEWS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
     Front,
@@ -86,9 +86,15 @@ impl View {
     }
 }
 
-/// The suffix of a side's parts, and which way is outwards.
-type Side = (&'static str, f64);
-const SIDES: [Side; 2] = [("l", -1.0), ("r", 1.0)];
+#[derive(Clone, Copy)]
+struct Side {
+    /// What the names of its parts end in.
+    suffix: &'static str,
+    /// The sign of x on this side.
+    outwards: f64,
+}
+
+const SIDES: [Side; 2] = [Side { suffix: "l", outwards: -1.0 }, Side { suffix: "r", outwards: 1.0 }];
 
 impl Puppet {
     /// A puppet of regular build whose looks follow from `seed`. Scenes rely on what a seed gives,

@@ -145,14 +145,12 @@ fn shape(viseme: Viseme, form: &Form, clip: &str) -> String {
             + &line(&slanted(&bite), INK.mix(Color::WHITE, 0.45), 1.0)
             + &line(&lips, INK, 2.0);
     }
-    inside += &flat(
-        &if viseme == Viseme::H {
-            oval(0.0, down - 3.0, 4.5, 6.0)
-        } else {
-            oval(1.0, down + 0.5, 0.65 * half, 0.38 * (down + up))
-        },
-        TONGUE,
-    );
+    let tongue = if viseme == Viseme::H {
+        oval(0.0, down - 3.0, 4.5, 6.0)
+    } else {
+        oval(1.0, down + 0.5, 0.65 * half, 0.38 * (down + up))
+    };
+    inside += &flat(&tongue, TONGUE);
     if teeth > 0.0 {
         inside += &flat(
             &slanted(&format!("M-20 -12L20 -12L20 {0}Q0 {1} -20 {0}Z", teeth - up - 2.0, teeth - up + 2.0)),

@@ -54,7 +54,7 @@ impl Shape {
         5.0 - self.torso
     }
 
-    pub fn shoulder_joint(&self, (_, outwards): Side) -> DVec2 {
+    pub fn shoulder_joint(&self, Side { outwards, .. }: Side) -> DVec2 {
         let x = match self.view {
             View::Front | View::Back => outwards * self.shoulder,
             View::ThreeQuarter => outwards * self.shoulder * 0.8,
@@ -63,7 +63,7 @@ impl Shape {
         DVec2::new(x, self.top() + 6.0 + self.arm)
     }
 
-    pub fn hip_joint(&self, (_, outwards): Side) -> DVec2 {
+    pub fn hip_joint(&self, Side { outwards, .. }: Side) -> DVec2 {
         let share = match self.view {
             View::Front | View::Back => 1.0,
             View::ThreeQuarter => 0.78,
@@ -73,7 +73,7 @@ impl Shape {
     }
 
     /// From the shoulder to the elbow, and from there to the wrist, as the arm hangs.
-    pub fn arm_bones(&self, (_, outwards): Side) -> [DVec2; 2] {
+    pub fn arm_bones(&self, Side { outwards, .. }: Side) -> [DVec2; 2] {
         let clear = (self.belly + 0.8 * self.arm - self.shoulder).min(0.55 * self.arm_bone);
         let leans = match self.view {
             View::Front | View::Back => [outwards * clear, outwards * 0.3 * clear],
@@ -85,7 +85,7 @@ impl Shape {
     }
 
     /// Facing right, the limbs that were on the viewer's right are the far ones.
-    pub fn is_far(&self, (_, outwards): Side) -> bool {
+    pub fn is_far(&self, Side { outwards, .. }: Side) -> bool {
         self.view.is_turned() && outwards > 0.0
     }
 }

@@ -42,12 +42,13 @@ pub fn draw(puppet: &Puppet, shape: &Shape) -> String {
     let waist = 0.5 * (chest + HEM);
     let slope = top + 2.0;
     // A shoulder on the edge slopes down to touch its ball, and the arm hides the line beyond that.
-    let [left, right] = SIDES.map(|side| match is_on_edge(side) {
-        true => {
-            let DVec2 { x, y } = shape.shoulder_joint(side) + DVec2::new(0.4 * side.1, -0.917) * shape.arm;
+    let [left, right] = SIDES.map(|side| {
+        if is_on_edge(side) {
+            let DVec2 { x, y } = shape.shoulder_joint(side) + DVec2::new(0.4 * side.outwards, -0.917) * shape.arm;
             [format!("{x} {y}"), format!("{} {}", 0.6 * x, top + 1.5)]
+        } else {
+            [format!("{} {chest}", side.outwards * shoulder), format!("{} {slope}", side.outwards * shoulder)]
         }
-        false => [format!("{} {chest}", side.1 * shoulder), format!("{} {slope}", side.1 * shoulder)],
     });
     let sides = format!(
         "M-{hip} {HEM}Q-{belly} {waist} -{shoulder} {chest}L{}Q{} -{NECK} {top}L{NECK} {top}Q{} {}\
@@ -64,8 +65,8 @@ pub fn draw(puppet: &Puppet, shape: &Shape) -> String {
     let (under, over) = torso.clothes();
     // Overalls run on into the legs, so their hem is drawn only outside those.
     let seat = SIDES.map(|side| {
-        let thigh = shape.hip_joint(side).x + side.1 * shape.leg;
-        format!("M{} {HEM}L{thigh} {}", side.1 * hip, HEM + 5.0 * (1.0 - (thigh / hip) * (thigh / hip)))
+        let thigh = shape.hip_joint(side).x + side.outwards * shape.leg;
+        format!("M{} {HEM}L{thigh} {}", side.outwards * hip, HEM + 5.0 * (1.0 - (thigh / hip) * (thigh / hip)))
     });
     let edge = outline(&if puppet.clothes == Clothes::Overalls { sides + &seat.concat() } else { body.clone() });
     [outlined(&neck, flushed(puppet.skin)), shoulders, flat(&body, cloth), under, flat(&shade, SHADOW), edge, over]

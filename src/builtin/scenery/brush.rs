@@ -50,13 +50,17 @@ pub fn rounded([x, y, width, height]: [f64; 4], radius: f64) -> String {
 
 /// The path of an ellipse.
 pub fn oval(x: f64, y: f64, a: f64, b: f64) -> String {
+    // A cubic follows a quarter of a circle when its control points lie this share of the radius along.
     let c = 0.5523 * a;
     let d = 0.5523 * b;
     let left = x - a;
     let right = x + a;
     let top = y - b;
     let bottom = y + b;
-    let [west, east, north, south] = [x - c, x + c, y - d, y + d];
+    let west = x - c;
+    let east = x + c;
+    let north = y - d;
+    let south = y + d;
     format!(
         "M{left} {y}C{left} {north} {west} {top} {x} {top}S{right} {north} {right} {y}S{east} {bottom} {x} {bottom}S{left} {south} {left} {y}z"
     )
@@ -179,14 +183,15 @@ impl Brush {
     pub fn street_lamp(&mut self) {
         if self.is_night {
             let halo = Color([0xff, 0xdf, 0x8e, 0x1c]);
-            [
+            let rings = [
                 oval(0.0, -445.0, 130.0, 130.0),
                 oval(0.0, -445.0, 80.0, 80.0),
                 oval(0.0, 40.0, 260.0, 56.0),
                 oval(0.0, 30.0, 160.0, 34.0),
-            ]
-            .iter()
-            .for_each(|ring| self.glow(ring, halo));
+            ];
+            for ring in &rings {
+                self.glow(ring, halo);
+            }
         }
         self.shade(&oval(0.0, 0.0, 44.0, 8.0));
         self.fill("M-20 0V-16L-12 -26V-84L-6 -96V-400L-22 -414H22L6 -400V-96L12 -84V-26L20 -16V0z", IRON);

@@ -99,7 +99,9 @@ fn furniture(brush: &mut Brush) {
         brush.fill("M-46 -550H46L80 -430H-80z", Color::hex(0xffd98a));
         brush.slab([-82.0, -440.0, 164.0, 14.0], 6.0, CLAY);
     });
-    [(-130.0, 0.85), (900.0, -1.2)].into_iter().for_each(|(x, size)| brush.at(x, 44.0, size, plant));
+    for (x, size) in [(-130.0, 0.85), (900.0, -1.2)] {
+        brush.at(x, 44.0, size, plant);
+    }
 }
 
 fn sofa(brush: &mut Brush) {
@@ -111,7 +113,9 @@ fn sofa(brush: &mut Brush) {
         brush.slab([x, -146.0, 229.0, 62.0], 22.0, pale(TEAL));
     }
     brush.slab([-260.0, -92.0, 520.0, 58.0], 14.0, TEAL);
-    [-304.0, 224.0].into_iter().for_each(|x| brush.slab([x, -200.0, 80.0, 166.0], 34.0, TEAL.mix(pale(TEAL), 0.4)));
+    for x in [-304.0, 224.0] {
+        brush.slab([x, -200.0, 80.0, 166.0], 34.0, TEAL.mix(pale(TEAL), 0.4));
+    }
     brush.fill("M-216 -246Q-160 -240 -112 -258Q-112 -196 -96 -150Q-150 -152 -204 -138Q-200 -196 -216 -246z", MUSTARD);
     brush.fill(
         "M212 -238Q160 -234 120 -248Q120 -196 106 -150Q156 -152 202 -140Q200 -196 212 -238z",

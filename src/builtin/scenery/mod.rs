@@ -86,6 +86,7 @@ impl Scenery {
         );
         rig.parts[sky].parallax.x = 0.0;
 
+        // Each side of the middle has enough repeats to fill the frame at the widest zoom.
         let repeats = (f64::from(size[0]) / scale / WIDEST_ZOOM / (4.0 * HALF)).ceil().min(50.0) as i32;
         let area = Rect { min: DVec2::new(-1.5 * HALF, -4.0 * HALF), max: DVec2::new(1.5 * HALF, 4.0 * HALF) };
         for &(name, depth, paint) in self.planes {
@@ -96,7 +97,8 @@ impl Scenery {
             paint(&mut brush);
             let art = Arc::new(Art::from_markup_within(&brush.take(), area));
             let plane = rig.add(name, None, at, Vec::new());
-            (rig.parts[plane].parallax.x, rig.parts[plane].period) = (depth, Some(2.0 * HALF * scale));
+            rig.parts[plane].parallax.x = depth;
+            rig.parts[plane].period = Some(2.0 * HALF * scale);
             // Each repeat is a part, so that those out of the frame cost nothing.
             for (repeat, number) in (-repeats..=repeats).zip(1..) {
                 let drawing = Drawing { art: art.clone(), placement: scaled * DAffine2::from_translation(area.min) };

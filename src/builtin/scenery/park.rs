@@ -61,7 +61,9 @@ fn path(brush: &mut Brush) {
 }
 
 fn fence(brush: &mut Brush) {
-    [-74.0, -32.0].into_iter().for_each(|y| brush.strip(y, 10.0, Color::hex(0xe4e2d4)));
+    for y in [-74.0, -32.0] {
+        brush.strip(y, 10.0, Color::hex(0xe4e2d4));
+    }
     brush.fill(&spread(60).map(|(_, x)| format!("M{} 6v-96l10 -14l10 14v96z", x - 10.0)).collect::<String>(), WHITE);
 }
 
@@ -86,7 +88,9 @@ fn bench(brush: &mut Brush) {
     let plank = Color::hex(0xd08f5a);
     brush.shade(&oval(0.0, 0.0, 190.0, 12.0));
     brush.line("M-130 0V-170M130 0V-170", IRON, 12.0);
-    [-176.0, -144.0, -112.0].into_iter().for_each(|y| brush.slab([-160.0, y, 320.0, 24.0], 7.0, plank));
+    for y in [-176.0, -144.0, -112.0] {
+        brush.slab([-160.0, y, 320.0, 24.0], 7.0, plank);
+    }
     brush.slab([-172.0, -76.0, 344.0, 22.0], 8.0, pale(plank));
     brush.slab([-172.0, -62.0, 344.0, 10.0], 5.0, dark(plank));
     brush.line("M-152 2V-96q0 -12 14 -12M152 2V-96q0 -12 -14 -12", IRON, 10.0);

@@ -41,11 +41,15 @@ fn road(brush: &mut Brush) {
     let paving = brush.ground;
     let joints: String = spread(12).map(|(_, x)| format!("M{x} 0h3l-52 250h-4z")).collect();
     brush.fill(&joints, paving.mix(dark(paving), 0.55));
-    [70.0, 156.0].into_iter().for_each(|y| brush.strip(y, 3.0, paving.mix(dark(paving), 0.55)));
+    for y in [70.0, 156.0] {
+        brush.strip(y, 3.0, paving.mix(dark(paving), 0.55));
+    }
     brush.strip(248.0, 4000.0, Color::hex(0x7f819b));
     brush.strip(242.0, 16.0, pale(paving));
     brush.strip(258.0, 20.0, dark(paving));
-    spread(6).for_each(|(_, x)| brush.slab([x - 100.0, 440.0, 200.0, 16.0], 6.0, WHITE));
+    for (_, x) in spread(6) {
+        brush.slab([x - 100.0, 440.0, 200.0, 16.0], 6.0, WHITE);
+    }
 }
 
 fn houses(brush: &mut Brush) {
@@ -68,7 +72,9 @@ fn houses(brush: &mut Brush) {
 fn trees(brush: &mut Brush) {
     brush.at(-720.0, 34.0, 0.86, |brush| brush.tree(LEAF));
     brush.at(1200.0, 34.0, -0.8, |brush| brush.tree(Color::hex(0x86bd5c)));
-    [-240.0, 720.0].into_iter().for_each(|x| brush.at(x, 40.0, 0.92, Brush::street_lamp));
+    for x in [-240.0, 720.0] {
+        brush.at(x, 40.0, 0.92, Brush::street_lamp);
+    }
     brush.at(240.0, 22.0, 0.62, |brush| brush.bush(LEAF, Color::hex(0xffd9e2)));
 }
 
@@ -109,7 +115,8 @@ fn house(brush: &mut Brush, index: i32, wall: Color, trim: Color) {
     }
     for (column, x) in [-130.0, 0.0, 130.0].into_iter().enumerate() {
         let is_lit = chance(index * 3 + column as i32, 8) < 0.6;
-        brush.at(x, top + 52.0, 1.0, |brush| window(brush, is_lit, (!is_shop && column != 1).then_some(trim)));
+        let flowers = if !is_shop && column != 1 { Some(trim) } else { None };
+        brush.at(x, top + 52.0, 1.0, |brush| window(brush, is_lit, flowers));
     }
     if is_shop {
         shop_front(brush, trim);
