@@ -11,7 +11,7 @@ pub struct Lookalike {
 }
 
 pub const ODD_SPACE: Lookalike = Lookalike {
-    plain: |c| (c.is_whitespace() && !c.is_ascii()).then_some(" "),
+    plain: |c| if c.is_whitespace() && !c.is_ascii() { Some(" ") } else { None },
     name: "a no-break or wide space",
     remedy: "type a plain space",
 };
@@ -19,20 +19,33 @@ pub const ODD_SPACE: Lookalike = Lookalike {
 pub const LOOKALIKES: [Lookalike; 5] = [
     ODD_SPACE,
     Lookalike {
-        plain: |c| "“”„".contains(c).then_some("\"").or("‘’".contains(c).then_some("'")),
+        plain: |c| match c {
+            '“' | '”' | '„' => Some("\""),
+            '‘' | '’' => Some("'"),
+            _ => None,
+        },
         name: "a curly quote",
         remedy: "type a straight one",
     },
     Lookalike {
-        plain: |c| [('：', ": "), ('，', ", ")].into_iter().find(|&(wide, _)| wide == c).map(|(_, plain)| plain),
+        plain: |c| match c {
+            '：' => Some(": "),
+            '，' => Some(", "),
+            _ => None,
+        },
         name: "a full-width colon or comma",
         remedy: "type a plain one and a space",
     },
     Lookalike {
-        plain: |c| "−–—‐‑".contains(c).then_some("-"), name: "a typographic dash", remedy: "type a hyphen"
+        plain: |c| if "−–—‐‑".contains(c) { Some("-") } else { None },
+        name: "a typographic dash",
+        remedy: "type a hyphen",
     },
     Lookalike {
-        plain: |c| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}').then_some(""),
+        plain: |c| match c {
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => Some(""),
+            _ => None,
+        },
         name: "an invisible character",
         remedy: "delete it",
     },
@@ -80,8 +93,11 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.trim().into();
     }
-    let narrow: String = unquoted(text.trim()).chars().map(narrowed).collect();
-    LOOKALIKES.iter().fold(narrow, |text, kind| kind.replaced_in(&text)).trim().to_owned().into()
+    let mut plain: String = unquoted(text.trim()).chars().map(narrowed).collect();
+    for kind in &LOOKALIKES {
+        plain = kind.replaced_in(&plain);
+    }
+    plain.trim().to_owned().into()
 }
 
 /// The lines of `text`, whether they end in LF, CRLF or CR.

@@ -128,8 +128,9 @@ impl<'a> Builder<'a> {
     fn unquoted(&self, value: &str, marker: &Marker) -> Result<Node, Diagnostic> {
         let place = self.place(marker);
         let is_key = self.open.last().is_some_and(|parent| parent.is_map && parent.children.len().is_multiple_of(2));
-        if let Some(space) =
-            value.chars().next().filter(|_| is_key).and_then(|c| ODD_SPACE.found_in(c.encode_utf8(&mut [0; 4])))
+        if is_key
+            && let Some(first) = value.chars().next()
+            && let Some(space) = ODD_SPACE.found_in(first.encode_utf8(&mut [0; 4]))
         {
             return Err(place.error("YAML takes the space here for part of a key", format!("it is {space}")));
         }
@@ -189,8 +190,9 @@ impl<'a> Builder<'a> {
             let name = key.text().map_err(|_| key.expected("a key", "write key: value"))?;
             if name == "<<" {
                 merged.extend(value.one_or_more());
-            } else if let Some(number) =
-                entries.last().filter(|_| value.is_null()).and_then(|(_, before)| rejoined(before, key))
+            } else if value.is_null()
+                && let Some((_, before)) = entries.last()
+                && let Some(number) = rejoined(before, key)
             {
                 self.report.add(number.expected_number("a number", "put a space after the comma"));
             } else if let Some(line) = first_lines.insert(name, key.place.line) {
@@ -201,7 +203,10 @@ impl<'a> Builder<'a> {
             }
         }
         let map = Node::new(Value::Map(entries.into()), place);
-        merged.iter().try_for_each(|defaults| defaults.entries().map(drop))?;
+        // Only a map can be merged, and `entries` gives the error for anything else.
+        for defaults in &merged {
+            defaults.entries()?;
+        }
         Ok(if merged.is_empty() { map } else { map.with_all_defaults(merged) })
     }
 }
@@ -216,7 +221,10 @@ fn rejoined(value: &Node, key: &Node) -> Option<Node> {
     let decimals = key.text().ok()?;
     let is_next = key.place == value.place.at(value.place.line, value.place.column + whole.chars().count() as u32 + 1);
     let is_number = whole.ends_with(|c: char| c.is_ascii_digit()) && decimals.starts_with(|c: char| c.is_ascii_digit());
-    (is_next && is_number).then(|| Node::scalar(&format!("{whole},{decimals}"), value.place.clone()))
+    if !(is_next && is_number) {
+        return None;
+    }
+    Some(Node::scalar(&format!("{whole},{decimals}"), value.place.clone()))
 }
 
 #[cfg(test)]

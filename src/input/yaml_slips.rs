@@ -12,48 +12,65 @@ pub fn help(text: &str, failed: usize, first: u32) -> String {
         mended != text && Parser::new_from_str(&mended).find_map(Result::err).is_none_or(|e| e.marker().line() > failed)
     };
     let above: Vec<&str> = lines(text).take(failed).collect();
-    let nearest = |cause: &dyn Fn(&str) -> Option<String>| {
-        let (index, cause) = above.iter().enumerate().rev().find_map(|(index, line)| Some((index, cause(line)?)))?;
-        Some(format!("line {} has {cause}", first as usize + index))
-    };
-    let lookalike = LOOKALIKES
-        .iter()
-        .find_map(|kind| nearest(&|line| kind.found_in(line)).filter(|_| is_mended_in(kind.replaced_in(text))));
-    let plain_slip = || {
-        SLIPS.iter().find_map(|(is_in, [slip, mended], cause)| {
-            nearest(&|line| is_in(line).then(|| cause.to_string())).filter(|_| is_mended_in(text.replace(slip, mended)))
-        })
-    };
-    // How many spaces a tab stands for is unknown, so that cannot be tried.
-    let is_tabbed = |line: &str| line.trim_start_matches(' ').starts_with('\t');
-    let tab = lines(text).zip(first..).skip(failed.saturating_sub(1)).take(2).find(|(line, _)| is_tabbed(line));
-    let tab = || tab.map(|(_, number)| format!("line {number} starts with a tab; indent with spaces, not tabs"));
-    lookalike.or_else(plain_slip).or_else(tab).unwrap_or_else(|| {
-        match above.last() {
-            Some(line) if line.matches(": ").count() > 1 && !line.contains('{') => {
-                "put a text that holds `: ` in quotes; or check the indentation and quotes here and just above"
-            }
-            _ => "check the indentation, brackets and quotes here and on the lines just above",
+    // The lines above the error with their numbers, the nearest first.
+    let nearest_first = || above.iter().enumerate().rev().map(|(index, &line)| (first as usize + index, line));
+    for kind in &LOOKALIKES {
+        if let Some((number, cause)) = nearest_first().find_map(|(number, line)| Some((number, kind.found_in(line)?)))
+            && is_mended_in(kind.replaced_in(text))
+        {
+            return format!("line {number} has {cause}");
         }
-        .into()
-    })
+    }
+    for Slip { is_in, written, mended, cause } in SLIPS {
+        if let Some((number, _)) = nearest_first().find(|(_, line)| is_in(line))
+            && is_mended_in(text.replace(written, mended))
+        {
+            return format!("line {number} has {cause}");
+        }
+    }
+    // How many spaces a tab stands for is unknown, so that cannot be tried.
+    for (line, number) in lines(text).zip(first..).skip(failed.saturating_sub(1)).take(2) {
+        if line.trim_start_matches(' ').starts_with('\t') {
+            return format!("line {number} starts with a tab; indent with spaces, not tabs");
+        }
+    }
+    match above.last() {
+        Some(line) if line.matches(": ").count() > 1 && !line.contains('{') => {
+            "put a text that holds `: ` in quotes; or check the indentation and quotes here and just above".into()
+        }
+        _ => "check the indentation, brackets and quotes here and on the lines just above".into(),
+    }
 }
 
-/// Whether a line has the slip, a replacement that mends it, and what it is.
-type Slip = (fn(&str) -> bool, [&'static str; 2], &'static str);
+/// A common mistake that can be mended by replacing some text.
+struct Slip {
+    /// Whether a line has it.
+    is_in: fn(&str) -> bool,
+    written: &'static str,
+    mended: &'static str,
+    /// What it is and how to cure it, to follow "line 3 has".
+    cause: &'static str,
+}
 
 const SLIPS: [Slip; 3] = [
-    (
-        |line| line.split('#').zip(line.split('#').skip(1)).any(is_bare_color),
-        ["#", "x"],
-        "a colour whose `#` starts a comment; put it in quotes, like \"#2e7d4f\"",
-    ),
-    (
-        |line| line.contains('"') && line.contains('\\'),
-        ["\\", "/"],
-        "a backslash in double quotes, where it starts an escape; write `/`, or `\\\\`",
-    ),
-    (|line| line.contains("//"), ["//", " #"], "a `//` comment; start it with `#`, or remove it"),
+    Slip {
+        is_in: |line| line.split('#').zip(line.split('#').skip(1)).any(is_bare_color),
+        written: "#",
+        mended: "x",
+        cause: "a colour whose `#` starts a comment; put it in quotes, like \"#2e7d4f\"",
+    },
+    Slip {
+        is_in: |line| line.contains('"') && line.contains('\\'),
+        written: "\\",
+        mended: "/",
+        cause: "a backslash in double quotes, where it starts an escape; write `/`, or `\\\\`",
+    },
+    Slip {
+        is_in: |line| line.contains("//"),
+        written: "//",
+        mended: " #",
+        cause: "a `//` comment; start it with `#`, or remove it",
+    },
 ];
 
 fn is_bare_color((before, after): (&str, &str)) -> bool {
@@ -63,5 +80,6 @@ fn is_bare_color((before, after): (&str, &str)) -> bool {
 /// The digits of a colour such as `2e7d4f`, if `text` starts with one.
 pub fn hex_color_at(text: &str) -> Option<&str> {
     let word = text.split(|c: char| c.is_whitespace() || ",]}".contains(c)).next()?;
-    ([3, 4, 6, 8].contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(word)
+    let is_color = [3, 4, 6, 8].contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_color { Some(word) } else { None }
 }
