@@ -3,7 +3,9 @@
 
 use super::model::{Influences, MorphTarget, Skin};
 use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Texture, WorldPose, Wrap};
-use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::digest::{Digester, Digestible, digestible, identified, identified_by_address};
+
+identified_by_address!(Asset);
 
 impl Digestible for Asset {
     fn feed(&self, digester: &mut Digester) {
@@ -49,7 +51,7 @@ digestible!(Map { texture, set, transform, wrap, blocky });
 digestible!(Influences { joints, weights });
 digestible!(MorphTarget { morph, stops, offsets });
 digestible!(Bounds { min, max });
-digestible!(WorldPose { nodes, morphs });
+identified!(WorldPose { nodes, morphs });
 
 impl Digestible for Texture {
     fn feed(&self, digester: &mut Digester) {

@@ -3,16 +3,16 @@
 use super::blend::faded;
 use super::sprite::Sprite;
 use crate::base::color::Pixel;
-use crate::base::digest::digestible;
+use crate::base::digest::identified;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Grain {
     greys: [u8; 16],
     seed: u64,
     tile: u32,
 }
 
-digestible!(Grain { greys, seed, tile });
+identified!(Grain { greys, seed, tile });
 
 impl Grain {
     pub fn new(amount: f64, seed: u64, tile: u32) -> Self {

@@ -9,7 +9,7 @@ use super::mesh::MeshScene;
 use super::{Grain, Mix, Silhouette, Tilted};
 use crate::art::{Art, Content};
 use crate::base::color::Pixel;
-use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::digest::{Digester, Digestible, Identity, digestible, identified, identified_by_address};
 use crate::base::geometry::{PixelRect, Rect};
 
 #[derive(Clone, PartialEq)]
@@ -56,17 +56,11 @@ pub enum Picture {
     Meshes(Arc<MeshScene>),
 }
 
+identified! { enum Picture { Flat(image), Tilted(tilted), Silhouette(silhouette), Grain(grain), Meshes(scene) } }
+
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Flat(a), Self::Flat(b)) => a.key() == b.key(),
-            (Self::Tilted(a), Self::Tilted(b)) => Arc::ptr_eq(a.art(), b.art()) && a.numbers() == b.numbers(),
-            (Self::Silhouette(a), Self::Silhouette(b)) => a == b,
-            (Self::Grain(a), Self::Grain(b)) => a == b,
-            // A picture must equal itself even if a file has put a NaN in it.
-            (Self::Meshes(a), Self::Meshes(b)) => Arc::ptr_eq(a, b) || a == b,
-            _ => false,
-        }
+        self.is_same(other)
     }
 }
 
@@ -74,13 +68,7 @@ impl Eq for Picture {}
 
 impl Hash for Picture {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Flat(stamp) => stamp.key().hash(state),
-            Self::Tilted(tilted) => tilted.numbers().hash(state),
-            Self::Silhouette(silhouette) => silhouette.hash(state),
-            // A frame has too few of these to need telling apart.
-            Self::Grain(_) | Self::Meshes(_) => {}
-        }
+        self.hash_identity(state);
     }
 }
 
@@ -106,6 +94,9 @@ pub struct PlacedImage {
     pub(super) tint: [u8; 3],
 }
 
+identified!(PlacedImage { art, transform, size, tint });
+identified_by_address!(Art);
+
 impl PlacedImage {
     /// Positions in a pixel. tiny-skia resolves quarters, and art that only drifts can often keep
     /// its sprite.
@@ -128,10 +119,6 @@ impl PlacedImage {
         transform.translation -= DVec2::new(area.left.into(), area.top.into());
         Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint }))
     }
-
-    fn key(&self) -> impl Eq + Hash + use<> {
-        (Arc::as_ptr(&self.art), self.transform.to_cols_array().map(f64::to_bits), self.size, self.tint)
-    }
 }
 
 impl Digestible for DrawList {
@@ -148,17 +135,15 @@ impl Digestible for DrawList {
     }
 }
 
-impl Digestible for Picture {
-    fn feed(&self, digester: &mut Digester) {
-        match self {
-            Self::Flat(stamp) => digester.add(&0u8).add(stamp),
-            Self::Tilted(tilted) => digester.add(&1u8).add(tilted),
-            Self::Silhouette(silhouette) => digester.add(&2u8).add(silhouette),
-            Self::Grain(grain) => digester.add(&3u8).add(grain),
-            Self::Meshes(scene) => digester.add(&4u8).add(scene),
-        };
+digestible!(OpacityGroup { alpha } ignoring { first });
+
+/// A list's equality is derived and its digest takes it apart, so neither can miss a new field.
+impl Identity for DrawList {
+    fn is_same(&self, other: &Self) -> bool {
+        self == other
+    }
+
+    fn hash_identity(&self, state: &mut impl Hasher) {
+        state.write_usize(self.items.len());
     }
 }
-
-digestible!(OpacityGroup { alpha } ignoring { first });
-digestible!(PlacedImage { art, transform, size, tint });

@@ -2,7 +2,7 @@
 
 use super::list::DrawList;
 use crate::base::color::Pixel;
-use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::digest::{Identity, identified};
 
 /// The way that a wipe's edge travels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,7 +14,7 @@ pub enum Sweep {
 }
 
 /// The picture that a list is replacing, and how much of the list shows.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Mix {
     pub other: DrawList,
     /// A numerator and a denominator.
@@ -23,11 +23,13 @@ pub struct Mix {
     pub sweep: Option<Sweep>,
 }
 
-digestible!(Mix { other, share, sweep });
+identified!(Mix { other, share, sweep });
 
-impl Digestible for Sweep {
-    fn feed(&self, digester: &mut Digester) {
-        digester.add(&(*self as u8));
+identified! { enum Sweep { Left, Right, Up, Down } }
+
+impl PartialEq for Mix {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same(other)
     }
 }
 

@@ -8,10 +8,10 @@ use super::blend::faded;
 use super::list::Picture;
 use super::sprite::{Row, Sprite};
 use crate::base::color::Pixel;
-use crate::base::digest::digestible;
+use crate::base::digest::identified;
 use crate::base::geometry::{PixelRect, Rect};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Silhouette {
     /// It is in the same list, so it is rasterised only once.
     pub(super) of: Picture,
@@ -25,7 +25,7 @@ pub struct Silhouette {
     pub(super) size: [usize; 2],
 }
 
-digestible!(Silhouette { of, corner, is_cut, copies, color, size });
+identified!(Silhouette { of, corner, is_cut, copies, color, size });
 
 impl Silhouette {
     /// Behind `picture`, which fills `area` of a frame of `size`. `spread` takes a unit circle to the

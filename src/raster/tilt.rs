@@ -14,7 +14,7 @@ use super::list::PlacedImage;
 use super::sprite::{Row, Sprite};
 use crate::art::Art;
 use crate::base::color::Pixel;
-use crate::base::digest::digestible;
+use crate::base::digest::identified;
 use crate::base::geometry::{PixelRect, Rect};
 
 /// The least and greatest magnification that is drawn.
@@ -46,8 +46,8 @@ pub struct Tilted {
     pub(super) size: [usize; 2],
 }
 
-digestible!(Plane { angle, distance, fade, to_frame });
-digestible!(Tilted { art, to_plane, plane, shown, tint, size });
+identified!(Plane { angle, distance, fade, to_frame });
+identified!(Tilted { art, to_plane, plane, shown, tint, size });
 
 impl Plane {
     fn scale(&self, v: f64) -> f64 {
@@ -106,17 +106,6 @@ impl Tilted {
         (!area.is_empty()).then(|| {
             (area, Self { art: art.clone(), to_plane, plane, shown, tint, size: [area.width(), area.height()] })
         })
-    }
-
-    pub(super) fn art(&self) -> &Arc<Art> {
-        &self.art
-    }
-
-    /// Everything but its art that decides its pixels.
-    pub(super) fn numbers(&self) -> impl Eq + std::hash::Hash + use<> {
-        let Plane { angle, distance, fade, to_frame } = self.plane;
-        let transforms = [self.to_plane, to_frame].map(|transform| transform.to_cols_array().map(f64::to_bits));
-        (transforms, [angle, distance, fade[0], fade[1]].map(f64::to_bits), self.tint, self.size)
     }
 
     pub(super) fn rasterise(&self, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
 
-use crate::base::digest::digestible;
+use crate::base::digest::identified;
 use crate::model3d::{Asset, Map, Texture, Wrap};
 use crate::raster::{DrawList, Painter, PixelFormat};
 
@@ -16,7 +16,7 @@ pub struct Card {
     pub size: [u32; 2],
 }
 
-digestible!(Card { list, size });
+identified!(Card { list, size });
 
 impl Card {
     pub const CORNERS: [Vec2; 2] = [Vec2::ZERO, Vec2::ONE];

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 
 use super::Card;
-use crate::base::digest::{Digester, Digestible, digestible};
+use crate::base::digest::identified;
 use crate::base::geometry::{PixelRect, Rect};
 use crate::model3d::{Asset, Bounds, Mesh, WorldPose};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct MeshScene {
     /// Of the sprite, in pixels.
     pub size: [usize; 2],
@@ -26,7 +26,7 @@ pub struct MeshScene {
 }
 
 /// How a camera or a light sees the world.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct View {
     /// From the world to `(x, y, closeness, 1) * w`, where x and y are pixels. Closeness is 1 at
     /// the near plane and falls towards 0 with distance.
@@ -51,7 +51,7 @@ pub struct Figure {
     pub card: Option<Arc<Card>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Toon {
     /// Levels of light, counting full shadow. At least 2.
     pub bands: f32,
@@ -60,7 +60,7 @@ pub struct Toon {
     pub ink: Vec3,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Light {
     pub kind: LightKind,
     /// Linear RGB, where 1 shows a matt surface that faces it in its own colour; for a lamp, from a metre away.
@@ -68,7 +68,7 @@ pub struct Light {
     pub casts_shadow: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum LightKind {
     /// `direction` is the unit vector along which the light travels.
     Sun {
@@ -85,31 +85,13 @@ pub enum LightKind {
     },
 }
 
-digestible!(MeshScene { size, view, figures, lights, ambient, focus, shadow_texel });
-digestible!(View { to_clip, eye, pixel_size, mirrored });
-digestible!(Figure { asset, placement, hidden, toon, casts_shadow, shadow_floor, card });
-digestible!(Toon { bands, outline, ink });
-digestible!(Light { kind, color, casts_shadow });
+identified!(MeshScene { size, view, figures, lights, ambient, focus, shadow_texel });
+identified!(View { to_clip, eye, pixel_size, mirrored });
+identified!(Figure { asset, placement, hidden, toon, casts_shadow, shadow_floor, card });
+identified!(Toon { bands, outline, ink });
+identified!(Light { kind, color, casts_shadow });
 
-impl Digestible for LightKind {
-    fn feed(&self, digester: &mut Digester) {
-        match self {
-            Self::Sun { direction } => digester.add("sun").add(direction),
-            Self::Point { position } => digester.add("point").add(position),
-            Self::Spot { position, direction, cone } => digester.add("spot").add(position).add(direction).add(cone),
-        };
-    }
-}
-
-impl PartialEq for Figure {
-    fn eq(&self, other: &Self) -> bool {
-        let looks = |figure: &Self| (Arc::as_ptr(&figure.asset), figure.toon, figure.casts_shadow, figure.shadow_floor);
-        looks(self) == looks(other)
-            && self.placement == other.placement
-            && self.hidden == other.hidden
-            && self.card == other.card
-    }
-}
+identified! { enum LightKind { Sun { direction }, Point { position }, Spot { position, direction, cone } } }
 
 impl Figure {
     pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
