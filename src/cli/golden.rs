@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use pegbar::Error;
 use pegbar::review::golden::{self, AcceptOptions, CheckOptions};
+use pegbar::{Error, Film};
 
 use super::console::printable_lines;
 use super::scene_args::Reading;
@@ -78,6 +78,27 @@ struct Accept {
     pictures: Option<u32>,
 }
 
+impl Scenes {
+    /// Adds source lines to the error of a strict run. The library writes the warnings into that
+    /// error's message, so their scene is opened again to get them as values.
+    fn with_source_lines(&self, error: Error) -> Error {
+        if !self.reading.strict || !error.message().contains('\n') {
+            return error;
+        }
+        for path in &self.paths {
+            let Ok(film) = Film::open_with(path, &self.reading.options(None)) else { continue };
+            let plain: String = film.warnings().iter().map(|warning| format!("\n{warning}")).collect();
+            if !plain.is_empty()
+                && let Some(summary) = error.message().strip_suffix(&plain)
+            {
+                let annotated = self.reading.source_lines().annotate(film.warnings()).join("\n");
+                return Error::new(error.kind(), format!("{summary}\n{annotated}"));
+            }
+        }
+        error
+    }
+}
+
 impl Golden {
     pub fn run(self) -> Result<ExitCode, Error> {
         match self.step {
@@ -93,8 +114,11 @@ impl Check {
         let mut options = CheckOptions::default().strict(reading.strict).open(reading.options(None));
         (options.tolerance, options.tolerated_pixels) = (self.tolerance, self.tolerated_pixels);
         let reports = self.html.iter().chain(&self.junit).map(PathBuf::as_path);
-        let comparison = open_sparing(reports, || golden::check(paths, dir, &options))?;
-        comparison.scenes.iter().flat_map(|scene| &scene.warnings).for_each(say);
+        let comparison = open_sparing(reports, || golden::check(paths, dir, &options));
+        let comparison = comparison.map_err(|error| self.scenes.with_source_lines(error))?;
+        for scene in &comparison.scenes {
+            reading.say(&scene.warnings);
+        }
         print(|out| write!(out, "{}", printable_lines(&comparison.to_string())))?;
         self.junit.iter().try_for_each(|path| comparison.save_junit(path))?;
         let report = self.html.as_deref().unwrap_or(Path::new(REPORT));
@@ -115,8 +139,8 @@ impl Accept {
         let Scenes { paths, dir, reading } = &self.scenes;
         let mut options = AcceptOptions::default().strict(reading.strict).open(reading.options(None));
         (options.scale, options.pictures) = (self.scale, self.pictures);
-        let accepted = golden::accept(paths, dir, &options)?;
-        accepted.warnings.iter().for_each(say);
+        let accepted = golden::accept(paths, dir, &options).map_err(|error| self.scenes.with_source_lines(error))?;
+        reading.say(&accepted.warnings);
         let fates = [("stored", &accepted.written), ("unchanged", &accepted.unchanged), ("removed", &accepted.removed)];
         let mut lines = fates.iter().flat_map(|(fate, paths)| paths.iter().map(move |path| (fate, path.display())));
         print(|out| lines.try_for_each(|(fate, path)| writeln!(out, "{fate:9} {path}")))

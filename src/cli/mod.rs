@@ -21,22 +21,25 @@ mod report;
 mod scene_args;
 mod sheet;
 mod size;
+mod source_lines;
 mod still;
 mod subtitles;
 mod terminal;
 mod voice;
 mod when;
+mod width;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use pegbar::review::Watch;
 use pegbar::{Error, ErrorKind};
 
 use console::{counted, number, print, printable, say};
 use interrupt::Interrupt;
 use png::{check_png_name, write_png};
+use source_lines::SourceLines;
 
 const MOST_THREADS: u16 = 1024;
 
@@ -112,7 +115,8 @@ impl Command {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { command, threads } = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let Cli { command, threads } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let interrupt = Interrupt::install();
     quieten_decoders();
     // Without CPU binding, nothing else shows how much of the machine a Slurm job was given.
@@ -128,7 +132,7 @@ pub fn run() -> ExitCode {
         Ok(code) => return code,
         Err(error) => error,
     };
-    error.diagnostics().iter().for_each(say);
+    SourceLines::within(root_in(&matches)).say(error.diagnostics());
     say(format_args!("error: {}", error.message()));
     ExitCode::from(match error.kind() {
         ErrorKind::Usage => 2,
@@ -136,6 +140,14 @@ pub fn run() -> ExitCode {
         ErrorKind::Interrupted => interrupt.exit_code(),
         _ => 4,
     })
+}
+
+/// The `--root` of whichever command was given, if it has that flag.
+fn root_in(matches: &ArgMatches) -> Option<PathBuf> {
+    match matches.subcommand() {
+        Some((_, inner)) => root_in(inner),
+        None => matches.try_get_one::<PathBuf>("root").ok()?.cloned(),
+    }
 }
 
 /// usvg and symphonia panic on some damaged files. The library turns that into an error that names the
@@ -167,8 +179,6 @@ fn usage(message: impl Into<String>) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     /// Each example is an indented line, up to its remark or its redirection.

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::interrupt::Interrupt;
 use super::report::Outcome;
-use super::say;
+use super::{SourceLines, say};
 
 /// The least time between two lines: for a program, and for a log that a person will read.
 const PROGRAM_PACE: Duration = Duration::from_secs(1);
@@ -32,10 +32,13 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub fn diagnostic(self, found: &Diagnostic) {
-        match self {
-            Self::Json => event("diagnostic", json!({"message": found.to_string()})),
-            _ => say(found),
+    pub fn diagnostics(self, diagnostics: &[Diagnostic], source_lines: &SourceLines) {
+        if self == Self::Json {
+            for diagnostic in diagnostics {
+                event("diagnostic", json!({"message": diagnostic.to_string()}));
+            }
+        } else {
+            source_lines.say(diagnostics);
         }
     }
 

@@ -144,9 +144,9 @@ impl Run<'_> {
         if self.interrupt.has_come() {
             return Err(Error::new(ErrorKind::Interrupted, "the render was interrupted"));
         }
-        let warn = |warning: &pegbar::Diagnostic| {
+        let warn = |warnings: &[pegbar::Diagnostic]| {
             if warns {
-                self.args.progress.diagnostic(warning);
+                self.args.progress.diagnostics(warnings, &self.args.reading.source_lines());
             }
         };
         open_sparing([output], || self.args.reading.open(scene, self.args.film.scale, warn))
@@ -177,7 +177,7 @@ impl Run<'_> {
 
     /// Shows a failure as it happens. A lone film's summary line is left to be the command's own.
     fn tell(&self, scene: &Path, error: &Error) {
-        error.diagnostics().iter().for_each(|found| self.args.progress.diagnostic(found));
+        self.args.progress.diagnostics(error.diagnostics(), &self.args.reading.source_lines());
         if self.is_batch && self.args.progress != Mode::Json && error.kind() != ErrorKind::Interrupted {
             say(format_args!("{}: error: {}", scene.display(), error.message()));
         }

@@ -6,7 +6,7 @@ use clap::Args;
 use pegbar::review::scene_name;
 use pegbar::{Diagnostic, Error, ErrorKind, Film, OpenOptions};
 
-use super::{counted, say};
+use super::{SourceLines, counted};
 
 #[derive(Args)]
 pub struct SceneArgs {
@@ -40,7 +40,7 @@ pub struct Reading {
 impl SceneArgs {
     /// Opens the film and prints its warnings.
     pub fn open(&self, scale: Option<f64>) -> Result<Film, Error> {
-        self.reading.open(&self.path, scale, |warning| say(warning))
+        self.reading.open(&self.path, scale, |warnings| self.reading.say(warnings))
     }
 
     /// What to call the scene's output.
@@ -57,9 +57,19 @@ impl Reading {
         options
     }
 
-    pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl Fn(&Diagnostic)) -> Result<Film, Error> {
+    pub fn source_lines(&self) -> SourceLines {
+        SourceLines::within(self.root.clone())
+    }
+
+    /// Prints diagnostics, each with its source line.
+    pub fn say(&self, diagnostics: &[Diagnostic]) {
+        self.source_lines().say(diagnostics);
+    }
+
+    /// Opens a film, and hands its warnings to `warn` even if `--strict` then refuses it.
+    pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl FnOnce(&[Diagnostic])) -> Result<Film, Error> {
         let film = Film::open_with(scene, &self.options(scale))?;
-        film.warnings().iter().for_each(warn);
+        warn(film.warnings());
         match film.warnings().len() {
             count @ 1.. if self.strict => Err(Error::new(
                 ErrorKind::Scene,

@@ -9,7 +9,7 @@ use pegbar::{Error, Film};
 use super::scene_args::SceneArgs;
 use super::terminal::{Graphics, Window};
 use super::when::When;
-use super::{check_png_name, open_sparing, print, say, write_png};
+use super::{check_png_name, open_sparing, print, write_png};
 
 const EXAMPLES: &str = "Examples:
   pegbar still film.yaml --at 1.5s                     in the terminal
@@ -59,7 +59,7 @@ impl Still {
             return Ok((film, frame));
         }
         let (film, frame) = Film::open_for_frame(path, &reading.options(self.scale), shot, |rate| self.at.at(rate))?;
-        film.warnings().iter().for_each(say);
+        reading.say(film.warnings());
         Ok((film, frame))
     }
 

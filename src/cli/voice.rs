@@ -10,7 +10,7 @@ use pegbar::{Error, ErrorKind, write_whole};
 use rayon::prelude::*;
 
 use super::scene_args::Reading;
-use super::{counted, print, say, usage};
+use super::{counted, print, usage};
 
 const ENGINE: &str = "espeak-ng";
 
@@ -38,7 +38,7 @@ impl Voice {
         if self.scene.is_dir() || self.scene.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
             return Err(usage("an `an` project's lines are silent; scratch speech is for pegbar files"));
         }
-        let lines = self.reading.open(&self.scene, None, |warning| say(warning))?.lines().into_iter();
+        let lines = self.reading.open(&self.scene, None, |warnings| self.reading.say(warnings))?.lines().into_iter();
         let takes: BTreeMap<_, _> =
             lines.filter_map(|line| line.scratch.map(|(path, voice)| (path, (line.text, voice)))).collect();
         let wanted: Vec<_> = takes.iter().filter(|(path, _)| self.force || !path.exists()).collect();

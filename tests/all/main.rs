@@ -14,6 +14,7 @@ mod motion;
 mod output;
 mod picture_3d;
 mod reference;
+mod source_lines;
 mod stage;
 mod strangers;
 mod support;

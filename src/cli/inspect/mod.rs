@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::console::printable_lines;
 use super::scene_args::Reading;
-use super::{print, say, usage};
+use super::{print, usage};
 
 const EXAMPLES: &str = "Examples:
   pegbar inspect film.yaml                       who does what when
@@ -76,7 +76,7 @@ impl Inspect {
     }
 
     fn film(&self) -> Result<(), Error> {
-        let film = self.reading.open(&self.file, None, |warning| say(warning))?;
+        let film = self.reading.open(&self.file, None, |warnings| self.reading.say(warnings))?;
         let sheets = film::Sheets::new(&film, self.shot.as_deref(), self.expand)?;
         self.show(|| sheets.to_json(), |out| sheets.describe(out))
     }
@@ -96,7 +96,7 @@ impl Inspect {
     }
 
     fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Error> {
-        warnings.iter().for_each(say);
+        self.reading.say(warnings);
         match self.reading.strict && !warnings.is_empty() {
             true => Err(Error::new(ErrorKind::Scene, "the file has warnings, and --strict allows none")),
             false => Ok(()),

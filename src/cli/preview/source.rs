@@ -1,12 +1,12 @@
 //! The film that a preview shows, kept up to date.
 
-use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use pegbar::review::Watch;
 use pegbar::{Diagnostic, Error, ErrorKind, Film};
 
 use super::Preview;
+use crate::cli::say;
 
 /// How often the files are looked at.
 pub const POLL: Duration = Duration::from_millis(25);
@@ -18,6 +18,10 @@ pub struct Source<'a> {
     pub full_size: [u32; 2],
     /// Why the files as they are now do not open.
     pub error: Option<Error>,
+    /// Those of the error, or else the warnings.
+    diagnostics: Vec<Diagnostic>,
+    /// Each of them with its source line, as the file was when it was read.
+    annotated: Vec<String>,
     /// The frame that the user asked to begin at.
     pub first_frame: u32,
     pub files: Files,
@@ -44,10 +48,23 @@ impl<'a> Source<'a> {
     /// When it watches, a scene with mistakes is no failure, since they are about to be mended.
     pub fn open(preview: &'a Preview) -> Result<Self, Error> {
         let files = Files { watch: None, next_look: Instant::now() };
-        let mut source = Self { film: None, full_size: [1, 1], error: None, first_frame: 0, files, preview };
+        let mut source = Self {
+            film: None,
+            full_size: [1, 1],
+            error: None,
+            diagnostics: Vec::new(),
+            annotated: Vec::new(),
+            first_frame: 0,
+            files,
+            preview,
+        };
         source.reload();
         let can_wait = source.files.watch.is_some() && preview.scene.path.exists();
         if let Some(error) = source.error.take_if(|error| !can_wait || error.kind() == ErrorKind::Usage) {
+            // The error of `--strict` has no diagnostics, so its warnings go in its message.
+            if error.diagnostics().is_empty() {
+                return Err(Error::new(error.kind(), listed(Some(&error), &source.annotated)));
+            }
             return Err(error);
         }
         if let Some(film) = &source.film {
@@ -62,20 +79,48 @@ impl<'a> Source<'a> {
 
     pub fn reload(&mut self) {
         let Preview { scene, scale, watch: watches, web, .. } = self.preview;
-        let warnings = RefCell::new(String::new());
-        let note = |warning: &Diagnostic| *warnings.borrow_mut() += &format!("\n{warning}");
-        let (opened, watch) = Watch::load(|| scene.reading.open(&scene.path, *scale, note));
-        self.files.watch = (*watches || *web).then_some(watch);
-        match (opened, warnings.into_inner()) {
-            (Ok(film), _) => (self.full_size, self.film, self.error) = (film.size(), Some(film), None),
-            (Err(error), warnings) if warnings.is_empty() => self.error = Some(error),
-            (Err(strict), warnings) => self.error = Some(Error::new(strict.kind(), format!("{strict}:{warnings}"))),
+        let mut warnings = Vec::new();
+        let (opened, watch) =
+            Watch::load(|| scene.reading.open(&scene.path, *scale, |found| warnings = found.to_vec()));
+        self.files.watch = if *watches || *web { Some(watch) } else { None };
+        match opened {
+            Ok(film) => {
+                self.full_size = film.size();
+                self.film = Some(film);
+                self.error = None;
+                self.diagnostics = warnings;
+            }
+            Err(error) if warnings.is_empty() => {
+                self.diagnostics = error.diagnostics().to_vec();
+                self.error = Some(error);
+            }
+            Err(strict) => {
+                self.error = Some(Error::new(strict.kind(), format!("{strict}:")));
+                self.diagnostics = warnings;
+            }
         }
+        self.annotated = scene.reading.source_lines().annotate(&self.diagnostics);
     }
 
-    /// The error, or else any warnings.
+    /// The error, or else any warnings. It has no source lines, since a screen has few rows to spare.
     pub fn problems(&self) -> String {
-        let warnings = || self.film.iter().flat_map(Film::warnings).map(ToString::to_string).collect::<Vec<_>>();
-        self.error.as_ref().map_or_else(|| warnings().join("\n"), ToString::to_string)
+        listed(self.error.as_ref(), &self.diagnostics)
     }
+
+    /// Prints the same on stderr, with source lines.
+    pub fn say_problems(&self) {
+        for line in listed(self.error.as_ref(), &self.annotated).lines() {
+            say(line);
+        }
+    }
+}
+
+/// The error's summary, and then each diagnostic on lines of its own.
+fn listed(error: Option<&Error>, diagnostics: &[impl ToString]) -> String {
+    let mut lines = Vec::new();
+    if let Some(error) = error {
+        lines.push(error.message().to_owned());
+    }
+    lines.extend(diagnostics.iter().map(ToString::to_string));
+    lines.join("\n")
 }

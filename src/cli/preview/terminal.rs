@@ -16,7 +16,6 @@ use super::screen::Screen;
 use super::source::{POLL, Source};
 use super::transport::Transport;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::say;
 use crate::cli::terminal::{Graphics, Window};
 
 /// The timeline and the status.
@@ -67,7 +66,7 @@ pub fn play(mut source: Source, preview: &Preview, interrupt: &Interrupt) -> Res
     };
     drop(session);
     // The screen may have had room for only some of them.
-    source.problems().lines().for_each(say);
+    source.say_problems();
     Ok(ExitCode::from(code))
 }
 

@@ -31,7 +31,7 @@ pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
     print(|out| writeln!(out, "http://{address}/"))?;
     say("Open that in a browser. Ctrl-C stops the preview.");
     loop {
-        source.problems().lines().for_each(say);
+        source.say_problems();
         let size = source.full_size.map(|side| side.min(LARGEST));
         source.film.iter_mut().for_each(|film| film.fit_within(size));
         let sound = source.film.as_ref().and_then(Wav::of).map(Arc::new);
