@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::manifest::{Manifest, ShotRecord, Strip, Unreadable};
-use super::record::{self, Reel};
+use super::manifest::{FrameHashes, Manifest, ShotRecord, Unreadable};
+use super::record::{self, Section};
 use super::store::{self, Baseline, picture_name};
 use super::{PICTURE_VERSION, open};
 use crate::base::diagnostic::Diagnostic;
@@ -70,10 +70,11 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
     log.warnings.extend_from_slice(film.warnings());
     let manifest = Manifest { scene: baseline.way_to(scene), scale, ..record_film(&film, pictures)? };
 
-    let stored = Reel::all(&film).zip(manifest.strips());
-    let stored: Vec<_> = stored.flat_map(|(reel, strip)| strip.pictures.iter().map(move |own| (reel, own))).collect();
-    record::on_every_thread(&film, &stored, |rostrum, (reel, (frame, file))| {
-        baseline.store_picture(file, &rostrum.image(*reel, *frame))
+    let stored = Section::all(&film).zip(manifest.sections());
+    let stored: Vec<_> =
+        stored.flat_map(|(section, recorded)| recorded.pictures.iter().map(move |own| (section, own))).collect();
+    record::on_every_thread(&film, &stored, |painter, (section, (frame, file))| {
+        baseline.store_picture(file, &painter.image(*section, *frame))
     })?;
     let text = manifest.to_text();
     if old.is_some_and(|old| old.to_text() == text) {
@@ -88,20 +89,23 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
 
 fn record_film(film: &Film, pictures: u32) -> Result<Manifest, Error> {
     let hashes = record::hash_frames(film)?;
-    let strip = |reel: Reel, id: &str, part: &str, wanted: u32| {
-        let frames = hashes[&reel].clone();
+    let record_section = |section: Section, id: &str, part: &str, wanted: u32| {
+        let frames = hashes[&section].clone();
         // The middles of equal spans, since a shot's first and last frames often show the least.
         let count = u64::from(wanted).min(frames.len() as u64);
         let mut chosen: Vec<u32> =
             (0..count).map(|n| ((2 * n + 1) * frames.len() as u64 / (2 * count)) as u32).collect();
         chosen.dedup_by_key(|frame| frames[*frame as usize]);
-        Strip { pictures: chosen.into_iter().map(|frame| (frame, picture_name(id, part, frame))).collect(), frames }
+        FrameHashes {
+            pictures: chosen.into_iter().map(|frame| (frame, picture_name(id, part, frame))).collect(),
+            frames,
+        }
     };
     let shots = film.shots().par_iter().enumerate().map(|(index, shot)| {
         Ok(ShotRecord {
             id: shot.id.clone(),
-            own: strip(Reel::Shot(index), &shot.id, "", pictures),
-            transition: strip(Reel::Transition(index), &shot.id, ".transition", pictures.min(1)),
+            own: record_section(Section::Shot(index), &shot.id, "", pictures),
+            transition: record_section(Section::Transition(index), &shot.id, ".transition", pictures.min(1)),
             sound: record::hash_shot_sound(film, index)?,
             poses: record::hash_poses(film, index, shot.frames.len() as u32),
         })
@@ -115,7 +119,7 @@ fn record_film(film: &Film, pictures: u32) -> Result<Manifest, Error> {
         fps: film.frame_rate().to_string(),
         sound: record::hash_mix(film)?,
         shots: shots.collect::<Result<_, Error>>()?,
-        closing: strip(Reel::Closing, "film", ".closing", pictures.min(1)),
+        closing: record_section(Section::Closing, "film", ".closing", pictures.min(1)),
     })
 }
 

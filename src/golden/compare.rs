@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::comparison::{Comparison, Difference, DifferenceKind as Kind, SceneComparison, frames_text};
-use super::evidence::{Exhibit, gaps};
-use super::manifest::{Digest, Manifest, ShotRecord, Strip, Unreadable};
-use super::record::{self, Reel, Rostrum};
+use super::evidence::{Illustration, gaps};
+use super::manifest::{Digest, FrameHashes, Manifest, ShotRecord, Unreadable};
+use super::record::{self, Section, SectionPainter};
 use super::store::{self, Baseline};
 use super::{PICTURE_VERSION, open};
 use crate::base::error::Error;
@@ -15,8 +15,8 @@ use crate::base::settings::settings;
 use crate::film::{Film, Image, OpenOptions};
 
 /// So that the report of a film that has changed throughout can still be opened.
-const EXHIBITS_A_SCENE: usize = 60;
-const EXHIBITS_A_DIFFERENCE: usize = 3;
+const ILLUSTRATIONS_A_SCENE: usize = 60;
+const ILLUSTRATIONS_A_DIFFERENCE: usize = 3;
 
 settings! {
     /// How to compare. By default every frame must be exact.
@@ -92,22 +92,22 @@ fn differences(
     }
     film.check_sounds()?;
     let hashes = record::hash_frames(film)?;
-    let rostrum = Rostrum::new(film);
-    let mut judge = Judge { film, baseline, options, hashes, rostrum, found, exhibits: 0, tolerated: 0 };
-    judge.order(manifest);
-    judge.shots(manifest)?;
-    judge.sound(None, "the film's mix", manifest.sound, record::hash_mix(film)?);
-    Ok((judge.found, judge.tolerated))
+    let painter = SectionPainter::new(film);
+    let mut comparer = Comparer { film, baseline, options, hashes, painter, found, illustrations: 0, tolerated: 0 };
+    comparer.order(manifest);
+    comparer.shots(manifest)?;
+    comparer.sound(None, "the film's mix", manifest.sound, record::hash_mix(film)?);
+    Ok((comparer.found, comparer.tolerated))
 }
 
-struct Judge<'a> {
+struct Comparer<'a> {
     film: &'a Film,
     baseline: &'a Baseline,
     options: &'a CheckOptions,
-    hashes: HashMap<Reel, Vec<Digest>>,
-    rostrum: Rostrum<'a>,
+    hashes: HashMap<Section, Vec<Digest>>,
+    painter: SectionPainter<'a>,
     found: Vec<Difference>,
-    exhibits: usize,
+    illustrations: usize,
     tolerated: usize,
 }
 
@@ -116,7 +116,7 @@ fn runs(frames: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
     frames.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[run.len() - 1] + 1).collect()
 }
 
-impl Judge<'_> {
+impl Comparer<'_> {
     fn order(&mut self, manifest: &Manifest) {
         let was: Vec<&str> = manifest.shots.iter().map(|shot| &*shot.id).collect();
         let now: Vec<&str> = self.film.shots().iter().map(|shot| &*shot.id).collect();
@@ -135,48 +135,48 @@ impl Judge<'_> {
         let stored: Vec<Option<usize>> =
             shots.iter().map(|shot| manifest.shots.iter().position(|own| own.id == shot.id)).collect();
         // The frames at which a transition is bound to differ, because a shot that it shows does.
-        let mut retaken: HashSet<u32> = HashSet::new();
+        let mut explained: HashSet<u32> = HashSet::new();
         for (index, shot) in shots.iter().enumerate() {
             let Some(record) = stored[index].map(|at| &manifest.shots[at]) else {
                 let frames = vec![shot.frames.clone()];
                 let message = format!("it is new, at {}", frames_text(&frames));
                 let middle = [shot.frames.len() as u32 / 2];
-                let exhibits = self.exhibits(Reel::Shot(index), &Strip::default(), &middle);
+                let illustrations = self.illustrations(Section::Shot(index), &FrameHashes::default(), &middle);
                 self.found.push(Difference {
                     frames,
-                    exhibits,
+                    illustrations,
                     ..Difference::new(Kind::Shots, Some(&shot.id), message)
                 });
-                retaken.extend(shot.frames.clone());
+                explained.extend(shot.frames.clone());
                 continue;
             };
             let changed = self.shot(index, record);
             match record.own.frames.len() == shot.frames.len() {
-                true => retaken.extend(changed.into_iter().map(|frame| shot.frames.start + frame)),
-                false => retaken.extend(shot.frames.clone()),
+                true => explained.extend(changed.into_iter().map(|frame| shot.frames.start + frame)),
+                false => explained.extend(shot.frames.clone()),
             }
             self.sound(Some(&shot.id), "its sound", record.sound, record::hash_shot_sound(self.film, index)?);
             let follows_same = stored[index].and_then(|at| at.checked_sub(1)).map(|at| &manifest.shots[at].id)
                 == index.checked_sub(1).map(|before| &shots[before].id);
-            let excused = |frame| !follows_same || retaken.contains(&frame);
-            self.transition(Reel::Transition(index), Some(&shot.id), &record.transition, excused);
+            let excused = |frame| !follows_same || explained.contains(&frame);
+            self.transition(Section::Transition(index), Some(&shot.id), &record.transition, excused);
         }
         let ends_same = stored.last() == Some(&manifest.shots.len().checked_sub(1));
-        self.transition(Reel::Closing, None, &manifest.closing, |frame| !ends_same || retaken.contains(&frame));
+        self.transition(Section::Closing, None, &manifest.closing, |frame| !ends_same || explained.contains(&frame));
         Ok(())
     }
 
     /// Returns the shot's own frames that differ.
     fn shot(&mut self, index: usize, record: &ShotRecord) -> Vec<u32> {
-        let reel = Reel::Shot(index);
+        let section = Section::Shot(index);
         let id = Some(&*record.id);
-        let changed = self.changed(reel, id, &record.own);
-        let Some(mut difference) = self.difference(Kind::Frames, reel, id, &record.own, &changed) else {
+        let changed = self.changed(section, id, &record.own);
+        let Some(mut difference) = self.difference(Kind::Frames, section, id, &record.own, &changed) else {
             return changed;
         };
         // A hash of the whole shot cannot be cut short, so nothing can be said of a shot that was.
         let stored = record.own.frames.len();
-        if stored <= self.hashes[&reel].len() {
+        if stored <= self.hashes[&section].len() {
             let now = record::hash_poses(self.film, index, stored as u32);
             difference.nodes = changed_nodes(&record.poses, &now);
         }
@@ -184,24 +184,30 @@ impl Judge<'_> {
         changed
     }
 
-    fn transition(&mut self, reel: Reel, shot: Option<&str>, strip: &Strip, excused: impl Fn(u32) -> bool) {
-        let mut changed = self.changed(reel, shot, strip);
-        let span = reel.frames(self.film);
-        if strip.frames.len() == span.len() {
+    fn transition(
+        &mut self,
+        section: Section,
+        shot: Option<&str>,
+        recorded: &FrameHashes,
+        excused: impl Fn(u32) -> bool,
+    ) {
+        let mut changed = self.changed(section, shot, recorded);
+        let span = section.frames(self.film);
+        if recorded.frames.len() == span.len() {
             changed.retain(|frame| !excused(span.start + frame));
         }
-        let mut difference = self.difference(Kind::Transition, reel, shot, strip, &changed);
+        let mut difference = self.difference(Kind::Transition, section, shot, recorded, &changed);
         let subject = if shot.is_some() { "in its transition" } else { "in the closing transition" };
         difference.iter_mut().for_each(|own| own.message = format!("{subject}, {}", own.message));
         self.found.extend(difference);
     }
 
-    /// The reel's frames that differ or are new. It also reports stored pictures that are not what they were.
-    fn changed(&mut self, reel: Reel, shot: Option<&str>, strip: &Strip) -> Vec<u32> {
-        for (frame, file) in strip.pictures.iter().filter(|(frame, file)| {
+    /// The section's frames that differ or are new. It also reports stored pictures that are not what they were.
+    fn changed(&mut self, section: Section, shot: Option<&str>, recorded: &FrameHashes) -> Vec<u32> {
+        for (frame, file) in recorded.pictures.iter().filter(|(frame, file)| {
             self.baseline
                 .picture(file)
-                .is_none_or(|own| record::hash_pixels(own.rgba()) != strip.frames[*frame as usize])
+                .is_none_or(|own| record::hash_pixels(own.rgba()) != recorded.frames[*frame as usize])
         }) {
             let message = format!(
                 "the stored picture of its frame {frame}, {}, is missing or altered; restore it, or accept the scene again",
@@ -209,22 +215,22 @@ impl Judge<'_> {
             );
             self.found.push(Difference::new(Kind::Baseline, shot, message));
         }
-        let now = self.hashes[&reel].iter().zip(0..);
-        now.filter(|&(hash, frame)| strip.frames.get(frame as usize) != Some(hash)).map(|(_, frame)| frame).collect()
+        let now = self.hashes[&section].iter().zip(0..);
+        now.filter(|&(hash, frame)| recorded.frames.get(frame as usize) != Some(hash)).map(|(_, frame)| frame).collect()
     }
 
     /// Any stored picture with the frame's hash will do, since a held frame is the same picture.
-    fn expected(&self, strip: &Strip, frame: u32) -> Option<Image> {
-        let hash = strip.frames.get(frame as usize)?;
-        let (_, file) = strip.pictures.iter().find(|(stored, _)| strip.frames[*stored as usize] == *hash)?;
+    fn expected(&self, recorded: &FrameHashes, frame: u32) -> Option<Image> {
+        let hash = recorded.frames.get(frame as usize)?;
+        let (_, file) = recorded.pictures.iter().find(|(stored, _)| recorded.frames[*stored as usize] == *hash)?;
         self.baseline.picture(file).filter(|picture| picture.size() == self.film.size())
     }
 
-    fn is_tolerated(&mut self, reel: Reel, strip: &Strip, changed: &[u32]) -> bool {
-        let Some(levels) = self.options.tolerance.filter(|_| !strip.pictures.is_empty()) else { return false };
-        strip.pictures.iter().filter(|(frame, _)| changed.contains(frame)).all(|&(frame, _)| {
-            self.expected(strip, frame).is_some_and(|expected| {
-                let beyond = gaps(&expected, &self.rostrum.image(reel, frame)).filter(|&gap| gap > levels).count();
+    fn is_tolerated(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> bool {
+        let Some(levels) = self.options.tolerance.filter(|_| !recorded.pictures.is_empty()) else { return false };
+        recorded.pictures.iter().filter(|(frame, _)| changed.contains(frame)).all(|&(frame, _)| {
+            self.expected(recorded, frame).is_some_and(|expected| {
+                let beyond = gaps(&expected, &self.painter.image(section, frame)).filter(|&gap| gap > levels).count();
                 beyond <= self.options.tolerated_pixels as usize
             })
         })
@@ -233,14 +239,14 @@ impl Judge<'_> {
     fn difference(
         &mut self,
         kind: Kind,
-        reel: Reel,
+        section: Section,
         shot: Option<&str>,
-        strip: &Strip,
+        recorded: &FrameHashes,
         changed: &[u32],
     ) -> Option<Difference> {
-        let span = reel.frames(self.film);
-        let stored = strip.frames.len();
-        if stored == span.len() && (changed.is_empty() || self.is_tolerated(reel, strip, changed)) {
+        let span = section.frames(self.film);
+        let stored = recorded.frames.len();
+        if stored == span.len() && (changed.is_empty() || self.is_tolerated(section, recorded, changed)) {
             self.tolerated += changed.len();
             return None;
         }
@@ -255,26 +261,31 @@ impl Judge<'_> {
                 if kind == Kind::Frames && span.start > 0 { format!(" (its own {within})") } else { "".into() };
             said.push(format!("{} changed{within}", frames_text(&frames)));
         }
-        let exhibits = self.exhibits(reel, strip, changed);
-        Some(Difference { frames, exhibits, ..Difference::new(kind, shot, said.join("; ")) })
+        let illustrations = self.illustrations(section, recorded, changed);
+        Some(Difference { frames, illustrations, ..Difference::new(kind, shot, said.join("; ")) })
     }
 
     /// The changed frames that have a stored picture, or else the first that changed.
-    fn exhibits(&mut self, reel: Reel, strip: &Strip, changed: &[u32]) -> Vec<Exhibit> {
+    fn illustrations(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> Vec<Illustration> {
         let like = |stored: u32| {
-            let is_same = |frame: &&u32| strip.frames.get(**frame as usize) == strip.frames.get(stored as usize);
+            let is_same = |frame: &&u32| recorded.frames.get(**frame as usize) == recorded.frames.get(stored as usize);
             changed.iter().filter(is_same).min_by_key(|frame| frame.abs_diff(stored)).copied()
         };
-        let mut frames: Vec<u32> = strip.pictures.iter().filter_map(|&(stored, _)| like(stored)).collect();
+        let mut frames: Vec<u32> = recorded.pictures.iter().filter_map(|&(stored, _)| like(stored)).collect();
         if frames.is_empty() {
             frames.extend(changed.first());
         }
-        frames.truncate(EXHIBITS_A_DIFFERENCE.min(EXHIBITS_A_SCENE - self.exhibits));
-        self.exhibits += frames.len();
-        let start = reel.frames(self.film).start;
-        let exhibit =
-            |frame| Exhibit::new(start + frame, self.expected(strip, frame).as_ref(), &self.rostrum.image(reel, frame));
-        frames.into_iter().map(exhibit).collect()
+        frames.truncate(ILLUSTRATIONS_A_DIFFERENCE.min(ILLUSTRATIONS_A_SCENE - self.illustrations));
+        self.illustrations += frames.len();
+        let start = section.frames(self.film).start;
+        let illustrate = |frame| {
+            Illustration::new(
+                start + frame,
+                self.expected(recorded, frame).as_ref(),
+                &self.painter.image(section, frame),
+            )
+        };
+        frames.into_iter().map(illustrate).collect()
     }
 
     fn sound(&mut self, shot: Option<&str>, subject: &str, was: Option<Digest>, now: Option<Digest>) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::evidence::Exhibit;
+use super::evidence::Illustration;
 use super::manifest::range_text;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
@@ -46,7 +46,7 @@ pub struct Difference {
     /// The nodes whose pose differs at some time in the shot, such as `ada/head`.
     pub nodes: Vec<String>,
     pub(super) message: String,
-    pub(super) exhibits: Vec<Exhibit>,
+    pub(super) illustrations: Vec<Illustration>,
 }
 
 /// What sort of change a [`Difference`] is.
@@ -71,8 +71,8 @@ pub enum DifferenceKind {
 
 impl Difference {
     pub(super) fn new(kind: DifferenceKind, shot: Option<&str>, message: impl Into<String>) -> Self {
-        let (frames, nodes, exhibits) = Default::default();
-        Self { kind, shot: shot.map(Into::into), frames, nodes, message: message.into(), exhibits }
+        let (frames, nodes, illustrations) = Default::default();
+        Self { kind, shot: shot.map(Into::into), frames, nodes, message: message.into(), illustrations }
     }
 }
 

@@ -5,25 +5,25 @@ use crate::film::Image;
 
 /// One changed frame, as PNG files.
 #[derive(Clone)]
-pub struct Exhibit {
+pub struct Illustration {
     /// In the film.
     pub frame: u32,
     pub actual: Vec<u8>,
     /// Absent when the baseline has only a hash of this frame.
-    pub against: Option<Against>,
+    pub against: Option<PixelDifference>,
 }
 
 #[derive(Clone)]
-pub struct Against {
+pub struct PixelDifference {
     pub expected: Vec<u8>,
     pub difference: Vec<u8>,
     pub pixels: usize,
     pub levels: u8,
 }
 
-impl std::fmt::Debug for Exhibit {
+impl std::fmt::Debug for Illustration {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Exhibit").field("frame", &self.frame).finish_non_exhaustive()
+        f.debug_struct("Illustration").field("frame", &self.frame).finish_non_exhaustive()
     }
 }
 
@@ -33,11 +33,11 @@ pub fn gaps(expected: &Image, actual: &Image) -> impl Iterator<Item = u8> {
     pairs.map(|(a, b)| a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0))
 }
 
-impl Exhibit {
+impl Illustration {
     pub fn new(frame: u32, expected: Option<&Image>, actual: &Image) -> Self {
         let against = expected.map(|expected| {
             let gaps: Vec<u8> = gaps(expected, actual).collect();
-            Against {
+            PixelDifference {
                 expected: compact_png(expected),
                 difference: compact_png(&highlighted(actual, &gaps)),
                 pixels: gaps.iter().filter(|&&gap| gap > 0).count(),

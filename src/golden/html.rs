@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::comparison::{Comparison, Difference, DifferenceKind, SceneComparison, frames_text};
-use super::evidence::Exhibit;
+use super::evidence::Illustration;
 use crate::art::escaped;
 
 pub fn page(comparison: &Comparison) -> String {
@@ -73,12 +73,12 @@ fn article(anchor: &str, difference: &Difference) -> String {
     let subject = difference.shot.as_ref().map_or("The film".into(), |shot| format!("Shot <q>{}</q>", escaped(shot)));
     let nodes: String = difference.nodes.iter().map(|node| format!(" <code>{}</code>", escaped(node))).collect();
     let nodes = if nodes.is_empty() { nodes } else { format!("<p class=\"nodes\">Posed differently:{nodes}</p>\n") };
-    let mut exhibits: String = difference.exhibits.iter().map(exhibit).collect();
-    if exhibits.is_empty() && !difference.frames.is_empty() && difference.kind != DifferenceKind::Sound {
-        exhibits = "<p class=\"note\">Its pictures are left out, to keep this page small.</p>\n".into();
+    let mut illustrations: String = difference.illustrations.iter().map(illustration).collect();
+    if illustrations.is_empty() && !difference.frames.is_empty() && difference.kind != DifferenceKind::Sound {
+        illustrations = "<p class=\"note\">Its pictures are left out, to keep this page small.</p>\n".into();
     }
     format!(
-        "<article id=\"{anchor}\">\n<h3>{subject}: <span>{}</span></h3>\n{nodes}{exhibits}</article>\n",
+        "<article id=\"{anchor}\">\n<h3>{subject}: <span>{}</span></h3>\n{nodes}{illustrations}</article>\n",
         escaped(&difference.message)
     )
 }
@@ -90,7 +90,7 @@ fn figure(name: &str, png: &[u8]) -> String {
     )
 }
 
-fn exhibit(Exhibit { frame, actual, against }: &Exhibit) -> String {
+fn illustration(Illustration { frame, actual, against }: &Illustration) -> String {
     let (remark, figures) = match against {
         Some(against) => (
             format!("{} pixels differ, by up to {} of 255 levels", against.pixels, against.levels),

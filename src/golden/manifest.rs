@@ -30,24 +30,24 @@ pub struct Manifest {
     /// The finished mix.
     pub sound: Option<Digest>,
     pub shots: Vec<ShotRecord>,
-    pub closing: Strip,
+    pub closing: FrameHashes,
 }
 
 pub struct ShotRecord {
     pub id: String,
     /// As they are before any transition mixes them, so that they depend on no other shot.
-    pub own: Strip,
+    pub own: FrameHashes,
     /// The finished frames of the transition that enters it.
-    pub transition: Strip,
+    pub transition: FrameHashes,
     /// Its own sounds and lines, on its own clock.
     pub sound: Option<Digest>,
     /// Each node's pose throughout the shot, by the name that an action would give it.
     pub poses: Vec<(String, u32)>,
 }
 
-/// A run of frames.
+/// The hash of each frame of one section, and the frames that are also stored as pictures.
 #[derive(Default)]
-pub struct Strip {
+pub struct FrameHashes {
     pub frames: Vec<Digest>,
     /// The frames that are stored, and their files.
     pub pictures: Vec<(u32, String)>,
@@ -67,7 +67,7 @@ fn hex(digest: Digest) -> String {
     format!("{digest:016x}")
 }
 
-impl Strip {
+impl FrameHashes {
     fn to_json(&self) -> Map<String, Value> {
         let mut end = 0;
         let holds = self.frames.chunk_by(|a, b| a == b).map(|hold| {
@@ -79,33 +79,34 @@ impl Strip {
     }
 
     fn from_json(value: &Value) -> Option<Self> {
-        let mut strip = Self::default();
+        let mut recorded = Self::default();
         if value.is_null() {
-            return Some(strip);
+            return Some(recorded);
         }
         for (range, hash) in value["frames"].as_object()? {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let (first, last): (usize, usize) = (first.parse().ok()?, last.parse().ok()?);
-            if first != strip.frames.len() || last < first || last >= limits::FRAMES as usize {
+            if first != recorded.frames.len() || last < first || last >= limits::FRAMES as usize {
                 return None;
             }
-            strip.frames.resize(last + 1, read_hex(hash)?);
+            recorded.frames.resize(last + 1, read_hex(hash)?);
         }
         for (frame, file) in value["pictures"].as_object()? {
-            let frame = frame.parse().ok().filter(|&frame: &u32| (frame as usize) < strip.frames.len())?;
-            strip.pictures.push((frame, file.as_str().filter(|file| !file.contains(['/', '\\']))?.into()));
+            let frame = frame.parse().ok().filter(|&frame: &u32| (frame as usize) < recorded.frames.len())?;
+            recorded.pictures.push((frame, file.as_str().filter(|file| !file.contains(['/', '\\']))?.into()));
         }
-        Some(strip)
+        Some(recorded)
     }
 }
 
 /// A few bytes can name millions of frames, so they are counted before any room is made for them.
 fn is_too_long(manifest: &Value) -> bool {
-    let length = |strip: &Value| strip["frames"].as_object()?.keys().next_back()?.rsplit('-').next()?.parse().ok();
+    let length =
+        |recorded: &Value| recorded["frames"].as_object()?.keys().next_back()?.rsplit('-').next()?.parse().ok();
     let shots = manifest["shots"].as_array().into_iter().flatten();
-    let strips = shots.flat_map(|shot| [shot, &shot["transition"]]).chain([&manifest["closing_transition"]]);
+    let sections = shots.flat_map(|shot| [shot, &shot["transition"]]).chain([&manifest["closing_transition"]]);
     // A frame of a dissolve is in both of its shots, and in their transition.
-    strips.filter_map(length).fold(0, u64::saturating_add) > 3 * u64::from(limits::FRAMES)
+    sections.filter_map(length).fold(0, u64::saturating_add) > 3 * u64::from(limits::FRAMES)
 }
 
 fn read_hex(value: &Value) -> Option<Digest> {
@@ -148,8 +149,8 @@ impl ShotRecord {
         }
         Some(Self {
             id: value["id"].as_str()?.into(),
-            own: Strip::from_json(value).filter(|own| !own.frames.is_empty())?,
-            transition: Strip::from_json(&value["transition"])?,
+            own: FrameHashes::from_json(value).filter(|own| !own.frames.is_empty())?,
+            transition: FrameHashes::from_json(&value["transition"])?,
             sound: nullable(&value["sound"], read_hex)?,
             poses,
         })
@@ -157,7 +158,7 @@ impl ShotRecord {
 }
 
 impl Manifest {
-    pub fn strips(&self) -> impl Iterator<Item = &Strip> {
+    pub fn sections(&self) -> impl Iterator<Item = &FrameHashes> {
         self.shots.iter().flat_map(|shot| [&shot.transition, &shot.own]).chain([&self.closing])
     }
 
@@ -211,7 +212,7 @@ impl Manifest {
             fps: value["fps"].as_str()?.into(),
             sound: nullable(&value["sound"], read_hex)?,
             shots: value["shots"].as_array()?.iter().map(ShotRecord::from_json).collect::<Option<_>>()?,
-            closing: Strip::from_json(&value["closing_transition"])?,
+            closing: FrameHashes::from_json(&value["closing_transition"])?,
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::stage::{PoseValue, Stage};
 
 /// A run of frames that is hashed by itself. Shots are given by their indices.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Reel {
+pub enum Section {
     /// A shot's own frames, before any transition mixes them.
     Shot(usize),
     /// The finished frames of the transition into a shot.
@@ -20,7 +20,7 @@ pub enum Reel {
     Closing,
 }
 
-impl Reel {
+impl Section {
     pub fn all(film: &Film) -> impl Iterator<Item = Self> + use<> {
         (0..film.shots().len()).flat_map(|shot| [Self::Transition(shot), Self::Shot(shot)]).chain([Self::Closing])
     }
@@ -45,21 +45,23 @@ impl Reel {
     }
 }
 
-/// Draws any frame of any reel.
-pub struct Rostrum<'a> {
+/// Draws any frame of any section.
+pub struct SectionPainter<'a> {
     film: &'a Film,
     playhead: Playhead<'a>,
     stage: Option<(usize, Stage)>,
     painter: Painter,
 }
 
-impl<'a> Rostrum<'a> {
+impl<'a> SectionPainter<'a> {
     pub fn new(film: &'a Film) -> Self {
         Self { film, playhead: Playhead::new(film), stage: None, painter: Painter::new(film.size(), PixelFormat::Rgba) }
     }
 
-    fn draw_list(&mut self, reel: Reel, frame: u32) -> DrawList {
-        let Reel::Shot(shot) = reel else { return self.playhead.draw_list(reel.frames(self.film).start + frame) };
+    fn draw_list(&mut self, section: Section, frame: u32) -> DrawList {
+        let Section::Shot(shot) = section else {
+            return self.playhead.draw_list(section.frames(self.film).start + frame);
+        };
         self.stage.take_if(|(own, _)| *own != shot);
         self.stage
             .get_or_insert_with(|| (shot, self.film.scene.stage(shot)))
@@ -67,16 +69,16 @@ impl<'a> Rostrum<'a> {
             .draw_list(self.film.frame_rate().seconds(frame.into()), self.film.size())
     }
 
-    pub fn image(&mut self, reel: Reel, frame: u32) -> Image {
-        let list = self.draw_list(reel, frame);
+    pub fn image(&mut self, section: Section, frame: u32) -> Image {
+        let list = self.draw_list(section, frame);
         self.painter.paint(list);
         Image::from_canvas(self.painter.canvas().clone())
     }
 
-    fn hashes(&mut self, reel: Reel, frames: Range<u32>) -> Vec<Digest> {
+    fn hashes(&mut self, section: Section, frames: Range<u32>) -> Vec<Digest> {
         let mut hashes: Vec<Digest> = Vec::with_capacity(frames.len());
         for frame in frames {
-            let list = self.draw_list(reel, frame);
+            let list = self.draw_list(section, frame);
             let is_new = self.painter.paint(list);
             let held = hashes.last().copied().filter(|_| !is_new);
             hashes.push(held.unwrap_or_else(|| hash_pixels(&self.painter.canvas().bytes)));
@@ -93,23 +95,24 @@ pub fn hash_pixels(rgba: &[u8]) -> Digest {
 pub fn on_every_thread<T: Sync, R: Send>(
     film: &Film,
     tasks: &[T],
-    work: impl Fn(&mut Rostrum, &T) -> Result<R, Error> + Sync,
+    work: impl Fn(&mut SectionPainter, &T) -> Result<R, Error> + Sync,
 ) -> Result<Vec<R>, Error> {
-    share_out(tasks, usize::MAX, &false.into(), || Rostrum::new(film), work)
+    share_out(tasks, usize::MAX, &false.into(), || SectionPainter::new(film), work)
 }
 
-/// Every frame of every reel.
-pub fn hash_frames(film: &Film) -> Result<HashMap<Reel, Vec<Digest>>, Error> {
+/// Every frame of every section.
+pub fn hash_frames(film: &Film) -> Result<HashMap<Section, Vec<Digest>>, Error> {
     const FRAMES_A_JOB: u32 = 48;
-    let jobs = Reel::all(film).flat_map(|reel| {
-        let length = reel.frames(film).len() as u32;
-        (0..length).step_by(FRAMES_A_JOB as usize).map(move |first| (reel, first..length.min(first + FRAMES_A_JOB)))
+    let jobs = Section::all(film).flat_map(|section| {
+        let length = section.frames(film).len() as u32;
+        (0..length).step_by(FRAMES_A_JOB as usize).map(move |first| (section, first..length.min(first + FRAMES_A_JOB)))
     });
-    let jobs: Vec<(Reel, Range<u32>)> = jobs.collect();
-    let hashes = on_every_thread(film, &jobs, |rostrum, (reel, frames)| Ok(rostrum.hashes(*reel, frames.clone())))?;
-    let mut reels: HashMap<Reel, Vec<Digest>> = Reel::all(film).map(|reel| (reel, Vec::new())).collect();
-    jobs.iter().zip(hashes).for_each(|((reel, _), hashes)| reels.entry(*reel).or_default().extend(hashes));
-    Ok(reels)
+    let jobs: Vec<(Section, Range<u32>)> = jobs.collect();
+    let hashes =
+        on_every_thread(film, &jobs, |painter, (section, frames)| Ok(painter.hashes(*section, frames.clone())))?;
+    let mut sections: HashMap<Section, Vec<Digest>> = Section::all(film).map(|section| (section, Vec::new())).collect();
+    jobs.iter().zip(hashes).for_each(|((section, _), hashes)| sections.entry(*section).or_default().extend(hashes));
+    Ok(sections)
 }
 
 /// Each node's poses in the first `frames` of a shot. A part is named without its ancestors when that is enough.

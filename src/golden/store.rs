@@ -103,8 +103,12 @@ impl Baseline {
 
     /// Removes the pictures that `kept` does not list, and returns them. Other people's files stay.
     pub fn remove_pictures(&self, kept: Option<&Manifest>) -> Result<Vec<PathBuf>, Error> {
-        let listed: HashSet<&str> =
-            kept.iter().flat_map(|kept| kept.strips()).flat_map(|strip| &strip.pictures).map(|(_, f)| &**f).collect();
+        let listed: HashSet<&str> = kept
+            .iter()
+            .flat_map(|kept| kept.sections())
+            .flat_map(|recorded| &recorded.pictures)
+            .map(|(_, f)| &**f)
+            .collect();
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = files.filter_map(|entry| entry.file_name().into_string().ok());
         let mut stale: Vec<PathBuf> = names

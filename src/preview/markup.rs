@@ -16,8 +16,8 @@ pub fn paint(list: DrawList, size: [u32; 2]) -> Image {
 /// SVG `elements`, whose units are pixels, on nothing.
 pub fn draw(elements: &str, size: [u32; 2]) -> Image {
     let art = Arc::new(Art::from_markup_within(elements, Rect::from_size(DVec2::from(size.map(f64::from)))));
-    let stamp = PlacedImage::place(&art, DAffine2::IDENTITY, [255; 3], size);
-    let item = stamp.map(|(area, stamp)| Item { order: 0, area, picture: Picture::Flat(stamp), groups: Vec::new() });
+    let image = PlacedImage::place(&art, DAffine2::IDENTITY, [255; 3], size);
+    let item = image.map(|(area, image)| Item { order: 0, area, picture: Picture::Flat(image), groups: Vec::new() });
     paint(DrawList { items: item.into_iter().collect(), ..DrawList::plain([0; 4]) }, size)
 }
 

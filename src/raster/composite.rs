@@ -135,29 +135,29 @@ fn paint_row(
     let mut open: &[OpacityGroup] = &[];
     for layer in &layers[first..] {
         if let Picture::Grain(grain) = &layer.0.picture {
-            close_sheets(row, groups, std::mem::take(&mut open), 0);
+            close_groups(row, groups, std::mem::take(&mut open), 0);
             grain.darken(layer.1, row, left, y);
         }
         let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
         let wanted = &layer.0.groups[..];
         let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();
-        close_sheets(row, groups, open, kept);
+        close_groups(row, groups, open, kept);
         groups.resize_with(groups.len().max(wanted.len()), Vec::new);
-        for sheet in &mut groups[kept..wanted.len()] {
-            sheet.clear();
-            sheet.resize(width, [0; 4]);
+        for group in &mut groups[kept..wanted.len()] {
+            group.clear();
+            group.resize(width, [0; 4]);
         }
         open = wanted;
         overlap.lay_on(if open.is_empty() { row } else { &mut groups[open.len() - 1] });
     }
-    close_sheets(row, groups, open, 0);
+    close_groups(row, groups, open, 0);
 }
 
-/// Lays each open sheet on the one below it, until `kept` remain.
+/// Lays each open opacity group on the one below it, until `kept` remain.
 #[inline(always)]
-fn close_sheets(row: &mut [Pixel], groups: &mut [Vec<Pixel>], open: &[OpacityGroup], kept: usize) {
+fn close_groups(row: &mut [Pixel], groups: &mut [Vec<Pixel>], open: &[OpacityGroup], kept: usize) {
     for depth in (kept..open.len()).rev() {
         let (below, above) = groups.split_at_mut(depth);
-        lay_faded(below.last_mut().map_or(row, |sheet| sheet), &above[0], open[depth].alpha);
+        lay_faded(below.last_mut().map_or(row, |group| group), &above[0], open[depth].alpha);
     }
 }

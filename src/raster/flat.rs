@@ -14,20 +14,20 @@ use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::base::color::Pixel;
 use crate::base::geometry::Rect;
 
-pub fn rasterise(stamp: &PlacedImage, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
-    let mut sprite = Sprite::in_buffer(buffer, stamp.size);
-    if let Content::Vector(vector) = &stamp.art.content {
-        draw_vectors(vector, stamp, &mut sprite);
+pub fn rasterise(image: &PlacedImage, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+    let mut sprite = Sprite::in_buffer(buffer, image.size);
+    if let Content::Vector(vector) = &image.art.content {
+        draw_vectors(vector, image, &mut sprite);
     }
-    dispatch!(instructions, _ => finish_rows(stamp, &mut sprite));
+    dispatch!(instructions, _ => finish_rows(image, &mut sprite));
     sprite
 }
 
-fn draw_vectors(vector: &Vector, stamp: &PlacedImage, sprite: &mut Sprite) {
-    let [width, height] = stamp.size;
+fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
+    let [width, height] = image.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
-    let [sx, ky, kx, sy, tx, ty] = stamp.transform.to_cols_array().map(|value| value as f32);
+    let [sx, ky, kx, sy, tx, ty] = image.transform.to_cols_array().map(|value| value as f32);
     let transform = Transform::from_row(sx, ky, kx, sy, tx, ty);
     let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
         return;
@@ -45,10 +45,10 @@ fn draw_vectors(vector: &Vector, stamp: &PlacedImage, sprite: &mut Sprite) {
 
 /// Fills in each row of anything but vectors, then clips it to the art's box and tints it.
 #[inline(always)]
-fn finish_rows(stamp: &PlacedImage, sprite: &mut Sprite) {
-    let art = &*stamp.art;
-    let [width, height] = stamp.size;
-    let to_art = stamp.transform.inverse();
+fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
+    let art = &*image.art;
+    let [width, height] = image.size;
+    let to_art = image.transform.inverse();
     let edges = BoxEdges::new(&to_art, art.size, width);
     let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
     for y in 0..height {
@@ -57,7 +57,7 @@ fn finish_rows(stamp: &PlacedImage, sprite: &mut Sprite) {
         let Crossing { touched, covered } = &crossing;
         let line = Line::of_row(&to_art, touched.start, y);
         let flat = match &art.content {
-            Content::Panel(fill) => flat_color(fill, &line).map(|color| tinted(color, stamp.tint)),
+            Content::Panel(fill) => flat_color(fill, &line).map(|color| tinted(color, image.tint)),
             _ => None,
         };
         if let Some(color) = flat.filter(|color| color[3] == 255) {
@@ -75,8 +75,8 @@ fn finish_rows(stamp: &PlacedImage, sprite: &mut Sprite) {
         }
         edges.soften(pixels, y, &crossing);
         let row = Row::survey(pixels, crossing.touched);
-        if stamp.tint != [255; 3] {
-            tint_span(pixels, row.inked.clone(), stamp.tint);
+        if image.tint != [255; 3] {
+            tint_span(pixels, row.inked.clone(), image.tint);
         }
         sprite.rows.push(row);
     }

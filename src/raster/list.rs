@@ -33,7 +33,7 @@ pub struct Item {
     /// The pixels of the frame that it may touch.
     pub area: PixelRect,
     pub picture: Picture,
-    /// The groups that it lies on, outermost first.
+    /// The opacity groups that it is in, outermost first.
     pub groups: Vec<OpacityGroup>,
 }
 
@@ -51,7 +51,7 @@ pub enum Picture {
     Flat(PlacedImage),
     Tilted(Box<Tilted>),
     Silhouette(Box<Silhouette>),
-    /// It fills the frame, and lies on no sheet.
+    /// It fills the frame, and lies in no opacity group.
     Grain(Grain),
     Meshes(Arc<MeshScene>),
 }
@@ -75,7 +75,7 @@ impl Hash for Picture {
 impl Picture {
     pub(super) fn pixel_count(&self) -> usize {
         match self {
-            Self::Flat(stamp) => stamp.size[0] * stamp.size[1],
+            Self::Flat(image) => image.size[0] * image.size[1],
             Self::Tilted(tilted) => tilted.size[0] * tilted.size[1],
             Self::Silhouette(silhouette) => silhouette.size[0] * silhouette.size[1],
             Self::Grain(_) => 0,
@@ -84,7 +84,7 @@ impl Picture {
     }
 }
 
-/// Flat art as it falls on a block of pixels. Moving it by whole pixels gives an equal stamp.
+/// Flat art as it falls on a block of pixels. Moving it by whole pixels gives an equal value.
 #[derive(Clone)]
 pub struct PlacedImage {
     pub(super) art: Arc<Art>,

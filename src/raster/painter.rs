@@ -102,7 +102,7 @@ impl Painter {
 
     fn rasterise(&self, picture: &Picture, buffer: Vec<Pixel>) -> Sprite {
         match picture {
-            Picture::Flat(stamp) => flat::rasterise(stamp, buffer, self.instructions),
+            Picture::Flat(image) => flat::rasterise(image, buffer, self.instructions),
             Picture::Tilted(tilted) => tilted.rasterise(buffer, self.instructions),
             Picture::Silhouette(shape) => {
                 dispatch!(self.instructions, _ => shape.rasterise(&self.sprites[&shape.of], buffer))

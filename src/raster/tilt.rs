@@ -162,9 +162,9 @@ impl Tilted {
             (DVec2::new(scale, scale * scale * cos) * zoom * OVERSAMPLING).min(LARGEST / (strip.max - strip.min));
         let to_texels = DAffine2::from_translation(2.0 - strip.min * density) * DAffine2::from_scale(density);
         let texels = ((strip.max - strip.min) * density + 5.0).as_uvec2().to_array();
-        let (drawn, stamp) =
+        let (drawn, image) =
             PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels).filter(|_| !area.is_empty())?;
-        let source = flat::rasterise(&stamp, Vec::new(), instructions).into_plain();
+        let source = flat::rasterise(&image, Vec::new(), instructions).into_plain();
         let texel =
             |x: i32, y: i32| match (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {
                 true => u32::from_le_bytes(source[y as usize * drawn.width() + x as usize]),

@@ -5,8 +5,7 @@ use crate::support::{Project, assert_holds, one_shot};
 const SCENE: &str = "pegbar: 1\nshots:\n- duration: 1,5\n";
 const EXCERPT: &str = "\n  3 | - duration: 1,5\n    |             ^\n";
 /// A scene with one warning, on line 5.
-const LATE: &str =
-    "entities: [{id: a, kind: character}], actions: [{kind: play, target: a, animation: hop, start: 9}]";
+const LATE: &str = "entities: [{id: a, kind: character}], actions: [{kind: play, target: a, animation: hop, start: 9}]";
 
 fn check(scene: impl AsRef<[u8]>) -> String {
     let project = Project::new();

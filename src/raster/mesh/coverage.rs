@@ -1,4 +1,4 @@
-//! Which samples of a tile a triangle covers, and how close it is at each.
+//! Which samples of a tile a triangle covers, and its reversed depth at each.
 
 use fearless_simd::prelude::*;
 
@@ -31,19 +31,19 @@ pub struct Sweep<S: Simd> {
     edges: [(i64, [i32; 2]); 3],
     /// Each edge function across a block, from 0 at the block's corner.
     lanes: [Ints<S>; 3],
-    /// As the edges, for closeness and in pixels.
-    closeness: (f32, [f32; 2]),
-    lane_closeness: Floats<S>,
+    /// As the edges, for reversed depth and in pixels.
+    reversed_depth: (f32, [f32; 2]),
+    lane_reversed_depth: Floats<S>,
     /// One bit for each block that the triangle's box touches.
     pub blocks: u64,
-    /// The greatest closeness of any corner.
+    /// The greatest reversed depth of any corner.
     nearest: f32,
 }
 
 /// The triangle over one block.
 pub struct BlockSweep<S: Simd> {
     edges: [Ints<S>; 3],
-    closeness: Floats<S>,
+    reversed_depth: Floats<S>,
 }
 
 impl<S: Simd> Sweep<S> {
@@ -64,7 +64,7 @@ impl<S: Simd> Sweep<S> {
             edges[edge] = (at_corner - i64::from(slope < [0, 0]), slope);
             lanes[edge] = lane_x * (slope[0] * SUBPIXELS) + lane_y * (slope[1] * SUBPIXELS);
         }
-        let [first, right, down] = triangle.closeness;
+        let [first, right, down] = triangle.reversed_depth;
         let from_first = |axis: usize| f64::from(corner[axis] - triangle.corners[0][axis]) / f64::from(SUBPIXELS);
         let at_corner = f64::from(first) + f64::from(right) * from_first(0) + f64::from(down) * from_first(1);
         let block = |side: usize| usize::from(triangle.extent[side]).saturating_sub(origin[side % 2]).min(TILE - 1) / 4;
@@ -73,8 +73,8 @@ impl<S: Simd> Sweep<S> {
         Self {
             edges,
             lanes,
-            closeness: (at_corner as f32, [right, down]),
-            lane_closeness: lane_x.to_float::<Floats<S>>() * right + lane_y.to_float::<Floats<S>>() * down,
+            reversed_depth: (at_corner as f32, [right, down]),
+            lane_reversed_depth: lane_x.to_float::<Floats<S>>() * right + lane_y.to_float::<Floats<S>>() * down,
             blocks: columns & rows,
             nearest: triangle.nearest,
         }
@@ -90,8 +90,8 @@ impl<S: Simd> Sweep<S> {
         if reach(i32::max).any(|most| most < 0) {
             return Some(false);
         }
-        // A sample shows only if its closeness is above 0, which rounding may undo at the horizon.
-        let (at_corner, [right, down]) = self.closeness;
+        // A sample shows only if its reversed depth is above 0, which rounding may undo at the horizon.
+        let (at_corner, [right, down]) = self.reversed_depth;
         let is_near = at_corner > 1.01 * TILE as f32 * (right.abs() + down.abs());
         (is_near && reach(i32::min).all(|least| least >= 0)).then_some(true)
     }
@@ -101,7 +101,7 @@ impl<S: Simd> Sweep<S> {
     /// could predict.
     #[inline(always)]
     pub fn likely_blocks(&self, farthest: &[f32; BLOCKS]) -> u64 {
-        let simd = self.lane_closeness.simd;
+        let simd = self.lane_reversed_depth.simd;
         let mut likely = 0;
         let mut remaining = self.blocks;
         while remaining != 0 {
@@ -109,7 +109,7 @@ impl<S: Simd> Sweep<S> {
             remaining &= !(0xffff << first);
             let x = Floats::load_array(simd, BLOCK_X);
             let y = Floats::load_array(simd, BLOCK_Y) + (first / 2) as f32;
-            let (at_corner, [right, down]) = self.closeness;
+            let (at_corner, [right, down]) = self.reversed_depth;
             let nearest =
                 (x * right + y * down + (at_corner + 4.0 * (right.max(0.0) + down.max(0.0)))).min(self.nearest);
             let mut shows = (nearest * 1.0001).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
@@ -134,20 +134,20 @@ impl<S: Simd> Sweep<S> {
             let here = at_corner + (i64::from(right) * x as i64 + i64::from(down) * y as i64) * i64::from(SUBPIXELS);
             *lanes += here.clamp(-FAR, FAR) as i32;
         }
-        let (at_corner, [right, down]) = self.closeness;
+        let (at_corner, [right, down]) = self.reversed_depth;
         BlockSweep {
             edges,
-            closeness: self.lane_closeness + (at_corner + right * x as i32 as f32 + down * y as i32 as f32),
+            reversed_depth: self.lane_reversed_depth + (at_corner + right * x as i32 as f32 + down * y as i32 as f32),
         }
     }
 
-    /// Which pixels have this sample inside the triangle and closer than `held`, and its closeness there.
+    /// Which pixels have this sample inside the triangle and closer than `held`, and its reversed depth there.
     #[inline(always)]
     pub fn sample(&self, block: &BlockSweep<S>, [x, y]: [i32; 2], held: Floats<S>) -> (Mask<S>, Floats<S>) {
         let offset = |edge: usize| self.edges[edge].1[0] * x + self.edges[edge].1[1] * y;
         let signs = (block.edges[0] + offset(0)) | (block.edges[1] + offset(1)) | (block.edges[2] + offset(2));
-        let [right, down] = self.closeness.1;
-        let closeness = block.closeness + (right * x as f32 + down * y as f32) / SUBPIXELS as f32;
-        (signs.simd_gt(-1) & closeness.simd_gt(held), closeness)
+        let [right, down] = self.reversed_depth.1;
+        let reversed_depth = block.reversed_depth + (right * x as f32 + down * y as f32) / SUBPIXELS as f32;
+        (signs.simd_gt(-1) & reversed_depth.simd_gt(held), reversed_depth)
     }
 }

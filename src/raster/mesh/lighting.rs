@@ -127,13 +127,13 @@ impl Lighting<'_> {
         }
         let mut roughness = floats(simd, material.roughness);
         let mut metallic = floats(simd, material.metallic);
-        let mut open = floats(simd, 1.0);
+        let mut ambient_occlusion = floats(simd, 1.0);
         if let Some(map) = &material.metal_map {
             let texels = sample(map, fragments.lookup(simd, map.set));
             (roughness, metallic) = (roughness * texels.channel(1), metallic * texels.channel(2));
         }
         if let Some((map, strength)) = &material.occlusion_map {
-            open += (sample(map, fragments.lookup(simd, map.set)).channel(0) - 1.0) * *strength;
+            ambient_occlusion += (sample(map, fragments.lookup(simd, map.set)).channel(0) - 1.0) * *strength;
         }
         let position = fragments.triple(simd, row::POSITION);
         let smooth = fragments.triple(simd, row::NORMAL).normalised();
@@ -148,7 +148,7 @@ impl Lighting<'_> {
         if look.is_matt() {
             let mut light =
                 surroundings(self.scene.ambient, if look.toon_bands.is_some() { floats(simd, 0.3) } else { normal.1 })
-                    * open;
+                    * ambient_occlusion;
             for number in 0..self.lights.len() {
                 if let Some((_, _, received)) = self.received(number, look, position, [normal, smooth]) {
                     light = light + received;
@@ -159,29 +159,35 @@ impl Lighting<'_> {
         let eye = self.scene.view.eye;
         let to_eye = (Triple::splat(simd, eye.truncate()) - position * floats(simd, eye.w)).normalised();
         let facing = limited(normal.dot(to_eye), 1e-3, 1.0);
-        let spread = limited(roughness * roughness, 0.02, 1.0);
+        let ggx_alpha = limited(roughness * roughness, 0.02, 1.0);
 
         // Cook-Torrance with the GGX distribution, times pi so that a light of 1 shows a matt colour as it is.
         let mut matt = Triple::splat(simd, Vec3::ZERO);
-        let mut shine = Triple::splat(simd, Vec3::ZERO);
+        let mut specular = Triple::splat(simd, Vec3::ZERO);
         for number in 0..self.lights.len() {
             if let Some((to_light, incidence, received)) = self.received(number, look, position, [normal, smooth]) {
                 let half = to_light + to_eye;
                 let aligned = normal.dot(half) * normal.dot(half) / (half.dot(half) + 1e-12);
-                let peak = unit_range(aligned) * (spread * spread - 1.0) + 1.0;
-                let hiding = 2.0 * incidence * facing * (1.0 - spread) + (incidence + facing) * spread;
-                (matt, shine) = (matt + received, shine + received * (spread * spread * 0.5 / (peak * peak * hiding)));
+                let distribution_term = unit_range(aligned) * (ggx_alpha * ggx_alpha - 1.0) + 1.0;
+                let visibility_term = 2.0 * incidence * facing * (1.0 - ggx_alpha) + (incidence + facing) * ggx_alpha;
+                (matt, specular) = (
+                    matt + received,
+                    specular
+                        + received
+                            * (ggx_alpha * ggx_alpha * 0.5 / (distribution_term * distribution_term * visibility_term)),
+                );
             }
         }
         let reflectance = color * metallic + (1.0 - metallic) * GLOSS;
         // A smooth surface mirrors the horizon, and more so at a glancing angle; a rough one blurs it away.
         let mirrored_up = limited((2.0 * facing * normal.1 - to_eye.1) * (3.0 - 2.0 * roughness), -1.0, 1.0);
         let glancing = (1.0 - facing) * (1.0 - facing);
-        let sheen = reflectance + glancing * glancing * (1.0 - spread) * 0.25;
-        let diffuse = color * (1.0 - metallic) * (matt + surroundings(self.scene.ambient, normal.1) * open);
+        let sheen = reflectance + glancing * glancing * (1.0 - ggx_alpha) * 0.25;
+        let diffuse =
+            color * (1.0 - metallic) * (matt + surroundings(self.scene.ambient, normal.1) * ambient_occlusion);
         diffuse
-            + reflectance * shine
-            + sheen * surroundings(self.scene.ambient, mirrored_up) * (open * (0.6 + metallic))
+            + reflectance * specular
+            + sheen * surroundings(self.scene.ambient, mirrored_up) * (ambient_occlusion * (0.6 + metallic))
             + glow
     }
 }

@@ -9,10 +9,10 @@
 //! no closures on them, or they would be compiled for the baseline instruction set. The long ones are
 //! inlined only when `optimised`: otherwise every temporary keeps its own room, and overflows a thread's stack.
 
+mod accumulator;
 mod card;
 mod coverage;
 mod even;
-mod exposure;
 mod fragments;
 mod lanes;
 mod lighting;

@@ -28,7 +28,7 @@ pub struct MeshScene {
 /// How a camera or a light sees the world.
 #[derive(Clone)]
 pub struct View {
-    /// From the world to `(x, y, closeness, 1) * w`, where x and y are pixels. Closeness is 1 at
+    /// From the world to `(x, y, reversed depth, 1) * w`, where x and y are pixels. Reversed depth is 1 at
     /// the near plane and falls towards 0 with distance.
     pub(super) to_clip: Mat4,
     /// The eye's position with a 1; or for parallel rays, the direction to it with a 0.

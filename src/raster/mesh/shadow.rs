@@ -17,9 +17,9 @@ use crate::model3d::Alpha;
 pub struct ShadowMap {
     view: View,
     size: [usize; 2],
-    /// The closeness to the light of the first thing that it meets, row by row; 0 for nothing.
-    closeness: Vec<f32>,
-    /// For each block of 4 × 4 texels, the greatest and the least closeness in it and the blocks to
+    /// The reversed depth, from the light, of the first thing that it meets, row by row; 0 for nothing.
+    reversed_depth: Vec<f32>,
+    /// For each block of 4 × 4 texels, the greatest and the least reversed depth in it and the blocks to
     /// its right and below. A filter that starts in the block stays within those, so most points
     /// are known to be wholly lit or wholly shadowed without filtering.
     most: Vec<f32>,
@@ -33,24 +33,26 @@ pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instruct
             return None;
         }
         let texels = size[0] * size[1];
-        let mut closeness = vec![0.0; texels];
+        let mut reversed_depth = vec![0.0; texels];
         let mut most = vec![0.0; texels / 16];
         let mut least = vec![0.0; texels / 16];
         let ranges = most.par_chunks_mut(size[0] * TILE / 16).zip(least.par_chunks_mut(size[0] * TILE / 16));
-        closeness.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(|(band, (texels, (most, least)))| {
-            let in_band = triangles.in_band(band);
-            let tiles = triangles.by_tile(&in_band);
-            dispatch!(instructions, simd => draw_band(simd, &triangles, band, &tiles, texels, [most, least]));
-        });
-        spread(&mut most, size[0] / 4, |a, b| if a > b { a } else { b });
-        spread(&mut least, size[0] / 4, |a, b| if a < b { a } else { b });
-        Some(ShadowMap { view, size, closeness, most, least })
+        reversed_depth.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(
+            |(band, (texels, (most, least)))| {
+                let in_band = triangles.in_band(band);
+                let tiles = triangles.by_tile(&in_band);
+                dispatch!(instructions, simd => draw_band(simd, &triangles, band, &tiles, texels, [most, least]));
+            },
+        );
+        combine_with_neighbours(&mut most, size[0] / 4, |a, b| if a > b { a } else { b });
+        combine_with_neighbours(&mut least, size[0] / 4, |a, b| if a < b { a } else { b });
+        Some(ShadowMap { view, size, reversed_depth, most, least })
     };
     views_for(light, scene, surfaces).into_iter().filter_map(draw).collect()
 }
 
 /// Combines each value with those to its right and below.
-fn spread(values: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
+fn combine_with_neighbours(values: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
     for step in [1, width] {
         let later = values[step..].to_vec();
         values.iter_mut().zip(later).for_each(|(value, later)| *value = combine(*value, later));
@@ -82,11 +84,11 @@ fn draw_band<S: Simd>(
             let is_small = sweep.blocks.count_ones() <= 4;
             for block in set_bits(if is_small { sweep.blocks } else { sweep.likely_blocks(&[0.0; BLOCKS]) }) {
                 let over = sweep.block(block);
-                let (mut nearer, closeness) = sweep.sample(&over, CENTRE, blocks[block]);
+                let (mut nearer, reversed_depth) = sweep.sample(&over, CENTRE, blocks[block]);
                 if let Some((face, cutoff)) = &holes {
                     nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
                 }
-                blocks[block] = raised(blocks[block], closeness, nearer);
+                blocks[block] = raised(blocks[block], reversed_depth, nearer);
             }
         }
         for (block, values) in blocks.iter().enumerate() {
@@ -209,29 +211,30 @@ pub fn unshadowed<S: Simd>(
 impl ShadowMap {
     /// The lit share of a square three texels wide, for the lanes that are `wanted`.
     #[inline(always)]
-    fn filter<S: Simd>(&self, x: Floats<S>, y: Floats<S>, closeness: Floats<S>, wanted: Mask<S>) -> Floats<S> {
+    fn filter<S: Simd>(&self, x: Floats<S>, y: Floats<S>, reversed_depth: Floats<S>, wanted: Mask<S>) -> Floats<S> {
         let simd = x.simd;
         let width = self.size[0];
         let column = x.to_int::<Ints<S>>();
         let row = y.to_int::<Ints<S>>();
         let block = (row >> 2) * (width / 4) as i32 + (column >> 2);
-        let shaded = wanted & closeness.simd_lt(Floats::load_array(simd, gather(&self.most, block)));
+        let shaded = wanted & reversed_depth.simd_lt(Floats::load_array(simd, gather(&self.most, block)));
         if !shaded.any_true() {
             return floats(simd, 1.0);
         }
-        let on_edge = shaded & closeness.simd_ge(Floats::load_array(simd, gather(&self.least, block)));
+        let on_edge = shaded & reversed_depth.simd_ge(Floats::load_array(simd, gather(&self.least, block)));
         if !on_edge.any_true() {
             return shaded.select(floats(simd, 0.0), floats(simd, 1.0));
         }
         // One bit for each of a lane's sixteen texels that is lit.
         let mut lit = shaded.select(Ints::splat(simd, 0), Ints::splat(simd, 0xffff)).to_array();
-        let (first, closeness) = std::hint::black_box(((row * width as i32 + column).to_array(), closeness.to_array()));
+        let (first, reversed_depth) =
+            std::hint::black_box(((row * width as i32 + column).to_array(), reversed_depth.to_array()));
         for lane in set_bits(on_edge.to_bitmask()).map(|lane| lane % 16) {
             let start = first[lane] as u32 as usize;
-            let (upper, lower) = self.closeness[start..start + 3 * width + 4].split_at(2 * width);
+            let (upper, lower) = self.reversed_depth[start..start + 3 * width + 4].split_at(2 * width);
             let upper = f32x4::from_slice(simd, &upper[..4]).combine(f32x4::from_slice(simd, &upper[width..width + 4]));
             let lower = f32x4::from_slice(simd, &lower[..4]).combine(f32x4::from_slice(simd, &lower[width..width + 4]));
-            lit[lane] = upper.combine(lower).simd_le(closeness[lane]).to_bitmask() as i32;
+            lit[lane] = upper.combine(lower).simd_le(reversed_depth[lane]).to_bitmask() as i32;
         }
         // The outer texels count by how much of them lies under the square.
         let lit = Ints::load_array(simd, lit);

@@ -77,11 +77,12 @@ fn cascades(
 
 /// The corners of the camera's view, between the nearest and the farthest that anything is.
 fn seen(scene: &MeshScene, everything: Bounds) -> impl Iterator<Item = Vec3> {
-    let closeness = everything
+    let reversed_depth = everything
         .corners()
         .map(|corner| scene.view.to_clip * corner.extend(1.0))
         .map(|clip| if clip.z <= clip.w { clip.z / clip.w } else { 1.0 });
-    let [farthest, nearest] = closeness.fold([1f32, 0.0], |[least, most], value| [least.min(value), most.max(value)]);
+    let [farthest, nearest] =
+        reversed_depth.fold([1f32, 0.0], |[least, most], value| [least.min(value), most.max(value)]);
     let size = Vec3::new(scene.size[0] as f32, scene.size[1] as f32, nearest);
     let to_world = scene.view.to_clip.as_dmat4().inverse();
     (Bounds { min: Vec3::Z * farthest, max: size }).corners().map(move |corner| {

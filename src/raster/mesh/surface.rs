@@ -109,14 +109,14 @@ pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> 
 
 fn of_mesh<'a>(figure: &'a Figure, mesh: &'a Mesh) -> Surface<'a> {
     let asset = &*figure.asset;
-    let placement = &figure.placement;
+    let world_pose = &figure.placement;
     let material = &asset.materials[mesh.material];
     Surface {
         mesh,
-        vertices: deform(asset, mesh, placement),
-        bounds: placement.loose_bounds(asset, mesh),
+        vertices: deform(asset, mesh, world_pose),
+        bounds: world_pose.loose_bounds(asset, mesh),
         look: Look { material, toon_bands: figure.toon.map(|toon| toon.bands), has_colors: !mesh.colors.is_empty() },
-        mirrored: placement.joint_matrix(asset, mesh, mesh.reach[0].0).matrix3.determinant() < 0.0,
+        mirrored: world_pose.joint_matrix(asset, mesh, mesh.reach[0].0).matrix3.determinant() < 0.0,
         visible_faces: if material.double_sided { Faces::Both } else { Faces::Front },
         casts_shadow: figure.casts_shadow,
         catches_shadow: false,

@@ -1,10 +1,10 @@
-//! Paints one tile: what is visible at each sample, then see-through surfaces, then the rest.
+//! Paints one tile: what is visible at each sample, then translucent triangles, then the rest.
 
 use fearless_simd::prelude::*;
 
+use super::accumulator::Accumulator;
 use super::coverage::{BLOCKS, BlockSweep, FOUR_SAMPLES, Sweep, TILE, block_origin};
 use super::even::{even_blocks, even_tile, is_even};
-use super::exposure::Exposure;
 use super::fragments::Face;
 use super::lanes::{Floats, Ints, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
@@ -18,27 +18,27 @@ type Samples<T> = [T; FOUR_SAMPLES.len()];
 
 #[derive(Clone, Copy)]
 struct Block<S: Simd> {
-    closeness: Samples<Floats<S>>,
-    /// The place in the tile's list of the solid triangle that is nearest, or -1.
+    reversed_depth: Samples<Floats<S>>,
+    /// The place in the tile's list of the opaque triangle that is nearest, or -1.
     nearest: Samples<Ints<S>>,
 }
 
 impl<S: Simd> Block<S> {
     #[inline(always)]
     fn empty(simd: S) -> Self {
-        Self { closeness: [floats(simd, 0.0); 4], nearest: [Ints::splat(simd, -1); 4] }
+        Self { reversed_depth: [floats(simd, 0.0); 4], nearest: [Ints::splat(simd, -1); 4] }
     }
 
     /// Draws the triangle of this `place` at the pixels where it is `solid`, and says whether it may show.
     #[inline(always)]
     fn draw(&mut self, sweep: &Sweep<S>, over: &BlockSweep<S>, place: usize, solid: Mask<S>) -> bool {
-        let simd = self.closeness[0].simd;
+        let simd = self.reversed_depth[0].simd;
         let mut any = Mask::splat(simd, false);
         for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-            let held = &mut self.closeness[sample];
+            let held = &mut self.reversed_depth[sample];
             let nearest = &mut self.nearest[sample];
-            let (nearer, closeness) = sweep.sample(over, offset, *held);
-            *held = raised(*held, closeness, nearer & solid);
+            let (nearer, reversed_depth) = sweep.sample(over, offset, *held);
+            *held = raised(*held, reversed_depth, nearer & solid);
             *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
             any |= nearer;
         }
@@ -48,11 +48,11 @@ impl<S: Simd> Block<S> {
 
 struct Tile<S: Simd> {
     blocks: [Block<S>; BLOCKS],
-    /// How much of the sample the see-through surfaces in front have left, when there are any.
-    unveiled: [Samples<Floats<S>>; BLOCKS],
+    /// How much of the sample the translucent triangles in front have left, when there are any.
+    transmittance: [Samples<Floats<S>>; BLOCKS],
     /// For each triangle in the list, the blocks where it was ever nearest.
     touched: Vec<u64>,
-    /// For each block, at most the least closeness of its samples.
+    /// For each block, at most the least reversed depth of its samples.
     farthest: [f32; BLOCKS],
 }
 
@@ -69,24 +69,24 @@ pub fn paint_band<'a, S: Simd>(
     let width = triangles.size[0];
     let mut tile = Tile {
         blocks: [Block::empty(simd); BLOCKS],
-        unveiled: [[floats(simd, 0.0); 4]; BLOCKS],
+        transmittance: [[floats(simd, 0.0); 4]; BLOCKS],
         touched: Vec::new(),
         farthest: [0.0; BLOCKS],
     };
-    let mut exposure = Exposure::new(lighting);
+    let mut accumulator = Accumulator::new(lighting);
     for (column, list) in tiles.iter().enumerate() {
         let origin = [column * TILE, band * TILE];
         let color = if list.is_empty() { Some([0; 4]) } else { even_tile(simd, triangles, list, origin, lighting) };
         let mut finished = [[color.unwrap_or_default(); TILE]; TILE];
         if color.is_none() {
-            let veils = tile.find_nearest(simd, triangles, list, origin);
-            tile.expose_veils(simd, triangles, &veils, origin, &mut exposure);
-            if veils.is_empty() {
+            let translucent = tile.find_nearest(simd, triangles, list, origin);
+            tile.shade_translucent(simd, triangles, &translucent, origin, &mut accumulator);
+            if translucent.is_empty() {
                 tile.fill_even(simd, triangles, list, origin, lighting, &mut finished);
             }
-            tile.expose_solids(simd, triangles, list, origin, !veils.is_empty(), &mut exposure);
-            exposure.flush(simd);
-            exposure.develop(simd, &mut finished);
+            tile.shade_opaque(simd, triangles, list, origin, !translucent.is_empty(), &mut accumulator);
+            accumulator.flush(simd);
+            accumulator.resolve(simd, &mut finished);
         }
         for (row, finished) in pixels.chunks_exact_mut(width).zip(&finished) {
             match row[origin[0]..].first_chunk_mut() {
@@ -101,7 +101,7 @@ pub fn paint_band<'a, S: Simd>(
 }
 
 impl<S: Simd> Tile<S> {
-    /// Finds the nearest solid triangle at each sample, and returns the see-through ones, nearest first.
+    /// Finds the nearest opaque triangle at each sample, and returns the translucent ones, nearest first.
     #[cfg_attr(optimised, inline(always))]
     fn find_nearest<'t>(
         &mut self,
@@ -115,7 +115,7 @@ impl<S: Simd> Tile<S> {
         }
         self.touched.clear();
         self.touched.resize(list.len(), 0);
-        let mut veils = Vec::new();
+        let mut translucent = Vec::new();
         let mut stale = 0;
         let mut batch = None;
         self.farthest.fill(0.0);
@@ -127,7 +127,7 @@ impl<S: Simd> Tile<S> {
                 Alpha::Opaque => None,
                 Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
                 Alpha::Blend => {
-                    veils.push(triangle);
+                    translucent.push(triangle);
                     continue;
                 }
             };
@@ -151,58 +151,58 @@ impl<S: Simd> Tile<S> {
             if triangles.surfaces[triangle.surface as usize].catches_shadow {
                 f32::MIN
             } else {
-                closeness_near(triangle, origin)
+                reversed_depth_near(triangle, origin)
             }
         };
-        veils.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        veils
+        translucent.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        translucent
     }
 
     #[inline(always)]
     fn refresh_farthest(&mut self, blocks: u64) {
         for block in set_bits(blocks) {
-            let [a, b, c, d] = self.blocks[block].closeness;
+            let [a, b, c, d] = self.blocks[block].reversed_depth;
             self.farthest[block] = a.min(b).min(c.min(d)).reduce_min();
         }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn expose_veils<'a>(
+    fn shade_translucent<'a>(
         &mut self,
         simd: S,
         triangles: &Triangles<'a>,
-        veils: &[&Triangle],
+        translucent: &[&Triangle],
         origin: [usize; 2],
-        exposure: &mut Exposure<'a>,
+        accumulator: &mut Accumulator<'a>,
     ) {
-        if !veils.is_empty() {
-            self.unveiled.fill([floats(simd, 1.0); 4]);
+        if !translucent.is_empty() {
+            self.transmittance.fill([floats(simd, 1.0); 4]);
         }
-        for triangle in veils {
+        for triangle in translucent {
             let sweep = Sweep::new(simd, triangle, origin);
             let face = Face::new(triangles, triangle, origin);
             for block in set_bits(sweep.likely_blocks(&self.farthest)) {
                 let over = sweep.block(block);
                 let weights = face.weights(simd, block);
                 let alpha = if face.surface.catches_shadow {
-                    exposure.lighting.floor_shadow(face.position(weights))
+                    accumulator.lighting.floor_shadow(face.position(weights))
                 } else {
                     face.alpha(weights)
                 };
                 let mut share = floats(simd, 0.0);
                 for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-                    let unveiled = &mut self.unveiled[block][sample];
+                    let transmittance = &mut self.transmittance[block][sample];
                     let taken = sweep
-                        .sample(&over, offset, self.blocks[block].closeness[sample])
+                        .sample(&over, offset, self.blocks[block].reversed_depth[sample])
                         .0
-                        .select(*unveiled * alpha, floats(simd, 0.0));
-                    *unveiled -= taken;
+                        .select(*transmittance * alpha, floats(simd, 0.0));
+                    *transmittance -= taken;
                     share += taken * 0.25;
                 }
                 if face.surface.catches_shadow {
-                    exposure.add_to(3, block, share);
+                    accumulator.add_to(3, block, share);
                 } else if share.simd_gt(0.0).any_true() {
-                    exposure.add(&face, block, weights, share);
+                    accumulator.add(&face, block, weights, share);
                 }
             }
         }
@@ -242,37 +242,38 @@ impl<S: Simd> Tile<S> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn expose_solids<'a>(
+    fn shade_opaque<'a>(
         &self,
         simd: S,
         triangles: &Triangles<'a>,
         list: &[&Triangle],
         origin: [usize; 2],
-        is_veiled: bool,
-        exposure: &mut Exposure<'a>,
+        has_translucent: bool,
+        accumulator: &mut Accumulator<'a>,
     ) {
         for (place, triangle) in list.iter().enumerate() {
             let mut face = None;
             for block in set_bits(self.touched[place]) {
                 let mut share = floats(simd, 0.0);
                 for sample in 0..FOUR_SAMPLES.len() {
-                    let quarter = if is_veiled { self.unveiled[block][sample] * 0.25 } else { floats(simd, 0.25) };
+                    let quarter =
+                        if has_translucent { self.transmittance[block][sample] * 0.25 } else { floats(simd, 0.25) };
                     share +=
                         self.blocks[block].nearest[sample].simd_eq(place as i32).select(quarter, floats(simd, 0.0));
                 }
                 if share.simd_gt(0.0).any_true() {
                     let face = face.get_or_insert_with(|| Face::new(triangles, triangle, origin));
-                    exposure.add(face, block, face.weights(simd, block), share);
+                    accumulator.add(face, block, face.weights(simd, block), share);
                 }
             }
         }
     }
 }
 
-/// A triangle's closeness at the point of its box that is nearest to the middle of the tile, kept
+/// A triangle's reversed depth at the point of its box that is nearest to the middle of the tile, kept
 /// within what its corners have.
-fn closeness_near(triangle: &Triangle, origin: [usize; 2]) -> f32 {
-    let [first, right, down] = triangle.closeness;
+fn reversed_depth_near(triangle: &Triangle, origin: [usize; 2]) -> f32 {
+    let [first, right, down] = triangle.reversed_depth;
     let at = |[x, y]: [i32; 2]| {
         first
             + (right * (x - triangle.corners[0][0]) as f32 + down * (y - triangle.corners[0][1]) as f32)

@@ -21,8 +21,8 @@ const BATCH: usize = 4096;
 #[derive(Clone, Copy)]
 pub struct Triangle {
     pub corners: [[i32; 2]; 3],
-    /// Closeness at the first corner, and its change for each pixel right and down.
-    pub closeness: [f32; 3],
+    /// Reversed depth at the first corner, and its change for each pixel right and down.
+    pub reversed_depth: [f32; 3],
     pub nearest: f32,
     /// The first and last pixels that it may touch: left, top, right and bottom.
     pub extent: [u16; 4],
@@ -62,7 +62,7 @@ impl Batch {
 #[derive(Clone, Copy)]
 struct Projected {
     fixed: [i32; 2],
-    closeness: f32,
+    reversed_depth: f32,
     /// It lies where no cutting is needed, so the fields above are good.
     is_safe: bool,
 }
@@ -168,7 +168,7 @@ impl Setup<'_> {
         };
         Projected {
             fixed: [fixed(kept.x), fixed(kept.y)],
-            closeness: clip.z * inverse,
+            reversed_depth: clip.z * inverse,
             is_safe: clip.z <= clip.w && kept == pixel,
         }
     }
@@ -247,17 +247,17 @@ impl Setup<'_> {
         }
         let [bx, by] = from_first(b).map(|step| step as f64);
         let [cx, cy] = from_first(c).map(|step| step as f64);
-        let to_b = f64::from(b.closeness - a.closeness);
-        let to_c = f64::from(c.closeness - a.closeness);
+        let to_b = f64::from(b.reversed_depth - a.reversed_depth);
+        let to_c = f64::from(c.reversed_depth - a.reversed_depth);
         let scale = f64::from(SUBPIXELS) / area.abs() as f64;
         Some(Triangle {
             corners: [a.fixed, b.fixed, c.fixed],
-            closeness: [
-                a.closeness,
+            reversed_depth: [
+                a.reversed_depth,
                 ((to_b * cy - to_c * by) * scale) as f32,
                 ((to_c * bx - to_b * cx) * scale) as f32,
             ],
-            nearest: a.closeness.max(b.closeness).max(c.closeness),
+            nearest: a.reversed_depth.max(b.reversed_depth).max(c.reversed_depth),
             extent: [left, top, right, bottom],
             surface: self.number,
             index,

@@ -11,10 +11,10 @@ use crate::film::cache::Packet;
 /// What a container needs from beside a packet: AV1's headers, VP9's alpha, and the silence that ends Opus.
 const EXTRAS: [Type; 3] = [Type::NewExtraData, Type::MatroskaBlockAdditional, Type::SkipSamples];
 
-pub type ClipInstance<'a> = &'a mut dyn FnMut(&Packet) -> Result<(), Error>;
+pub type PacketSink<'a> = &'a mut dyn FnMut(&Packet) -> Result<(), Error>;
 
 /// Hands over each packet that the encoder called `name` has ready.
-pub fn drain(encoder: &mut encoder::Encoder, name: &str, take: ClipInstance) -> Result<(), Error> {
+pub fn drain(encoder: &mut encoder::Encoder, name: &str, take: PacketSink) -> Result<(), Error> {
     loop {
         let mut packet = ffmpeg_next::Packet::empty();
         match encoder.receive_packet(&mut packet) {

@@ -3,7 +3,7 @@
 use ffmpeg_next::codec::{self, Parameters};
 use ffmpeg_next::{Dictionary, Rational, color, encoder, frame};
 
-use super::edge::{self, ClipInstance};
+use super::edge::{self, PacketSink};
 use super::recipe::Recipe;
 use super::{encoder_failed, find_encoder, pixels};
 use crate::base::error::{Error, ErrorKind};
@@ -69,7 +69,7 @@ impl<'a> Encoder<'a> {
 
     /// Encodes the next frame. Unless it has `changed`, it is the last one again. Packets come in the
     /// order that they are decoded.
-    pub fn push(&mut self, canvas: &Canvas, changed: bool, take: ClipInstance) -> Result<(), Error> {
+    pub fn push(&mut self, canvas: &Canvas, changed: bool, take: PacketSink) -> Result<(), Error> {
         let shown_at = self.sent;
         let name = self.recipe.encoder;
         self.sent += 1;
@@ -88,7 +88,7 @@ impl<'a> Encoder<'a> {
         })
     }
 
-    pub fn finish(mut self, take: ClipInstance) -> Result<(), Error> {
+    pub fn finish(mut self, take: PacketSink) -> Result<(), Error> {
         self.codec.send_eof().map_err(|cause| encoder_failed(self.recipe.encoder, cause))?;
         edge::drain(&mut self.codec, self.recipe.encoder, take)
     }

@@ -5,7 +5,7 @@ use ffmpeg_next::format::Sample;
 use ffmpeg_next::format::sample::Type::{Packed, Planar};
 use ffmpeg_next::{ChannelLayout, encoder, frame};
 
-use super::edge::{self, ClipInstance};
+use super::edge::{self, PacketSink};
 use super::{encoder_failed, find_encoder};
 use crate::audio::wav::pcm;
 use crate::audio::{SAMPLE_RATE, Stereo};
@@ -92,7 +92,7 @@ impl Encoder {
         Some(self.codec.frame_size() as usize).filter(|&samples| samples > 0).unwrap_or(PCM_BLOCK)
     }
 
-    fn push(&mut self, block: &[Stereo], take: ClipInstance) -> Result<(), Error> {
+    fn push(&mut self, block: &[Stereo], take: PacketSink) -> Result<(), Error> {
         let mut frame = frame::Audio::new(self.codec.format(), block.len(), ChannelLayout::STEREO);
         if frame.is_planar() {
             for side in 0..2 {
@@ -109,7 +109,7 @@ impl Encoder {
         edge::drain(&mut self.codec, self.name, take)
     }
 
-    fn finish(mut self, take: ClipInstance) -> Result<(), Error> {
+    fn finish(mut self, take: PacketSink) -> Result<(), Error> {
         self.codec.send_eof().map_err(|cause| encoder_failed(self.name, cause))?;
         edge::drain(&mut self.codec, self.name, take)
     }

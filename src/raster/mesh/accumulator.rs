@@ -10,12 +10,12 @@ use super::srgb::to_srgb;
 use super::surface::Look;
 use crate::base::color::Pixel;
 
-pub struct Exposure<'a> {
+pub struct Accumulator<'a> {
     pub lighting: &'a Lighting<'a>,
     /// Red, green, blue and alpha, by block and then lane.
     sums: [[f32; 16 * BLOCKS]; 4],
     /// One bit for each block that has any.
-    exposed: u64,
+    filled: u64,
     fresh: Fragments,
     /// Fragments from blocks that their triangles only partly cover, until there are sixteen.
     queue: Fragments,
@@ -24,17 +24,17 @@ pub struct Exposure<'a> {
     look: Option<(Look<'a>, u64)>,
 }
 
-impl<'a> Exposure<'a> {
+impl<'a> Accumulator<'a> {
     #[inline(always)]
     pub fn new(lighting: &'a Lighting<'a>) -> Self {
         let fresh = Fragments::EMPTY;
         let queue = Fragments::EMPTY;
-        Self { lighting, sums: [[0.0; 16 * BLOCKS]; 4], exposed: 0, fresh, queue, queued: 0, look: None }
+        Self { lighting, sums: [[0.0; 16 * BLOCKS]; 4], filled: 0, fresh, queue, queued: 0, look: None }
     }
 
     #[inline(always)]
     pub fn add_to<S: Simd>(&mut self, channel: usize, block: usize, values: Floats<S>) {
-        self.exposed |= 1 << block;
+        self.filled |= 1 << block;
         let sums = &mut self.sums[channel][16 * block..][..16];
         (Floats::from_slice(values.simd, sums) + values).store_slice(sums);
     }
@@ -93,10 +93,10 @@ impl<'a> Exposure<'a> {
         self.queue.advance(rows);
     }
 
-    /// Turns the sums into sRGB pixels, multiplied by their alpha, and starts afresh.
+    /// Resolves the sums into sRGB pixels, multiplied by their alpha, and starts afresh.
     #[cfg_attr(optimised, inline(always))]
-    pub fn develop<S: Simd>(&mut self, simd: S, finished: &mut [[Pixel; TILE]; TILE]) {
-        for block in set_bits(std::mem::take(&mut self.exposed)) {
+    pub fn resolve<S: Simd>(&mut self, simd: S, finished: &mut [[Pixel; TILE]; TILE]) {
+        for block in set_bits(std::mem::take(&mut self.filled)) {
             let mut sums = [floats(simd, 0.0); 4];
             for (taken, all) in sums.iter_mut().zip(&mut self.sums) {
                 *taken = Floats::from_slice(simd, &all[16 * block..][..16]);
