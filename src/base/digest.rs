@@ -204,21 +204,27 @@ impl Digestible for str {
 
 impl<T: Digestible, const N: usize> Digestible for [T; N] {
     fn feed(&self, digester: &mut Digester) {
-        self.iter().for_each(|item| item.feed(digester));
+        for item in self {
+            item.feed(digester);
+        }
     }
 }
 
 impl<T: Digestible> Digestible for Vec<T> {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.len());
-        self.iter().for_each(|item| item.feed(digester));
+        for item in self {
+            item.feed(digester);
+        }
     }
 }
 
 impl<T: Digestible> Digestible for Option<T> {
     fn feed(&self, digester: &mut Digester) {
         digester.add(&self.is_some());
-        self.iter().for_each(|item| item.feed(digester));
+        if let Some(value) = self {
+            value.feed(digester);
+        }
     }
 }
 

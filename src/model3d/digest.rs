@@ -23,6 +23,7 @@ impl Digestible for Asset {
             declared_roles: _,
             why_unseen: _,
         } = self;
+        // An asset is in many frames, so its digest is worked out once and kept.
         digester.add(looks.get_or_init(|| {
             Digester::default().add(meshes).add(skins).add(materials).add(rest_bounds).add(is_cuboid).finish()
         }));

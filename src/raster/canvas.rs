@@ -79,8 +79,15 @@ impl Band<'_> {
                 for (row, target) in rows.chunks_exact(span.len()).zip(pixels[start..].chunks_exact_mut(self.width)) {
                     let target = &mut target[span.clone()];
                     target.copy_from_slice(row);
-                    if row.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 != 255 {
-                        target.iter_mut().for_each(|pixel| *pixel = Color::from_premultiplied(*pixel).0);
+                    // An opaque row is the same with straight alpha. The test has no branch, so it is vectorised.
+                    let mut common_bits = u32::MAX;
+                    for pixel in row {
+                        common_bits &= u32::from_le_bytes(*pixel);
+                    }
+                    if common_bits >> 24 != 255 {
+                        for pixel in target {
+                            *pixel = Color::from_premultiplied(*pixel).0;
+                        }
                     }
                 }
             }

@@ -47,6 +47,7 @@ pub fn paint_span(
     let mix = mix.map(|(mix, other)| (mix, other.within(area)));
     let Scratch { pair, other, groups } = scratch;
     pair.resize(2 * span.len(), [0; 4]);
+    // Rows are painted in pairs, because a chroma sample is the mean of two rows.
     for top in rows.clone().step_by(2) {
         let pair = &mut pair[..span.len() * (rows.end - top).min(2)];
         for (y, row) in (top..).zip(pair.chunks_exact_mut(span.len())) {
@@ -128,10 +129,14 @@ fn paint_row(
         layer.0.groups.is_empty()
             && Overlap::find(layer, left, width, y).is_some_and(|overlap| overlap.opaque.len() == width)
     };
-    let first = layers.iter().rposition(hides_all_behind).unwrap_or_else(|| {
-        row.fill(background);
-        0
-    });
+    // Painting starts from the nearest layer that covers the whole stretch.
+    let first = match layers.iter().rposition(hides_all_behind) {
+        Some(index) => index,
+        None => {
+            row.fill(background);
+            0
+        }
+    };
     let mut open: &[OpacityGroup] = &[];
     for layer in &layers[first..] {
         if let Picture::Grain(grain) = &layer.0.picture {
@@ -139,6 +144,7 @@ fn paint_row(
             grain.darken(layer.1, row, left, y);
         }
         let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
+        // The groups that this layer is not in are closed, and a clear row is opened for each that is new.
         let wanted = &layer.0.groups[..];
         let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();
         close_groups(row, groups, open, kept);

@@ -22,10 +22,12 @@ impl Damage {
     pub fn between(before: Option<&DrawList>, after: &DrawList, size: [u32; 2]) -> Self {
         let [width, height] = size.map(|side| side as usize);
         let columns = width.div_ceil(CELL_WIDTH);
+        // A new background or a transition changes every pixel, as does having no earlier frame.
         let before = before
             .filter(|before| before.background == after.background && before.mix.is_none() && after.mix.is_none());
         let mut damage = Self { width, columns, cells: vec![before.is_none(); columns * height.div_ceil(BAND_HEIGHT)] };
         let Some(before) = before else { return damage };
+        // Both lists are sorted by `order`, so one pass pairs each item with its earlier self.
         let mut old = before.items.iter().peekable();
         let mut new = after.items.iter().peekable();
         loop {
@@ -39,7 +41,9 @@ impl Damage {
                 _ => [old.next(), new.next()],
             };
             if changed[0] != changed[1] {
-                changed.into_iter().flatten().for_each(|item| damage.add(item.area));
+                for item in changed.into_iter().flatten() {
+                    damage.add(item.area);
+                }
             }
         }
     }
@@ -57,7 +61,8 @@ impl Damage {
         self.cells[band * self.columns..][..self.columns].chunk_by(|a, b| a == b).filter_map(move |run| {
             let start = end;
             end += run.len() * CELL_WIDTH;
-            run[0].then(|| start..end.min(self.width))
+            let is_damaged = run[0];
+            if is_damaged { Some(start..end.min(self.width)) } else { None }
         })
     }
 }

@@ -32,6 +32,8 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
         return;
     };
+    // resvg draws a pattern's tile at its final size. When that would be too large, the whole picture
+    // is drawn smaller and then enlarged.
     let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / Vector::LARGEST_TILE;
     if excess <= 1.0 {
         resvg::render(&vector.tree, transform, &mut pixmap);
@@ -60,7 +62,10 @@ fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
             Content::Panel(fill) => flat_color(fill, &line).map(|color| tinted(color, image.tint)),
             _ => None,
         };
-        if let Some(color) = flat.filter(|color| color[3] == 255) {
+        // A row of one opaque colour stores only its soft ends, and the compositor fills in the rest.
+        if let Some(color) = flat
+            && color[3] == 255
+        {
             pixels[touched.start..covered.start].fill(color);
             pixels[covered.end..touched.end].fill(color);
             edges.soften(pixels, y, &crossing);
@@ -151,7 +156,9 @@ fn sample_bitmap(bitmap: &Bitmap, to_art: &DAffine2, size: DVec2, line: &Line, p
     for (x, pixel) in (0..).zip(pixels.iter_mut()) {
         *pixel = sampler.at(x).to_le_bytes();
     }
-    if let Some(next) = bitmap.levels.get(index + 1).filter(|_| share_of_next > 0) {
+    if share_of_next > 0
+        && let Some(next) = bitmap.levels.get(index + 1)
+    {
         let sampler = Sampler::new(next, size, line);
         for (x, pixel) in (0..).zip(pixels) {
             *pixel = mixed(u32::from_le_bytes(*pixel), sampler.at(x), share_of_next).to_le_bytes();

@@ -28,7 +28,7 @@ impl DrawList {
 
 #[derive(Clone, PartialEq)]
 pub struct Item {
-    /// Its turn among everything that might be painted, so that it can be found in the next list.
+    /// Its index among everything that the shot might paint, by which it is found in the next frame's list.
     pub order: u32,
     /// The pixels of the frame that it may touch.
     pub area: PixelRect,
@@ -98,8 +98,8 @@ identified!(PlacedImage { art, transform, size, tint });
 identified_by_address!(Art);
 
 impl PlacedImage {
-    /// Positions in a pixel. tiny-skia resolves quarters, and art that only drifts can often keep
-    /// its sprite.
+    /// A position is rounded to this many steps in a pixel. tiny-skia resolves only quarters, and the
+    /// rounding lets art that drifts slowly keep its sprite.
     const SUBPIXELS: f64 = 8.0;
 
     /// `art` under `transform` in a frame of `size`, unless none of it shows.
@@ -122,12 +122,13 @@ impl PlacedImage {
 }
 
 impl Digestible for DrawList {
-    /// Turns are left out, since they shift when something that is not drawn is added to a shot.
+    /// Each `order` is left out, since it shifts when something that is not drawn is added to a shot.
     fn feed(&self, digester: &mut Digester) {
         let Self { background, items, mix } = self;
         digester.add(background).add(mix).add(&items.len());
         let mut open: &[OpacityGroup] = &[];
         for Item { order: _, area, picture, groups } in items {
+            // The count of groups shared with the item before stands in for each group's `first`.
             let kept = open.iter().zip(groups).take_while(|(open, own)| open == own).count();
             digester.add(area).add(picture).add(&kept).add(groups);
             open = groups;

@@ -86,11 +86,17 @@ impl Painter {
         let mut missing: Vec<&Picture> =
             wanted.into_iter().filter(|picture| !self.sprites.contains_key(picture)).collect();
         missing.sort_by_key(|picture| picture.pixel_count());
-        let jobs: Vec<_> =
-            missing.into_iter().rev().map(|picture| (picture, spare.pop().unwrap_or_default())).collect();
         // A silhouette is made from another picture's sprite, so those come second.
-        let (derived, direct): (Vec<_>, Vec<_>) =
-            jobs.into_iter().partition(|(picture, _)| matches!(picture, Picture::Silhouette(_)));
+        let mut direct = Vec::new();
+        let mut derived = Vec::new();
+        for picture in missing.into_iter().rev() {
+            let buffer = spare.pop().unwrap_or_default();
+            if matches!(picture, Picture::Silhouette(_)) {
+                derived.push((picture, buffer));
+            } else {
+                direct.push((picture, buffer));
+            }
+        }
         for jobs in [direct, derived] {
             let drawn = jobs
                 .into_par_iter()

@@ -13,7 +13,7 @@ use crate::base::geometry::{PixelRect, Rect};
 
 #[derive(Clone)]
 pub struct Silhouette {
-    /// It is in the same list, so it is rasterised only once.
+    /// The picture whose shape this is. It is in the same list, so it is rasterised only once.
     pub(super) of: Picture,
     /// Where that picture's corner is in this one.
     corner: [i32; 2],
@@ -42,31 +42,38 @@ impl Silhouette {
         // Enough copies that the edge looks round, and inner rings so that thin lines are filled out.
         let around = if reach > 3.5 { 16 } else { 8 } * (1 + u32::from(reach > 14.0));
         let rings = (reach / 6.0).ceil().min(4.0) as u32;
-        let ring = (1..=rings).flat_map(|ring| {
-            (0..around).map(move |step| (f64::from(ring) / f64::from(rings), TAU * f64::from(step) / f64::from(around)))
-        });
-        let places = ring
-            .map(|(radius, angle)| offset + spread * DVec2::new(libm::cos(angle), libm::sin(angle)) * radius)
-            .chain([offset]);
+        let mut places = Vec::with_capacity((rings * around + 1) as usize);
+        for ring in 1..=rings {
+            let radius = f64::from(ring) / f64::from(rings);
+            for step in 0..around {
+                let angle = TAU * f64::from(step) / f64::from(around);
+                places.push(offset + spread * DVec2::new(libm::cos(angle), libm::sin(angle)) * radius);
+            }
+        }
+        places.push(offset);
+        places.retain(|place| place.abs().max_element() < 1e5);
         // A copy that lies further off than the frame is wide looks the same there, and needs far less room.
         let far = DVec2::from(size.map(f64::from)) + 2.0;
-        let places: Vec<DVec2> =
-            places.filter(|place| place.abs().max_element() < 1e5).map(|place| place.clamp(-far, far)).collect();
+        for place in &mut places {
+            *place = place.clamp(-far, far);
+        }
         let least = places.iter().copied().reduce(DVec2::min)?;
         let most = places.iter().copied().reduce(DVec2::max)?;
         let [min, max] =
             [[area.left, area.top], [area.right, area.bottom]].map(|corner| DVec2::from(corner.map(f64::from)));
         let frame = PixelRect::from_size(size);
         let is_cut = [area.left == 0, area.top == 0, area.right == frame.right, area.bottom == frame.bottom];
-        // Past the frame's edge it is taken to carry on, so its shadow starts at the edge too.
+        // A picture is taken to carry on past the frame's edge, so its shadow starts at the edge too.
         let least = DVec2::select([is_cut[0], is_cut[1]].into(), least.min(DVec2::ZERO), least);
         let most = DVec2::select([is_cut[2], is_cut[3]].into(), most.max(DVec2::ZERO), most);
         let own = PixelRect::around(Rect { min: min + least, max: max + most }, 0.0).intersection(frame);
+        if own.is_empty() {
+            return None;
+        }
         let copies = places.iter().map(|place| (place * 256.0).round().as_ivec2().to_array()).collect();
         let corner = [area.left - own.left, area.top - own.top];
-        (!own.is_empty()).then(|| {
-            (own, Self { of: picture.clone(), corner, is_cut, copies, color, size: [own.width(), own.height()] })
-        })
+        let size = [own.width(), own.height()];
+        Some((own, Self { of: picture.clone(), corner, is_cut, copies, color, size }))
     }
 
     #[inline(always)]
@@ -92,6 +99,7 @@ impl Silhouette {
             cover.fill(0);
             let mut touched = width..0;
             for &[dx, dy] in &self.copies {
+                // A copy lies between pixels, so it reads two rows of the source and one column more.
                 let column = (left - (dx >> 8) - 1) as usize;
                 let row = y + (top - (dy >> 8) - 1) as usize;
                 let Some(span) = [&inked[row], &inked[row + 1]]
@@ -137,6 +145,7 @@ impl Silhouette {
             *alpha = pixel[3];
         }
         alphas[opaque].fill(255);
+        // Where the frame cuts the source off, its last pixel is repeated outwards.
         let ends = [alphas[span.start], alphas[span.end - 1]];
         if self.is_cut[0] && row.inked.start == 0 {
             alphas[..span.start].fill(ends[0]);
@@ -158,8 +167,11 @@ fn lay_copy(cover: &mut [u8], above: &[u8], below: &[u8], [right, down]: [u16; 2
             as u8
     };
     let count = cover.len();
-    let (above, above_next, below, below_next) =
-        (&above[..count], &above[1..=count], &below[..count], &below[1..=count]);
+    // Slices of one known length let the loop go without bounds checks.
+    let above_next = &above[1..=count];
+    let above = &above[..count];
+    let below_next = &below[1..=count];
+    let below = &below[..count];
     for x in 0..count {
         cover[x] = cover[x].max(between(
             between(above[x], above_next[x], right),

@@ -36,7 +36,9 @@ impl Sprite {
         for (Row { inked, opaque, flat }, pixels) in self.rows.iter().zip(self.pixels.chunks_exact_mut(self.width)) {
             pixels[..inked.start].fill([0; 4]);
             pixels[inked.end..].fill([0; 4]);
-            flat.inspect(|&color| pixels[opaque.clone()].fill(color));
+            if let Some(color) = *flat {
+                pixels[opaque.clone()].fill(color);
+            }
         }
         self.pixels
     }
@@ -71,6 +73,7 @@ impl Row {
             if any != 0 {
                 inked = inked.start.min(start)..end;
             }
+            // The longest run of wholly opaque blocks is kept.
             if all >> 24 != 255 {
                 run_start = end;
             } else if end - run_start > opaque.len() {

@@ -56,7 +56,8 @@ impl Plane {
 
     /// The `v` at which it has this scale, if it leans at all.
     fn row_of_scale(&self, scale: f64) -> Option<f64> {
-        Some(self.distance * (1.0 - 1.0 / scale) / libm::sin(self.angle)).filter(|v| v.abs() < 1e12)
+        let v = self.distance * (1.0 - 1.0 / scale) / libm::sin(self.angle);
+        if v.abs() < 1e12 { Some(v) } else { None }
     }
 
     /// The box in the frame around a box on the plane.
@@ -73,7 +74,8 @@ impl Plane {
 
     /// From 0 to 255.
     fn opacity(&self, v: f64) -> u32 {
-        let [start, end] = [self.fade[0].min(self.fade[1] - 0.001), self.fade[1]];
+        let end = self.fade[1];
+        let start = self.fade[0].min(end - 0.001);
         let gone = if end > 0.0 { ((-v - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
         (255.5 - 255.0 * gone * gone * (3.0 - 2.0 * gone)) as u32
     }
@@ -94,18 +96,21 @@ impl Tilted {
         }
         let mut shown = art.bounds().transformed(&to_plane);
         if let [Some(far), Some(near)] = SCALES.map(|scale| plane.row_of_scale(scale)) {
-            (shown.min.y, shown.max.y) = (shown.min.y.max(far.min(near)), shown.max.y.min(far.max(near)));
+            shown.min.y = shown.min.y.max(far.min(near));
+            shown.max.y = shown.max.y.min(far.max(near));
         }
         if plane.fade[1] > 0.0 {
             shown.min.y = shown.min.y.max(-plane.fade[1]);
         }
-        let area =
-            PixelRect::around(Some(shown).filter(|shown| !shown.is_empty()).map(|shown| plane.project(shown))?, 1.0)
-                .intersection(PixelRect::from_size(size));
+        if shown.is_empty() {
+            return None;
+        }
+        let area = PixelRect::around(plane.project(shown), 1.0).intersection(PixelRect::from_size(size));
+        if area.is_empty() {
+            return None;
+        }
         plane.to_frame.translation -= DVec2::new(area.left.into(), area.top.into());
-        (!area.is_empty()).then(|| {
-            (area, Self { art: art.clone(), to_plane, plane, shown, tint, size: [area.width(), area.height()] })
-        })
+        Some((area, Self { art: art.clone(), to_plane, plane, shown, tint, size: [area.width(), area.height()] }))
     }
 
     pub(super) fn rasterise(&self, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
@@ -113,17 +118,17 @@ impl Tilted {
         let [width, height] = self.size;
         let mut sprite = Sprite::in_buffer(buffer, self.size);
         sprite.pixels[..width * height].fill([0; 4]);
-        // A pixel's worth more, so that an edge which lies on the boundary is still smooth.
+        // The strips reach a pixel further at each end, so that an edge on the boundary is still smooth.
         let margin =
             |v: f64| (1.0 / (plane.scale(v) * plane.to_frame.matrix2.y_axis.length())).min(0.01 * plane.distance);
         let mut top = self.shown.min.y - margin(self.shown.min.y);
         let end = self.shown.max.y + margin(self.shown.max.y);
         let ratio = if plane.angle > 0.0 { STRIP_RATIO } else { 1.0 / STRIP_RATIO };
         while top < end {
-            let bottom = plane
-                .row_of_scale(plane.scale(top) * ratio)
-                .filter(|&bottom| bottom > top)
-                .map_or(end, |bottom| bottom.min(end));
+            let bottom = match plane.row_of_scale(plane.scale(top) * ratio) {
+                Some(bottom) if bottom > top => bottom.min(end),
+                _ => end,
+            };
             self.draw_strip([top, bottom], &mut sprite, instructions);
             top = bottom;
         }
@@ -131,7 +136,7 @@ impl Tilted {
         sprite
     }
 
-    fn draw_strip(&self, [top, bottom]: [f64; 2], sprite: &mut Sprite, instructions: Instructions) -> Option<()> {
+    fn draw_strip(&self, [top, bottom]: [f64; 2], sprite: &mut Sprite, instructions: Instructions) {
         /// Texels along a side of a strip's picture.
         const LARGEST: f64 = 8192.0;
         let plane = &self.plane;
@@ -141,8 +146,10 @@ impl Tilted {
         // Only the part of the strip that can be in the picture is drawn.
         let seen = Rect::from_size(size.map(f64::from).into()).transformed(&to_projected);
         let [first, second] = [top, bottom].map(|v| plane.scale(v));
+        // This is the `v` that is seen at a projected height, unless that is beyond the horizon.
         let row_at = |y: f64| {
-            Some(plane.distance * cos + y * sin).filter(|&depth| depth > 0.0).map(|depth| y * plane.distance / depth)
+            let depth = plane.distance * cos + y * sin;
+            if depth > 0.0 { Some(y * plane.distance / depth) } else { None }
         };
         let strip = Rect {
             min: DVec2::new(
@@ -154,22 +161,34 @@ impl Tilted {
                 row_at(seen.max.y).map_or(bottom, |v| v.min(bottom)),
             ),
         };
-        let area = PixelRect::around(plane.project(Some(strip).filter(|strip| !strip.is_empty())?), 1.0)
-            .intersection(PixelRect::from_size(size));
+        if strip.is_empty() {
+            return;
+        }
+        let area = PixelRect::around(plane.project(strip), 1.0).intersection(PixelRect::from_size(size));
+        if area.is_empty() {
+            return;
+        }
+
+        // The strip is rasterised flat, with a border of two texels for the filter.
         let scale = (first * second).sqrt();
         let zoom = DVec2::new(plane.to_frame.matrix2.x_axis.length(), plane.to_frame.matrix2.y_axis.length());
         let density =
             (DVec2::new(scale, scale * scale * cos) * zoom * OVERSAMPLING).min(LARGEST / (strip.max - strip.min));
         let to_texels = DAffine2::from_translation(2.0 - strip.min * density) * DAffine2::from_scale(density);
         let texels = ((strip.max - strip.min) * density + 5.0).as_uvec2().to_array();
-        let (drawn, image) =
-            PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels).filter(|_| !area.is_empty())?;
+        let Some((drawn, image)) = PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels) else {
+            return;
+        };
         let source = flat::rasterise(&image, Vec::new(), instructions).into_plain();
-        let texel =
-            |x: i32, y: i32| match (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {
-                true => u32::from_le_bytes(source[y as usize * drawn.width() + x as usize]),
-                false => 0,
-            };
+        let texel = |x: i32, y: i32| {
+            if (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {
+                u32::from_le_bytes(source[y as usize * drawn.width() + x as usize])
+            } else {
+                0
+            }
+        };
+
+        // Each pixel is projected back on to the plane, and takes a bilinear sample there.
         let corner = DVec2::new(drawn.left.into(), drawn.top.into()) + 0.5;
         for y in area.top..area.bottom {
             for (x, pixel) in
@@ -187,6 +206,5 @@ impl Tilted {
                 }
             }
         }
-        Some(())
     }
 }

@@ -14,13 +14,14 @@ pub struct Accumulator<'a> {
     pub lighting: &'a Lighting<'a>,
     /// Red, green, blue and alpha, by block and then lane.
     sums: [[f32; 16 * BLOCKS]; 4],
-    /// One bit for each block that has any.
+    /// One bit for each block that has been added to.
     filled: u64,
+    /// The fragments of the block that is being added.
     fresh: Fragments,
     /// Fragments from blocks that their triangles only partly cover, until there are sixteen.
     queue: Fragments,
     queued: usize,
-    /// Of the fragments in the queue, with the rows that it needs.
+    /// The look that the queued fragments share, and the rows of [`Fragments`] that it needs.
     look: Option<(Look<'a>, u64)>,
 }
 
@@ -48,8 +49,11 @@ impl<'a> Accumulator<'a> {
         let rows = match self.look {
             Some((queued, rows)) if queued == look => rows,
             _ => {
+                // Fragments are shaded together only if they share a look.
                 self.flush(simd);
-                self.look.insert((look, Fragments::rows_for(&look))).1
+                let rows = Fragments::rows_for(&look);
+                self.look = Some((look, rows));
+                rows
             }
         };
         self.add_to(3, block, share);
@@ -61,6 +65,7 @@ impl<'a> Accumulator<'a> {
             self.add_to(2, block, blue);
             return;
         }
+        // A partly covered block would waste lanes, so its fragments are queued with their pixels.
         self.fresh.set(row::WEIGHT, share);
         self.fresh.set(
             row::PIXEL,
@@ -77,7 +82,10 @@ impl<'a> Accumulator<'a> {
     /// Shades up to sixteen queued fragments.
     #[cfg_attr(optimised, inline(always))]
     pub fn flush<S: Simd>(&mut self, simd: S) {
-        let Some((look, rows)) = self.look.filter(|_| self.queued > 0) else { return };
+        if self.queued == 0 {
+            return;
+        }
+        let Some((look, rows)) = self.look else { return };
         let Triple(red, green, blue) =
             shade(simd, self.lighting, &look, &self.queue) * self.queue.get(simd, row::WEIGHT);
         let colors = [red.to_array(), green.to_array(), blue.to_array()];
@@ -106,6 +114,7 @@ impl<'a> Accumulator<'a> {
             if !alpha.simd_gt(0.0).any_true() {
                 continue;
             }
+            // The sRGB curve applies to straight colour, so alpha is divided out and then multiplied back in.
             let inverse = if alpha.simd_eq(1.0).all_true() { alpha } else { 1.0 / limited(alpha, 1e-6, 1.0) };
             let mut packed = (alpha * 255.0 + 0.5).to_int::<Ints<S>>() << 24;
             for (channel, &sum) in sums[..3].iter().enumerate() {

@@ -37,15 +37,18 @@ impl Card {
 
 /// Gives clear texels a neighbour's colour, or filtering would draw a dark rim around the art.
 fn bleed(texels: &mut [[u8; 4]], width: usize) {
+    let fill = |texels: &mut [[u8; 4]], to: usize, from: usize| {
+        if texels[to] == [0; 4] {
+            texels[to] = (u32::from_le_bytes(texels[from]) & 0x00ff_ffff).to_le_bytes();
+        }
+    };
     // Each pass runs against the way that it spreads, so it carries a colour one texel and no more.
     for step in [1, width] {
-        for (to, from) in (0..texels.len() - step)
-            .map(|at| (at, at + step))
-            .chain((step..texels.len()).rev().map(|at| (at, at - step)))
-        {
-            if texels[to] == [0; 4] {
-                texels[to] = (u32::from_le_bytes(texels[from]) & 0x00ff_ffff).to_le_bytes();
-            }
+        for at in 0..texels.len() - step {
+            fill(texels, at, at + step);
+        }
+        for at in (step..texels.len()).rev() {
+            fill(texels, at, at - step);
         }
     }
 }

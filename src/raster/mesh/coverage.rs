@@ -31,7 +31,7 @@ pub struct Sweep<S: Simd> {
     edges: [(i64, [i32; 2]); 3],
     /// Each edge function across a block, from 0 at the block's corner.
     lanes: [Ints<S>; 3],
-    /// As the edges, for reversed depth and in pixels.
+    /// The reversed depth at the tile's corner, and its change for each pixel right and down.
     reversed_depth: (f32, [f32; 2]),
     lane_reversed_depth: Floats<S>,
     /// One bit for each block that the triangle's box touches.
@@ -67,6 +67,7 @@ impl<S: Simd> Sweep<S> {
         let [first, right, down] = triangle.reversed_depth;
         let from_first = |axis: usize| f64::from(corner[axis] - triangle.corners[0][axis]) / f64::from(SUBPIXELS);
         let at_corner = f64::from(first) + f64::from(right) * from_first(0) + f64::from(down) * from_first(1);
+        // The mask has a byte for each row of blocks, so the box's columns are repeated in every byte.
         let block = |side: usize| usize::from(triangle.extent[side]).saturating_sub(origin[side % 2]).min(TILE - 1) / 4;
         let columns = ((2u64 << block(2)) - (1 << block(0))) * 0x0101_0101_0101_0101;
         let rows = (u64::MAX << (8 * block(1))) & (u64::MAX >> (56 - 8 * block(3)));
@@ -93,7 +94,7 @@ impl<S: Simd> Sweep<S> {
         // A sample shows only if its reversed depth is above 0, which rounding may undo at the horizon.
         let (at_corner, [right, down]) = self.reversed_depth;
         let is_near = at_corner > 1.01 * TILE as f32 * (right.abs() + down.abs());
-        (is_near && reach(i32::min).all(|least| least >= 0)).then_some(true)
+        if is_near && reach(i32::min).all(|least| least >= 0) { Some(true) } else { None }
     }
 
     /// The blocks of its box where it might show: not wholly outside an edge, and not wholly behind
@@ -105,6 +106,7 @@ impl<S: Simd> Sweep<S> {
         let mut likely = 0;
         let mut remaining = self.blocks;
         while remaining != 0 {
+            // Two rows of blocks are tested at a time, with one block in each lane.
             let first = remaining.trailing_zeros() as usize & !15;
             remaining &= !(0xffff << first);
             let x = Floats::load_array(simd, BLOCK_X);

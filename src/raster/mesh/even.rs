@@ -41,15 +41,20 @@ pub fn even_tile<S: Simd>(
 ) -> Option<Pixel> {
     let mut filling = None;
     for &triangle in list {
-        if Sweep::new(simd, triangle, origin).fills_tile()? && filling.replace(triangle).is_some() {
-            return None;
+        // Exactly one triangle must cover the whole tile, and the others none of it.
+        if Sweep::new(simd, triangle, origin).fills_tile()? {
+            if filling.is_some() {
+                return None;
+            }
+            filling = Some(triangle);
         }
     }
-    let look = &triangles.surfaces[filling?.surface as usize].look;
+    let filling = filling?;
+    let look = &triangles.surfaces[filling.surface as usize].look;
     if look.material.alpha != Alpha::Opaque || !is_even(look, lighting) {
         return None;
     }
-    let found = even_blocks(simd, &Face::new(triangles, filling?, origin), lighting);
+    let found = even_blocks(simd, &Face::new(triangles, filling, origin), lighting);
     found.into_iter().find(|&(blocks, _)| blocks == u64::MAX).map(|(_, color)| color)
 }
 
@@ -65,7 +70,8 @@ pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64,
         let x = Ints::load_array(simd, LANE_X) * PATCH + x;
         let y = Ints::load_array(simd, LANE_Y) * PATCH + y;
         let (position, is_within) = face.position_within(x.to_float(), y.to_float());
-        (*corner, sure) = (position, sure & is_within);
+        *corner = position;
+        sure &= is_within;
     }
     let mut patches = [sure.to_bitmask(); 2];
     for (light, maps) in lighting.lights.iter().filter(|(_, maps)| !maps.is_empty()) {
@@ -80,15 +86,17 @@ pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64,
     let mut fragments = Fragments::EMPTY;
     fragments.set_triple(row::NORMAL, Triple::splat(simd, normal));
     for (in_shadow, (patches, found)) in [false, true].into_iter().zip(patches.into_iter().zip(&mut found)) {
-        if patches != 0
-            && let Some(color) = rounded(
-                shade(simd, &lighting.uniform(in_shadow), &face.surface.look, &fragments),
-                lighting.most_light(),
-            )
-        {
-            *found =
-                (set_bits(patches).fold(0, |blocks, patch| blocks | 0x0303 << (patch / 4 * 16 + patch % 4 * 2)), color);
+        if patches == 0 {
+            continue;
         }
+        let shaded = shade(simd, &lighting.uniform(in_shadow), &face.surface.look, &fragments);
+        let Some(color) = rounded(shaded, lighting.most_light()) else { continue };
+        let mut blocks = 0;
+        for patch in set_bits(patches) {
+            // A patch is 2 × 2 blocks, and the mask has eight blocks to a row.
+            blocks |= 0x0303 << (patch / 4 * 16 + patch % 4 * 2);
+        }
+        *found = (blocks, color);
     }
     found
 }
@@ -103,7 +111,10 @@ fn rounded<S: Simd>(Triple(red, green, blue): Triple<S>, light: f32) -> Option<P
         let slack = (linear + light) * SLACK[0];
         let least: Floats<S> = to_srgb(unit_range(linear - slack)) * 255.0 + (0.5 - SLACK[1]);
         let most: Floats<S> = to_srgb(unit_range(linear + slack)) * 255.0 + (0.5 + SLACK[1]);
-        *byte = Some(least[0] as u8).filter(|&least| least == most[0] as u8)?;
+        if least[0] as u8 != most[0] as u8 {
+            return None;
+        }
+        *byte = least[0] as u8;
     }
     Some(pixel)
 }

@@ -35,6 +35,7 @@ impl Fragments {
         let three = |first: usize, wanted: bool| if wanted { 7 << first } else { 0 };
         let uses_set = |set: usize| three(row::LOOKUP[set], look.material.maps().any(|map| map.set == set));
         let is_bumpy = look.material.normal_map.is_some();
+        // The first eight rows, from the weight to the normal, are always read.
         0xff | uses_set(0)
             | uses_set(1)
             | three(row::COLOR, look.has_colors)
@@ -130,12 +131,12 @@ impl<'a> Face<'a> {
         }
         let [a, b, c] = corners;
         let scale = 1.0 / a.dot(b.cross(c));
-        let normals = match surface.mesh.normals.is_empty() {
-            true => {
-                [(positions[1] - positions[0]).cross(positions[2] - positions[0]).normalize_or_zero()
-                    * if surface.mirrored { -1.0 } else { 1.0 }; 3]
-            }
-            false => vertices.map(|vertex| surface.vertices[vertex].normal()),
+        let normals = if surface.mesh.normals.is_empty() {
+            // A mesh with no normals is shaded flat.
+            let flat = (positions[1] - positions[0]).cross(positions[2] - positions[0]).normalize_or_zero();
+            [flat * if surface.mirrored { -1.0 } else { 1.0 }; 3]
+        } else {
+            vertices.map(|vertex| surface.vertices[vertex].normal())
         };
         Self {
             surface,
@@ -172,7 +173,7 @@ impl<'a> Face<'a> {
     /// The unit normal, if it has only one.
     pub fn flat_normal(&self) -> Option<Vec3> {
         let [a, b, c] = self.normals;
-        a.try_normalize().filter(|_| a == b && a == c && a.length_squared() > 1e-6)
+        if a == b && a == c && a.length_squared() > 1e-6 { a.try_normalize() } else { None }
     }
 
     /// The position at the centres of any sixteen of the tile's pixels, and which of those are inside
@@ -188,7 +189,7 @@ impl<'a> Face<'a> {
         (self.position(Weights(shares * inverse, inverse)), is_inside & sum.simd_gt(terms / 8.0) & sum.simd_lt(1e15))
     }
 
-    /// More than the error in any such position.
+    /// An upper bound, in metres, on the rounding error of [`Self::position_within`].
     pub fn rounding(&self) -> f32 {
         1e-5 * self.positions.iter().map(|position| position.length()).fold(0.0, f32::max)
     }
@@ -201,7 +202,7 @@ impl<'a> Face<'a> {
     #[inline(always)]
     fn lookup<S: Simd>(&self, weights: Weights<S>, set: usize) -> Lookup<S> {
         let [a, b, c] = self.uvs(set);
-        // Measured from the first corner, so that large coordinates lose no precision in the slopes.
+        // Coordinates are measured from the first corner, so that large ones lose no precision in the slopes.
         let to_b = b - a;
         let to_c = c - a;
         let sum = self.planes[0] + self.planes[1] + self.planes[2];

@@ -40,7 +40,7 @@ pub fn raised<S: Simd>(held: Floats<S>, greater: Floats<S>, chosen: Mask<S>) -> 
 /// The item of `table` at each index, or its last for an index out of range. The table is not empty.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 16] {
-    // Kept in memory, from where loading each index is quicker than picking it out of a register.
+    // `black_box` keeps the indices in memory, since loading each is quicker than picking it out of a register.
     let indices = std::hint::black_box(indices.cast_unsigned().min(table.len() as u32 - 1).to_array());
     let mut items = [T::default(); 16];
     for (item, index) in items.iter_mut().zip(&indices) {
@@ -53,7 +53,7 @@ pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 
 #[inline(always)]
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        let lowest = if bits != 0 { Some(bits.trailing_zeros() as usize) } else { None };
         bits &= bits.wrapping_sub(1);
         lowest
     })

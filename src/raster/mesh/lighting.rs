@@ -59,7 +59,7 @@ fn banded<S: Simd>(light: Floats<S>, bands: f32) -> Floats<S> {
 }
 
 impl Lighting<'_> {
-    /// As it is at a point that no shadow falls on, or that every shadow does.
+    /// The lighting, with no shadow maps, at a point that no shadow falls on or that every shadow does.
     pub fn uniform(&self, in_shadow: bool) -> Self {
         let reaching = self.lights.iter().filter(|(_, maps)| !in_shadow || maps.is_empty());
         Self { scene: self.scene, lights: reaching.map(|&(light, _)| (light, &[][..])).collect() }
@@ -130,7 +130,8 @@ impl Lighting<'_> {
         let mut ambient_occlusion = floats(simd, 1.0);
         if let Some(map) = &material.metal_map {
             let texels = sample(map, fragments.lookup(simd, map.set));
-            (roughness, metallic) = (roughness * texels.channel(1), metallic * texels.channel(2));
+            roughness *= texels.channel(1);
+            metallic *= texels.channel(2);
         }
         if let Some((map, strength)) = &material.occlusion_map {
             ambient_occlusion += (sample(map, fragments.lookup(simd, map.set)).channel(0) - 1.0) * *strength;
@@ -168,14 +169,14 @@ impl Lighting<'_> {
             if let Some((to_light, incidence, received)) = self.received(number, look, position, [normal, smooth]) {
                 let half = to_light + to_eye;
                 let aligned = normal.dot(half) * normal.dot(half) / (half.dot(half) + 1e-12);
+                // Both terms are held as divisors, so that one division serves: the distribution is
+                // alpha² / distribution_term², and the visibility is 0.5 / visibility_term.
                 let distribution_term = unit_range(aligned) * (ggx_alpha * ggx_alpha - 1.0) + 1.0;
                 let visibility_term = 2.0 * incidence * facing * (1.0 - ggx_alpha) + (incidence + facing) * ggx_alpha;
-                (matt, specular) = (
-                    matt + received,
-                    specular
-                        + received
-                            * (ggx_alpha * ggx_alpha * 0.5 / (distribution_term * distribution_term * visibility_term)),
-                );
+                matt = matt + received;
+                specular = specular
+                    + received
+                        * (ggx_alpha * ggx_alpha * 0.5 / (distribution_term * distribution_term * visibility_term));
             }
         }
         let reflectance = color * metallic + (1.0 - metallic) * GLOSS;

@@ -146,23 +146,31 @@ impl View {
 
     /// The pixels that these points span, unless one is nearer than the near plane.
     pub fn span_of(&self, points: impl Iterator<Item = Vec3>) -> Option<[Vec2; 2]> {
-        points.map(|point| self.to_clip * point.extend(1.0)).try_fold(
-            [Vec2::INFINITY, Vec2::NEG_INFINITY],
-            |[min, max], clip| {
-                let pixel = Vec2::new(clip.x, clip.y) / clip.w;
-                (clip.z <= clip.w).then(|| [min.min(pixel), max.max(pixel)])
-            },
-        )
+        let mut min = Vec2::INFINITY;
+        let mut max = Vec2::NEG_INFINITY;
+        for point in points {
+            let clip = self.to_clip * point.extend(1.0);
+            let is_past_near_plane = clip.z <= clip.w;
+            if !is_past_near_plane {
+                return None;
+            }
+            let pixel = Vec2::new(clip.x, clip.y) / clip.w;
+            min = min.min(pixel);
+            max = max.max(pixel);
+        }
+        Some([min, max])
     }
 }
 
 impl MeshScene {
     pub(super) fn with_cards_painted(&self) -> Cow<'_, Self> {
         let mut scene = Cow::Borrowed(self);
-        for (index, asset) in
-            self.figures.iter().enumerate().filter_map(|(index, figure)| Some((index, figure.card.as_ref()?.asset()?)))
-        {
-            scene.to_mut().figures[index].asset = Arc::new(asset);
+        for (index, figure) in self.figures.iter().enumerate() {
+            if let Some(card) = &figure.card
+                && let Some(asset) = card.asset()
+            {
+                scene.to_mut().figures[index].asset = Arc::new(asset);
+            }
         }
         scene
     }
@@ -189,8 +197,10 @@ impl MeshScene {
         /// A shadow is cut off at this many times its figure's height.
         const LONGEST: f32 = 4.0;
         let mut floors: Vec<Bounds> = Vec::new();
-        for (figure, height) in self.figures.iter().filter_map(|figure| Some((figure, figure.shadow_floor?))) {
+        for figure in &self.figures {
+            let Some(height) = figure.shadow_floor else { continue };
             let bounds = figure.loose_bounds();
+            // Each corner of the figure's box falls on the floor twice: straight down, and along the light.
             let fallen = self.lights.iter().filter(|light| light.casts_shadow).flat_map(|light| {
                 bounds.corners().flat_map(move |corner| {
                     let ray = match light.kind {
@@ -206,7 +216,8 @@ impl MeshScene {
             let reach = Bounds::around(fallen).grown(Vec3::new(4.0, 0.0, 4.0) * self.shadow_texel);
             match floors.iter_mut().find(|floor| floor.min.y == height) {
                 Some(floor) => *floor = floor.union(reach),
-                None => floors.extend((!reach.is_empty()).then_some(reach)),
+                None if reach.is_empty() => {}
+                None => floors.push(reach),
             }
         }
         floors

@@ -28,7 +28,13 @@ pub struct ShadowMap {
 
 pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instructions: Instructions) -> Vec<ShadowMap> {
     let draw = |(view, size): (View, [usize; 2])| {
-        let triangles = Triangles::new(surfaces, &view, size, |surface| surface.casts_shadow.then_some(Faces::Both));
+        let triangles =
+            Triangles::new(
+                surfaces,
+                &view,
+                size,
+                |surface| if surface.casts_shadow { Some(Faces::Both) } else { None },
+            );
         if triangles.is_empty() {
             return None;
         }
@@ -55,7 +61,9 @@ pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instruct
 fn combine_with_neighbours(values: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
     for step in [1, width] {
         let later = values[step..].to_vec();
-        values.iter_mut().zip(later).for_each(|(value, later)| *value = combine(*value, later));
+        for (value, later) in values.iter_mut().zip(later) {
+            *value = combine(*value, later);
+        }
     }
 }
 
@@ -97,7 +105,8 @@ fn draw_band<S: Simd>(
                 texels[(y + row) * width + origin[0] + x..][..4].copy_from_slice(four);
             }
             let at = block / BLOCKS_ACROSS * (width / 4) + (origin[0] + x) / 4;
-            (most[at], least[at]) = (values.reduce_max(), values.reduce_min());
+            most[at] = values.reduce_max();
+            least[at] = values.reduce_min();
         }
     }
 }
@@ -122,6 +131,8 @@ pub fn sort_patches<S: Simd>(
     /// Past this many ranges it is as quick to shade a patch.
     const MOST_RANGES: usize = 100;
     let simd = corners[0].0.simd;
+    // Each mask has a bit for each patch. A patch is unanswered while a coarser map may still decide
+    // it, and untouched until it has overlapped any map.
     let mut lit = 0xffff;
     let mut dark = 0;
     let mut unanswered = 0xffff;
@@ -153,18 +164,24 @@ pub fn sort_patches<S: Simd>(
             let mut least = f32::MAX;
             let bit = 1 << patch;
             let is_small = (1..=MOST_RANGES).contains(&(columns.len() * rows.len()));
-            for at in rows
-                .filter(|_| is_small)
-                .flat_map(|row| columns.clone().map(move |column| row * (map.size[0] / 4) + column))
-            {
-                (most, least) = (most.max(map.most[at]), least.min(map.least[at]));
+            if is_small {
+                for row in rows {
+                    for column in columns.clone() {
+                        let at = row * (map.size[0] / 4) + column;
+                        most = most.max(map.most[at]);
+                        least = least.min(map.least[at]);
+                    }
+                }
             }
             // Part of a patch that lies across the map's edge falls to the next map.
             if is_small && farthest[patch] >= most {
                 unanswered &= !(inside & bit);
             } else {
-                dark |= if is_small && nearest[patch] < least { bit & inside & untouched } else { 0 };
-                (lit, unanswered) = (lit & !bit, unanswered & !bit);
+                if is_small && nearest[patch] < least {
+                    dark |= bit & inside & untouched;
+                }
+                lit &= !bit;
+                unanswered &= !bit;
             }
             untouched &= !bit;
         }

@@ -49,18 +49,28 @@ fn cascades(
     let [right, up, forward] = View::axes(direction);
     let across = |point: Vec3| Vec2::new(point.dot(right), -point.dot(up));
     let span = |points: &mut dyn Iterator<Item = Vec3>| {
-        points.map(across).fold([Vec2::MAX, Vec2::MIN], |[min, max], at| [min.min(at), max.max(at)])
+        let mut min = Vec2::MAX;
+        let mut max = Vec2::MIN;
+        for point in points.map(across) {
+            min = min.min(point);
+            max = max.max(point);
+        }
+        [min, max]
     };
     let [casters_min, casters_max] = span(&mut casters.flat_map(Bounds::corners));
     let [seen_min, seen_max] = span(&mut seen(scene, everything));
     let min = casters_min.max(seen_min);
     let max = casters_max.min(seen_max);
+    if !min.cmple(max).all() {
+        return Vec::new();
+    }
     let mut views = Vec::new();
-    let sizes = std::iter::successors(Some(scene.shadow_texel), |texel| Some(texel * COARSER));
-    for texel in sizes.take(if min.cmple(max).all() { CASCADES } else { 0 }) {
+    let mut texel = scene.shadow_texel;
+    for _ in 0..CASCADES {
         let wanted_min = (min / texel - MARGIN).floor();
         let wanted_max = (max / texel + MARGIN).ceil();
         let size = (wanted_max - wanted_min).min(Vec2::splat(LARGEST));
+        // A map that cannot hold all that is wanted is centred on the focus.
         let corner = (across(scene.focus) / texel - size / 2.0).floor().min(wanted_max - size).max(wanted_min) * texel;
         let origin = right * corner.x - up * corner.y + forward * everything.centre().dot(forward);
         let depth = everything.size().length() + MARGIN * texel;
@@ -71,18 +81,21 @@ fn cascades(
         if size == wanted_max - wanted_min {
             break;
         }
+        texel *= COARSER;
     }
     views
 }
 
 /// The corners of the camera's view, between the nearest and the farthest that anything is.
 fn seen(scene: &MeshScene, everything: Bounds) -> impl Iterator<Item = Vec3> {
-    let reversed_depth = everything
-        .corners()
-        .map(|corner| scene.view.to_clip * corner.extend(1.0))
-        .map(|clip| if clip.z <= clip.w { clip.z / clip.w } else { 1.0 });
-    let [farthest, nearest] =
-        reversed_depth.fold([1f32, 0.0], |[least, most], value| [least.min(value), most.max(value)]);
+    let mut farthest = 1f32;
+    let mut nearest = 0f32;
+    for corner in everything.corners() {
+        let clip = scene.view.to_clip * corner.extend(1.0);
+        let reversed_depth = if clip.z <= clip.w { clip.z / clip.w } else { 1.0 };
+        farthest = farthest.min(reversed_depth);
+        nearest = nearest.max(reversed_depth);
+    }
     let size = Vec3::new(scene.size[0] as f32, scene.size[1] as f32, nearest);
     let to_world = scene.view.to_clip.as_dmat4().inverse();
     (Bounds { min: Vec3::Z * farthest, max: size }).corners().map(move |corner| {

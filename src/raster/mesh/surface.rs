@@ -82,14 +82,20 @@ pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> 
         .flat_map(|(figure, ink)| figure.meshes().map(move |mesh| (figure, ink, mesh)));
     let surfaces = meshes.collect::<Vec<_>>().into_par_iter().flat_map_iter(|(figure, ink, mesh)| {
         let own = of_mesh(figure, mesh);
-        let inked = ink.as_ref().zip(figure.toon).filter(|_| own.look.material.alpha == Alpha::Opaque);
-        let outline = inked.map(|(ink, toon)| outline(&own, ink, toon.outline, &scene.view));
-        [Some(own), outline].into_iter().flatten()
+        let mut hull = None;
+        if let Some(ink) = ink
+            && let Some(toon) = figure.toon
+            && own.look.material.alpha == Alpha::Opaque
+        {
+            hull = Some(outline(&own, ink, toon.outline, &scene.view));
+        }
+        [Some(own), hull].into_iter().flatten()
     });
     let mut surfaces: Vec<Surface> = surfaces.collect();
-    surfaces.extend(scene.shadow_floors().into_iter().map(|floor| {
-        Surface {
+    for floor in scene.shadow_floors() {
+        surfaces.push(Surface {
             mesh: &extras.floor,
+            // The box is flat, so its four lower corners make the floor.
             vertices: floor
                 .corners()
                 .enumerate()
@@ -102,8 +108,8 @@ pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> 
             visible_faces: Faces::Front,
             casts_shadow: false,
             catches_shadow: true,
-        }
-    }));
+        });
+    }
     surfaces
 }
 
@@ -131,16 +137,16 @@ fn outline<'a>(own: &Surface<'a>, ink: &'a Material, pixels: f32, view: &View) -
     for triangle in &own.mesh.triangles {
         let [a, b, c] = triangle.map(|vertex| own.vertices[vertex as usize].position());
         let normal = (b - a).cross(c - a).normalize_or_zero();
-        triangle.iter().for_each(|&vertex| {
-            normals[welded[vertex as usize] as usize] += if own.mirrored { -normal } else { normal }
-        });
+        for &vertex in triangle {
+            normals[welded[vertex as usize] as usize] += if own.mirrored { -normal } else { normal };
+        }
     }
     let vertices = own.vertices.iter().zip(welded).map(|(vertex, &first)| {
         let position = vertex.position();
         let outwards = normals[first as usize].normalize_or_zero();
         let width = pixels * view.pixel_size_at(position);
         let to_eye = (view.eye.truncate() - position * view.eye.w).normalize_or_zero();
-        // Pushed back as well, so that a sheet seen from behind is not hidden by its own copy.
+        // The copy is also pushed away from the eye, so that it does not hide a thin surface seen from behind.
         Vertex::new(position + (outwards - 1.5 * to_eye) * width, outwards)
     });
     let vertices: Vec<Vertex> = vertices.collect();

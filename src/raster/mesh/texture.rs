@@ -78,9 +78,11 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
         across = level.simd_eq(0).select(across.round_ties_even(), across);
         down = level.simd_eq(0).select(down.round_ties_even(), down);
     }
-    let start = match level.simd_eq(0).all_true() {
-        true => level,
-        false => u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed(),
+    // The finest level starts at texel 0, so it needs no look-up.
+    let start = if level.simd_eq(0).all_true() {
+        level
+    } else {
+        u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed()
     };
     let upper = start + top * width;
     let lower = start + bottom * width;

@@ -120,8 +120,12 @@ impl<S: Simd> Tile<S> {
         let mut batch = None;
         self.farthest.fill(0.0);
         for (place, &triangle) in list.iter().enumerate() {
-            if batch.replace((triangle.surface, triangle.faces_eye)) != Some((triangle.surface, triangle.faces_eye)) {
-                self.refresh_farthest(std::mem::take(&mut stale));
+            // `farthest` is costly to keep exact, so it catches up only between batches of triangles.
+            let own_batch = Some((triangle.surface, triangle.faces_eye));
+            if batch != own_batch {
+                batch = own_batch;
+                self.refresh_farthest(stale);
+                stale = 0;
             }
             let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
                 Alpha::Opaque => None,
@@ -144,7 +148,8 @@ impl<S: Simd> Tile<S> {
                 };
                 touched |= u64::from(any) << block;
             }
-            (self.touched[place], stale) = (touched, stale | touched);
+            self.touched[place] = touched;
+            stale |= touched;
         }
         // Shadow floors lie under everything else.
         let rank = |triangle: &Triangle| {
@@ -199,6 +204,7 @@ impl<S: Simd> Tile<S> {
                     *transmittance -= taken;
                     share += taken * 0.25;
                 }
+                // A shadow is black, so it adds only alpha.
                 if face.surface.catches_shadow {
                     accumulator.add_to(3, block, share);
                 } else if share.simd_gt(0.0).any_true() {
@@ -233,7 +239,9 @@ impl<S: Simd> Tile<S> {
                     let own = place as i32;
                     if (a.simd_eq(own) & b.simd_eq(own) & c.simd_eq(own) & d.simd_eq(own)).all_true() {
                         let [x, y] = block_origin(block);
-                        finished[y..y + 4].iter_mut().for_each(|row| row[x..x + 4].fill(color));
+                        for row in &mut finished[y..y + 4] {
+                            row[x..x + 4].fill(color);
+                        }
                         *touched &= !(1 << block);
                     }
                 }

@@ -54,7 +54,10 @@ impl Batch {
             .iter()
             .map(|triangle| [triangle.extent[1] / TILE as u16, triangle.extent[3] / TILE as u16])
             .collect();
-        let all_bands = bands.iter().fold([u16::MAX, 0], |[top, bottom], own| [top.min(own[0]), bottom.max(own[1])]);
+        let mut all_bands = [u16::MAX, 0];
+        for &[top, bottom] in &bands {
+            all_bands = [all_bands[0].min(top), all_bands[1].max(bottom)];
+        }
         Self { triangles, bands, all_bands }
     }
 }
@@ -79,7 +82,10 @@ impl<'a> Triangles<'a> {
         let batches = surfaces.par_iter().enumerate().flat_map_iter(|(number, surface)| {
             let span = view.span_of(surface.bounds.corners());
             let is_outside = span.is_some_and(|[min, max]| max.min_element() < 0.0 || min.cmpgt(extent).any());
-            let Some(faces) = faces(surface).filter(|_| !is_outside) else { return Vec::new() };
+            if is_outside {
+                return Vec::new();
+            }
+            let Some(faces) = faces(surface) else { return Vec::new() };
             // The inside of a closed shell shows only through holes, or to an eye that may be within it.
             let is_solid = faces == Faces::Both && span.is_some() && surface.look.material.alpha == Alpha::Opaque;
             let sealed = if is_solid { &surface.mesh.sealed[..] } else { &[] };
@@ -95,8 +101,8 @@ impl<'a> Triangles<'a> {
                 .collect()
         });
         let mut batches: Vec<Batch> = batches.filter(|batch| !batch.triangles.is_empty()).collect();
-        // Near things first and the backs of things last, so that most of what is hidden is never
-        // rasterised. A floor spans every distance, and hides least.
+        // Near batches come first and back faces last, so that most of what is hidden is never rasterised.
+        // Surfaces that cast no shadow come late too: a floor spans every distance, and hides least.
         batches.sort_by_cached_key(|batch| {
             let first = &batch.triangles[0];
             let surface = &surfaces[batch.triangles[0].surface as usize];
@@ -118,11 +124,12 @@ impl<'a> Triangles<'a> {
         let mut places = [0; BATCH];
         for batch in self.batches.iter().filter(|batch| crosses(batch.all_bands)) {
             for (triangles, bands) in batch.triangles.chunks(BATCH).zip(batch.bands.chunks(BATCH)) {
-                // With no branch, which would be a coin toss.
-                let count = bands.iter().zip(0u16..).fold(0, |count, (&own, place)| {
+                // Every place is written, and is kept by counting it. A branch here could not be predicted.
+                let mut count = 0;
+                for (&own, place) in bands.iter().zip(0u16..) {
                     places[count % BATCH] = place;
-                    count + usize::from(crosses(own))
-                });
+                    count += usize::from(crosses(own));
+                }
                 found.extend(places[..count].iter().map(|&place| triangles[usize::from(place)]));
             }
         }
@@ -134,7 +141,9 @@ impl<'a> Triangles<'a> {
         let mut tiles = vec![Vec::new(); self.size[0].div_ceil(TILE)];
         for triangle in band {
             let columns = usize::from(triangle.extent[0]) / TILE..usize::from(triangle.extent[2]) / TILE + 1;
-            tiles[columns].iter_mut().for_each(|tile| tile.push(triangle));
+            for tile in &mut tiles[columns] {
+                tile.push(triangle);
+            }
         }
         tiles
     }
@@ -161,7 +170,7 @@ impl Setup<'_> {
         let inverse = 1.0 / clip.w;
         let pixel = Vec2::new(clip.x, clip.y) * inverse;
         let kept = pixel.clamp(Vec2::splat(-GUARD), self.extent + GUARD);
-        // Shifted to be positive, so that cutting off the fraction rounds the same way everywhere.
+        // The value is shifted to be positive, so that cutting off the fraction rounds the same way everywhere.
         let fixed = |value: f32| {
             (f64::from(value) * f64::from(SUBPIXELS) + (f64::from(GUARD) * f64::from(SUBPIXELS) + 0.5)) as i32
                 - GUARD as i32 * SUBPIXELS
@@ -185,9 +194,12 @@ impl Setup<'_> {
                 }
             } else {
                 let polygon: Vec<Projected> = self.cut([a, b, c]).into_iter().map(|clip| self.project(clip)).collect();
-                (2..polygon.len())
-                    .filter_map(|last| self.triangle([polygon[0], polygon[last - 1], polygon[last]], index))
-                    .for_each(&mut keep);
+                // The clipped polygon is convex, so it is drawn as a fan.
+                for last in 2..polygon.len() {
+                    if let Some(triangle) = self.triangle([polygon[0], polygon[last - 1], polygon[last]], index) {
+                        keep(triangle);
+                    }
+                }
             }
         }
         kept.map(Batch::of)
@@ -207,15 +219,22 @@ impl Setup<'_> {
         if !polygon.iter().all(|corner| corner.is_finite()) {
             return Vec::new();
         }
+        // This is Sutherland-Hodgman clipping, against one plane at a time.
         for plane in planes.map(|plane| Vec4::from(plane).as_dvec4()) {
-            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1)).flat_map(|(&from, &to)| {
+            let mut clipped = Vec::with_capacity(polygon.len() + 1);
+            for (index, &from) in polygon.iter().enumerate() {
+                let to = polygon[(index + 1) % polygon.len()];
                 let is_inside = plane.dot(from) >= 0.0;
-                // Always measured from the inside, so that two triangles cut their shared edge at one point.
-                let (inner, outer) = if is_inside { (from, to) } else { (to, from) };
-                let crossing = inner + (outer - inner) * (plane.dot(inner) / (plane.dot(inner) - plane.dot(outer)));
-                [is_inside.then_some(from), (is_inside != (plane.dot(to) >= 0.0)).then_some(crossing)]
-            });
-            polygon = edges.flatten().collect();
+                if is_inside {
+                    clipped.push(from);
+                }
+                if is_inside != (plane.dot(to) >= 0.0) {
+                    // The crossing is measured from inside, so two triangles cut their shared edge at one point.
+                    let (inner, outer) = if is_inside { (from, to) } else { (to, from) };
+                    clipped.push(inner + (outer - inner) * (plane.dot(inner) / (plane.dot(inner) - plane.dot(outer))));
+                }
+            }
+            polygon = clipped;
         }
         polygon.into_iter().map(|corner| corner.as_vec4()).collect()
     }
@@ -226,9 +245,10 @@ impl Setup<'_> {
         let area = from_first(b)[0] * from_first(c)[1] - from_first(b)[1] * from_first(c)[0];
         // With y down, a triangle that is anticlockwise to the eye has a negative area.
         let faces_eye = (area < 0) != (self.surface.mirrored != self.view.mirrored);
-        let is_culled = match faces_eye {
-            true => self.faces == Faces::Back,
-            false => self.faces == Faces::Front || self.sealed.get(index as usize) == Some(&true),
+        let is_culled = if faces_eye {
+            self.faces == Faces::Back
+        } else {
+            self.faces == Faces::Front || self.sealed.get(index as usize) == Some(&true)
         };
         if area == 0 || is_culled {
             return None;
@@ -238,7 +258,7 @@ impl Setup<'_> {
             let most = a.fixed[axis].max(b.fixed[axis]).max(c.fixed[axis]);
             let first = least.div_euclid(SUBPIXELS).max(0);
             let last = most.div_euclid(SUBPIXELS).min(size as i32 - 1);
-            (first <= last).then_some((first as u16, last as u16))
+            if first <= last { Some((first as u16, last as u16)) } else { None }
         };
         let (left, right) = span(0, self.extent.x)?;
         let (top, bottom) = span(1, self.extent.y)?;
