@@ -59,9 +59,12 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
         Err(Unreadable::Newer(error)) => return Err(error),
         read => read.ok().flatten(),
     };
-    let owner = old.as_ref().map(|old| baseline.scene_of(old));
-    if let Some(owner) = owner.filter(|owner| owner.exists() && *owner != store::resolved(scene)) {
-        return Err(baseline.shared_by(&owner, scene));
+    // Two scenes of one name in different folders would take turns at replacing the baseline.
+    if let Some(old) = &old {
+        let owner = baseline.scene_of(old);
+        if owner.exists() && owner != store::resolved(scene) {
+            return Err(baseline.shared_by(&owner, scene));
+        }
     }
     let scale = options.scale.or(old.as_ref().and_then(|old| old.scale)).filter(|&scale| scale != 1.0);
     let pictures = options.pictures.or(old.as_ref().map(|old| old.pictures_per_shot)).unwrap_or(PICTURES_PER_SHOT);
@@ -70,9 +73,12 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
     log.warnings.extend_from_slice(film.warnings());
     let manifest = Manifest { scene: baseline.way_to(scene), scale, ..record_film(&film, pictures)? };
 
-    let stored = Section::all(&film).zip(manifest.sections());
-    let stored: Vec<_> =
-        stored.flat_map(|(section, recorded)| recorded.pictures.iter().map(move |own| (section, own))).collect();
+    let mut stored = Vec::new();
+    for (section, recorded) in Section::all(&film).zip(manifest.sections()) {
+        for picture in &recorded.pictures {
+            stored.push((section, picture));
+        }
+    }
     record::on_every_thread(&film, &stored, |painter, (section, (frame, file))| {
         baseline.store_picture(file, &painter.image(*section, *frame))
     })?;
@@ -91,7 +97,7 @@ fn record_film(film: &Film, pictures: u32) -> Result<Manifest, Error> {
     let hashes = record::hash_frames(film)?;
     let record_section = |section: Section, id: &str, part: &str, wanted: u32| {
         let frames = hashes[&section].clone();
-        // The middles of equal spans, since a shot's first and last frames often show the least.
+        // The pictures come from the middles of equal spans, since a shot's first and last frames often show the least.
         let count = u64::from(wanted).min(frames.len() as u64);
         let mut chosen: Vec<u32> =
             (0..count).map(|n| ((2 * n + 1) * frames.len() as u64 / (2 * count)) as u32).collect();

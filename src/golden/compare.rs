@@ -14,7 +14,7 @@ use crate::base::error::Error;
 use crate::base::settings::settings;
 use crate::film::{Film, Image, OpenOptions};
 
-/// So that the report of a film that has changed throughout can still be opened.
+/// These limits keep the report small enough to open, even for a film that has changed throughout.
 const ILLUSTRATIONS_A_SCENE: usize = 60;
 const ILLUSTRATIONS_A_DIFFERENCE: usize = 3;
 
@@ -151,13 +151,16 @@ impl Comparer<'_> {
                 continue;
             };
             let changed = self.shot(index, record);
-            match record.own.frames.len() == shot.frames.len() {
-                true => explained.extend(changed.into_iter().map(|frame| shot.frames.start + frame)),
-                false => explained.extend(shot.frames.clone()),
+            if record.own.frames.len() == shot.frames.len() {
+                explained.extend(changed.into_iter().map(|frame| shot.frames.start + frame));
+            } else {
+                explained.extend(shot.frames.clone());
             }
             self.sound(Some(&shot.id), "its sound", record.sound, record::hash_shot_sound(self.film, index)?);
-            let follows_same = stored[index].and_then(|at| at.checked_sub(1)).map(|at| &manifest.shots[at].id)
-                == index.checked_sub(1).map(|before| &shots[before].id);
+            // A transition from another shot than before must differ, and the change of shots is reported already.
+            let was_after = stored[index].and_then(|at| at.checked_sub(1)).map(|at| &manifest.shots[at].id);
+            let is_after = index.checked_sub(1).map(|before| &shots[before].id);
+            let follows_same = was_after == is_after;
             let excused = |frame| !follows_same || explained.contains(&frame);
             self.transition(Section::Transition(index), Some(&shot.id), &record.transition, excused);
         }
@@ -174,7 +177,7 @@ impl Comparer<'_> {
         let Some(mut difference) = self.difference(Kind::Frames, section, id, &record.own, &changed) else {
             return changed;
         };
-        // A hash of the whole shot cannot be cut short, so nothing can be said of a shot that was.
+        // A pose hash covers all of the stored frames, so the poses of a shortened shot cannot be compared.
         let stored = record.own.frames.len();
         if stored <= self.hashes[&section].len() {
             let now = record::hash_poses(self.film, index, stored as u32);
@@ -196,27 +199,33 @@ impl Comparer<'_> {
         if recorded.frames.len() == span.len() {
             changed.retain(|frame| !excused(span.start + frame));
         }
-        let mut difference = self.difference(Kind::Transition, section, shot, recorded, &changed);
-        let subject = if shot.is_some() { "in its transition" } else { "in the closing transition" };
-        difference.iter_mut().for_each(|own| own.message = format!("{subject}, {}", own.message));
-        self.found.extend(difference);
+        if let Some(mut difference) = self.difference(Kind::Transition, section, shot, recorded, &changed) {
+            let subject = if shot.is_some() { "in its transition" } else { "in the closing transition" };
+            difference.message = format!("{subject}, {}", difference.message);
+            self.found.push(difference);
+        }
     }
 
     /// The section's frames that differ or are new. It also reports stored pictures that are not what they were.
     fn changed(&mut self, section: Section, shot: Option<&str>, recorded: &FrameHashes) -> Vec<u32> {
-        for (frame, file) in recorded.pictures.iter().filter(|(frame, file)| {
-            self.baseline
-                .picture(file)
-                .is_none_or(|own| record::hash_pixels(own.rgba()) != recorded.frames[*frame as usize])
-        }) {
+        for (frame, file) in &recorded.pictures {
+            let hash = self.baseline.picture(file).map(|picture| record::hash_pixels(picture.rgba()));
+            if hash == Some(recorded.frames[*frame as usize]) {
+                continue;
+            }
             let message = format!(
                 "the stored picture of its frame {frame}, {}, is missing or altered; restore it, or accept the scene again",
                 self.baseline.folder.join(file).display()
             );
             self.found.push(Difference::new(Kind::Baseline, shot, message));
         }
-        let now = self.hashes[&section].iter().zip(0..);
-        now.filter(|&(hash, frame)| recorded.frames.get(frame as usize) != Some(hash)).map(|(_, frame)| frame).collect()
+        let mut changed = Vec::new();
+        for (frame, hash) in self.hashes[&section].iter().enumerate() {
+            if recorded.frames.get(frame) != Some(hash) {
+                changed.push(frame as u32);
+            }
+        }
+        changed
     }
 
     /// Any stored picture with the frame's hash will do, since a held frame is the same picture.
@@ -227,13 +236,22 @@ impl Comparer<'_> {
     }
 
     fn is_tolerated(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> bool {
-        let Some(levels) = self.options.tolerance.filter(|_| !recorded.pictures.is_empty()) else { return false };
-        recorded.pictures.iter().filter(|(frame, _)| changed.contains(frame)).all(|&(frame, _)| {
-            self.expected(recorded, frame).is_some_and(|expected| {
-                let beyond = gaps(&expected, &self.painter.image(section, frame)).filter(|&gap| gap > levels).count();
-                beyond <= self.options.tolerated_pixels as usize
-            })
-        })
+        let Some(levels) = self.options.tolerance else { return false };
+        if recorded.pictures.is_empty() {
+            return false;
+        }
+        for &(frame, _) in &recorded.pictures {
+            if !changed.contains(&frame) {
+                continue;
+            }
+            let Some(expected) = self.expected(recorded, frame) else { return false };
+            let actual = self.painter.image(section, frame);
+            let beyond = gaps(&expected, &actual).filter(|&gap| gap > levels).count();
+            if beyond > self.options.tolerated_pixels as usize {
+                return false;
+            }
+        }
+        true
     }
 
     fn difference(
@@ -267,6 +285,7 @@ impl Comparer<'_> {
 
     /// The changed frames that have a stored picture, or else the first that changed.
     fn illustrations(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> Vec<Illustration> {
+        // A stored picture serves for any frame with its hash, so the nearest such frame that changed is shown.
         let like = |stored: u32| {
             let is_same = |frame: &&u32| recorded.frames.get(**frame as usize) == recorded.frames.get(stored as usize);
             changed.iter().filter(is_same).min_by_key(|frame| frame.abs_diff(stored)).copied()
@@ -278,14 +297,13 @@ impl Comparer<'_> {
         frames.truncate(ILLUSTRATIONS_A_DIFFERENCE.min(ILLUSTRATIONS_A_SCENE - self.illustrations));
         self.illustrations += frames.len();
         let start = section.frames(self.film).start;
-        let illustrate = |frame| {
-            Illustration::new(
-                start + frame,
-                self.expected(recorded, frame).as_ref(),
-                &self.painter.image(section, frame),
-            )
-        };
-        frames.into_iter().map(illustrate).collect()
+        let mut illustrations = Vec::new();
+        for frame in frames {
+            let expected = self.expected(recorded, frame);
+            let actual = self.painter.image(section, frame);
+            illustrations.push(Illustration::new(start + frame, expected.as_ref(), &actual));
+        }
+        illustrations
     }
 
     fn sound(&mut self, shot: Option<&str>, subject: &str, was: Option<Digest>, now: Option<Digest>) {
@@ -299,15 +317,22 @@ impl Comparer<'_> {
     }
 }
 
-/// Those that differ, have come or have gone. An entity that has come or gone stands for its parts.
+/// The nodes that differ, have come or have gone. An entity that has come or gone stands for its parts.
 fn changed_nodes(was: &[(String, u32)], now: &[(String, u32)]) -> Vec<String> {
-    let [before, after] = [was, now].map(|nodes| nodes.iter().map(|(name, hash)| (&**name, *hash)).collect());
-    let [before, after]: [HashMap<&str, u32>; 2] = [before, after];
-    let names = now.iter().chain(was.iter().filter(|(name, _)| !after.contains_key(&**name))).map(|(name, _)| name);
-    let stays = |entity: &str| before.contains_key(entity) && after.contains_key(entity);
-    names
-        .filter(|name| before.get(&***name) != after.get(&***name))
-        .filter(|name| name.split_once('/').is_none_or(|(entity, _)| stays(entity)))
-        .cloned()
-        .collect()
+    let before: HashMap<&str, u32> = was.iter().map(|(name, hash)| (name.as_str(), *hash)).collect();
+    let after: HashMap<&str, u32> = now.iter().map(|(name, hash)| (name.as_str(), *hash)).collect();
+    let gone = was.iter().filter(|(name, _)| !after.contains_key(name.as_str()));
+    let mut changed = Vec::new();
+    for (name, _) in now.iter().chain(gone) {
+        if before.get(name.as_str()) == after.get(name.as_str()) {
+            continue;
+        }
+        if let Some((entity, _)) = name.split_once('/')
+            && !(before.contains_key(entity) && after.contains_key(entity))
+        {
+            continue;
+        }
+        changed.push(name.clone());
+    }
+    changed
 }

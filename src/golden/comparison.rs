@@ -71,8 +71,14 @@ pub enum DifferenceKind {
 
 impl Difference {
     pub(super) fn new(kind: DifferenceKind, shot: Option<&str>, message: impl Into<String>) -> Self {
-        let (frames, nodes, illustrations) = Default::default();
-        Self { kind, shot: shot.map(Into::into), frames, nodes, message: message.into(), illustrations }
+        Self {
+            kind,
+            shot: shot.map(Into::into),
+            frames: Vec::new(),
+            nodes: Vec::new(),
+            message: message.into(),
+            illustrations: Vec::new(),
+        }
     }
 }
 
@@ -91,7 +97,9 @@ pub(super) fn frames_text(ranges: &[Range<u32>]) -> String {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.shot.iter().try_for_each(|shot| write!(f, "shot `{shot}`: "))?;
+        if let Some(shot) = &self.shot {
+            write!(f, "shot `{shot}`: ")?;
+        }
         f.write_str(&self.message)?;
         if !self.nodes.is_empty() {
             write!(f, "; posed differently: {}", abridged(&self.nodes, 12))?;
@@ -120,7 +128,9 @@ impl fmt::Display for Comparison {
         for scene in &self.scenes {
             let word = if scene.differences.is_empty() { "ok  " } else { "FAIL" };
             writeln!(f, "{word} {}: {}", scene.scene.display(), scene.verdict())?;
-            scene.differences.iter().try_for_each(|difference| writeln!(f, "     {difference}"))?;
+            for difference in &scene.differences {
+                writeln!(f, "     {difference}")?;
+            }
         }
         Ok(())
     }

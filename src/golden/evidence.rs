@@ -57,9 +57,14 @@ fn highlighted(image: &Image, gaps: &[u8]) -> Image {
     let rows = height.div_ceil(cell);
     let cell_of = |index: usize| index / width / cell * columns + index % width / cell;
     let mut touched = vec![false; columns * rows];
-    gaps.iter().enumerate().filter(|(_, gap)| **gap > 0).for_each(|(index, _)| touched[cell_of(index)] = true);
+    for (index, &gap) in gaps.iter().enumerate() {
+        if gap > 0 {
+            touched[cell_of(index)] = true;
+        }
+    }
     let pixels = image.rgba().as_chunks::<4>().0.iter().zip(gaps).enumerate().flat_map(|(index, (pixel, &gap))| {
         let [r, g, b, a] = pixel.map(u32::from);
+        // The pixel's rough luma is laid over white at a third of its strength.
         let grey = (255 - (255 - (2 * r + 5 * g + b) / 8) * a / 255 / 3) as u8;
         match gap {
             0 if touched[cell_of(index)] => [grey, grey - 24, grey - 130, 255],

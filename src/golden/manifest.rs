@@ -35,7 +35,7 @@ pub struct Manifest {
 
 pub struct ShotRecord {
     pub id: String,
-    /// As they are before any transition mixes them, so that they depend on no other shot.
+    /// Its frames as they are before any transition mixes them, so that they depend on no other shot.
     pub own: FrameHashes,
     /// The finished frames of the transition that enters it.
     pub transition: FrameHashes,
@@ -69,11 +69,14 @@ fn hex(digest: Digest) -> String {
 
 impl FrameHashes {
     fn to_json(&self) -> Map<String, Value> {
-        let mut end = 0;
-        let holds = self.frames.chunk_by(|a, b| a == b).map(|hold| {
-            end += hold.len() as u32;
-            (range_text(&(end - hold.len() as u32..end)), hex(hold[0]))
-        });
+        // A held frame is written once, under the range of frames that show it.
+        let mut holds = Vec::new();
+        let mut start = 0;
+        for hold in self.frames.chunk_by(|a, b| a == b) {
+            let end = start + hold.len() as u32;
+            holds.push((range_text(&(start..end)), hex(hold[0])));
+            start = end;
+        }
         let pictures = self.pictures.iter().map(|(frame, file)| (frame.to_string(), file.clone()));
         Map::from_iter([("pictures".into(), Value::from_iter(pictures)), ("frames".into(), Value::from_iter(holds))])
     }
@@ -85,15 +88,21 @@ impl FrameHashes {
         }
         for (range, hash) in value["frames"].as_object()? {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
-            let (first, last): (usize, usize) = (first.parse().ok()?, last.parse().ok()?);
+            let first: usize = first.parse().ok()?;
+            let last: usize = last.parse().ok()?;
             if first != recorded.frames.len() || last < first || last >= limits::FRAMES as usize {
                 return None;
             }
             recorded.frames.resize(last + 1, read_hex(hash)?);
         }
         for (frame, file) in value["pictures"].as_object()? {
-            let frame = frame.parse().ok().filter(|&frame: &u32| (frame as usize) < recorded.frames.len())?;
-            recorded.pictures.push((frame, file.as_str().filter(|file| !file.contains(['/', '\\']))?.into()));
+            let frame: u32 = frame.parse().ok()?;
+            let file = file.as_str()?;
+            // A picture's name must not lead out of the baseline's folder.
+            if frame as usize >= recorded.frames.len() || file.contains(['/', '\\']) {
+                return None;
+            }
+            recorded.pictures.push((frame, file.into()));
         }
         Some(recorded)
     }
@@ -130,7 +139,9 @@ impl ShotRecord {
             poses[entity][part] = format!("{hash:08x}").into();
         }
         let mut shot = Map::from_iter([("id".into(), self.id.clone().into())]);
-        shot.extend(self.sound.map(|sound| ("sound".into(), hex(sound).into())));
+        if let Some(sound) = self.sound {
+            shot.insert("sound".into(), hex(sound).into());
+        }
         if !self.transition.frames.is_empty() {
             shot.insert("transition".into(), self.transition.to_json().into());
         }
@@ -228,9 +239,10 @@ fn lay_out(value: &Value, depth: usize, is_poses: bool, text: &mut String) {
     for (index, (key, item)) in items.into_iter().enumerate() {
         let key_text = key.map_or(String::new(), |key| format!("{}: ", Value::from(key)));
         let _ = write!(text, "{}\n{}{key_text}", if index == 0 { "" } else { "," }, " ".repeat(depth + 1));
-        match is_poses {
-            true => text.push_str(&item.to_string()),
-            false => lay_out(item, depth + 1, key == Some("poses"), text),
+        if is_poses {
+            text.push_str(&item.to_string());
+        } else {
+            lay_out(item, depth + 1, key == Some("poses"), text);
         }
     }
     let _ = write!(text, "\n{}{}", " ".repeat(depth), brackets[1]);

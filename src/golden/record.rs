@@ -80,8 +80,11 @@ impl<'a> SectionPainter<'a> {
         for frame in frames {
             let list = self.draw_list(section, frame);
             let is_new = self.painter.paint(list);
-            let held = hashes.last().copied().filter(|_| !is_new);
-            hashes.push(held.unwrap_or_else(|| hash_pixels(&self.painter.canvas().bytes)));
+            let hash = match hashes.last() {
+                Some(&held) if !is_new => held,
+                _ => hash_pixels(&self.painter.canvas().bytes),
+            };
+            hashes.push(hash);
         }
         hashes
     }
@@ -103,15 +106,19 @@ pub fn on_every_thread<T: Sync, R: Send>(
 /// Every frame of every section.
 pub fn hash_frames(film: &Film) -> Result<HashMap<Section, Vec<Digest>>, Error> {
     const FRAMES_A_JOB: u32 = 48;
-    let jobs = Section::all(film).flat_map(|section| {
+    let mut jobs: Vec<(Section, Range<u32>)> = Vec::new();
+    for section in Section::all(film) {
         let length = section.frames(film).len() as u32;
-        (0..length).step_by(FRAMES_A_JOB as usize).map(move |first| (section, first..length.min(first + FRAMES_A_JOB)))
-    });
-    let jobs: Vec<(Section, Range<u32>)> = jobs.collect();
+        for first in (0..length).step_by(FRAMES_A_JOB as usize) {
+            jobs.push((section, first..length.min(first + FRAMES_A_JOB)));
+        }
+    }
     let hashes =
         on_every_thread(film, &jobs, |painter, (section, frames)| Ok(painter.hashes(*section, frames.clone())))?;
     let mut sections: HashMap<Section, Vec<Digest>> = Section::all(film).map(|section| (section, Vec::new())).collect();
-    jobs.iter().zip(hashes).for_each(|((section, _), hashes)| sections.entry(*section).or_default().extend(hashes));
+    for ((section, _), hashes) in jobs.iter().zip(hashes) {
+        sections.entry(*section).or_default().extend(hashes);
+    }
     Ok(sections)
 }
 
@@ -124,7 +131,9 @@ pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
     for frame in 0..frames {
         for (node, hasher) in stage.describe(stage.time_of(frame)).iter().zip(&mut hashers) {
             bytes.clear();
-            node.values.iter().for_each(|(name, value)| write_value(name, value, &mut bytes));
+            for (name, value) in &node.values {
+                write_value(name, value, &mut bytes);
+            }
             hasher.update(&bytes);
         }
     }
@@ -133,7 +142,9 @@ pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
         _ => path.to_owned(),
     };
     let mut uses: HashMap<String, u32> = HashMap::new();
-    paths.iter().for_each(|path| *uses.entry(short(path)).or_default() += 1);
+    for path in &paths {
+        *uses.entry(short(path)).or_default() += 1;
+    }
     let names = paths.iter().map(|path| if uses[&short(path)] == 1 { short(path) } else { path.clone() });
     names.zip(hashers).map(|(name, hasher)| (name, (digest(hasher.finalize()) >> 32) as u32)).collect()
 }

@@ -33,7 +33,8 @@ pub fn baselines<'a>(scenes: &'a [impl AsRef<Path>], dir: &Path) -> Result<Vec<(
     Ok(found)
 }
 
-/// From the root and through any links, even when its last names do not exist.
+/// The absolute path with its links followed, even when its last names do not exist. An `an` project's
+/// `scene.md` gives its folder.
 pub fn resolved(path: &Path) -> PathBuf {
     let mut whole = PathBuf::new();
     for name in std::path::absolute(path).unwrap_or(path.into()).components() {
@@ -103,12 +104,12 @@ impl Baseline {
 
     /// Removes the pictures that `kept` does not list, and returns them. Other people's files stay.
     pub fn remove_pictures(&self, kept: Option<&Manifest>) -> Result<Vec<PathBuf>, Error> {
-        let listed: HashSet<&str> = kept
-            .iter()
-            .flat_map(|kept| kept.sections())
-            .flat_map(|recorded| &recorded.pictures)
-            .map(|(_, f)| &**f)
-            .collect();
+        let mut listed: HashSet<&str> = HashSet::new();
+        if let Some(manifest) = kept {
+            for recorded in manifest.sections() {
+                listed.extend(recorded.pictures.iter().map(|(_, file)| file.as_str()));
+            }
+        }
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = files.filter_map(|entry| entry.file_name().into_string().ok());
         let mut stale: Vec<PathBuf> = names
@@ -116,7 +117,9 @@ impl Baseline {
             .map(|name| self.folder.join(name))
             .collect();
         stale.sort();
-        stale.iter().try_for_each(|path| remove(path))?;
+        for path in &stale {
+            remove(path)?;
+        }
         Ok(stale)
     }
 }

@@ -45,6 +45,7 @@ pub fn contact_sheet(film: &Film, options: &SheetOptions) -> Result<Image, Error
     let [width, height] = film.size();
     let count = tiles.len() as u32;
     let cell = [width + GAP, height + CAPTION + GAP];
+    // This many columns make the sheet about 1.4 times as wide as it is tall.
     let pleasing = (1.4 * f64::from(count) * f64::from(cell[1]) / f64::from(cell[0])).sqrt().ceil() as u32;
     let columns = options.columns.unwrap_or(pleasing).clamp(1, count);
     let side =
@@ -72,6 +73,7 @@ pub fn contact_sheet(film: &Film, options: &SheetOptions) -> Result<Image, Error
         let [left, top] = corner(number).map(|side| side as usize);
         for (y, row) in pixels(image).chunks(width as usize).enumerate() {
             for (x, (under, &pixel)) in canvas[(top + y) * size[0] as usize + left..].iter_mut().zip(row).enumerate() {
+                // A chequerboard shows where the frame is transparent.
                 let check = if (x / 8 + y / 8) % 2 == 0 { 200 } else { 240 };
                 *under = over(pixel, [check, check, check, 255]);
             }
@@ -85,27 +87,38 @@ fn choose(film: &Film, options: &SheetOptions) -> Result<Vec<(usize, u32)>, Erro
     let only = options.shot.as_deref().map(|id| film.shot(id)).transpose()?;
     let shots = || film.shots().iter().enumerate().filter(|(_, shot)| only.is_none_or(|only| only == *shot));
     if let Some(frames) = &options.frames {
-        let named = only.and_then(|_| shots().next()).map(|(index, _)| index);
+        // A frame of a dissolve is in two shots, and is labelled with the one that was asked for.
+        let named = only.and_then(|only| film.shots().iter().position(|shot| shot == only));
         let frames = film.select(frames, options.shot.as_deref())?.into_iter();
         return Ok(frames.map(|frame| (named.unwrap_or_else(|| film.shot_at(frame)), frame)).collect());
     }
     let total = shots().map(|(_, shot)| shot.frames.len() as u64).sum::<u64>();
-    let mut passed = 0;
     let spare = USUAL_TILES.saturating_sub(shots().count() as u64);
-    let tiles = shots().flat_map(|(index, shot)| {
+    let mut tiles = Vec::new();
+    let mut passed = 0;
+    for (index, shot) in shots() {
+        // Each shot has one tile, and a share of the spare ones by its length.
         let length = shot.frames.len() as u64;
         let count = (1 + (passed + length) * spare / total - passed * spare / total).min(length);
         passed += length;
-        (0..count).map(move |tile| (index, shot.frames.start + ((2 * tile + 1) * length / (2 * count)) as u32))
-    });
-    Ok(tiles.collect())
+        for tile in 0..count {
+            let middle_of_span = (2 * tile + 1) * length / (2 * count);
+            tiles.push((index, shot.frames.start + middle_of_span as u32));
+        }
+    }
+    Ok(tiles)
 }
 
 /// `text` in a monospaced face, cut short if it is wider than `room` pixels.
 fn lettered(text: &str, [x, y]: [u32; 2], size: u32, room: u32, style: &str) -> String {
     let fits = (f64::from(room) / (0.61 * f64::from(size))) as usize;
-    let cut = || text.chars().take(fits.saturating_sub(1)).chain((fits > 0).then_some('…')).collect();
-    let text: String = if text.chars().count() > fits { cut() } else { text.into() };
+    let mut text = text.to_owned();
+    if text.chars().count() > fits {
+        text = text.chars().take(fits.saturating_sub(1)).collect();
+        if fits > 0 {
+            text.push('…');
+        }
+    }
     format!(
         r#"<text x="{x}" y="{y}" font-family="monospace" font-size="{size}" xml:space="preserve" {style}>{}</text>"#,
         escaped(&text)

@@ -61,13 +61,16 @@ impl Watch {
         let output = output.as_ref();
         let frames = Pattern::new(output, usize::MAX);
         let target = output.canonicalize().ok();
-        let is_replaced = |file: &&PathBuf| {
+        for (file, _) in &self.files {
             let frame = frames.path_like(file).and_then(|frame| frame.canonicalize().ok());
-            target.iter().chain(&frame).any(|written| file.canonicalize().is_ok_and(|read| read == *written))
-        };
-        self.files.iter().map(|(file, _)| file).find(is_replaced).map_or(Ok(()), |file| {
-            let [output, file] = [output, file].map(Path::display);
-            Err(Error::usage(format!("writing {output} would replace {file}, which is an input; choose another name")))
-        })
+            let mut written = target.iter().chain(&frame);
+            if written.any(|written| file.canonicalize().is_ok_and(|read| read == *written)) {
+                let output = output.display();
+                let file = file.display();
+                let message = format!("writing {output} would replace {file}, which is an input; choose another name");
+                return Err(Error::usage(message));
+            }
+        }
+        Ok(())
     }
 }
