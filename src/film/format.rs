@@ -67,7 +67,10 @@ impl Format {
                 )));
             }
         };
-        Ok(codec.filter(|codec| codec.extension() == extension).map_or(usual, Self::Video))
+        match codec {
+            Some(codec) if codec.extension() == extension => Ok(Self::Video(codec)),
+            _ => Ok(usual),
+        }
     }
 
     fn highest_crf(self) -> Option<f64> {
@@ -147,16 +150,21 @@ impl Format {
         let options = job.options;
         let highest_crf = self.highest_crf();
         let is_mute = !matches!(self, Self::Video(_) | Self::Wav) && job.film.soundtrack().is_some();
-        let losses = [
-            (is_mute, "cannot hold the film's sound; render NAME.wav for that"),
-            (self == Self::Gif && has_alpha(job), "makes each pixel either clear or solid; NAME.apng keeps soft edges"),
-            (options.crf.is_some() && highest_crf.is_none(), "has no CRF, so that is ignored"),
-            (
-                options.encoder_preset.is_some() && highest_crf != Some(51.0),
-                "has no encoder preset, so that is ignored",
-            ),
-        ];
-        losses.iter().filter(|(applies, _)| *applies).map(|(_, loss)| format!("{self} {loss}")).collect()
+        let mut losses = Vec::new();
+        if is_mute {
+            losses.push(format!("{self} cannot hold the film's sound; render NAME.wav for that"));
+        }
+        if self == Self::Gif && has_alpha(job) {
+            losses.push(format!("{self} makes each pixel either clear or solid; NAME.apng keeps soft edges"));
+        }
+        if options.crf.is_some() && highest_crf.is_none() {
+            losses.push(format!("{self} has no CRF, so that is ignored"));
+        }
+        // Only x264 and x265 have presets, and they are the encoders whose CRF ends at 51.
+        if options.encoder_preset.is_some() && highest_crf != Some(51.0) {
+            losses.push(format!("{self} has no encoder preset, so that is ignored"));
+        }
+        losses
     }
 }
 

@@ -49,8 +49,12 @@ impl FromStr for FrameSet {
             let (range, step) = text.split_once(':').unwrap_or((text, "1"));
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let last = if last.trim().is_empty() { None } else { Some(number(last)?) };
-            Some(Run { first: number(first)?, last, step: number(step)? })
-                .filter(|run| run.step > 0 && last.is_none_or(|last| last >= run.first))
+            let first = number(first)?;
+            let step = number(step)?;
+            if step == 0 || last.is_some_and(|last| last < first) {
+                return None;
+            }
+            Some(Run { first, last, step })
         };
         let runs = text.split(',').map(|part| {
             run(part).ok_or_else(|| {
@@ -61,7 +65,7 @@ impl FromStr for FrameSet {
     }
 }
 
-/// As it parses.
+/// The text parses back to the same set.
 impl fmt::Display for FrameSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let runs = self.runs.iter().map(|Run { first, last, step }| {

@@ -22,10 +22,10 @@ impl<'a> Job<'a> {
     }
 
     pub fn check_not_stopped(&self) -> Result<(), Error> {
-        match self.progress.should_stop() || self.abandoned.load(Ordering::Relaxed) {
-            true => Err(Error::new(ErrorKind::Interrupted, "the render was interrupted")),
-            false => Ok(()),
+        if self.progress.should_stop() || self.abandoned.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Interrupted, "the render was interrupted"));
         }
+        Ok(())
     }
 
     /// As [`threads::share_out`], until the render is stopped.

@@ -17,15 +17,17 @@ pub struct Mix {
 impl Mix {
     /// `None` is a silent film.
     pub fn under(film: &Film, frames: &[u32]) -> Option<Self> {
+        let track = film.soundtrack()?;
+        let mut spans = Vec::new();
         let mut shown = 0;
         // A run's length is taken from its place in the output, so that no rounding adds up from run to run.
-        let spans = frames.chunk_by(|a, b| a + 1 == *b).map(|run| {
+        for run in frames.chunk_by(|a, b| a + 1 == *b) {
             let first = film.sample_of(run[0]);
             let opens = film.sample_of(shown);
             shown += run.len() as u32;
-            first..first + film.sample_of(shown) - opens
-        });
-        Some(Self { track: film.soundtrack()?, spans: spans.collect() })
+            spans.push(first..first + film.sample_of(shown) - opens);
+        }
+        Some(Self { track, spans })
     }
 
     /// In samples.
@@ -51,7 +53,8 @@ impl Mix {
                 let count = (span.end - span.start).min((length - filled) as u64);
                 let part = &mut block[filled..][..count as usize];
                 mixer.read(span.start, part).map_err(Error::of)?;
-                (span.start, filled) = (span.start + count, (filled + count as usize) % length);
+                span.start += count;
+                filled = (filled + count as usize) % length;
                 if filled == 0 {
                     take(&block)?;
                 }

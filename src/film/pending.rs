@@ -35,7 +35,7 @@ pub fn resolved(destination: &Path) -> PathBuf {
 impl PendingFile {
     pub fn beside(destination: &Path) -> Result<Self, Error> {
         let pending = Self::new(resolved(destination), None)?;
-        // Tells `sweep` that it is in use. Where there are no locks, `sweep` removes nothing.
+        // The lock tells `sweep` that the file is in use. Where there are no locks, `sweep` removes nothing.
         let _ = pending.temporary.as_file().lock();
         Ok(pending)
     }
@@ -55,7 +55,8 @@ impl PendingFile {
             return Err(Error::usage(format!("{} is not a regular file; choose another name", destination.display())));
         }
         // A name that is too long would otherwise fail only at the renaming, when the work has been done.
-        if let Some(cause) = destination.metadata().err().filter(|cause| cause.kind() == io::ErrorKind::InvalidFilename)
+        if let Err(cause) = destination.metadata()
+            && cause.kind() == io::ErrorKind::InvalidFilename
         {
             return Err(Error::usage(format!("cannot write {}: {cause}; choose another name", destination.display())));
         }
@@ -116,7 +117,7 @@ impl Workspace {
         let folder = folder.map_err(|cause| io::Error::from(cause.kind()))?;
         let mut claim = File::create(folder.path().join(CLAIM))?;
         let _ = claim.lock();
-        // It is never left empty, so that it can be told from one that is about to be locked.
+        // A claim is never left empty, so that it can be told from one that is about to be locked.
         claim.write_all(&[note, b"\n"].concat())?;
         // On a network file system, other machines see only what has been flushed.
         claim.sync_data()?;

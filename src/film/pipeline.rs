@@ -86,13 +86,17 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
     if let Some(shard) = options.shard {
         segments = segments::share(&segments, shard);
     }
-    // The last shard is never dealt more than another.
-    let sound = format.sound().filter(|_| options.shard.is_none_or(|shard| shard.index + 1 == shard.count));
-    let sound_key = sound.map(|sound| sound.settings()).transpose()?;
-    let sound_key = sound_key.map(|settings| Digester::default().add(RENDERER_VERSION).add(&settings).finish());
+    // The sound goes to the last shard, which is never dealt more frames than another.
+    let has_sound_task = options.shard.is_none_or(|shard| shard.index + 1 == shard.count);
+    let mut tasks: Vec<(Digest, Task)> = Vec::new();
+    let mut sound_key = None;
+    if has_sound_task && let Some(sound) = format.sound() {
+        let key = Digester::default().add(RENDERER_VERSION).add(&sound.settings()?).finish();
+        sound_key = Some(key);
+        tasks.push((key, Task::Sound(sound)));
+    }
     let keys = keys(job, format, &segments)?;
 
-    let mut tasks: Vec<(Digest, Task)> = sound_key.into_iter().zip(sound.map(Task::Sound)).collect();
     tasks.extend(distinct(&keys, &segments));
     let wanted: Vec<Digest> = tasks.iter().map(|&(key, _)| key).collect();
     let store = match &options.cache {
@@ -107,18 +111,24 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
         job.film.check_sounds()?;
     }
 
-    let lengths = || segments.iter().map(|frames| frames.len() as u32);
-    let reused = lengths().zip(&keys).filter(|(_, key)| entries.contains_key(key)).map(|(length, _)| length).sum();
-    let rendered = Rendered { frames: lengths().sum(), frames_reused: reused };
+    let mut rendered = Rendered { frames: 0, frames_reused: 0 };
+    for (frames, key) in segments.iter().zip(&keys) {
+        rendered.frames += frames.len() as u32;
+        if entries.contains_key(key) {
+            rendered.frames_reused += frames.len() as u32;
+        }
+    }
     job.progress.start(rendered.frames);
-    job.progress.frames_reused(reused);
+    job.progress.frames_reused(rendered.frames_reused);
     entries.extend(encode(job, format, &store, &tasks)?);
 
     // A shard must not prune, since the shards that have finished hold no claim on their work.
     if options.shard.is_none() {
         let segments = segments.into_iter().zip(keys.iter().map(|key| entries[key].clone())).collect();
         format.join(job, &Parts { segments, sound: sound_key.map(|key| entries[&key].clone()) }, destination)?;
-        if let Some(Err(error)) = options.cache.as_ref().map(|cache| cache.prune()) {
+        if let Some(cache) = &options.cache
+            && let Err(error) = cache.prune()
+        {
             job.progress.notice(&format!("the film is done, but {}", error.message()));
         }
     }
@@ -126,6 +136,7 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
 }
 
 fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Digest>, Error> {
+    // With no cache a key need only tell the segments apart, which spares posing every frame twice.
     if job.options.cache.is_none() {
         return Ok((0..segments.len()).map(|index| index.digest()).collect());
     }
@@ -167,7 +178,9 @@ fn encode(
                     let message = format!("the encoder gave {found} frames for {wanted}; check the FFmpeg libraries");
                     return Err(Error::new(ErrorKind::Environment, message));
                 }
-                (0..twins).for_each(|_| job.progress.frame_done());
+                for _ in 0..twins {
+                    job.progress.frame_done();
+                }
             }
         }
         Ok((*key, entry.finish()?))

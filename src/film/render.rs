@@ -144,7 +144,9 @@ impl Film {
 fn check_format(job: &Job, format: Format) -> Result<(), Error> {
     format.check_options(job.options)?;
     format.check_holds(job)?;
-    format.losses(job).iter().for_each(|loss| job.progress.notice(loss));
+    for loss in format.losses(job) {
+        job.progress.notice(&loss);
+    }
     Ok(())
 }
 

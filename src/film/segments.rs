@@ -26,15 +26,16 @@ pub fn share<'a>(segments: &[&'a [u32]], Shard { index, count }: Shard) -> Vec<&
     let mut segments = segments.to_vec();
     segments.sort_by_key(|frames| Reverse(frames.len()));
     let mut loads: BinaryHeap<_> = (0..count).take(segments.len()).map(|shard| Reverse((0, shard))).collect();
-    segments.retain(|frames| {
-        loads.peek_mut().is_some_and(|mut lightest| {
-            let Reverse((load, shard)) = &mut *lightest;
-            *load += frames.len();
-            *shard == index
-        })
-    });
-    segments.sort_by_key(|frames| frames[0]);
-    segments
+    let mut own = Vec::new();
+    for frames in segments {
+        let Some(Reverse((load, shard))) = loads.pop() else { break };
+        loads.push(Reverse((load + frames.len(), shard)));
+        if shard == index {
+            own.push(frames);
+        }
+    }
+    own.sort_by_key(|frames| frames[0]);
+    own
 }
 
 /// For each segment, a digest of `settings` and of what its frames show, but not of where it lies in the film.

@@ -112,7 +112,11 @@ impl EntryReader {
         let duration = self.number()?;
         let is_key = self.number()? != 0;
         let bytes = self.run()?;
-        let extras = (0..self.number()?).map(|_| Ok((self.number()?, self.run()?))).collect::<io::Result<_>>()?;
+        let mut extras = Vec::new();
+        for _ in 0..self.number()? {
+            let kind = self.number()?;
+            extras.push((kind, self.run()?));
+        }
         Ok(Some(Packet { shown_at, duration, is_key, bytes, extras }))
     }
 
@@ -124,6 +128,7 @@ impl EntryReader {
     }
 
     fn run(&mut self) -> io::Result<Vec<u8>> {
+        // A damaged length must not be trusted with an allocation.
         let length = u64::try_from(self.number()?).ok().filter(|&length| length <= self.source.limit());
         let mut bytes = vec![0; length.ok_or_else(damaged)? as usize];
         self.source.read_exact(&mut bytes)?;
@@ -166,7 +171,10 @@ impl EntryWriter {
     fn write(&mut self, Packet { shown_at, duration, is_key, bytes, extras }: &Packet) -> io::Result<()> {
         self.put(&[*shown_at, *duration, i64::from(*is_key), bytes.len() as i64], bytes)?;
         self.put(&[extras.len() as i64], &[])?;
-        extras.iter().try_for_each(|(kind, bytes)| self.put(&[*kind, bytes.len() as i64], bytes))
+        for (kind, bytes) in extras {
+            self.put(&[*kind, bytes.len() as i64], bytes)?;
+        }
+        Ok(())
     }
 
     fn put(&mut self, numbers: &[i64], bytes: &[u8]) -> io::Result<()> {

@@ -142,6 +142,7 @@ impl Cache {
         let mut claims = Vec::new();
         for job in self.listing("jobs")?.iter().map(fs::DirEntry::path).filter(|job| job.is_dir()) {
             let Some(mut claim) = unless_gone(File::open(job.join(CLAIM)))? else { continue };
+            // A claim that can be locked was left by a render that has died.
             match claim.try_lock_shared() {
                 Ok(()) => {}
                 Err(TryLockError::Error(cause)) => return Err(cause),
@@ -156,7 +157,8 @@ impl Cache {
     }
 
     fn failed(&self, verb: &str, cause: io::Error) -> Error {
-        let (folder, help) = (self.folder.display(), "check its permissions and free space, or choose another folder");
+        let folder = self.folder.display();
+        let help = "check its permissions and free space, or choose another folder";
         Error::new(ErrorKind::Environment, format!("cannot {verb} the cache {folder}: {cause}; {help}"))
     }
 }

@@ -27,7 +27,8 @@ fn start<W: Write>(file: W, [width, height]: [u32; 2]) -> Result<Writer<W>, Enco
 }
 
 fn compress(patch: Patch, canvas: &Canvas) -> Packet {
-    let (pixels, mut png): (Vec<_>, _) = (patch.pixels(&canvas.bytes, canvas.size[0]).collect(), Vec::new());
+    let pixels: Vec<_> = patch.pixels(&canvas.bytes, canvas.size[0]).collect();
+    let mut png = Vec::new();
     start(&mut png, [patch.0[2], patch.0[3]].map(u32::from))
         .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
         .expect("a whole patch encodes into memory");

@@ -18,7 +18,7 @@ use crate::film::segments::Worker;
 use crate::raster::{Canvas, PixelFormat};
 
 pub struct Gif {
-    /// A clear pixel then means nothing there, and so cannot also mean no change: every frame is whole.
+    /// With alpha, a clear pixel means transparency and so cannot also mean "unchanged". Every frame is then whole.
     pub has_alpha: bool,
 }
 
@@ -27,8 +27,13 @@ fn compress(before: &[u8], canvas: &Canvas) -> Packet {
     let patch = Patch::between(before, canvas);
     let width = canvas.size[0];
     let mut old = patch.pixels(before, width);
-    let shown = |pixel @ [r, g, b, a]: [u8; 4]| (old.next() != Some(pixel) && a >= 128).then_some([r, g, b]);
-    let (palette, indices) = quantise(&patch.pixels(&canvas.bytes, width).map(shown).collect::<Vec<Option<Rgb>>>());
+    let shown = patch.pixels(&canvas.bytes, width).map(|pixel| {
+        let [r, g, b, a] = pixel;
+        let has_changed = old.next() != Some(pixel);
+        if has_changed && a >= 128 { Some([r, g, b]) } else { None }
+    });
+    let shown: Vec<Option<Rgb>> = shown.collect();
+    let (palette, indices) = quantise(&shown);
     let mut frame = Frame { buffer: indices.into(), ..Frame::default() };
     frame.make_lzw_pre_encoded();
     Packet::plain([&patch.to_bytes(), &[(palette.len() - 1) as u8][..], palette.as_flattened(), &frame.buffer].concat())

@@ -34,14 +34,19 @@ impl Pattern {
         // The `%d` of `50%dark` or `my%20dog` is a field only when nothing else can number the frames.
         let (in_words, fields): (Vec<_>, Vec<_>) =
             fields.partition(|(_, _, after)| after.starts_with(char::is_alphabetic));
-        let numbering = fields.into_iter().chain(hashes).chain(in_words.into_iter().filter(|_| frames > 1)).next();
+        let mut numbering = fields.into_iter().next().or(hashes);
+        if numbering.is_none() && frames > 1 {
+            numbering = in_words.into_iter().next();
+        }
         Self { path: path.into(), numbering }
     }
 
     /// The path that it gives for the frame whose number is in the name of `file`, if that fits it.
     pub fn path_like(&self, file: &Path) -> Option<PathBuf> {
         let (before, _, after) = self.numbering.as_ref()?;
-        Some(self.path_of(file.file_name()?.to_str()?.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?))
+        let name = file.file_name()?.to_str()?;
+        let frame = name.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?;
+        Some(self.path_of(frame))
     }
 
     fn path_of(&self, frame: u32) -> PathBuf {

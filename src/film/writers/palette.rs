@@ -31,13 +31,15 @@ pub fn quantise(pixels: &[Option<Rgb>]) -> (Vec<Rgb>, Vec<u8>) {
     let mut shades: Vec<Shade> = counts.chunk_by(|a, b| a.0 == b.0).map(shade).collect();
     let mut palette = vec![[0; 3]];
     for index in 1..=u8::MAX {
+        // The next entry is the colour that is worst served so far, weighted by its pixels.
         let worst = shades.iter().min_by_key(|shade| Reverse(shade.pixels * shade.error));
         let Some(color) = worst.filter(|shade| shade.error > 0).map(|shade| shade.color) else { break };
         palette.push(color);
         for shade in &mut shades {
             let error = color.iter().zip(shade.color).map(|(a, b)| u64::from(a.abs_diff(b)).pow(2)).sum();
             if error < shade.error {
-                (shade.index, shade.error) = (index, error);
+                shade.index = index;
+                shade.error = error;
             }
         }
     }

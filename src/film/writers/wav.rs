@@ -18,10 +18,10 @@ impl Wav {
         let refused = |message| Error::new(ErrorKind::Scene, message);
         let mix = Mix::under(job.film, &job.frames)
             .ok_or_else(|| refused("the film has no sound to write as WAV; give it `sounds`, or lines with `audio`"))?;
-        match wav::holds(mix.length()) {
-            true => Ok(Self { mix }),
-            false => Err(refused("the sound is past WAV's limit of about six hours; render it in parts")),
+        if !wav::holds(mix.length()) {
+            return Err(refused("the sound is past WAV's limit of about six hours; render it in parts"));
         }
+        Ok(Self { mix })
     }
 
     pub fn write(&self, job: &Job, destination: &Path) -> Result<(), Error> {

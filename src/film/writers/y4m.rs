@@ -69,7 +69,8 @@ impl<'a> Lane<'a> {
             if self.painter.paint(self.playhead.draw_list(frame)) || run.distinct == 0 {
                 let (bytes, repeats) = &mut run.frames[run.distinct];
                 bytes.clone_from(&self.painter.canvas().bytes);
-                (*repeats, run.distinct) = (0, run.distinct + 1);
+                *repeats = 0;
+                run.distinct += 1;
             }
             run.frames[run.distinct - 1].1 += 1;
         }

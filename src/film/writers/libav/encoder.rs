@@ -51,7 +51,9 @@ impl<'a> Encoder<'a> {
         settings.set_color_transfer_characteristic(color::TransferCharacteristic::BT709);
         frame.set_color_transfer_characteristic(color::TransferCharacteristic::BT709);
         let mut private = Dictionary::new();
-        recipe.options.iter().for_each(|(option, value)| private.set(option, value));
+        for (option, value) in &recipe.options {
+            private.set(option, value);
+        }
         let codec = edge::with_simd(|| settings.open_with(private)).map_err(|cause| match cause {
             ffmpeg_next::Error::InvalidData | ffmpeg_next::Error::Other { errno: ffmpeg_next::error::EINVAL } => {
                 let help = "use another size or format";
@@ -83,7 +85,9 @@ impl<'a> Encoder<'a> {
         self.frame.set_pts(Some(shown_at));
         self.codec.send_frame(&self.frame).map_err(|cause| encoder_failed(name, cause))?;
         edge::drain(&mut self.codec, name, &mut |packet| {
-            self.repeatable = self.recipe.is_intra.then(|| packet.clone());
+            if self.recipe.is_intra {
+                self.repeatable = Some(packet.clone());
+            }
             take(packet)
         })
     }

@@ -48,7 +48,10 @@ pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Res
     // Opus starts before zero by its own delay, which WebM states separately. Before version 60 the
     // muxer does not allow for that, and would make the picture late by as much.
     let is_delay_ours = extension == "webm" && format::version() >> 16 < 60;
-    let delay = waiting.as_ref().filter(|_| is_delay_ours).map_or(0, |first| -first.shown_at);
+    let delay = match &waiting {
+        Some(first) if is_delay_ours => -first.shown_at,
+        _ => 0,
+    };
     // Decoding times are made afresh. An encoder's own depend on its segment's length, and would
     // collide at the joins.
     let reordering = parts.segments.iter().map(|(_, entry)| entry.reordering()).max().unwrap_or(0);
@@ -57,6 +60,7 @@ pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Res
         put(&Packet { duration: 1, ..packet }, PICTURE, i64::from(written) - reordering, time_base(rate))
             .map_err(failed)?;
         written += 1;
+        // The sound is interleaved up to the end of this frame, and the last frame takes all that is left.
         let is_last = written as usize == job.frames.len();
         let reached = job.film.sample_of(written) as i64;
         while let Some(mut packet) = waiting.take_if(|packet| is_last || packet.shown_at < reached) {
@@ -92,12 +96,14 @@ fn start(
         stream.set_time_base(SAMPLE_LENGTH);
     }
     let shots: Vec<&[u32]> = job.frames.chunk_by(|&a, &b| job.film.shot_at(a) == job.film.shot_at(b)).collect();
-    let mut opens = 0;
-    for (frames, number) in shots.iter().zip(1..).filter(|_| shots.len() > 1) {
-        // A title is a C string.
-        let title = job.film.shots[job.film.shot_at(frames[0])].id.replace('\0', " ");
-        output.add_chapter(number, frame_length, opens, opens + frames.len() as i64, title)?;
-        opens += frames.len() as i64;
+    if shots.len() > 1 {
+        let mut opens = 0;
+        for (frames, number) in shots.iter().zip(1..) {
+            // A title is a C string.
+            let title = job.film.shots[job.film.shot_at(frames[0])].id.replace('\0', " ");
+            output.add_chapter(number, frame_length, opens, opens + frames.len() as i64, title)?;
+            opens += frames.len() as i64;
+        }
     }
     let mut settings = Dictionary::new();
     // An editor's MOV may be tens of gigabytes, which moving its index to the front would write twice.

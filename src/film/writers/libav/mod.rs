@@ -75,8 +75,10 @@ impl Segmented for Video {
             digester.add(&packet.bytes);
             Ok(())
         };
-        for frame in 0..4 {
-            canvas.bytes.iter_mut().zip(frame..).for_each(|(byte, at): (_, u32)| *byte = (at * at / 300) as u8);
+        for frame in 0..4u32 {
+            for (byte, at) in canvas.bytes.iter_mut().zip(frame..) {
+                *byte = (at * at / 300) as u8;
+            }
             encoder.push(&canvas, true, &mut take)?;
         }
         encoder.finish(&mut take)?;

@@ -25,7 +25,9 @@ pub fn fill(frame: &mut frame::Video, canvas: &Canvas) {
             let stride = frame.stride(0);
             let rows = canvas.bytes.as_chunks().0.chunks(canvas.size[0] as usize);
             for (row, target) in rows.zip(frame.data_mut(0).chunks_mut(stride)) {
-                row.iter().zip(target.as_chunks_mut().0).for_each(|(&[r, g, b, a], target)| *target = [b, g, r, a]);
+                for (&[r, g, b, a], target) in row.iter().zip(target.as_chunks_mut().0) {
+                    *target = [b, g, r, a];
+                }
             }
         }
         Layout::YUV444P | Layout::YUVA420P => convert::<1>(frame, canvas, 8),
@@ -91,10 +93,13 @@ fn bleed(pixels: &mut [[u8; 4]], width: usize) {
     for _ in 0..2 {
         for start in (0..pixels.len()).step_by(width) {
             for at in start..start + width {
-                for from in [(at > start).then(|| at - 1), at.checked_sub(width)].into_iter().flatten() {
+                let left = if at > start { Some(at - 1) } else { None };
+                let above = at.checked_sub(width);
+                for from in [left, above].into_iter().flatten() {
                     if distances[from] + 1 < distances[at] {
                         let [r, g, b, _] = pixels[from];
-                        (pixels[at], distances[at]) = ([r, g, b, 0], distances[from] + 1);
+                        pixels[at] = [r, g, b, 0];
+                        distances[at] = distances[from] + 1;
                     }
                 }
             }

@@ -89,18 +89,25 @@ impl Encoder {
 
     /// The samples that each push must have, but for the last.
     fn block(&self) -> usize {
-        Some(self.codec.frame_size() as usize).filter(|&samples| samples > 0).unwrap_or(PCM_BLOCK)
+        match self.codec.frame_size() {
+            0 => PCM_BLOCK,
+            samples => samples as usize,
+        }
     }
 
     fn push(&mut self, block: &[Stereo], take: PacketSink) -> Result<(), Error> {
         let mut frame = frame::Audio::new(self.codec.format(), block.len(), ChannelLayout::STEREO);
         if frame.is_planar() {
             for side in 0..2 {
-                frame.plane_mut::<f32>(side).iter_mut().zip(block).for_each(|(target, both)| *target = both[side]);
+                for (target, both) in frame.plane_mut::<f32>(side).iter_mut().zip(block) {
+                    *target = both[side];
+                }
             }
         } else {
             let bytes = block.iter().flat_map(pcm).flat_map(i16::to_ne_bytes);
-            frame.data_mut(0).iter_mut().zip(bytes).for_each(|(target, byte)| *target = byte);
+            for (target, byte) in frame.data_mut(0).iter_mut().zip(bytes) {
+                *target = byte;
+            }
         }
         frame.set_rate(SAMPLE_RATE);
         frame.set_pts(Some(self.sent));
