@@ -25,6 +25,18 @@ fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
+/// The folder `pegbar` in the user's own cache folder.
+fn usual_folder() -> Option<PathBuf> {
+    let caches = if let Some(caches) = variable("XDG_CACHE_HOME") {
+        caches
+    } else if let Some(home) = env::home_dir() {
+        home.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" })
+    } else {
+        variable("LOCALAPPDATA")?
+    };
+    Some(caches.join("pegbar"))
+}
+
 impl CacheArgs {
     /// The folder that the flag or the environment names.
     pub fn chosen_folder(&self) -> Option<PathBuf> {
@@ -32,16 +44,16 @@ impl CacheArgs {
     }
 
     pub fn limit(&self) -> Result<u64, Error> {
-        let from_environment = || variable("PEGBAR_CACHE_LIMIT").map(|text| size::parse(&text.to_string_lossy()));
-        let limit = self.cache_limit.map(Ok).or_else(from_environment).unwrap_or(Ok(USUAL_LIMIT));
-        limit.map_err(|message| Error::new(ErrorKind::Usage, format!("in PEGBAR_CACHE_LIMIT, {message}")))
+        if let Some(limit) = self.cache_limit {
+            return Ok(limit);
+        }
+        let Some(text) = variable("PEGBAR_CACHE_LIMIT") else { return Ok(USUAL_LIMIT) };
+        size::parse(&text.to_string_lossy())
+            .map_err(|message| Error::new(ErrorKind::Usage, format!("in PEGBAR_CACHE_LIMIT, {message}")))
     }
 
     pub fn cache(&self) -> Result<Cache, Error> {
-        let in_home =
-            || Some(env::home_dir()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }));
-        let users = || variable("XDG_CACHE_HOME").or_else(in_home).or_else(|| variable("LOCALAPPDATA"));
-        let folder = self.chosen_folder().or_else(|| Some(users()?.join("pegbar"))).ok_or_else(|| {
+        let folder = self.chosen_folder().or_else(usual_folder).ok_or_else(|| {
             Error::new(
                 ErrorKind::Environment,
                 "there is no home folder, so the cache has no place; give it one with --cache-dir",

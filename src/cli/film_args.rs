@@ -49,7 +49,7 @@ pub struct FilmArgs {
     pub cache: CacheArgs,
 }
 
-/// In bytes. A cluster need not enforce it with a control group, where the library would find it.
+/// The bytes that Slurm has given this job. The library finds only a limit that a control group enforces.
 fn slurm_memory() -> Option<u64> {
     let number = |name| env::var(name).ok()?.parse::<u64>().ok().filter(|&number| number > 0);
     let for_all_cpus = || number("SLURM_MEM_PER_CPU")?.checked_mul(number("SLURM_CPUS_ON_NODE")?);
@@ -61,8 +61,10 @@ impl FilmArgs {
     pub fn options(&self) -> RenderOptions {
         let mut options =
             RenderOptions::default().quality(self.quality).frames(self.frames.clone().unwrap_or_default());
-        (options.shot, options.codec) = (self.shot.clone(), self.codec);
-        (options.crf, options.encoder_preset) = (self.crf, self.encoder_preset.clone());
+        options.shot = self.shot.clone();
+        options.codec = self.codec;
+        options.crf = self.crf;
+        options.encoder_preset = self.encoder_preset.clone();
         options.memory = self.memory.or_else(|| Some(slurm_memory()? / 2));
         options
     }
@@ -75,11 +77,12 @@ impl FilmArgs {
 
     pub fn destination(&self, scene: &Path) -> Result<PathBuf, Error> {
         if let Some(file) = self.named_output() {
-            let disagrees = |format: &&String| !file.extension().is_some_and(|own| own.eq_ignore_ascii_case(format));
-            return match self.format.as_ref().filter(disagrees) {
-                Some(format) => Err(super::usage(format!("`{}` is not {format}; leave out --format", file.display()))),
-                None => Ok(file.into()),
-            };
+            if let Some(format) = &self.format
+                && !file.extension().is_some_and(|own| own.eq_ignore_ascii_case(format))
+            {
+                return Err(super::usage(format!("`{}` is not {format}; leave out --format", file.display())));
+            }
+            return Ok(file.into());
         }
         let folder = self.output.clone().unwrap_or_default();
         let name = scene_name(scene);

@@ -112,7 +112,8 @@ impl Check {
     fn run(self) -> Result<ExitCode, Error> {
         let Scenes { paths, dir, reading } = &self.scenes;
         let mut options = CheckOptions::default().strict(reading.strict).open(reading.options(None));
-        (options.tolerance, options.tolerated_pixels) = (self.tolerance, self.tolerated_pixels);
+        options.tolerance = self.tolerance;
+        options.tolerated_pixels = self.tolerated_pixels;
         let reports = self.html.iter().chain(&self.junit).map(PathBuf::as_path);
         let comparison = open_sparing(reports, || golden::check(paths, dir, &options));
         let comparison = comparison.map_err(|error| self.scenes.with_source_lines(error))?;
@@ -120,7 +121,9 @@ impl Check {
             reading.say(&scene.warnings);
         }
         print(|out| write!(out, "{}", printable_lines(&comparison.to_string())))?;
-        self.junit.iter().try_for_each(|path| comparison.save_junit(path))?;
+        if let Some(path) = &self.junit {
+            comparison.save_junit(path)?;
+        }
         let report = self.html.as_deref().unwrap_or(Path::new(REPORT));
         // An earlier run's report must not go on showing a failure that has been mended.
         if !comparison.passed() || self.html.is_some() || report.exists() {
@@ -138,11 +141,18 @@ impl Accept {
     fn run(self) -> Result<(), Error> {
         let Scenes { paths, dir, reading } = &self.scenes;
         let mut options = AcceptOptions::default().strict(reading.strict).open(reading.options(None));
-        (options.scale, options.pictures) = (self.scale, self.pictures);
+        options.scale = self.scale;
+        options.pictures = self.pictures;
         let accepted = golden::accept(paths, dir, &options).map_err(|error| self.scenes.with_source_lines(error))?;
         reading.say(&accepted.warnings);
         let fates = [("stored", &accepted.written), ("unchanged", &accepted.unchanged), ("removed", &accepted.removed)];
-        let mut lines = fates.iter().flat_map(|(fate, paths)| paths.iter().map(move |path| (fate, path.display())));
-        print(|out| lines.try_for_each(|(fate, path)| writeln!(out, "{fate:9} {path}")))
+        print(|out| {
+            for (fate, paths) in fates {
+                for path in paths {
+                    writeln!(out, "{fate:9} {}", path.display())?;
+                }
+            }
+            Ok(())
+        })
     }
 }

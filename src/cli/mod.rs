@@ -170,7 +170,10 @@ fn open_sparing<'a, T>(
     open: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
     let (opened, inputs) = Watch::load(open);
-    outputs.into_iter().try_for_each(|output| inputs.check_output(output)).and(opened)
+    for output in outputs {
+        inputs.check_output(output)?;
+    }
+    opened
 }
 
 fn usage(message: impl Into<String>) -> Error {

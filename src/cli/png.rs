@@ -8,10 +8,10 @@ use super::{print, usage};
 
 /// Refuses an `-o` that is neither a PNG's name nor `-`, before anything is drawn.
 pub fn check_png_name(what: &str, output: &Path) -> Result<(), Error> {
-    match output == "-" || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        true => Ok(()),
-        false => Err(usage(format!("{what} is a PNG; end `{}` in .png", output.display()))),
+    if output == "-" || output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Ok(());
     }
+    Err(usage(format!("{what} is a PNG; end `{}` in .png", output.display())))
 }
 
 pub fn write_png(image: &Image, output: &Path) -> Result<(), Error> {

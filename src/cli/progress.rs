@@ -158,7 +158,7 @@ impl pegbar::Progress for Meter<'_> {
         let mut count = self.count();
         count.reused = frames;
         self.update(&mut count);
-        // They took no time, and would flatter the estimate.
+        // Reused frames took no time, and would flatter the estimate.
         self.bar.reset_eta();
     }
 

@@ -59,29 +59,40 @@ impl Render {
         let mut options = self.film.options();
         options.shard = self.shard;
         if !is_stdout(&outputs[0]) {
-            options.cache = (!self.no_cache).then(|| self.film.cache.cache()).transpose()?;
+            if !self.no_cache {
+                options.cache = Some(self.film.cache.cache()?);
+            }
             interrupt.defer_briefly();
         }
-        let report = self
-            .report
-            .as_deref()
-            .map(|path| self.start_report(path, &outputs).map(|file| (path, file)))
-            .transpose()?;
+        let report = match &self.report {
+            Some(path) => Some((path, self.start_report(path, &outputs)?)),
+            None => None,
+        };
         let run = Run { args: &self, options, interrupt, is_batch: outputs.len() > 1 };
         let films = || self.scenes.iter().zip(&outputs);
-        let checks: Vec<_> = films().map(|(scene, output)| run.check(scene, output)).collect();
-        let outcomes = films().zip(checks).enumerate().map(|(index, ((scene, output), check))| {
+        let mut checks = Vec::new();
+        for (scene, output) in films() {
+            checks.push(run.check(scene, output));
+        }
+        let mut outcomes = Vec::new();
+        for (index, ((scene, output), check)) in films().zip(checks).enumerate() {
             let started = Instant::now();
-            let result =
-                check.and_then(|()| run.render(index, scene, output).inspect_err(|error| run.tell(scene, error)));
+            // A film that failed its check has been reported already.
+            let was_checked = check.is_ok();
+            let result = check.and_then(|()| run.render(index, scene, output));
+            if was_checked && let Err(error) = &result {
+                run.tell(scene, error);
+            }
             let outcome =
                 Outcome { scene, output, shard: self.shard, result, seconds: started.elapsed().as_secs_f64() };
             self.progress.film_ended(&outcome);
-            outcome
-        });
-        let outcomes: Vec<Outcome> = outcomes.collect();
+            outcomes.push(outcome);
+        }
         let seconds = started.elapsed().as_secs_f64();
-        let reported = report.map_or(Ok(()), |(path, file)| report::write(path, file, &outcomes, seconds));
+        let reported = match report {
+            Some((path, file)) => report::write(path, file, &outcomes, seconds),
+            None => Ok(()),
+        };
         run.sum_up(&outcomes, seconds).and(reported)
     }
 
@@ -89,10 +100,15 @@ impl Render {
         if outputs.iter().any(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok()) {
             return Err(usage(format!("the report and the film would both be {}; rename one", path.display())));
         }
-        // It is emptied before the scenes are read, so they must first be seen not to need it.
+        // The report is emptied before the scenes are read, so it must not be one of their files.
         if report::would_replace_another_file(path) {
-            let open_all = || self.scenes.iter().for_each(|scene| drop(self.reading.open(scene, None, |_| {})));
-            Watch::load(open_all).1.check_output(path)?;
+            let ((), inputs) = Watch::load(|| {
+                for scene in &self.scenes {
+                    // Only the files that it asks for matter here. Its mistakes are shown later.
+                    let _ = self.reading.open(scene, None, |_| {});
+                }
+            });
+            inputs.check_output(path)?;
         }
         report::create(path)
     }
@@ -126,10 +142,16 @@ impl Render {
 /// Until `pegbar voice` has been run, a line with no take draws no warning, and a newcomer's film is mute.
 fn unvoiced_lines(film: &pegbar::Film, output: &Path) -> Option<String> {
     let extension = output.extension()?.to_ascii_lowercase();
-    ["mp4", "mov", "webm", "mkv", "wav"].into_iter().find(|with_sound| extension == *with_sound)?;
+    let holds_sound = ["mp4", "mov", "webm", "mkv", "wav"].into_iter().any(|own| extension == own);
+    if !holds_sound {
+        return None;
+    }
     let takes = film.lines().into_iter().filter_map(|line| line.scratch);
     let count = takes.filter(|(take, _)| !take.parent().is_some_and(Path::exists)).count();
-    (count > 0).then(|| format!("{} will be silent; `pegbar voice` makes scratch speech", counted(count, "line")))
+    if count == 0 {
+        return None;
+    }
+    Some(format!("{} will be silent; `pegbar voice` makes scratch speech", counted(count, "line")))
 }
 
 struct Run<'a> {
@@ -159,14 +181,19 @@ impl Run<'_> {
             return Ok(());
         }
         let checked = self.open(scene, output, true).and_then(|film| film.check_render(output, &self.options));
-        checked.inspect_err(|error| self.tell(scene, error))
+        if let Err(error) = &checked {
+            self.tell(scene, error);
+        }
+        checked
     }
 
     fn render(&self, index: usize, scene: &Path, output: &Path) -> Result<Rendered, Error> {
         let film = self.open(scene, output, !self.is_batch)?;
         let meter = Meter::new(self.args.progress, scene, [index, self.args.scenes.len()], self.interrupt);
-        if self.args.progress == Mode::Auto {
-            unvoiced_lines(&film, output).inspect(|message| meter.notice(message));
+        if self.args.progress == Mode::Auto
+            && let Some(message) = unvoiced_lines(&film, output)
+        {
+            meter.notice(&message);
         }
         if is_stdout(output) {
             film.render(Output::Y4m(&mut video_stdout()?), &self.options, &meter)
@@ -189,7 +216,9 @@ impl Run<'_> {
         let failures = failed().count();
         if self.is_batch && self.args.progress == Mode::Auto {
             say(format_args!("{} of {films} films done in {seconds:.1} s", films - failures));
-            failed().for_each(|outcome| say(format_args!("  {outcome}")));
+            for outcome in failed() {
+                say(format_args!("  {outcome}"));
+            }
         }
         // If retrying could help any film, the exit code says so.
         let gravity = |error: &&Error| match error.kind() {

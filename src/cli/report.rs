@@ -52,7 +52,9 @@ impl fmt::Display for Outcome<'_> {
         let [frames, reused] = self.frames();
         let seconds = self.seconds;
         let place = if self.output == Path::new("-") { Path::new("stdout") } else { self.output };
-        self.shard.iter().try_for_each(|shard| write!(f, "shard {shard} of "))?;
+        if let Some(shard) = self.shard {
+            write!(f, "shard {shard} of ")?;
+        }
         write!(f, "{}: {} in {seconds:.1} s, ", place.display(), counted(frames as usize, "frame"))?;
         match reused {
             0 => write!(f, "{:.0} a second", frames as f64 / seconds),
@@ -78,8 +80,10 @@ pub fn would_replace_another_file(path: &Path) -> bool {
 /// Finds out now whether it can be written. An earlier report is emptied, so that it cannot be taken
 /// for this run's if this one is killed.
 pub fn create(path: &Path) -> Result<fs::File, Error> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| fs::File::create(path)).map_err(|cause| unwritable(path, cause))
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(|cause| unwritable(path, cause))?;
+    }
+    fs::File::create(path).map_err(|cause| unwritable(path, cause))
 }
 
 pub fn write(path: &Path, mut file: impl io::Write, outcomes: &[Outcome], seconds: f64) -> Result<(), Error> {

@@ -52,7 +52,9 @@ impl SceneArgs {
 impl Reading {
     pub fn options(&self, scale: Option<f64>) -> OpenOptions {
         let mut options = OpenOptions::default().burn_subtitles(self.burn_subtitles);
-        (options.scale, options.step_hz, options.clip) = (scale, self.step_hz, self.clip.clone());
+        options.scale = scale;
+        options.step_hz = self.step_hz;
+        options.clip = self.clip.clone();
         options.root = self.root.clone();
         options
     }
@@ -70,12 +72,10 @@ impl Reading {
     pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl FnOnce(&[Diagnostic])) -> Result<Film, Error> {
         let film = Film::open_with(scene, &self.options(scale))?;
         warn(film.warnings());
-        match film.warnings().len() {
-            count @ 1.. if self.strict => Err(Error::new(
-                ErrorKind::Scene,
-                format!("the scene has {}, and --strict allows none", counted(count, "warning")),
-            )),
-            _ => Ok(film),
+        if self.strict && !film.warnings().is_empty() {
+            let warnings = counted(film.warnings().len(), "warning");
+            return Err(Error::new(ErrorKind::Scene, format!("the scene has {warnings}, and --strict allows none")));
         }
+        Ok(film)
     }
 }

@@ -48,7 +48,9 @@ impl Sheet {
             film.fit_within([TILE; 2]);
         }
         let mut options = SheetOptions::default().title(&self.scene.name());
-        (options.frames, options.shot, options.columns) = (self.frames, self.shot, self.columns);
+        options.frames = self.frames;
+        options.shot = self.shot;
+        options.columns = self.columns;
         write_png(&contact_sheet(&film, &options)?, &output)
     }
 }

@@ -6,9 +6,15 @@ const UNITS: [(&str, f64); 5] = [("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 
 pub fn parse(text: &str) -> Result<u64, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let is_unit = |name: &str| unit.eq_ignore_ascii_case(name) || unit.eq_ignore_ascii_case(name.trim_end_matches('B'));
-    let bytes = UNITS.iter().find(|(name, _)| is_unit(name)).zip(number.trim().parse::<f64>().ok());
-    let bytes = bytes.map(|((_, each), count)| (each * count).round()).filter(|&bytes| bytes >= 0.0);
-    bytes.map(|bytes| bytes as u64).ok_or_else(|| format!("`{text}` is not a size; write one like 500MB or 20GB"))
+    if let Some((_, each)) = UNITS.iter().find(|(name, _)| is_unit(name))
+        && let Ok(count) = number.trim().parse::<f64>()
+    {
+        let bytes = (each * count).round();
+        if bytes >= 0.0 {
+            return Ok(bytes as u64);
+        }
+    }
+    Err(format!("`{text}` is not a size; write one like 500MB or 20GB"))
 }
 
 pub fn show(bytes: u64) -> String {

@@ -64,7 +64,9 @@ impl Still {
     }
 
     pub fn run(self) -> Result<(), Error> {
-        self.output.iter().try_for_each(|output| check_png_name("a still", output))?;
+        if let Some(output) = &self.output {
+            check_png_name("a still", output)?;
+        }
         let (mut film, frame) = open_sparing(self.output.as_deref(), || self.open())?;
         let mut overlays = OverlayOptions::default().onion(self.onion.unwrap_or(0)).guides(self.guides);
         overlays.onion_step = self.onion_step;

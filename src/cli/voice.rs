@@ -45,14 +45,18 @@ impl Voice {
         // The engine finds a voice by its path, and quotes what it cannot understand there.
         let is_path = |name: &&String| name.contains("..") || name.starts_with(['/', '\\']) || name.contains(":\\");
         let mut voices = wanted.iter().map(|(_, (_, voice))| &voice.name);
-        if let Some(name) = voices.find(is_path).filter(|_| self.reading.root.is_some()) {
+        if self.reading.root.is_some()
+            && let Some(name) = voices.find(is_path)
+        {
             let message =
                 format!("the voice `{name}` is a path, which --root forbids; `{ENGINE} --voices` lists names");
             return Err(Error::new(ErrorKind::Scene, message));
         }
         wanted.par_iter().try_for_each(|(path, (text, voice))| write_whole(path, &speak(text, voice)?))?;
         print(|out| {
-            wanted.iter().try_for_each(|(path, _)| writeln!(out, "{}", path.display()))?;
+            for (path, _) in &wanted {
+                writeln!(out, "{}", path.display())?;
+            }
             writeln!(out, "{} made, {} kept", counted(wanted.len(), "take"), takes.len() - wanted.len())
         })
     }
@@ -75,8 +79,10 @@ fn speak(text: &str, voice: &pegbar::Voice) -> Result<Vec<u8>, Error> {
     command.args(["-p", &voice.pitch.to_string(), "-s", &voice.speed.to_string(), "-w"]).arg(take.path());
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(failed)?;
-    // It may have refused the voice and gone already, which its exit status says better.
-    let _ = child.stdin.take().map(|mut stdin| writeln!(stdin, "{text}"));
+    if let Some(mut stdin) = child.stdin.take() {
+        // The engine may have refused the voice and gone already, which its exit status says better.
+        let _ = writeln!(stdin, "{text}");
+    }
     let ended = child.wait_with_output().map_err(failed)?;
     let bytes = std::fs::read(take.path()).map_err(failed)?;
     if !ended.status.success() || bytes.is_empty() {

@@ -11,15 +11,16 @@ pub enum When {
 impl When {
     /// A bare number is seconds, as it is in a scene.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let (text, unit) = text.strip_suffix("ms").map_or((text, 1.0), |number| (number, 1000.0));
+        let (text, per_second) = match text.strip_suffix("ms") {
+            Some(number) => (number, 1000.0),
+            None => (text, 1.0),
+        };
         let when = match text.strip_suffix('f') {
             Some(frame) => frame.parse().ok().map(Self::Frame),
-            None => text
-                .trim_end_matches('s')
-                .parse()
-                .ok()
-                .filter(|&seconds: &f64| seconds >= 0.0)
-                .map(|number| Self::Seconds(number / unit)),
+            None => match text.trim_end_matches('s').parse::<f64>() {
+                Ok(number) if number >= 0.0 => Some(Self::Seconds(number / per_second)),
+                _ => None,
+            },
         };
         when.ok_or_else(|| "write a frame such as 36f, or seconds such as 1.5s".into())
     }

@@ -112,10 +112,14 @@ impl Farm {
             }
         }
         let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+        let program = match &self.program {
+            Some(program) => program.clone(),
+            None => absolute(&this_program()?)?,
+        };
         Ok(Job {
             name: format!("pegbar-{}", self.scene.name().chars().take(48).map(plain).collect::<String>()),
             shards: self.shards,
-            program: self.program.clone().map_or_else(|| absolute(&this_program()?), Ok)?,
+            program,
             scene: absolute(&self.scene.path)?,
             flags,
             switches,

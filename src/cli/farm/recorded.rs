@@ -30,9 +30,12 @@ impl<T: Args> FromArgMatches for Recorded<T> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut flags = Vec::new();
         for argument in T::augment_args(Command::new("")).get_arguments() {
-            let (Some(name), id) = (argument.get_long(), argument.get_id().as_str()) else { continue };
+            let Some(name) = argument.get_long() else { continue };
+            let id = argument.get_id().as_str();
             if !argument.get_action().takes_values() {
-                flags.extend(matches.get_flag(id).then(|| (name.into(), Given::Switch)));
+                if matches.get_flag(id) {
+                    flags.push((name.into(), Given::Switch));
+                }
                 continue;
             }
             let is_path = matches.try_get_one::<PathBuf>(id).is_ok();
@@ -44,7 +47,8 @@ impl<T: Args> FromArgMatches for Recorded<T> {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|updated| *self = updated)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }
 

@@ -18,7 +18,7 @@ pub fn script(Job { name, shards, program, scene, flags, switches }: &Job) -> St
     let words: Vec<String> = words.chain(switches.iter().cloned()).collect();
     let render = words.join(" ");
     let last = shards - 1;
-    // No line of a path may end the text that holds it.
+    // The here-document's delimiter must not occur in any path, or that would end it early.
     let mut end = String::from("END");
     while render.contains(&end) {
         end.push('_');

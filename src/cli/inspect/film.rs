@@ -25,9 +25,15 @@ fn frame_at(rate: FrameRate, seconds: f64) -> u32 {
 
 impl<'a> Sheets<'a> {
     pub fn new(film: &'a Film, only: Option<&str>, expands: bool) -> Result<Self, Error> {
-        let shots = only.map_or(Ok(film.shots()), |id| film.shot(id).map(std::slice::from_ref))?;
-        let shots = shots.iter().map(|shot| Ok((shot, exposure_sheet(film, &shot.id)?)));
-        Ok(Self { film, shots: shots.collect::<Result<_, Error>>()?, expands })
+        let chosen = match only {
+            Some(id) => std::slice::from_ref(film.shot(id)?),
+            None => film.shots(),
+        };
+        let mut shots = Vec::new();
+        for shot in chosen {
+            shots.push((shot, exposure_sheet(film, &shot.id)?));
+        }
+        Ok(Self { film, shots, expands })
     }
 
     pub fn to_json(&self) -> Value {
@@ -81,11 +87,15 @@ impl<'a> Sheets<'a> {
 
     fn describe_rows(&self, shot: &ShotInfo, rows: &[Exposure], out: &mut dyn Write) -> io::Result<()> {
         let rate = self.film.frame_rate();
-        let lines = rows.iter().flat_map(|row| {
-            let steps = row.expansion.iter().filter(|_| self.expands);
-            [(printable(&row.target), row)].into_iter().chain(steps.map(|step| (indented(&step.target), step)))
-        });
-        let lines: Vec<(String, &Exposure)> = lines.collect();
+        let mut lines: Vec<(String, &Exposure)> = Vec::new();
+        for row in rows {
+            lines.push((printable(&row.target), row));
+            if self.expands {
+                for step in &row.expansion {
+                    lines.push((indented(&step.target), step));
+                }
+            }
+        }
         if lines.is_empty() {
             return Ok(());
         }
@@ -107,6 +117,8 @@ impl<'a> Sheets<'a> {
 
 /// A step's node under its preset, with the levels between its entity and itself left out.
 fn indented(path: &str) -> String {
-    let ends = path.split_once('/').zip(path.rsplit_once('/'));
-    printable(&ends.map_or(format!("  {path}"), |((entity, _), (_, part))| format!("  {entity}/{part}")))
+    match (path.split_once('/'), path.rsplit_once('/')) {
+        (Some((entity, _)), Some((_, part))) => printable(&format!("  {entity}/{part}")),
+        _ => printable(&format!("  {path}")),
+    }
 }

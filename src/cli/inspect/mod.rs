@@ -57,13 +57,13 @@ impl Inspect {
         let kind = self.confined(FileKind::of)?;
         let misplaced =
             |flags: &str, whose: &str| Err(usage(format!("{flags} are for {whose}; leave them out for this file")));
+        if kind != FileKind::Model && (self.reading.clip.is_some() || self.vertices) {
+            return misplaced("--clip and --vertices", "models");
+        }
+        if kind != FileKind::Scene && (self.shot.is_some() || self.expand) {
+            return misplaced("--shot and --expand", "scenes");
+        }
         match kind {
-            _ if kind != FileKind::Model && (self.reading.clip.is_some() || self.vertices) => {
-                misplaced("--clip and --vertices", "models")
-            }
-            _ if kind != FileKind::Scene && (self.shot.is_some() || self.expand) => {
-                misplaced("--shot and --expand", "scenes")
-            }
             FileKind::Model => self.model(),
             FileKind::Rig => self.rig(),
             _ => self.film(),
@@ -90,17 +90,19 @@ impl Inspect {
     fn model(&self) -> Result<(), Error> {
         let model = self.confined(Model::open)??;
         self.warn(model.warnings())?;
-        let clip = self.reading.clip.as_ref();
-        let pose = clip.map_or_else(|| Ok(model.rest_pose()), |clip| model.pose_at(clip, self.time))?;
+        let pose = match &self.reading.clip {
+            Some(clip) => model.pose_at(clip, self.time)?,
+            None => model.rest_pose(),
+        };
         self.show(|| model::to_json(&model, &pose, self.vertices), |out| model::describe(&model, &pose, out))
     }
 
     fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Error> {
         self.reading.say(warnings);
-        match self.reading.strict && !warnings.is_empty() {
-            true => Err(Error::new(ErrorKind::Scene, "the file has warnings, and --strict allows none")),
-            false => Ok(()),
+        if self.reading.strict && !warnings.is_empty() {
+            return Err(Error::new(ErrorKind::Scene, "the file has warnings, and --strict allows none"));
         }
+        Ok(())
     }
 
     fn show(

@@ -9,7 +9,6 @@ use super::{WIDEST, column_width};
 use crate::cli::{counted, number};
 
 pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
-    // Some files are a centimetre across, so positions keep all their digits.
     let clips = model.clips().into_iter().map(|clip| {
         let origin = if clip.is_procedural { "procedural" } else { "file" };
         json!({"name": clip.name, "source_name": clip.source_name, "duration": number(clip.duration), "origin": origin})
@@ -21,9 +20,10 @@ pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
     let mut described = json!({
         "clips": Value::from_iter(clips),
         "humanoid": model.humanoid().map(|roles| Value::from_iter(roles.into_iter().map(|(role, bone)| (role.name(), bone)))),
+        // Some files are a centimetre across, so positions keep all their digits.
         "bounds": pose.bounds(),
         // Where names repeat, the joint nearest the root is the one meant.
-        "joints": Value::from_iter(first_of_each_name(pose.joints())),
+        "joints": first_of_each_name(pose.joints()),
         "meshes": Value::from_iter(meshes),
         "morphs": model.morphs(),
     });
@@ -33,12 +33,12 @@ pub fn to_json(model: &Model, pose: &ModelPose, with_vertices: bool) -> Value {
     described
 }
 
-fn first_of_each_name(joints: Vec<(String, [f32; 3])>) -> impl Iterator<Item = (String, Value)> {
-    let mut seen = std::collections::HashSet::new();
-    joints
-        .into_iter()
-        .filter(move |(name, _)| seen.insert(name.clone()))
-        .map(|(name, position)| (name, json!(position)))
+fn first_of_each_name(joints: Vec<(String, [f32; 3])>) -> serde_json::Map<String, Value> {
+    let mut firsts = serde_json::Map::new();
+    for (name, position) in joints {
+        firsts.entry(name).or_insert(json!(position));
+    }
+    firsts
 }
 
 pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Result<()> {
@@ -60,19 +60,21 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
         writeln!(out, "  {:width$}  {:6.2} s{note}", clip.name, clip.duration)?;
     }
     writeln!(out, "\nmeshes: {} in all", counted(meshes.iter().map(|mesh| mesh.triangles).sum(), "triangle"))?;
-    meshes.iter().try_for_each(|mesh| writeln!(out, "  {}: {}", mesh.name, counted(mesh.triangles, "triangle")))?;
+    for mesh in &meshes {
+        writeln!(out, "  {}: {}", mesh.name, counted(mesh.triangles, "triangle"))?;
+    }
     if !model.morphs().is_empty() {
         writeln!(out, "\nmorphs: {}", model.morphs().join(", "))?;
     }
     let roles = model.humanoid().unwrap_or_default();
     writeln!(out, "\n{}, {} humanoid", counted(skeleton.len(), "bone"), if roles.is_empty() { "not a" } else { "a" })?;
-    skeleton.iter().try_for_each(|&(name, parent)| {
+    for &(name, parent) in &skeleton {
         let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).take(WIDEST).count();
-        let role = roles
-            .iter()
-            .find(|&&(_, bone)| bone == name)
-            .map(|(role, _)| format!("  [{}]", role.name()))
-            .unwrap_or_default();
-        writeln!(out, "{:indent$}{name}{role}", "", indent = 2 + depth)
-    })
+        write!(out, "{:indent$}{name}", "", indent = 2 + depth)?;
+        if let Some((role, _)) = roles.iter().find(|&&(_, bone)| bone == name) {
+            write!(out, "  [{}]", role.name())?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }

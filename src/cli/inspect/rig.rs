@@ -28,15 +28,21 @@ pub fn describe(rig: &RigInfo, out: &mut dyn Write) -> io::Result<()> {
     let indented = |path: &str| "  ".repeat(path.split('/').count()) + path.rsplit('/').next().unwrap_or_default();
     let width = column_width(rig.parts.iter().map(|part| indented(&part.path)));
     for part in &rig.parts {
+        // Adding 0 turns -0 into 0, which prints with no sign.
         let [x, y] = part.pivot.map(|value| (value * 10.0).round() / 10.0 + 0.0);
         // Forms go with their set, and are listed below.
         let sets = part.swap_sets.iter().map(String::as_str).filter(|set| !set.contains('@'));
-        let notes: Vec<&str> = sets.chain(part.hidden.then_some("hidden")).collect();
+        let mut notes: Vec<&str> = sets.collect();
+        if part.hidden {
+            notes.push("hidden");
+        }
         let line = format!("{:width$}  {x:7.1} {y:7.1}  {}", indented(&part.path), notes.join(", "));
         writeln!(out, "{}", line.trim_end())?;
     }
     writeln!(out, "\n{}", counted(rig.swap_sets.len(), "swap set"))?;
-    rig.swap_sets.iter().try_for_each(|set| writeln!(out, "  {}: {}", set.name, set.keys.join(", ")))?;
+    for set in &rig.swap_sets {
+        writeln!(out, "  {}: {}", set.name, set.keys.join(", "))?;
+    }
     if !rig.animations.is_empty() {
         writeln!(out, "\nanimations: {}", rig.animations.join(", "))?;
     }

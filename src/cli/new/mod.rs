@@ -24,12 +24,22 @@ impl New {
             ("pegbar.schema.json", &schema),
         ];
         let files = files.map(|(name, text)| (self.dir.join(name), text));
-        let in_the_way = files.iter().map(|(path, _)| path).find(|path| path.symlink_metadata().is_ok());
-        if let Some(path) = in_the_way.or(self.dir.is_file().then_some(&self.dir)) {
+        let mut in_the_way = files.iter().map(|(path, _)| path).find(|path| path.symlink_metadata().is_ok());
+        if self.dir.is_file() {
+            in_the_way = Some(&self.dir);
+        }
+        if let Some(path) = in_the_way {
             return Err(usage(format!("{} already exists; choose another folder", path.display())));
         }
-        files.iter().try_for_each(|(path, text)| write_whole(path, text.as_bytes()))?;
-        print(|out| files.iter().try_for_each(|(path, _)| writeln!(out, "{}", path.display())))?;
+        for (path, text) in &files {
+            write_whole(path, text.as_bytes())?;
+        }
+        print(|out| {
+            for (path, _) in &files {
+                writeln!(out, "{}", path.display())?;
+            }
+            Ok(())
+        })?;
         say(format_args!("Play it while you edit: pegbar preview {} --watch", files[0].0.display()));
         Ok(())
     }

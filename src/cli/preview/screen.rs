@@ -51,9 +51,12 @@ impl Screen {
     }
 
     pub fn clear(&mut self) {
-        self.pending += if self.graphics == Graphics::Kitty { KITTY_ERASE } else { "" };
+        if self.graphics == Graphics::Kitty {
+            self.pending += KITTY_ERASE;
+        }
         self.pending += "\x1b[0m\x1b[2J";
-        (self.blocks, self.image) = (None, None);
+        self.blocks = None;
+        self.image = None;
     }
 
     /// In the middle of `window`.
@@ -79,7 +82,7 @@ impl Screen {
         self.pending.extend(runs.iter().map(|(style, text)| format!("\x1b[{style}m{}\x1b[0m", printable(text))));
     }
 
-    /// Terminals that can will show it all at once.
+    /// Sends what has been drawn as one synchronised update, which a terminal that knows them shows at once.
     pub fn send(&mut self) -> io::Result<()> {
         let mut out = io::stdout().lock();
         out.write_all(format!("\x1b[?2026h{}\x1b[?2026l", std::mem::take(&mut self.pending)).as_bytes())?;

@@ -12,7 +12,7 @@ use crate::cli::say;
 pub const POLL: Duration = Duration::from_millis(25);
 
 pub struct Source<'a> {
-    /// The last that opened.
+    /// The last version of the film that opened.
     pub film: Option<Film>,
     /// Its size before it was fitted to a window.
     pub full_size: [u32; 2],
@@ -36,7 +36,10 @@ pub struct Files {
 impl Files {
     pub fn have_changed(&mut self) -> bool {
         let began = Instant::now();
-        let Some(watch) = self.watch.as_ref().filter(|_| began >= self.next_look) else { return false };
+        let Some(watch) = &self.watch else { return false };
+        if began < self.next_look {
+            return false;
+        }
         let has_changed = watch.has_changed();
         // Thousands of files on a slow disk must still leave time to play.
         self.next_look = began + POLL.max(began.elapsed() * 4);

@@ -60,12 +60,14 @@ pub fn play(mut source: Source, preview: &Preview, interrupt: &Interrupt) -> Res
             Next::Reload => {
                 let bookmark = source.film.as_ref().map(|film| session.transport.bookmark(film));
                 source.reload();
-                source.film.iter().zip([bookmark]).for_each(|(film, mark)| session.transport.resume(film, mark));
+                if let Some(film) = &source.film {
+                    session.transport.resume(film, bookmark);
+                }
             }
         }
     };
     drop(session);
-    // The screen may have had room for only some of them.
+    // The screen may have had room for only some of the problems.
     source.say_problems();
     Ok(ExitCode::from(code))
 }
@@ -92,9 +94,13 @@ impl Session<'_> {
         let problems = wrapped(&source.problems(), whole.columns, most);
         let window = Window::measure(self.graphics, STATUS_ROWS + problems.len() as u32);
         self.screen.clear();
-        problems.iter().zip(window.rows..).for_each(|(text, row)| self.screen.line(row, &[(style, text)]));
+        for (text, row) in problems.iter().zip(window.rows..) {
+            self.screen.line(row, &[(style, text)]);
+        }
         let size = window.best_size(source.full_size);
-        source.film.iter_mut().for_each(|film| film.fit_within(size));
+        if let Some(film) = &mut source.film {
+            film.fit_within(size);
+        }
         let film = source.film.as_ref();
         if film.is_none() {
             self.screen.line(whole.rows + 1, &[("2", "Waiting for the scene to be mended.  q quit")]);
@@ -105,9 +111,12 @@ impl Session<'_> {
         loop {
             let mut wait = POLL;
             if let Some((film, player)) = film.zip(player.as_mut()) {
-                wait = self.transport.advance(film).map_or(wait, |until_next| until_next.min(wait));
+                if let Some(until_next) = self.transport.advance(film) {
+                    wait = wait.min(until_next);
+                }
                 let state = Some((self.transport.frame, self.transport.is_playing()));
-                if std::mem::replace(&mut shown, state) != state {
+                if shown != state {
+                    shown = state;
                     self.screen.picture(&window, player.frame(self.transport.frame)?);
                     self.status(film, &whole);
                     self.screen.send().map_err(lost)?;
@@ -132,7 +141,9 @@ impl Session<'_> {
         bar[..column(frame)].fill('━');
         // Marks as close as every other character would say nothing.
         if film.shots().len() * 2 < columns {
-            film.shots()[1..].iter().for_each(|shot| bar[column(shot.frames.start)] = '┃');
+            for shot in &film.shots()[1..] {
+                bar[column(shot.frames.start)] = '┃';
+            }
         }
         bar[column(frame)] = '●';
         let [played, ahead] = [&bar[..=column(frame)], &bar[column(frame) + 1..]].map(String::from_iter);
@@ -173,9 +184,9 @@ impl Session<'_> {
 
     fn press(&mut self, key: KeyEvent, film: Option<&Film>) -> Option<Next> {
         let transport = &mut self.transport;
-        let stride = |film: &Film| match key.modifiers.contains(KeyModifiers::SHIFT) {
-            true => film.frame_rate().fps().ceil() as i32,
-            false => 1,
+        // With shift, a step is a second.
+        let stride = |film: &Film| {
+            if key.modifiers.contains(KeyModifiers::SHIFT) { film.frame_rate().fps().ceil() as i32 } else { 1 }
         };
         match (key.code, film) {
             (KeyCode::Char('c'), _) if key.modifiers.contains(KeyModifiers::CONTROL) => return Some(Next::Quit(130)),

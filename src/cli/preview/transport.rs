@@ -15,7 +15,8 @@ pub struct Bookmark(String, u32);
 
 impl Transport {
     pub fn new(frame: u32, is_playing: bool) -> Self {
-        Self { frame, clock: is_playing.then(|| (Instant::now(), frame)) }
+        let clock = if is_playing { Some((Instant::now(), frame)) } else { None };
+        Self { frame, clock }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -35,7 +36,7 @@ impl Transport {
         self.seek(film, self.frame.saturating_add_signed(frames));
     }
 
-    /// Where two overlap, the later.
+    /// The current shot and its index. Where two shots overlap, it is the later.
     pub fn shot<'a>(&self, film: &'a Film) -> (usize, &'a ShotInfo) {
         let index = film.shots().partition_point(|shot| shot.frames.start <= self.frame) - 1;
         (index, &film.shots()[index])
@@ -66,7 +67,7 @@ impl Transport {
         Bookmark(shot.id.clone(), self.frame - shot.frames.start)
     }
 
-    /// In a new version of the film. If the shot is gone, the frame's number is kept.
+    /// Goes to the bookmark in a new version of the film. If the shot is gone, the frame's number is kept.
     pub fn resume(&mut self, film: &Film, bookmark: Option<Bookmark>) {
         let marked = bookmark.and_then(|Bookmark(id, frame)| {
             let frames = &film.shot(&id).ok()?.frames;

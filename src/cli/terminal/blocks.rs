@@ -6,7 +6,7 @@ use pegbar::Image;
 
 use super::{Graphics, opaque_at};
 
-/// Along each side of a half block. A frame drawn as small as the blocks would be all outline.
+/// Pixels along each side of a half block. A frame drawn as small as the blocks would be all outline.
 pub const SAMPLES: u32 = 3;
 
 type Rgb = [u8; 3];
@@ -60,12 +60,16 @@ impl Blocks {
         let mut text = String::new();
         let mut pens = [None; 2];
         for &[upper, lower] in cells {
+            // The upper half is the background (48), and the lower is the glyph's own colour (38). A cell
+            // of one colour is a space, and needs only the first.
             for (pen, (color, code)) in pens.iter_mut().zip([(upper, 48), (lower, 38)]) {
                 if *pen != Some(color) && (code == 48 || upper != lower) {
-                    let [r, g, b] = *pen.insert(color);
-                    let _ = match self.has_true_color {
-                        true => write!(text, "\x1b[{code};2;{r};{g};{b}m"),
-                        false => write!(text, "\x1b[{code};5;{}m", nearest_of_256(color)),
+                    *pen = Some(color);
+                    let [r, g, b] = color;
+                    let _ = if self.has_true_color {
+                        write!(text, "\x1b[{code};2;{r};{g};{b}m")
+                    } else {
+                        write!(text, "\x1b[{code};5;{}m", nearest_of_256(color))
                     };
                 }
             }

@@ -58,9 +58,10 @@ fn ask() -> String {
     const PATIENCE: Duration = Duration::from_millis(500);
 
     let tty = std::fs::File::options().read(true).write(true).custom_flags(WITHOUT_WAITING).open("/dev/tty");
-    let Some(mut tty) = tty.ok().filter(|_| io::stdin().is_terminal() && enable_raw_mode().is_ok()) else {
+    let Ok(mut tty) = tty else { return String::new() };
+    if !io::stdin().is_terminal() || enable_raw_mode().is_err() {
         return String::new();
-    };
+    }
     let mut answer = String::new();
     let mut bytes = [0; 256];
     let began = Instant::now();

@@ -26,6 +26,7 @@ pub fn encode(image: &Image) -> String {
         let _ = write!(text, "#{index};2;{r};{g};{b}");
     }
     let width = width as usize;
+    // Flat art has long runs of one colour, so the last look-up in the palette is remembered.
     let mut last = ([0; 4], 0);
     for (number, band) in pixels.chunks(6 * width).enumerate() {
         let mut inks: Vec<Vec<u8>> = vec![Vec::new(); COLORS];
@@ -38,7 +39,10 @@ pub fn encode(image: &Image) -> String {
             ink.resize(ink.len().max(x + 1), 0);
             ink[x] |= 1 << (at / width);
         }
-        text += if number == 0 { "" } else { "-" };
+        // `-` moves down to the next band, and `$` returns to the start of this one for another colour.
+        if number > 0 {
+            text.push('-');
+        }
         for (index, ink) in inks.iter().enumerate().filter(|(_, ink)| !ink.is_empty()) {
             let _ = write!(text, "#{index}");
             for run in ink.chunk_by(|a, b| a == b) {

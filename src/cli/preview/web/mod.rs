@@ -33,7 +33,9 @@ pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
     loop {
         source.say_problems();
         let size = source.full_size.map(|side| side.min(LARGEST));
-        source.film.iter_mut().for_each(|film| film.fit_within(size));
+        if let Some(film) = &mut source.film {
+            film.fit_within(size);
+        }
         let sound = source.film.as_ref().and_then(Wav::of).map(Arc::new);
         let mut site =
             Site { facts: facts(&source, sound.is_some()), player: source.film.as_ref().map(Player::new), sound };
@@ -52,7 +54,7 @@ fn facts(source: &Source, has_sound: bool) -> String {
     let shots = film.iter().flat_map(|film| film.shots());
     let shots = shots.map(|shot| json!({"id": shot.id, "start": shot.frames.start, "end": shot.frames.end}));
     let facts = json!({
-        // A time, so that a page that outlives the server also notices the next one.
+        // The version is a time, so that a page that outlives the server also notices the next one.
         "version": SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().to_string(),
         "name": source.name(),
         "fps": film.map_or(1.0, |film| film.frame_rate().fps()),

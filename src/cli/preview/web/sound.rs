@@ -33,6 +33,10 @@ pub fn answer(request: Request, wav: &Wav) {
     let length = Some((bytes.end - bytes.start) as usize);
     let response = Response::new(status.into(), headers, wav.reader(bytes), length, None);
     // A browser hangs up whenever it seeks, so only a fault in the sound is worth telling.
-    let failure = request.respond(response.with_chunked_threshold(usize::MAX)).err();
-    failure.iter().filter_map(|failure| failure.get_ref()?.downcast_ref::<Error>()).for_each(say);
+    if let Err(failure) = request.respond(response.with_chunked_threshold(usize::MAX))
+        && let Some(cause) = failure.get_ref()
+        && let Some(error) = cause.downcast_ref::<Error>()
+    {
+        say(error);
+    }
 }
