@@ -200,7 +200,7 @@ impl AnimatedModel {
             let Ok(rig) = &self.humanoid else { return LocalPose::rest(&self.asset) };
             let mut body = Body::neutral(&self.asset, rig);
             perform(&mut body);
-            body.posture
+            body.pose
         };
         match &self.clips[clip].origin {
             Origin::Own(index) => self.asset.clips[*index].pose_at(&self.asset, time as f32),
@@ -226,7 +226,7 @@ impl AnimatedModel {
         let Ok(rig) = &self.humanoid else { return pose };
         let mut body = Body::new(&self.asset, rig, pose);
         change(&mut body);
-        body.posture
+        body.pose
     }
 
     /// The clip with this name in its file, else this short name, else either one ignoring case and

@@ -156,6 +156,6 @@ impl ModelPose {
     fn adjusted(&self, purpose: &str, change: impl FnOnce(&mut Body)) -> Result<Self, Error> {
         let mut body = self.body(purpose)?;
         change(&mut body);
-        Ok(self.model.posed(body.posture))
+        Ok(self.model.posed(body.pose))
     }
 }

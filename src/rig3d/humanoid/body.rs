@@ -10,7 +10,7 @@ use crate::model3d::{Asset, LocalPose};
 pub struct Body<'a> {
     pub asset: &'a Asset,
     pub rig: &'a Humanoid,
-    pub posture: LocalPose,
+    pub pose: LocalPose,
 }
 
 /// A direction's yaw to the left of +z, and its pitch downwards, in radians.
@@ -20,7 +20,7 @@ pub fn bearing(direction: Vec3) -> Vec2 {
 
 impl<'a> Body<'a> {
     pub fn new(asset: &'a Asset, rig: &'a Humanoid, pose: LocalPose) -> Self {
-        Self { asset, rig, posture: pose }
+        Self { asset, rig, pose }
     }
 
     pub fn neutral(asset: &'a Asset, rig: &'a Humanoid) -> Self {
@@ -32,7 +32,7 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn position_of(&self, node: usize) -> Vec3 {
-        self.rig.axes.inverse() * (self.posture.position(self.asset, node) - self.rig.origin)
+        self.rig.axes.inverse() * (self.pose.position(self.asset, node) - self.rig.origin)
     }
 
     /// Midway between the hip joints. Unlike the hips bone, it means the same on every rig.
@@ -64,7 +64,7 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn attitude_of(&self, bone: Bone) -> Quat {
-        self.rig.axes.inverse() * orientation(&self.posture.transform(self.asset, bone.node)) * bone.neutral.inverse()
+        self.rig.axes.inverse() * orientation(&self.pose.transform(self.asset, bone.node)) * bone.neutral.inverse()
     }
 
     /// Turns a bone about its joint, with all that it carries. A role that the rig lacks is passed over.
@@ -104,7 +104,7 @@ impl<'a> Body<'a> {
     /// A stray that holds `moved` is left out, because it is meant to move.
     fn with_strays_carried(&mut self, moved: usize, change: impl FnOnce(&mut LocalPose, &Asset)) {
         let asset = self.asset;
-        let pose = &mut self.posture;
+        let pose = &mut self.pose;
         let held = |&(stray, carrier): &(usize, usize)| {
             pose.transform(asset, carrier).inverse() * pose.transform(asset, stray)
         };

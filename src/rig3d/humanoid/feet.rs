@@ -56,13 +56,13 @@ impl Body<'_> {
         let ahead = self.attitude(foot) * Vec3::Z;
         Footprint(
             [-0.8 * size.heel, 0.0, 0.9 * size.toe]
-                .map(|along| to_world.transform_point3((ankle + ahead * along).with_y(self.posture.floor))),
+                .map(|along| to_world.transform_point3((ankle + ahead * along).with_y(self.pose.floor))),
         )
     }
 
     /// 1 when it stands, and 0 when it sits and its hips no longer follow its feet.
     pub fn weight_on_feet(&self) -> f32 {
-        1.0 - ramp(self.posture.floor, 0.0, 0.8 * self.rig.size.thigh)
+        1.0 - ramp(self.pose.floor, 0.0, 0.8 * self.rig.size.thigh)
     }
 
     pub fn stand(&mut self, footing: &Footing) {

@@ -67,12 +67,12 @@ impl Body<'_> {
     pub fn stretch_head(&mut self, factor: f32) {
         let head = self.rig.bone(Role::Head);
         let upwards = (head.neutral.inverse() * Vec3::Y).abs().max_position();
-        self.posture.nodes[head.node].scale[upwards] *= factor;
+        self.pose.nodes[head.node].scale[upwards] *= factor;
     }
 
     /// Moves an arm `weight` of the way to pointing along `direction`. Past 1 it overshoots.
     pub fn point(&mut self, side: usize, direction: Vec3, weight: f32) {
-        let before = self.posture.clone();
+        let before = self.pose.clone();
         let [upper, lower, hand] = ARMS[side];
         let aim = bearing(direction);
         // From hanging, the arm rises forwards and then swings round; the elbow stays a little bent.
@@ -82,8 +82,8 @@ impl Body<'_> {
         self.set(lower, arm * Quat::from_rotation_x(-0.07) * rolled(0.5));
         self.set(hand, arm * rolled(0.9));
         self.curl(side, [0.0, 1.25]);
-        let pointing = std::mem::replace(&mut self.posture, before);
-        self.posture.mix(&pointing, weight);
+        let pointing = std::mem::replace(&mut self.pose, before);
+        self.pose.mix(&pointing, weight);
     }
 
     pub fn point_at(&mut self, side: usize, point: Vec3, weight: f32) {

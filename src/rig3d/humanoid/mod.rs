@@ -223,7 +223,7 @@ impl Humanoid {
                 }
             }
         }
-        self.neutral = body.posture;
+        self.neutral = body.pose;
         self.bones = self.bones.map(|bone| bone.map(|bone| self.as_neutral(asset, bone.node)));
     }
 

@@ -84,7 +84,7 @@ impl Fall {
                 moments.push(moment);
             }
         }
-        Self { start: body.posture.clone(), bones, shapes: shapes.collect(), moments }
+        Self { start: body.pose.clone(), bones, shapes: shapes.collect(), moments }
     }
 
     fn moment(&self, seconds: f64) -> Moment {
@@ -103,7 +103,7 @@ impl Fall {
     pub fn pose(&self, body: &mut Body, to_world: Affine3A, seconds: f64) {
         let moment = self.moment(seconds);
         let to_figure = orientation(&to_world).inverse();
-        body.posture.clone_from(&self.start);
+        body.pose.clone_from(&self.start);
         for (&bone, turn) in self.bones.iter().zip(moment.turns) {
             if let Some((role, start)) = bone {
                 body.set(role, to_figure * turn * start);

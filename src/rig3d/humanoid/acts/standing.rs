@@ -123,7 +123,7 @@ pub fn sit(body: &mut Body, phase: f32) {
     let head = angles(2.0 + sine(phase, 2, 0.2), glance, 1.5 * sine(phase, 1, 0.0));
     body.torso(Vec3::Y * size.pelvis, angles(-9.0, 0.0, 0.0), angles(6.0 - 1.2 * breath, 0.15 * glance, 0.0), head);
     let shin = size.leg - size.thigh;
-    body.posture.floor = size.pelvis - size.ankle - shin;
+    body.pose.floor = size.pelvis - size.ankle - shin;
     for (side, ahead) in [(LEFT, 0.1), (RIGHT, -0.04)] {
         let ankle =
             Vec3::new(outwards(side) * (size.stance + 0.05 * size.leg), size.pelvis - shin, size.thigh + ahead * shin);

@@ -47,7 +47,7 @@ impl<'a> Playing<'a> {
         let Some(fall) = self.fall(index).filter(|_| risen < 1.0) else { return standing };
         model.adjust(standing.clone(), |body| {
             fall.pose(body, self.figure_to_world(time), self.held(time) - limp.start);
-            body.posture.morphs.clone_from(&standing.morphs);
+            body.pose.morphs.clone_from(&standing.morphs);
             if risen > 0.0 {
                 rise(body, &standing, risen, limp.recovery.is_some_and(|recovery| recovery.fade >= CROUCHING_FADE));
             }
@@ -149,7 +149,7 @@ impl<'a> Playing<'a> {
         let moved = hips
             - root
             - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
-        let floor = to_world.transform_point3(Vec3::Y * standing.posture.floor).y;
+        let floor = to_world.transform_point3(Vec3::Y * standing.pose.floor).y;
         let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
         let position = (position + if solid.on_stage() { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
         let yaw = (Property::Yaw, values[Property::Yaw] + f64::from(turn).to_degrees());
@@ -162,11 +162,11 @@ fn rise(body: &mut Body, standing: &LocalPose, share: f32, crouches: bool) {
     if crouches {
         let mut crouching = Body::neutral(body.asset, body.rig);
         crouching.crouch();
-        crouching.posture.offset = standing.offset;
-        crouching.posture.morphs.clone_from(&standing.morphs);
-        body.posture.mix(&crouching.posture, ramp(share, 0.0, 0.62));
+        crouching.pose.offset = standing.offset;
+        crouching.pose.morphs.clone_from(&standing.morphs);
+        body.pose.mix(&crouching.pose, ramp(share, 0.0, 0.62));
     }
-    body.posture.mix(standing, ramp(share, if crouches { 0.5 } else { 0.0 }, 1.0));
+    body.pose.mix(standing, ramp(share, if crouches { 0.5 } else { 0.0 }, 1.0));
     // Limbs that swing round to their places would go through the floor.
     let soles = SIDES.into_iter().flat_map(|side| body.sole(side));
     let lowest =
