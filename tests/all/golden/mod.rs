@@ -9,11 +9,12 @@ mod pictures;
 mod schema;
 mod swatches;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use pegbar::motion::presets::{self, Gait};
-use pegbar::review::exposure_sheet;
 use pegbar::review::golden::{self, CheckOptions};
+use pegbar::review::{Player, exposure_sheet};
 use pegbar::{Film, Model};
 
 use crate::support::{accepting, crab, own};
@@ -73,5 +74,33 @@ fn the_models_are_what_their_source_builds() {
             std::fs::write(own(path), &built).unwrap();
         }
         assert!(std::fs::read(own(path)).unwrap() == built, "{path}");
+    }
+}
+
+#[test]
+fn a_frame_painted_over_the_last_equals_a_fresh_one_in_every_scene() {
+    for scene in scenes() {
+        let mut film = Film::open(&scene).unwrap();
+        // A frame this size still has a hundred cells that can be repainted apart.
+        film.fit_within([320, 180]);
+        let mut player = Player::new(&film);
+        // A fresh frame compiles its shot again, so only those beside a cut and one in each second are compared.
+        let mut compared: BTreeSet<u32> = (11..film.frame_count()).step_by(23).collect();
+        for shot in film.shots() {
+            compared.extend([shot.frames.start, shot.frames.end - 1]);
+        }
+        let mut fresh = Vec::new();
+        for index in compared {
+            // A jump and then two steps, one of which is a change even on twos. What they leave stale stays so.
+            for earlier in index.saturating_sub(2)..index {
+                player.frame(earlier).unwrap();
+            }
+            let expected = film.frame(index).unwrap();
+            assert!(player.frame(index).unwrap() == expected, "frame {index} of {scene:?}");
+            fresh.push((index, expected));
+        }
+        for (index, expected) in fresh.iter().rev().step_by(3) {
+            assert!(player.frame(*index).unwrap() == *expected, "frame {index} of {scene:?}, going backwards");
+        }
     }
 }
