@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::entries;
 use crate::support::mutation::mutated;
-use crate::support::seeded::{Rng, for_each_seed};
+use crate::support::seeded::{Rng, for_each_damage};
 use crate::support::{Project, assert_holds, wav};
 
 const FILM: &str = "pegbar: 1
@@ -258,13 +258,14 @@ fn a_mutated_manifest_is_refused_or_compared_and_never_hides_a_change() {
     project.run("golden accept film.yaml", 0);
     edit(&project, "film.yaml", film, "background: red", "background: blue");
     let whole = project.read(path);
-    for_each_seed(300, |rng| {
+    for_each_damage(300, 10, |rng| {
         let mut manifest: Value = serde_json::from_slice(&whole).unwrap();
         (0..rng.u8(1..3)).for_each(|_| disturb(&mut manifest, rng));
         project.write(path, if rng.u8(..4) == 0 { mutated(&whole, rng) } else { manifest.to_string().into() });
         let mut options = CheckOptions::default();
         options.tolerance = rng.bool().then_some(1);
-        match golden::check(&[project.path("film.yaml")], project.path("golden"), &options) {
+        let checked = golden::check(&[project.path("film.yaml")], project.path("golden"), &options);
+        match &checked {
             Ok(comparison) => {
                 assert!(!comparison.passed(), "{}", text(&project, path));
                 if rng.u8(..20) == 0 {
@@ -274,6 +275,7 @@ fn a_mutated_manifest_is_refused_or_compared_and_never_hides_a_change() {
             }
             Err(error) => assert_eq!(error.kind(), ErrorKind::Scene, "{error}"),
         }
+        checked.is_ok()
     });
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::ARM;
 use crate::humanoids::{assert_finite, fleshed_figure};
 use crate::support::glb::{join, split};
-use crate::support::seeded::{Rng, for_each_seed};
+use crate::support::seeded::{Rng, for_each_damage};
 use crate::support::{Project, crab};
 
 const NUMBERS: [&str; 24] = [
@@ -214,10 +214,10 @@ fn survives(rng: &mut Rng, project: &Project, bytes: &[u8]) -> bool {
 fn damage_any_of(files: &[Vec<u8>], cases: u64) {
     let project = Project::new();
     assert!(files.iter().all(|file| survives(&mut Rng::with_seed(0), &project, file)));
-    for_each_seed(cases, |rng| {
+    for_each_damage(cases, 25, |rng| {
         let whole = &files[rng.usize(..files.len())];
         let bytes = damaged(rng, whole);
-        survives(rng, &project, &bytes);
+        survives(rng, &project, &bytes)
     });
 }
 

@@ -8,7 +8,7 @@ use pegbar::{Error, ErrorKind, Film, Output, RenderOptions};
 use super::sound::beep;
 use super::{FILM, tool};
 use crate::support::mutation::mutated;
-use crate::support::seeded::for_each_seed;
+use crate::support::seeded::{for_each_damage, for_each_seed};
 use crate::support::{Project, assert_holds, assert_near, wav};
 
 /// A quarter of a second of film under the sound `bytes`, whose cue also has `keys`.
@@ -55,12 +55,14 @@ fn every_kind_of_file_is_heard_and_no_damage_to_one_is_worse_than_an_error() {
         let loudest = mix(&project, whole, "").unwrap()[500..4000].iter().map(|sample| sample[0]).max().unwrap();
         assert!((10_000..18_000).contains(&loudest), "{loudest}");
     }
-    for_each_seed(600, |rng| {
+    for_each_damage(600, 25, |rng| {
         let bytes = mutated(rng.choice(&kinds).unwrap(), rng);
-        match mix(&project, &bytes, rng.choice(["", "loop: true, offset: 7"]).unwrap()) {
+        let mixed = mix(&project, &bytes, rng.choice(["", "loop: true, offset: 7"]).unwrap());
+        match &mixed {
             Ok(samples) => assert_eq!(samples.len(), 12_000),
-            Err(error) => assert_refused_at_its_place(&error),
+            Err(error) => assert_refused_at_its_place(error),
         }
+        mixed.is_ok()
     });
 }
 

@@ -4,7 +4,7 @@ use pegbar::{ErrorKind, Film, OpenOptions};
 
 use super::tree::{Tree, extreme};
 use super::{Evidence, FIGURE, assert_plays, svg, with_figure};
-use crate::support::seeded::{Rng, for_each_seed};
+use crate::support::seeded::{Rng, for_each_damage};
 use crate::support::{Project, one_shot};
 
 const SCENE: &str = r#"
@@ -165,13 +165,11 @@ fn is_refused_or_plays(project: &Project, name: &str) -> bool {
 fn fuzz(project: &Project, [name, scene]: [&str; 2], cases: u64, clean: &str, damaged: impl Fn(&mut Rng) -> String) {
     project.write(name, clean);
     assert_plays(&Film::open(project.path(scene)).unwrap_or_else(|error| panic!("{error}")));
-    let mut opened = 0;
-    for_each_seed(cases, |rng| {
+    for_each_damage(cases, 10, |rng| {
         let evidence = Evidence(damaged(rng));
         project.write(name, &evidence.0);
-        opened += u32::from(is_refused_or_plays(project, scene));
+        is_refused_or_plays(project, scene)
     });
-    println!("{opened} damaged copies of {name} opened");
 }
 
 fn damaged_tree(yaml: &str, rng: &mut Rng) -> Tree {

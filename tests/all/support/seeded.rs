@@ -19,3 +19,21 @@ pub fn for_each_seed(usual: u64, mut property: impl FnMut(&mut Rng)) {
         }
     }
 }
+
+/// As [`for_each_seed`], for a property that damages some input and says whether it was still accepted.
+///
+/// Damage that is always refused would test only the first check that it meets, so at least `percent` of it must get by.
+#[track_caller]
+pub fn for_each_damage(usual: u64, percent: u64, mut is_accepted: impl FnMut(&mut Rng) -> bool) {
+    let mut tried = 0;
+    let mut accepted = 0;
+    for_each_seed(usual, |rng| {
+        tried += 1;
+        accepted += u64::from(is_accepted(rng));
+    });
+    println!("{accepted} of {tried} damaged inputs were accepted");
+    // A few cases, as when one is run again by itself, say nothing about the share.
+    if tried >= usual {
+        assert!(accepted * 100 >= tried * percent, "only {accepted} of {tried} damaged inputs were accepted");
+    }
+}
