@@ -1,9 +1,12 @@
 //! Scenes that survive a retake, and their speech.
 
+mod anchors;
 mod cameras;
+mod gesture_speed;
 mod holding;
 mod long_films;
 mod pilot;
+mod restaging;
 mod reuse;
 mod speech;
 mod timing;

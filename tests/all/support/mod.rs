@@ -3,6 +3,7 @@
 pub mod crab;
 pub mod glb;
 pub mod mutation;
+pub mod poses;
 pub mod seeded;
 pub mod wav;
 
@@ -141,4 +142,10 @@ pub fn assert_near<const N: usize, T: Into<f64> + Copy + std::fmt::Debug>(
 #[track_caller]
 pub fn assert_holds(text: &str, words: &[&str]) {
     assert!(words.iter().all(|word| text.contains(word)), "one of {words:?} is missing from:\n{text}");
+}
+
+/// Ends a test that tries a whole table, so that one run shows every row that is wrong.
+#[track_caller]
+pub fn assert_no_failures(failures: &[String]) {
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }

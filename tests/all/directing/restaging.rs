@@ -1,0 +1,201 @@
+//! In a shot that continues another, a key that is given beats what was carried, and leaves the rest of it alone.
+
+use pegbar::{Film, PoseValue};
+
+use crate::support::poses::{Pose, differences, pose};
+use crate::support::{Project, assert_no_failures};
+
+/// Some keys to restage `it` with, and the values that they give, as in `it x = 5; it y = 6`.
+///
+/// `±` takes a number of either sign. `?` takes anything, for a value that depends on the key in some other way.
+type Restaging = (&'static str, &'static str);
+
+/// Things that `it` can be held by. They are turned and moved while they hold it.
+const HOLDERS: &str = "{id: hand, kind: prop, file: red.svg}, {id: crane, kind: box}, \
+    {id: frame, kind: prop, file: red.svg, layer: overlay}";
+
+/// `changes` are written like the values of a [`Restaging`].
+fn sets(changes: &str) -> String {
+    let mut actions = String::new();
+    for (name, value) in entries(changes) {
+        let (target, property) = name.split_once(' ').unwrap();
+        actions += &format!("{{kind: set, target: {target}, property: {property}, value: {value}, start: 0.25}}, ");
+    }
+    actions
+}
+
+fn entries(values: &str) -> impl Iterator<Item = (&str, &str)> {
+    values.split(';').map(|entry| entry.trim().split_once(" = ").unwrap())
+}
+
+/// A second of `it` under `actions`, and then a shot that continues that with `keys`.
+fn continued(project: &Project, entity: &str, actions: &str, keys: &str) -> Film {
+    project.film(&format!(
+        "{{pegbar: 1, size: [160, 120], shots: [
+          {{id: one, duration: 1, entities: [{HOLDERS}, {{id: it, {entity}}}], actions: [{actions}]}},
+          {{continue: one, duration: 1, {keys}}}]}}"
+    ))
+}
+
+/// The values of `it` and its card that keys can stage. Joints, bounds and the like follow from those.
+fn staged_values(film: &Film, frame: u32) -> Pose {
+    let mut pose = pose(film, frame);
+    pose.retain(|name, value| {
+        let is_own = name.starts_with("it ") || name.starts_with("it/card ") || name.starts_with("it/block_0 ");
+        is_own && matches!(value, PoseValue::Number(_) | PoseValue::Key(_))
+    });
+    pose
+}
+
+#[track_caller]
+fn assert_restages(entity: &str, actions: &str, restagings: &[Restaging]) {
+    let project = Project::new();
+    let plain = continued(&project, entity, actions, "");
+    let carried = staged_values(&plain, 24);
+    let mut closing = staged_values(&plain, 23);
+    // A clip is a frame further on.
+    closing.remove("it clip_time");
+    let mut failures = differences(&carried, &closing);
+
+    for (keys, values) in restagings {
+        let film = continued(&project, entity, actions, &format!("entities: [{{id: it, {keys}}}]"));
+        let mut found = staged_values(&film, 24);
+        let mut expected = carried.clone();
+        for (name, value) in entries(values) {
+            if value == "?" {
+                expected.remove(name);
+                continue;
+            }
+            if value.starts_with('±')
+                && let Some(PoseValue::Number(number)) = found.get_mut(name)
+            {
+                *number = number.abs();
+            }
+            let value = value.trim_start_matches('±');
+            expected
+                .insert(name.into(), value.parse().map_or_else(|_| PoseValue::Key(value.into()), PoseValue::Number));
+        }
+        assert!(!differences(&carried, &expected).is_empty(), "`{keys}` would change nothing");
+        for difference in differences(&found, &expected) {
+            failures.push(format!("{{{entity}}} restaged with {{{keys}}}: {difference}"));
+        }
+    }
+    assert_no_failures(&failures);
+}
+
+const FLAT_KINDS: [&str; 4] = [
+    "kind: prop, file: red.svg",
+    "kind: character, file: art/robot.svg",
+    "kind: environment",
+    "kind: text, text: Hello",
+];
+
+const FLAT_CHANGES: &str = "it x = 11; it y = 12; it rotation = 0.5rad; it scale_x = 3; it scale_y = 4; \
+    it alpha = 0.25; it skew_x = 0.125rad; it pivot_y = 7; it tint = teal";
+
+const FLAT_KEYS: [Restaging; 5] = [
+    ("at: [5, 6]", "it x = 5; it y = 6"),
+    ("scale: 2", "it scale_x = ±2; it scale_y = 2"),
+    ("rotation: 1.5rad", "it rotation = 1.5"),
+    ("alpha: 0.75", "it alpha = 0.75"),
+    ("facing: left, scale: 2", "it scale_x = -2; it scale_y = 2"),
+];
+
+const SOLID_CHANGES: &str = "it position = [1, 2, 3]; it yaw = 10; it pitch = 20; it roll = 30; it scale = 3";
+
+const SOLID_KEYS: [Restaging; 5] = [
+    ("position: [4, 5, 6]", "it x = 4; it y = 5; it z = 6"),
+    ("yaw: 50", "it yaw = 50"),
+    ("pitch: 50", "it pitch = 50"),
+    ("roll: 50", "it roll = 50"),
+    ("scale: 2", "it scale = 2"),
+];
+
+const CRAB: &str = "kind: model, file: art/crab.glb";
+
+const OVERLAY: &str = "kind: text, text: Hello, layer: overlay";
+
+#[test]
+fn every_flat_kind_is_restaged_key_by_key() {
+    for entity in FLAT_KINDS {
+        assert_restages(entity, &sets(FLAT_CHANGES), &FLAT_KEYS);
+    }
+}
+
+#[test]
+fn a_key_that_repeats_its_first_value_still_wins() {
+    let keys = [
+        ("at: [0, 0]", "it x = 0; it y = 0"),
+        ("scale: 1", "it scale_x = 1; it scale_y = 1"),
+        ("rotation: 0", "it rotation = 0"),
+        ("alpha: 1", "it alpha = 1"),
+    ];
+    let entity = "kind: prop, file: red.svg, at: [0, 0], scale: 1, rotation: 0, alpha: 1";
+    assert_restages(entity, &sets(FLAT_CHANGES), &keys);
+}
+
+#[test]
+fn what_a_tween_or_a_preset_left_is_restaged_like_what_a_set_left() {
+    let actions = "{kind: play, target: it, animation: walk, args: {to: [30, 20]}, duration: 0.5}, \
+        {kind: tween, target: it, property: alpha, to: 0.25, duration: 0.5}, \
+        {kind: tween, target: it, property: scale, by: 2, start: 0.5, duration: 0.25}";
+    assert_restages(FLAT_KINDS[1], actions, &FLAT_KEYS);
+}
+
+#[test]
+fn a_figure_is_restaged_in_another_view_and_facing() {
+    let actions = "{kind: play, target: it, animation: turn, args: {to: side, direction: left}}";
+    let keys =
+        [("view: back", "it view = back"), ("view: front", "it view = front"), ("facing: right", "it scale_x = 1")];
+    assert_restages("kind: character, blink: false", actions, &keys);
+}
+
+#[test]
+fn an_overlay_is_restaged_at_an_anchor() {
+    let keys = [("anchor: center", "it x = 0; it y = 0"), FLAT_KEYS[0]];
+    assert_restages(&format!("{OVERLAY}, anchor: top-left"), &sets(FLAT_CHANGES), &keys);
+}
+
+#[test]
+fn boxes_and_models_are_restaged_key_by_key() {
+    for entity in ["kind: box", CRAB] {
+        assert_restages(entity, &sets(SOLID_CHANGES), &SOLID_KEYS);
+    }
+}
+
+#[test]
+fn a_model_on_the_flat_stage_is_restaged_key_by_key() {
+    let changes = "it x = 11; it y = 12; it yaw = 10; it pitch = 20; it roll = 30; it scale = 3";
+    let keys = [&FLAT_KEYS[..1], &SOLID_KEYS[1..]].concat();
+    assert_restages(&format!("{CRAB}, at: [0, 0]"), &sets(changes), &keys);
+}
+
+#[test]
+fn a_models_playback_is_restaged_key_by_key() {
+    let changes = sets("it clip_speed = 0.5; it morph.Puff = 0.5; it x = 2");
+    let actions = format!(
+        "{changes} {{kind: play, target: it, clip: Wave}}, {{kind: set, target: it, property: playing, value: false, start: 0.5}}"
+    );
+    let keys = [
+        ("clip: Scuttle", "it clip = Scuttle; it clip_time = 0"),
+        ("clip_speed: 2", "it clip_speed = 2"),
+        ("playing: true", "it playing = 1"),
+    ];
+    assert_restages(CRAB, &actions, &keys);
+}
+
+const GLOW_CHANGES: &str = "it color = teal; it intensity = 0.25";
+const GLOW_KEYS: [Restaging; 2] =
+    [("color: red", "it tint_r = 1; it tint_g = 0; it tint_b = 0"), ("intensity: 2", "it intensity = 2")];
+
+#[test]
+fn a_lights_colour_strength_and_place_are_restaged_key_by_key() {
+    for entity in ["kind: light", "kind: light, type: ambient"] {
+        assert_restages(entity, &sets(GLOW_CHANGES), &GLOW_KEYS);
+    }
+    let changes = sets(GLOW_CHANGES) + &sets("it position = [1, 2, 3]");
+    for kind in ["point", "spot"] {
+        let entity = format!("kind: light, type: {kind}, position: [0, 3, 0]");
+        assert_restages(&entity, &changes, &[GLOW_KEYS[0], GLOW_KEYS[1], SOLID_KEYS[0]]);
+    }
+}
