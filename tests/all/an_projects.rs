@@ -3,7 +3,7 @@
 use pegbar::Film;
 use serde_json::json;
 
-use crate::support::{Inspect, Project, assert_holds, assert_near, pixel};
+use crate::support::{Inspect, Project, assert_holds, assert_near, one_shot, pixel};
 
 fn script(meta: &str, entities: &str, actions: &str) -> String {
     format!(
@@ -95,4 +95,45 @@ fn what_is_not_supported_is_refused_by_name() {
         &project.stderr("check scene.md", 3),
         &["`captions`", "`voice`", "`grasp`", "`manim`", "`yaml world`"],
     );
+}
+
+/// The frames at which a hard swap shows, and at which the sequence that it is in carries on.
+fn hard_swap(file: &str, play: &str) -> [u32; 2] {
+    let project = Project::new();
+    let drawing = json!({"path": "../../../red.svg"});
+    let rig = json!({
+        "kind": "CharacterDescriptor",
+        "bones": [{"name": "torso"}],
+        "slots": [{"name": "torso", "bone": "torso", "attachment": "front"}],
+        "skins": {"default": {"slots": {"torso": {"front": drawing, "side": drawing}}}},
+        "asset_sets": {"view": {"front": "front", "side": "side"}},
+    });
+    project.write("assets/characters/ann/character.json", rig.to_string());
+    let actions = format!(
+        "[{{kind: sequence, children: [{{kind: play, target: a, {play}}}, {{kind: set, target: a, property: y, value: 50}}]}}]"
+    );
+    let film = if file == "scene.md" {
+        let entities = "- {kind: character, id: a, store: characters, ref: ann}\n\
+            - {kind: character, id: b, store: characters, ref: ann, stage: {at: [-300, 0]}}";
+        open(&project, &script("fps: 24\nstep_hz: 6", entities, &actions))
+    } else {
+        let ann = "kind: character, file: assets/characters/ann/character.json";
+        let entities = format!("[{{id: a, {ann}}}, {{id: b, {ann}, at: [-300, 0]}}]");
+        project.film(&one_shot(&format!("step_hz: 6, entities: {entities}, actions: {actions}")))
+    };
+    let swap = (0..48).find(|&frame| film.number(frame, "a", "scale_x") < 0.0);
+    let next = (0..48).find(|&frame| film.number(frame, "a", "y") == 50.0);
+    [swap.unwrap(), next.unwrap()]
+}
+
+const TURNS: [&str; 2] =
+    ["animation: turn, args: {to: side, direction: left}", "animation: face_toward, args: {other: b}"];
+
+#[test]
+fn in_a_pegbar_file_a_hard_swap_ends_at_the_swap() {
+    for turn in TURNS {
+        for (stretch, frame) in [("", 4), ("speed: 0.5", 8), ("duration: 1", 24)] {
+            assert_eq!(hard_swap("scene.yaml", &format!("{turn}, {stretch}")), [frame; 2], "{turn}, {stretch}");
+        }
+    }
 }

@@ -87,3 +87,10 @@ fn nothing_outside_the_root_is_read_by_any_road() {
     assert_holds(&project.stderr("check film/scene.yaml --root art", 3), &["outside the root"]);
     assert_holds(&project.stderr("check film/scene.yaml --root red.svg", 2), &["folder"]);
 }
+
+#[test]
+fn a_format_from_the_future_is_refused_at_its_number() {
+    let project = Project::new();
+    project.write("s.yaml", "pegbar: 3\nshots: [{duration: 1}]");
+    assert!(project.stderr("check s.yaml", 3).contains("s.yaml:1:9"));
+}

@@ -17,4 +17,5 @@ mod reference;
 mod source_lines;
 mod stage;
 mod strangers;
+mod suggestions;
 mod support;
