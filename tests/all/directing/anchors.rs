@@ -1,9 +1,10 @@
 //! Whatever hangs from an action lands where the compiled shot has that action, as its exposure sheet shows.
 
+use std::io::Read;
 use std::ops::Range;
 
 use pegbar::Film;
-use pegbar::review::{Exposure, exposure_sheet};
+use pegbar::review::{Exposure, Wav, exposure_sheet};
 
 use crate::support::{Inspect, Project, assert_no_failures, wav};
 
@@ -56,6 +57,42 @@ const DIRECT: &[Case] = &[
     alone(CRAB, "kind: play, target: a, clip: Wave, start: 0.3, speed: 0.6, loop: false"),
     alone(CRAB, "kind: play, target: a, animation: walk, args: {distance: 1, speed: 0.8}, start: 0.3"),
     Case { entities: FLAT, before: "{kind: tween, target: a, property: x, to: 500, duration: 1},", subject: WALK_HOME },
+];
+
+/// Walks that start wherever something else has left the walker, so that their lengths depend on playing the shot.
+const AFTER_A_MOVE: &[Case] = &[
+    Case {
+        entities: FLAT,
+        before: "{kind: attach, target: a, to: cart}, {kind: tween, target: cart, property: x, to: 600, duration: 1}, \
+            {kind: detach, target: a, start: 1.5},",
+        subject: WALK_HOME,
+    },
+    Case {
+        entities: FLAT,
+        before: "{kind: attach, target: a, to: cart}, {kind: tween, target: cart, property: x, to: 300, duration: 0.5}, \
+            {kind: attach, target: a, to: van, start: 0.75}, {kind: detach, target: a, start: 1.75}, \
+            {kind: tween, target: van, property: x, by: 400, start: 1, duration: 0.5},",
+        subject: WALK_HOME,
+    },
+    Case {
+        entities: FLAT,
+        before: "{kind: attach, target: a, to: cart, at: [-500, 0], duration: 1}, {kind: detach, target: a, start: 1.5},",
+        subject: WALK_HOME,
+    },
+    Case {
+        entities: CRAB,
+        before: "{kind: attach, target: a, to: cart}, {kind: tween, target: cart, property: x, to: 2, duration: 1}, \
+            {kind: detach, target: a, start: 1.5},",
+        subject: WALK_HOME_IN_3D,
+    },
+    Case {
+        entities: CRAB,
+        before: "{kind: attach, target: a, to: cart}, {kind: tween, target: cart, property: x, to: 1, duration: 0.5}, \
+            {kind: attach, target: a, to: van, start: 0.75}, {kind: detach, target: a, start: 1.75}, \
+            {kind: tween, target: van, property: x, by: 1, start: 1, duration: 0.5},",
+        subject: WALK_HOME_IN_3D,
+    },
+    AFTER_A_FALL,
 ];
 
 const AFTER_A_FALL: Case = Case {
@@ -132,6 +169,9 @@ fn starts(sheet: &[Exposure], is_wanted: impl Fn(&Exposure) -> bool) -> Vec<f64>
     sheet.iter().filter(|row| is_wanted(row)).map(|row| row.seconds.start).collect()
 }
 
+/// It keeps a shot of automatic length going past the subject, and hangs from nothing.
+const WAIT: &str = "{kind: delay, duration: 10}";
+
 fn actions_land(cases: &[Case]) {
     let actions = "{kind: tween, target: marker, property: x, to: 1, start: it.start, duration: 0.1}, \
         {kind: tween, target: marker, property: y, to: 1, start: it.end, duration: 0.1}";
@@ -152,6 +192,13 @@ fn lines_land(cases: &[Case]) {
     assert_lands(cases, keys, "", |film, _| film.lines().iter().map(|line| line.start).collect());
 }
 
+fn camera_keys_land(cases: &[Case]) {
+    let keys = "camera: {keys: [{start: it.start, x: 0}, {start: it.end, x: 50}]}";
+    assert_lands(cases, keys, "", |_, sheet| {
+        sheet.iter().filter(|row| row.kind == "camera").flat_map(|row| [row.seconds.start, row.seconds.end]).collect()
+    });
+}
+
 fn camera3d_keys_land(cases: &[Case]) {
     let keys = "camera3d: {keys: [{start: it.start, orbit: 0, easing: linear}, {start: it.end, orbit: 90}]}";
     let cases = cases.iter().filter(|case| [CRAB, MANNEQUIN].contains(&case.entities));
@@ -164,6 +211,29 @@ fn camera3d_keys_land(cases: &[Case]) {
         let degrees_a_second = (film.number(frame + 12, "camera3d", "orbit") - orbit) * 2.0;
         let start = f64::from(frame) / 24.0 - orbit / degrees_a_second;
         vec![start, start + 90.0 / degrees_a_second]
+    });
+}
+
+fn shakes_land(cases: &[Case]) {
+    let keys = "camera: {shake: [{start: it.start, duration: 0.1}, {start: it.end, duration: 0.1}]}";
+    assert_lands(cases, keys, WAIT, |_, sheet| starts(sheet, |row| row.kind == "camera"));
+}
+
+fn sounds_land(cases: &[Case]) {
+    let keys = "sounds: [{file: click.wav, start: it.start}, {file: click.wav, start: it.end}]";
+    assert_lands(cases, keys, WAIT, |film, _| {
+        let mut file = Vec::new();
+        Wav::of(film).unwrap().reader(0..u64::MAX).read_to_end(&mut file).unwrap();
+        let mut onsets = Vec::new();
+        let mut was_loud = false;
+        for (index, [left, _]) in wav::samples(&file).into_iter().enumerate() {
+            let is_loud = left > 10_000;
+            if is_loud && !was_loud {
+                onsets.push(index as f64 / 48_000.0);
+            }
+            was_loud = is_loud;
+        }
+        onsets
     });
 }
 
@@ -199,6 +269,21 @@ fn a_line_starts_at_its_anchor() {
 }
 
 #[test]
+fn a_camera_key_is_at_its_anchor() {
+    camera_keys_land(DIRECT);
+}
+
+#[test]
+fn a_shake_starts_at_its_anchor() {
+    shakes_land(DIRECT);
+}
+
+#[test]
+fn a_sound_starts_at_its_anchor() {
+    sounds_land(DIRECT);
+}
+
+#[test]
 fn a_shot_lasts_as_long_as_its_action() {
     lengths_land(DIRECT);
 }
@@ -209,6 +294,35 @@ fn a_key_of_the_3d_camera_is_at_its_anchor() {
 }
 
 #[test]
+fn the_sheet_and_anchors_agree_that_an_expression_ends_at_its_until() {
+    actions_land(&[alone(FLAT, "kind: expression, target: a, preset: sad, start: 0.3, until: 1.1")]);
+}
+
+#[test]
 fn an_action_waits_for_a_walk_from_where_a_fall_ended() {
     actions_land(&[AFTER_A_FALL]);
+}
+
+#[test]
+fn actions_wait_for_a_walk_from_where_a_ride_or_a_fall_ended() {
+    actions_land(AFTER_A_MOVE);
+    untils_land(AFTER_A_MOVE);
+}
+
+#[test]
+fn lines_and_sounds_wait_for_a_walk_from_where_a_ride_or_a_fall_ended() {
+    lines_land(AFTER_A_MOVE);
+    sounds_land(AFTER_A_MOVE);
+}
+
+#[test]
+fn the_camera_waits_for_a_walk_from_where_a_ride_or_a_fall_ended() {
+    camera_keys_land(AFTER_A_MOVE);
+    camera3d_keys_land(AFTER_A_MOVE);
+    shakes_land(AFTER_A_MOVE);
+}
+
+#[test]
+fn the_shot_waits_for_a_walk_from_where_a_ride_or_a_fall_ended() {
+    lengths_land(AFTER_A_MOVE);
 }
