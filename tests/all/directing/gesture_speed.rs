@@ -122,12 +122,32 @@ fn gestures_inside_gestures_keep_pace() {
 }
 
 #[test]
+fn an_attachments_slide_keeps_pace() {
+    assert_keeps_pace(PROP, BY_EITHER, &["{kind: attach, target: cup, to: ., at: [90, 0], start: 0.25, duration: 1}"]);
+}
+
+#[test]
+fn an_expressions_blend_keeps_pace() {
+    let action = "{kind: expression, target: ., preset: surprised, start: 0.25, duration: 1.25, blend: 0.5}";
+    assert_keeps_pace(PUPPET, BY_EITHER, &[action]);
+}
+
+#[test]
 fn a_rigs_own_animation_keeps_pace() {
     let actions = [
         "{kind: play, target: ., animation: twang, start: 0.25}",
         "{kind: play, target: ., animation: twang, speed: 0.5}",
     ];
     assert_keeps_pace(ROBOT, BY_SPEED, &actions);
+}
+
+#[test]
+fn a_rigs_own_animation_with_a_duration_keeps_pace() {
+    let actions = [
+        "{kind: play, target: ., animation: twang, loop: true, duration: 1.25}",
+        "{kind: play, target: ., animation: twang, loop: true, duration: 1, speed: 2}",
+    ];
+    assert_keeps_pace(ROBOT, BY_EITHER, &actions);
 }
 
 #[test]
@@ -139,9 +159,39 @@ fn a_clips_rate_keeps_pace_and_its_offset_stays() {
     assert_keeps_pace(CRAB, BY_SPEED, &actions);
 }
 
+#[test]
+fn a_clip_with_a_duration_keeps_pace() {
+    let actions = [
+        "{kind: play, target: ., clip: Idle, fade: 0, duration: 1, offset: 0.3}",
+        "{kind: play, target: ., animation: Idle, fade: 0, duration: 1, speed: 0.7}",
+    ];
+    assert_keeps_pace(CRAB, BY_EITHER, &actions);
+}
+
+#[test]
+fn a_clips_fade_keeps_pace() {
+    assert_keeps_pace(CRAB, BY_SPEED, &["{kind: play, target: ., clip: Wave, fade: 1, loop: false}"]);
+}
+
+#[test]
+fn a_plain_until_moves_towards_the_gestures_start() {
+    let actions = [
+        "{kind: tween, target: ., property: x, to: 50, start: 0.25, until: 1.75}",
+        "{kind: play, target: ., animation: hop, until: 1.5}",
+        "{kind: play, target: ., animation: walk, args: {to: [90, 0], until: 1.75}}",
+        "{kind: expression, target: ., preset: surprised, blend: 0, start: 0.25, until: 1.5}",
+    ];
+    assert_keeps_pace(PUPPET, BY_SPEED, &actions);
+}
+
 /// A fall takes as long as gravity makes it, so these are compared with times that were halved by hand.
 fn fall(stop: &str) -> String {
     format!("{{kind: sequence, children: [{{kind: ragdoll, target: .}}, {{kind: stop_ragdoll, target: ., {stop}}}]}}")
+}
+
+#[test]
+fn the_fade_from_a_ragdoll_keeps_pace() {
+    assert_doubles_to(MANNEQUIN, &fall("start: 1, fade: 2"), &fall("start: 0.5, fade: 1"));
 }
 
 #[test]
