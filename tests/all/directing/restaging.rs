@@ -3,7 +3,7 @@
 use pegbar::{Film, PoseValue};
 
 use crate::support::poses::{Pose, differences, pose};
-use crate::support::{Project, assert_no_failures};
+use crate::support::{Inspect, Project, assert_no_failures};
 
 /// Some keys to restage `it` with, and the values that they give, as in `it x = 5; it y = 6`.
 ///
@@ -113,6 +113,18 @@ const SOLID_KEYS: [Restaging; 5] = [
 
 const CRAB: &str = "kind: model, file: art/crab.glb";
 
+const CARD: &str = "kind: prop, file: red.svg, position: [0, 1, 0]";
+
+const CARD_CHANGES: &str =
+    "it/card position = [1, 2, 3]; it/card yaw = 10; it/card pitch = 20; it/card roll = 30; it/card scale = 3";
+
+const CARD_KEYS: [Restaging; 4] = [
+    ("position: [4, 5, 6]", "it/card x = 4; it/card y = 5; it/card z = 6"),
+    ("yaw: 50", "it/card yaw = 50"),
+    ("pitch: 50", "it/card pitch = 50"),
+    ("roll: 50", "it/card roll = 50"),
+];
+
 const OVERLAY: &str = "kind: text, text: Hello, layer: overlay";
 
 #[test]
@@ -151,9 +163,24 @@ fn a_figure_is_restaged_in_another_view_and_facing() {
 }
 
 #[test]
+fn a_flat_things_size_and_facing_are_restaged_apart() {
+    let keys = [("facing: right", "it scale_x = 3"), ("scale: 2", "it scale_x = -2; it scale_y = 2")];
+    assert_restages(FLAT_KINDS[0], &sets("it scale_x = -3; it scale_y = 3"), &keys);
+}
+
+#[test]
 fn an_overlay_is_restaged_at_an_anchor() {
     let keys = [("anchor: center", "it x = 0; it y = 0"), FLAT_KEYS[0]];
     assert_restages(&format!("{OVERLAY}, anchor: top-left"), &sets(FLAT_CHANGES), &keys);
+}
+
+#[test]
+fn a_text_is_restaged_on_another_string() {
+    let keys =
+        [("rest: three", "it/block_0 text = three; it text = ?"), ("rest: one", "it/block_0 text = one; it text = ?")];
+    for change in ["it text = two; it x = 9", "it/block_0 text = two; it x = 9"] {
+        assert_restages("kind: text, texts: {one: A, two: B, three: C}, rest: one", &sets(change), &keys);
+    }
 }
 
 #[test]
@@ -171,6 +198,11 @@ fn a_model_on_the_flat_stage_is_restaged_key_by_key() {
 }
 
 #[test]
+fn a_models_facing_restages_only_its_yaw() {
+    assert_restages(CRAB, &sets(SOLID_CHANGES), &[("facing: left", "it yaw = -90")]);
+}
+
+#[test]
 fn a_models_playback_is_restaged_key_by_key() {
     let changes = sets("it clip_speed = 0.5; it morph.Puff = 0.5; it x = 2");
     let actions = format!(
@@ -182,6 +214,17 @@ fn a_models_playback_is_restaged_key_by_key() {
         ("playing: true", "it playing = 1"),
     ];
     assert_restages(CRAB, &actions, &keys);
+}
+
+#[test]
+fn a_card_is_restaged_key_by_key() {
+    assert_restages(CARD, &sets(CARD_CHANGES), &CARD_KEYS);
+}
+
+#[test]
+fn a_card_and_the_art_on_it_are_restaged_apart() {
+    let changes = sets(CARD_CHANGES) + &sets(FLAT_CHANGES);
+    assert_restages(CARD, &changes, &[&CARD_KEYS[..], &FLAT_KEYS].concat());
 }
 
 const GLOW_CHANGES: &str = "it color = teal; it intensity = 0.25";
@@ -198,4 +241,67 @@ fn a_lights_colour_strength_and_place_are_restaged_key_by_key() {
         let entity = format!("kind: light, type: {kind}, position: [0, 3, 0]");
         assert_restages(&entity, &changes, &[GLOW_KEYS[0], GLOW_KEYS[1], SOLID_KEYS[0]]);
     }
+}
+
+#[test]
+fn a_light_is_aimed_again_by_a_direction_or_a_target() {
+    let changes = sets(GLOW_CHANGES) + &sets("it direction = [1, -2, 3]");
+    let west = "it direction_x = -1; it direction_y = 0; it direction_z = 0";
+    for (entity, keys) in [
+        ("kind: light, direction: [0, -1, 0]", "direction: [-1, 0, 0]"),
+        ("kind: light, type: spot, position: [0, 3, 0]", "direction: [-1, 0, 0]"),
+        ("kind: light, type: spot, position: [0, 3, 0], target: [0, 0, 0]", "target: [-1, 3, 0]"),
+    ] {
+        assert_restages(entity, &changes, &[(keys, west)]);
+    }
+}
+
+/// The actions by which `holder` takes `it`, and then moves, turns and perhaps grows.
+fn held_by(holder: &str) -> String {
+    let moves = match holder {
+        "crane" => sets("crane position = [1, 2, 3]; crane yaw = 30"),
+        _ => sets(&format!("{holder} x = 11; {holder} y = 12; {holder} rotation = 0.5rad; {holder} scale = 3")),
+    };
+    format!("{{kind: attach, target: it, to: {holder}}}, {moves}")
+}
+
+#[test]
+fn a_flat_thing_that_is_being_held_is_restaged_key_by_key() {
+    assert_restages("kind: prop, file: red.svg, at: [10, 0]", &held_by("hand"), &FLAT_KEYS);
+    assert_restages(OVERLAY, &held_by("frame"), &[("anchor: center", "it x = 0; it y = 0")]);
+}
+
+#[test]
+fn a_solid_or_a_card_that_is_being_held_is_restaged_key_by_key() {
+    for entity in ["kind: box", CRAB] {
+        assert_restages(&format!("{entity}, position: [1, 0, 0]"), &held_by("crane"), &SOLID_KEYS);
+    }
+    assert_restages(CARD, &held_by("crane"), &CARD_KEYS);
+}
+
+#[test]
+fn a_held_thing_is_let_go_only_when_it_is_given_a_place() {
+    let project = Project::new();
+    let mut failures = Vec::new();
+    for (entity, holder, keys, travel) in [
+        (FLAT_KINDS[0], "hand", "alpha: 0.5", 7.0),
+        (FLAT_KINDS[0], "hand", "rotation: 1rad, scale: 2", 7.0),
+        (FLAT_KINDS[0], "hand", "at: [5, 6]", 0.0),
+        (OVERLAY, "frame", "anchor: top", 0.0),
+        ("kind: box", "crane", "yaw: 50, scale: 2", 7.0),
+        ("kind: box", "crane", "position: [4, 5, 6]", 0.0),
+    ] {
+        let moving = format!("{{kind: tween, target: {holder}, property: x, by: 7, start: 0.25, duration: 0.25}}");
+        let film = continued(
+            &project,
+            entity,
+            &held_by(holder),
+            &format!("entities: [{{id: it, {keys}}}], actions: [{moving}]"),
+        );
+        let travelled = film.number(47, "it", "x") - film.number(24, "it", "x");
+        if (travelled - travel).abs() > 1e-3 {
+            failures.push(format!("{{{entity}}} restaged with {{{keys}}} travels {travelled}, not {travel}"));
+        }
+    }
+    assert_no_failures(&failures);
 }
