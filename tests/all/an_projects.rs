@@ -130,6 +130,15 @@ const TURNS: [&str; 2] =
     ["animation: turn, args: {to: side, direction: left}", "animation: face_toward, args: {other: b}"];
 
 #[test]
+fn a_sequence_waits_for_all_of_a_hard_swap() {
+    for turn in TURNS {
+        for (stretch, frames) in [("", [4, 8]), ("speed: 0.5", [8, 15]), ("duration: 1", [12, 24])] {
+            assert_eq!(hard_swap("scene.md", &format!("{turn}, {stretch}")), frames, "{turn}, {stretch}");
+        }
+    }
+}
+
+#[test]
 fn in_a_pegbar_file_a_hard_swap_ends_at_the_swap() {
     for turn in TURNS {
         for (stretch, frame) in [("", 4), ("speed: 0.5", 8), ("duration: 1", 24)] {

@@ -89,6 +89,25 @@ fn nothing_outside_the_root_is_read_by_any_road() {
 }
 
 #[test]
+fn format_2_opens_and_draws_as_format_1_does() {
+    let project = Project::new();
+    for name in ["hello", "crabs"] {
+        let first = std::fs::read_to_string(crate::support::own(&format!("scenes/{name}.yaml"))).unwrap();
+        let second = first.replace("pegbar: 1", "pegbar: 2");
+        assert_ne!(first, second);
+        let mut films = [project.film(&first), project.film(&second)];
+        for film in &mut films {
+            film.fit_within([160, 90]);
+        }
+        assert_eq!(films[1].frame_count(), films[0].frame_count());
+        assert_eq!(films[1].warnings(), []);
+        for frame in (0..films[0].frame_count()).step_by(20) {
+            assert!(films[1].frame(frame).unwrap() == films[0].frame(frame).unwrap(), "frame {frame} of {name}");
+        }
+    }
+}
+
+#[test]
 fn a_format_from_the_future_is_refused_at_its_number() {
     let project = Project::new();
     project.write("s.yaml", "pegbar: 3\nshots: [{duration: 1}]");

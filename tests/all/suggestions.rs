@@ -1,6 +1,7 @@
 //! Whatever can be written is offered: properties after a slip, and arguments by `pegbar presets`.
 
 use pegbar::Film;
+use serde_json::Value;
 
 use crate::support::{Project, assert_no_failures, one_shot};
 
@@ -12,6 +13,8 @@ const ENTITIES: &str = "entities: [
     {id: sun, kind: light}, {id: sky, kind: light, type: ambient},
     {id: bulb, kind: light, type: point, position: [0, 3, 0]}, {id: spot, kind: light, type: spot, position: [0, 3, 0]}]";
 
+const FLAT: &str = "x y rotation scale scale_x scale_y skew_x skew_y pivot_x pivot_y alpha tint tint_r tint_g tint_b";
+const TILT: &str = "rotation_x perspective plane_fade_start plane_fade_end";
 const PLACE: &str = "position x y z";
 const TURN: &str = "yaw pitch roll scale";
 const PLAYBACK: &str = "clip_speed playing morph.Puff";
@@ -47,6 +50,15 @@ fn unoffered(keys: &str, target: &str, properties: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn every_property_of_a_flat_target_is_offered() {
+    let mut failures = unoffered(ENTITIES, "root", &[FLAT]);
+    for target in ["prop", "robot", "robot/head", "words", "words/word_0", "land", "sign"] {
+        failures.extend(unoffered(ENTITIES, target, &[FLAT, TILT]));
+    }
+    assert_no_failures(&failures);
+}
+
+#[test]
 fn every_property_of_a_3d_target_is_offered() {
     let mut failures = Vec::new();
     for (target, properties) in [
@@ -74,4 +86,28 @@ fn a_swap_set_is_offered_beside_the_properties() {
     let actions = "actions: [{kind: set, target: a, property: veiw, value: side}]";
     project.write("s.yaml", one_shot(&format!("entities: [{{id: a, kind: character}}], {actions}")));
     assert!(project.stderr("check s.yaml", 3).contains("did you mean `view`"));
+}
+
+#[test]
+fn presets_lists_the_arguments_for_routes_and_models() {
+    let project = Project::new();
+    let mut failures = Vec::new();
+    for (preset, arguments) in [
+        ("walk", &["to", "until", "clip", "speed"][..]),
+        ("face_toward", &["toward", "within"]),
+        ("point", &["toward"]),
+    ] {
+        let text = String::from_utf8(project.run(&format!("presets {preset}"), 0).stdout).unwrap();
+        let json: Value = serde_json::from_slice(&project.run(&format!("presets {preset} --json"), 0).stdout).unwrap();
+        for argument in arguments {
+            if !text.lines().any(|line| line.split_whitespace().next() == Some(argument)) {
+                failures.push(format!("`presets {preset}` omits `{argument}`"));
+            }
+            let listed = json[0]["arguments"].as_array().unwrap().iter().find(|own| own["name"] == *argument);
+            if listed.is_none_or(|own| own["description"].as_str().unwrap().is_empty()) {
+                failures.push(format!("`presets {preset} --json` does not describe `{argument}`"));
+            }
+        }
+    }
+    assert_no_failures(&failures);
 }
