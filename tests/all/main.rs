@@ -8,6 +8,7 @@ mod docs;
 mod files;
 mod golden;
 mod humanoids;
+mod layers;
 mod loading;
 mod mistakes;
 mod motion;
