@@ -73,7 +73,7 @@ pub const FALLS: usize = 100;
 pub const TEXT_BYTES: usize = 100_000;
 /// Files that a scene includes.
 pub const INCLUDES: usize = 10_000;
-/// Times that a shot is rehearsed to settle its anchors, which is the longest chain of them.
+/// Times that a shot is performed to settle its anchors, which is the longest chain of them.
 pub const ROUNDS: usize = 500;
 
 // One model file, in which whatever is used several times counts each time.
