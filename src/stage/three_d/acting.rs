@@ -13,12 +13,12 @@ use crate::stage::tree::NodeId;
 #[derive(Default)]
 pub struct Acting {
     pub plays: Vec<ClipPlay>,
-    /// On the upper body alone. One with no clip gives it back to `plays`.
+    /// Plays on the upper body alone. One with no clip gives the upper body back to `plays`.
     pub upper: Vec<ClipPlay>,
     pub journeys: Vec<Journey>,
     pub pivots: Vec<Pivot>,
     pub looks: Vec<Attention>,
-    /// It turns its whole body to these.
+    /// The subjects that the figure turns its whole body to.
     pub watches: Vec<Attention>,
     /// For each arm, when it starts to point, and where.
     pub points: [Vec<(f64, Aim)>; 2],
@@ -45,9 +45,13 @@ impl Acting {
 
     /// Frees the feet of any walk that is under way, and says whether there was one.
     pub fn interrupt_journey(&mut self, time: f64) -> bool {
-        let Some(journey) = self.journeys.last_mut().filter(|journey| journey.until > time) else { return false };
-        journey.until = time;
-        true
+        if let Some(journey) = self.journeys.last_mut()
+            && journey.until > time
+        {
+            journey.until = time;
+            return true;
+        }
+        false
     }
 
     /// Lets go of whatever it has been turning its whole body to.
@@ -101,6 +105,7 @@ impl Pace {
         }
         let elapsed = (time - self.start).max(0.0);
         let ease = Self::EASE.min(length / 2.0);
+        // The speed rises and falls in straight lines, and the distance is the area under it.
         let rising = elapsed.min(ease);
         let falling = (elapsed - length + ease).max(0.0);
         (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)

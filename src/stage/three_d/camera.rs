@@ -11,7 +11,7 @@ use crate::raster::mesh::View;
 use crate::stage::Stage;
 
 /// Models on the flat stage are seen by parallel rays from a little above, which opens up the
-/// ground enough for a shadow. The size of a pixel only sets what a lamp's metres mean there.
+/// ground enough for a shadow. The size of a pixel only sets what a light's metres mean there.
 const STAGE_DIRECTION: Vec3 = Vec3::new(0.0, -0.2, -0.979_795_9);
 const STAGE_PIXEL: f32 = 0.005;
 
@@ -60,15 +60,16 @@ impl Eye {
         }
     }
 
-    /// Into scene pixels.
+    /// The projection from the world into scene pixels.
     pub fn view(&self, framing: &Framing) -> View {
         match self.lens {
             Lens::Perspective(fov) => {
-                // Closeness is a float, and as precise far away however near this is.
+                // Reversed depth is a float, so a very near plane costs no precision far away.
                 let near = 1e-4 * self.position.distance(self.target).max(1e-6);
                 View::perspective(self.position, self.direction(), self.height / 2.0 / half_slope(fov), near)
             }
             _ => {
+                // The range of depths holds the whole shot. A placed camera's range starts at the camera.
                 let depth = 2.0 * (framing.reach + self.position.distance(framing.target));
                 let middle = if self.is_placed { self.position + self.direction() * depth } else { self.target };
                 View::parallel(middle, self.direction(), self.pixel(), depth)
@@ -80,14 +81,15 @@ impl Eye {
     pub fn stage_transform(&self, x: f32, y: f32) -> Affine3A {
         let [right, up, forward] = View::axes(self.direction());
         let aside = (right * x - up * y) * self.pixel();
+        // The model turns to face the camera, and grows to make up for being seen from above.
         let upright = Mat3::from_rotation_y(libm::atan2f(-right.z, right.x)) * (self.pixel() / up.y.max(0.5));
         match self.lens {
-            // Lower on the flat stage is nearer, along one ground.
+            // A model that is lower on the flat stage stands nearer, on the same ground.
             Lens::FlatStage => {
                 Affine3A::from_mat3_translation(upright, (aside - forward * aside.y / forward.y).with_y(0.0))
             }
             Lens::Orthographic(_) => Affine3A::from_mat3_translation(upright, self.target + aside),
-            // Sheared along the line of sight, so that it looks the same at the edge of the frame as in the middle.
+            // The model is sheared along the line of sight, so that it looks the same anywhere in the frame.
             Lens::Perspective(_) => {
                 let slope = aside / self.position.distance(self.target).max(1e-6);
                 let shear = Mat3::IDENTITY + Mat3::from_cols(slope * forward.x, slope * forward.y, slope * forward.z);
@@ -96,15 +98,24 @@ impl Eye {
         }
     }
 
-    /// Puts where it really is into a camera's values.
+    /// Overwrites a camera's values with those that framing, following and orbiting have given it.
     pub fn write(&self, values: &mut SpatialValues) {
         for (properties, point) in [(Property::POSITION, self.position), (Property::TARGET, self.target)] {
-            properties.into_iter().zip(point.to_array()).for_each(|(property, value)| values[property] = value.into());
+            for (property, value) in properties.into_iter().zip(point.to_array()) {
+                values[property] = value.into();
+            }
         }
         if let Lens::Orthographic(view_height) = self.lens {
             values[Property::ViewHeight] = view_height.into();
         }
     }
+}
+
+/// The point on which shadows are sharpest.
+pub struct Focus {
+    pub point: Vec3,
+    /// The size in the world of a scene pixel there.
+    pub pixel: f32,
 }
 
 impl Layer3d {
@@ -115,14 +126,11 @@ impl Layer3d {
     /// The fixed eye of a shot whose solids all stand on the flat stage.
     fn stage_eye(&self, stage: &Stage) -> Option<Eye> {
         let is_flat = !self.camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage());
+        if !is_flat {
+            return None;
+        }
         let height = stage.size[1] as f32;
-        is_flat.then_some(Eye {
-            position: -STAGE_DIRECTION,
-            target: Vec3::ZERO,
-            lens: Lens::FlatStage,
-            height,
-            is_placed: false,
-        })
+        Some(Eye { position: -STAGE_DIRECTION, target: Vec3::ZERO, lens: Lens::FlatStage, height, is_placed: false })
     }
 
     /// A view that places things across the frame as `eye` does. Its depths may differ, because a
@@ -137,10 +145,8 @@ impl Layer3d {
     /// Where the author put the camera, or else far off in the direction that it will be put. Unlike
     /// `eye`, it needs no figure's pose.
     pub(super) fn written_eye_position(&self, stage: &Stage, time: f64) -> Vec3 {
-        let node = self.camera_node;
-        let camera = &self.camera;
-        if camera.position.is_some() {
-            point(&values_at(stage, node, time), Property::POSITION)
+        if self.camera.position.is_some() {
+            point(&values_at(stage, self.camera_node, time), Property::POSITION)
         } else {
             FLATTERING * 1e6
         }
@@ -157,12 +163,17 @@ impl Layer3d {
         let position = if camera.position.is_some() { point(&values, Property::POSITION) } else { framing.position };
         let target = if camera.target.is_some() { point(&values, Property::TARGET) } else { framing.target };
         let fov = values[Property::Fov] as f32;
-        let lens = match (camera.orthographic, camera.view_height.is_some(), camera.position.is_some()) {
-            (false, ..) => Lens::Perspective(fov),
-            (true, true, _) => Lens::Orthographic(values[Property::ViewHeight] as f32),
-            (true, false, true) => Lens::Orthographic(2.0 * half_slope(fov) * position.distance(target)),
-            (true, false, false) => Lens::Orthographic(framing.view_height),
+        let lens = if !camera.orthographic {
+            Lens::Perspective(fov)
+        } else if camera.view_height.is_some() {
+            Lens::Orthographic(values[Property::ViewHeight] as f32)
+        } else if camera.position.is_some() {
+            // The view is as high as a perspective one would be at the target.
+            Lens::Orthographic(2.0 * half_slope(fov) * position.distance(target))
+        } else {
+            Lens::Orthographic(framing.view_height)
         };
+        // A following camera moves by as much as its figure has since the shot opened.
         let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
         let orbit = Quat::from_rotation_y(values[Property::Orbit].to_radians() as f32);
         Eye {
@@ -177,32 +188,38 @@ impl Layer3d {
     /// Where the followed figure is, taken smoothly through the steps of one that moves on twos.
     pub(super) fn followed_place(&self, stage: &Stage, time: f64) -> Vec3 {
         let Some(playing) = self.followed.and_then(|node| self.playing(stage, node)) else { return Vec3::ZERO };
-        let place = |time| playing.whereabouts(time);
-        playing.own.step_hz.map_or_else(
-            || place(time),
-            |hz| {
-                let step = last_step(time, hz);
-                place(step).lerp(place(step + 1.0 / hz), ((time - step) * hz) as f32)
-            },
-        )
+        let Some(hz) = playing.own.step_hz else { return playing.whereabouts(time) };
+        let step = last_step(time, hz);
+        let before = playing.whereabouts(step);
+        let after = playing.whereabouts(step + 1.0 / hz);
+        before.lerp(after, ((time - step) * hz) as f32)
     }
 
-    /// The middle of the nearest figure in the picture, and the size in the world of a scene pixel there.
-    pub(super) fn focus(&self, stage: &Stage, time: f64, eye: &Eye, framing: &Framing) -> (Vec3, f32) {
+    /// The middle of the nearest figure in the picture, or the camera's target if there is none.
+    pub(super) fn focus(&self, stage: &Stage, time: f64, eye: &Eye, framing: &Framing) -> Focus {
         let view = eye.view(framing);
         let half = Vec2::from(stage.size.map(|side| side as f32)) / 2.0;
-        let candidates = self.cast(stage).zip(self.floors(stage, time, Some(eye))).filter(|(_, is_floor)| !is_floor);
-        let seen = candidates.filter_map(|(playing, _)| {
+        let mut nearest: Option<Focus> = None;
+        for (playing, is_floor) in self.cast(stage).zip(self.floors(stage, time, Some(eye))) {
+            if is_floor {
+                continue;
+            }
             let bounds = playing.rest_bounds(time, Some(eye));
-            let is_ahead = (bounds.centre() - eye.position).dot(eye.direction()) > 0.0 || !eye.is_placed;
-            let is_seen = view
-                .span_of(bounds.corners())
-                .map_or(is_ahead, |[min, max]| min.cmplt(half).all() && max.cmpgt(-half).all());
-            // However near it comes, a thousand pixels across it are detail enough for its shadow.
-            is_seen.then(|| {
-                (bounds.centre(), view.pixel_size_at(bounds.centre()).max(bounds.size().min_element() / 1000.0))
-            })
-        });
-        seen.filter(|&(_, pixel)| pixel > 0.0).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((eye.target, eye.pixel()))
+            let centre = bounds.centre();
+            let is_seen = match view.span_of(bounds.corners()) {
+                Some([min, max]) => min.cmplt(half).all() && max.cmpgt(-half).all(),
+                // A box that reaches behind the eye has no span, so its middle decides.
+                None => (centre - eye.position).dot(eye.direction()) > 0.0 || !eye.is_placed,
+            };
+            if !is_seen {
+                continue;
+            }
+            // However near a figure comes, a thousand pixels across it are detail enough for its shadow.
+            let pixel = view.pixel_size_at(centre).max(bounds.size().min_element() / 1000.0);
+            if pixel > 0.0 && nearest.as_ref().is_none_or(|nearest| pixel < nearest.pixel) {
+                nearest = Some(Focus { point: centre, pixel });
+            }
+        }
+        nearest.unwrap_or(Focus { point: eye.target, pixel: eye.pixel() })
     }
 }

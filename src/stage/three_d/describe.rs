@@ -23,7 +23,7 @@ fn precise(point: Vec3) -> [f64; 3] {
 }
 
 impl Layer3d {
-    /// `None` is a flat node.
+    /// The values of a 3D node, or `None` for a flat one.
     pub fn describe(&self, stage: &Stage, node: NodeId, time: f64) -> Option<Described> {
         let mut values = values_at(stage, node, time);
         if node == self.camera_node {
@@ -33,7 +33,7 @@ impl Layer3d {
                 &[Owner::Camera, Owner::PlacedCamera, Owner::AimedCamera, Owner::AngledCamera, Owner::SizedCamera],
             ));
         }
-        if self.lights.iter().any(|&(lamp, _)| lamp == node) {
+        if self.lights.iter().any(|&(light, _)| light == node) {
             let mut described = numbers(&values, &[Owner::PlacedLight, Owner::AimedLight]);
             for property in [Property::Intensity].into_iter().chain(Property::TINT) {
                 described.push((property.name().into(), PoseValue::Number(values[property])));
@@ -49,42 +49,41 @@ impl Layer3d {
             numbers(&playing.described_values(time), &[Owner::Solid, Owner::SolidInSpace, Owner::ClipPlayer]);
         let asset = solid.asset();
         let pose = playing.pose(time);
-        let eye = solid.on_stage().then(|| self.eye(stage, time));
-        let placement = playing.place(&pose, time, Posing::Shown, eye.as_ref());
-        for (key, (clip, clip_time)) in ["clip", "upper_clip"]
-            .into_iter()
-            .zip(playing.current_clips(time))
-            .filter_map(|(key, clip)| Some((key, clip?)))
-        {
-            described.extend([
-                (key.into(), PoseValue::Key(clip.into())),
-                (format!("{key}_time"), PoseValue::Number(clip_time)),
-            ]);
+        // Only a model on the flat stage needs the eye, which can cost the framing of the whole shot.
+        let eye = if solid.on_stage() { Some(self.eye(stage, time)) } else { None };
+        let world_pose = playing.world_pose(&pose, time, Posing::Shown, eye.as_ref());
+
+        for (key, current) in ["clip", "upper_clip"].into_iter().zip(playing.current_clips(time)) {
+            if let Some((clip, clip_time)) = current {
+                described.push((key.into(), PoseValue::Key(clip.into())));
+                described.push((format!("{key}_time"), PoseValue::Number(clip_time)));
+            }
         }
-        let bounds = Bounds::around(placement.vertices(asset, solid.hidden_meshes()));
-        described.extend(
-            (!bounds.is_empty()).then(|| ("bounds".into(), PoseValue::Bounds([bounds.min, bounds.max].map(precise)))),
-        );
-        described.push((
-            "joints".into(),
-            PoseValue::Points(placement.joints(asset).into_iter().map(|(name, at)| (name, precise(at))).collect()),
-        ));
+
+        let bounds = Bounds::around(world_pose.vertices(asset, solid.hidden_meshes()));
+        if !bounds.is_empty() {
+            described.push(("bounds".into(), PoseValue::Bounds([bounds.min, bounds.max].map(precise))));
+        }
+        let joints = world_pose.joints(asset).into_iter().map(|(name, at)| (name, precise(at)));
+        described.push(("joints".into(), PoseValue::Points(joints.collect())));
+
+        // Only a humanoid has roles and a gaze.
         if let Some(body) = solid.model.body(pose) {
-            let roles = Role::ALL.iter().filter_map(|&role| {
-                Some((role.name().into(), precise(placement.nodes[body.rig.node(role)?].translation.into())))
-            });
-            let gaze = playing
-                .to_world(time, Posing::Shown, eye.as_ref())
-                .transform_vector3(body.rig.axes * body.gaze())
-                .normalize_or(Vec3::Z);
-            described.extend([
-                ("roles".into(), PoseValue::Points(roles.collect())),
-                ("gaze".into(), PoseValue::Vector(precise(gaze))),
-            ]);
+            let mut roles = Vec::new();
+            for &role in Role::ALL {
+                if let Some(node) = body.rig.node(role) {
+                    roles.push((role.name().into(), precise(world_pose.nodes[node].translation.into())));
+                }
+            }
+            described.push(("roles".into(), PoseValue::Points(roles)));
+            let to_world = playing.to_world(time, Posing::Shown, eye.as_ref());
+            let gaze = to_world.transform_vector3(body.rig.axes * body.gaze()).normalize_or(Vec3::Z);
+            described.push(("gaze".into(), PoseValue::Vector(precise(gaze))));
         }
-        let morphs = asset.morphs.iter().zip(&placement.morphs);
-        described
-            .extend(morphs.map(|(morph, &weight)| (format!("morph.{}", morph.name), PoseValue::Number(weight.into()))));
+
+        for (morph, &weight) in asset.morphs.iter().zip(&world_pose.morphs) {
+            described.push((format!("morph.{}", morph.name), PoseValue::Number(weight.into())));
+        }
         described
     }
 }

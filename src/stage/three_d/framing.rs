@@ -1,5 +1,7 @@
 //! Chooses whatever the author left out of the 3D camera, so that the models stay in the frame.
 
+use std::f32::consts::FRAC_PI_6;
+
 use glam::{Quat, Vec3};
 
 use super::camera::{Eye, half_slope};
@@ -16,11 +18,11 @@ pub const FLATTERING: Vec3 = Vec3::new(0.42, 0.22, 0.88);
 /// How much of the frame the framed models may fill.
 const FILL: f32 = 0.84;
 /// Instants of a shot that framing looks at.
-const SAMPLES: u32 = 12;
+const SAMPLES: usize = 12;
 
 /// What stays the same for a whole shot.
 pub struct Framing {
-    /// For what the author left out.
+    /// The position, target and view height stand in for those that the author left out.
     pub position: Vec3,
     pub target: Vec3,
     pub view_height: f32,
@@ -33,29 +35,39 @@ pub struct Framing {
 
 impl Layer3d {
     pub(super) fn framing(&self, stage: &Stage) -> &Framing {
-        self.framing.get_or_init(|| {
-            let times = || (0..SAMPLES).map(|sample| self.duration * f64::from(sample) / f64::from(SAMPLES - 1));
-            let mut framing = self.fit(stage, &self.subject(stage, times()));
-            let eyes: Vec<Eye> = times().map(|time| self.eye_with(&framing, stage, time)).collect();
-            let everything = times().zip(&eyes).flat_map(|(time, eye)| {
-                self.cast(stage).flat_map(move |playing| {
-                    playing
-                        .place(&playing.settled(time), time, Posing::Settled, Some(eye))
-                        .nodes
-                        .into_iter()
-                        .map(|node| Vec3::from(node.translation))
-                        .chain(playing.rest_bounds(time, Some(eye)).corners())
-                })
-            });
-            framing.reach = everything.map(|point| point.distance(framing.target)).fold(1e-6, f32::max);
-            let pixel =
-                times().zip(&eyes).map(|(time, eye)| self.focus(stage, time, eye, &framing).1).fold(f32::MAX, f32::min);
-            Framing { pixel, opening_direction: eyes[0].direction(), ..framing }
-        })
+        self.framing.get_or_init(|| self.choose_framing(stage))
+    }
+
+    fn choose_framing(&self, stage: &Stage) -> Framing {
+        let times: [f64; SAMPLES] = std::array::from_fn(|sample| self.duration * sample as f64 / (SAMPLES - 1) as f64);
+        let mut framing = self.fit(stage, &self.subject(stage, &times));
+        let eyes: Vec<Eye> = times.iter().map(|&time| self.eye_with(&framing, stage, time)).collect();
+
+        // A clip or a ragdoll can take a model outside its box at rest, so its nodes count too.
+        let mut reach = 1e-6f32;
+        for (&time, eye) in times.iter().zip(&eyes) {
+            for playing in self.cast(stage) {
+                let world_pose = playing.world_pose(&playing.settled(time), time, Posing::Settled, Some(eye));
+                for node in &world_pose.nodes {
+                    reach = reach.max(Vec3::from(node.translation).distance(framing.target));
+                }
+                for corner in playing.rest_bounds(time, Some(eye)).corners() {
+                    reach = reach.max(corner.distance(framing.target));
+                }
+            }
+        }
+        // The reach is stored first, because `focus` builds a view from it.
+        framing.reach = reach;
+
+        let mut pixel = f32::MAX;
+        for (&time, eye) in times.iter().zip(&eyes) {
+            pixel = pixel.min(self.focus(stage, time, eye, &framing).pixel);
+        }
+        Framing { pixel, opening_direction: eyes[0].direction(), ..framing }
     }
 
     /// Points that must stay in the frame, as a following camera sees them.
-    fn subject(&self, stage: &Stage, times: impl Iterator<Item = f64>) -> Vec<Vec3> {
+    fn subject(&self, stage: &Stage, times: &[f64]) -> Vec<Vec3> {
         /// A spread of vertices outlines a model well enough, and keeps a crowd quick.
         const MOST_VERTICES: usize = 2000;
         let camera = &self.camera;
@@ -64,26 +76,40 @@ impl Layer3d {
         }
         let has_models =
             self.performers.iter().any(|performer| !performer.solid.is_box() && !performer.solid.on_stage());
-        let floors = self.floors(stage, 0.0, None);
-        let framed = self.cast(stage).enumerate().filter(|&(index, playing)| match self.followed {
-            Some(followed) => playing.own.node == followed,
-            None => !(playing.own.solid.on_stage() || floors[index] || (has_models && playing.own.solid.is_box())),
-        });
-        let points = times.flat_map(|time| {
+        let mut framed = Vec::new();
+        for (playing, is_floor) in self.cast(stage).zip(self.floors(stage, 0.0, None)) {
+            let solid = &playing.own.solid;
+            // Boxes count as scenery when there are models to look at.
+            let is_scenery = is_floor || (has_models && solid.is_box());
+            let is_framed = match self.followed {
+                Some(followed) => playing.own.node == followed,
+                None => !solid.on_stage() && !is_scenery,
+            };
+            if is_framed {
+                framed.push(playing);
+            }
+        }
+
+        let mut points = Vec::new();
+        for &time in times {
             let carried = self.followed_place(stage, time) - self.followed_place(stage, 0.0);
-            framed.clone().flat_map(move |(_, playing)| {
+            for playing in &framed {
                 let solid = &playing.own.solid;
-                let vertices = playing
-                    .place(&playing.settled(time), time, Posing::Settled, None)
-                    .vertices(solid.asset(), solid.hidden_meshes());
+                let world_pose = playing.world_pose(&playing.settled(time), time, Posing::Settled, None);
+                let vertices = world_pose.vertices(solid.asset(), solid.hidden_meshes());
                 let every = vertices.len().div_ceil(MOST_VERTICES).max(1);
-                vertices.into_iter().step_by(every).map(move |vertex| vertex - carried)
-            })
-        });
-        points.filter(|point| point.is_finite()).collect()
+                for vertex in vertices.into_iter().step_by(every) {
+                    let point = vertex - carried;
+                    if point.is_finite() {
+                        points.push(point);
+                    }
+                }
+            }
+        }
+        points
     }
 
-    /// The nearest camera that holds all of `subject`.
+    /// The nearest camera that holds all of `subject`. Its `reach` and `pixel` are left for the caller to measure.
     fn fit(&self, stage: &Stage, subject: &[Vec3]) -> Framing {
         let node = self.camera_node;
         let camera = &self.camera;
@@ -99,15 +125,23 @@ impl Layer3d {
         let slope = half_slope(values[Property::Fov] as f32);
         let mut distance = 0f32;
         let mut half_height = 0f32;
-        for turn in (0..if orbits { 12 } else { 1 })
-            .map(|twelfth| Quat::from_rotation_y(twelfth as f32 * std::f32::consts::FRAC_PI_6))
-        {
-            for offset in subject.iter().map(|&point| turn * (point - target)) {
+        // An orbiting camera must hold the subject from all round, which is tried at every twelfth of a turn.
+        let twelfths = if orbits { 12 } else { 1 };
+        for twelfth in 0..twelfths {
+            let turn = Quat::from_rotation_y(twelfth as f32 * FRAC_PI_6);
+            for &point in subject {
+                let offset = turn * (point - target);
+                // The view needs this half height at the point's depth.
                 let needed = offset.dot(up).abs().max(offset.dot(right).abs() / aspect) / FILL;
-                (distance, half_height) = (distance.max(needed / slope - offset.dot(forward)), half_height.max(needed));
+                distance = distance.max(needed / slope - offset.dot(forward));
+                half_height = half_height.max(needed);
             }
         }
-        let (distance, half_height) = if half_height > 0.0 { (distance, half_height) } else { (5.0, 1.5) };
+        // A shot with nothing to frame gets a view that would suit a person.
+        if half_height <= 0.0 {
+            distance = 5.0;
+            half_height = 1.5;
+        }
         Framing {
             position: target - forward * distance,
             target,

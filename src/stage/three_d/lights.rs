@@ -21,6 +21,7 @@ const RIM: [Vec3; 2] = [Vec3::new(-0.8, -0.35, 0.49), Vec3::new(0.2, 0.23, 0.28)
 /// camera that looks along `opening_direction`, and then stay put.
 pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) -> (Vec<Light>, [Vec3; 2]) {
     if layer3d.lights.is_empty() {
+        // The default lights are turned to suit the opening view, so that every shot opens lit alike.
         let turn = Quat::from_rotation_y(libm::atan2f(-opening_direction.x, -opening_direction.z));
         let sun = |[direction, color]: [Vec3; 2], casts_shadow| Light {
             kind: LightKind::Sun { direction: (turn * direction).normalize() },
@@ -40,7 +41,10 @@ pub fn at(layer3d: &Layer3d, stage: &Stage, time: f64, opening_direction: Vec3) 
         let kind = match light.kind {
             Kind::Sun => LightKind::Sun { direction },
             Kind::Point => LightKind::Point { position },
-            Kind::Spot { cone } => LightKind::Spot { position, direction, cone: [0.7 * cone, cone].map(libm::cosf) },
+            Kind::Spot { cone } => {
+                // The beam is at full strength within the inner angle, and fades out towards the outer one.
+                LightKind::Spot { position, direction, cone: [0.7 * cone, cone].map(libm::cosf) }
+            }
             Kind::Ambient { ground } => {
                 let [above, below] = ambient.get_or_insert([Vec3::ZERO; 2]);
                 *above += color;

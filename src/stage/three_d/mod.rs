@@ -12,10 +12,6 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DAffine2, Vec3};
 
-pub use framing::FLATTERING;
-pub use performer::acting_transform;
-pub use subjects::ModelEnding;
-
 use super::landing::Landing;
 use super::timeline::Track;
 use super::tree::NodeId;
@@ -32,11 +28,15 @@ use camera::Eye;
 use framing::Framing;
 use performer::{Performer, Playing, Posing};
 
+pub use framing::FLATTERING;
+pub use performer::acting_transform;
+pub use subjects::ModelEnding;
+
 /// Gives an entity's picture at some texels to each of its pixels, and the box that it covers.
 pub type PaintCard<'a> = &'a dyn Fn(usize, f64) -> Option<(Rect, Card)>;
 
 pub struct Layer3d {
-    /// The layer is painted in this entity's turn.
+    /// The index of the first 3D entity, in whose turn the layer is painted.
     pub first: usize,
     performers: Vec<Performer>,
     lights: Vec<(NodeId, Light)>,
@@ -45,7 +45,7 @@ pub struct Layer3d {
     /// The performer that the camera follows.
     followed: Option<NodeId>,
     duration: f64,
-    /// It is worked out when the first frame is wanted, since checking a film needs none of it.
+    /// The framing is worked out when the first frame is wanted, since checking a film needs none of it.
     framing: OnceLock<Framing>,
 }
 
@@ -81,21 +81,22 @@ impl Layer3d {
     }
 }
 
-/// `figure`, showing its entity's picture. `pixel` is the size in the world of one of the frame's there.
+/// `figure`, showing its entity's picture. `pixel` is the size in the world of a frame's pixel at the card.
 fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card)>) -> Option<Figure> {
     static BLANK: LazyLock<Arc<Asset>> =
         LazyLock::new(|| Arc::new(Asset::card(Card::CORNERS, None).expect("a square is sound")));
     let to_world = figure.placement.nodes[0];
-    // In half octaves, so that the picture is not redrawn for every small move of the camera.
+    // The density is rounded up to half octaves, so that the picture is not redrawn for every small move of the camera.
     let octaves = libm::log2((to_world.matrix3.y_axis.length() / pixel.max(1e-9)).into());
     let (area, card) = paint(libm::exp2((2.0 * octaves).ceil() / 2.0))?;
+    // The card's square is stretched over the picture's box, with y turned upwards.
     let corner = Vec3::new(area.min.x as f32, -area.max.y as f32, 0.0);
     let size = (area.max - area.min).as_vec2().extend(1.0);
-    let placement = WorldPose {
+    let world_pose = WorldPose {
         nodes: vec![to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size)],
         morphs: Vec::new(),
     };
-    Some(Figure { asset: BLANK.clone(), placement, card: Some(Arc::new(card)), ..figure })
+    Some(Figure { asset: BLANK.clone(), placement: world_pose, card: Some(Arc::new(card)), ..figure })
 }
 
 /// The degrees, from -180 to 180, that take the angle `from` to `to`.
@@ -119,15 +120,23 @@ impl Layer3d {
     /// can shadow nothing and needs no framing, and it is often vast.
     fn floors(&self, stage: &Stage, time: f64, eye: Option<&Eye>) -> Vec<bool> {
         let bounds: Vec<Bounds> = self.cast(stage).map(|playing| playing.rest_bounds(time, eye)).collect();
+        let mut floors = vec![false; bounds.len()];
+        if bounds.len() < 2 {
+            return floors;
+        }
+        // Only the solid with the lowest top can lie under all the others.
+        let mut lowest = 0;
+        for (index, own) in bounds.iter().enumerate() {
+            if own.max.y.total_cmp(&bounds[lowest].max.y).is_lt() {
+                lowest = index;
+            }
+        }
+        let top = bounds[lowest].max.y;
         // A model's feet may sink a little into its floor.
-        let sole = |index: usize| bounds[index].min.y + 0.1 * bounds[index].size().y;
-        let lowest = (0..bounds.len()).min_by(|&a, &b| bounds[a].max.y.total_cmp(&bounds[b].max.y));
-        let is_under_all = |index: usize| {
-            bounds.len() > 1 && (0..bounds.len()).all(|other| other == index || bounds[index].max.y <= sole(other))
-        };
-        (0..bounds.len())
-            .map(|index| Some(index) == lowest && self.performers[index].solid.is_box() && is_under_all(index))
-            .collect()
+        let stands_above = |other: &Bounds| top <= other.min.y + 0.1 * other.size().y;
+        floors[lowest] = self.performers[lowest].solid.is_box()
+            && bounds.iter().enumerate().all(|(index, other)| index == lowest || stands_above(other));
+        floors
     }
 
     /// The layer at `time`. `to_frame` takes scene pixels to those of a frame of `size`.
@@ -150,14 +159,15 @@ impl Layer3d {
             let solid = &playing.own.solid;
             let mut shadow_floor = None;
             if needs_unseen_floor && solid.has_shadow_floor() {
-                // Its height is rounded, so that figures on one ground share one floor and their shadows do not double.
+                // The height is rounded, so that figures on one ground share one floor and their shadows do not
+                // double. Adding zero turns -0 into 0.
                 let height = unseen_floor(playing, stage, time, &eye);
                 shadow_floor = Some((height / framing.pixel).round() * framing.pixel + 0.0);
             }
             let figure = Figure {
                 card: None,
                 asset: solid.asset().clone(),
-                placement: playing.place(&playing.pose(time), time, Posing::Shown, Some(&eye)),
+                placement: playing.world_pose(&playing.pose(time), time, Posing::Shown, Some(&eye)),
                 hidden: solid.hidden_meshes().to_vec(),
                 toon: solid.toon().map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,
@@ -165,16 +175,18 @@ impl Layer3d {
             };
             if let Some(card) = solid.as_card() {
                 let pixel = eye.view(framing).pixel_size_at(playing.rest_bounds(time, None).centre()) / zoom;
-                figures.extend(on_card(figure, pixel, &|density| paint_card(card.shows, density)));
+                if let Some(figure) = on_card(figure, pixel, &|density| paint_card(card.shows, density)) {
+                    figures.push(figure);
+                }
             } else {
                 figures.push(figure);
             }
         }
         // Shadow texels keep one size, or shadows would shimmer, until the camera is four times as far away.
-        let (focus, pixel_at_focus) = self.focus(stage, time, &eye, framing);
+        let focus = self.focus(stage, time, &eye, framing);
         let mut pixel = framing.pixel;
         for _ in 0..7 {
-            if pixel * 4.0 <= pixel_at_focus {
+            if pixel * 4.0 <= focus.pixel {
                 pixel *= 4.0;
             }
         }
@@ -185,7 +197,7 @@ impl Layer3d {
             figures,
             lights,
             ambient,
-            focus,
+            focus: focus.point,
             shadow_texel: 1.6 * pixel * stage.size[1] as f32 / size[1] as f32,
         };
         let (area, scene) = scene.cropped()?;

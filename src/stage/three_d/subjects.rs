@@ -32,12 +32,12 @@ impl Layer3d {
         let socket = playing.socket(bone, time, Posing::Shown, Some(&eye));
         let to_world = playing.to_world(time, Posing::Shown, Some(&eye));
         let bounds = match bone {
-            None => Bounds::around(
-                playing
-                    .place(&playing.pose(time), time, Posing::Shown, Some(&eye))
-                    .vertices(solid.asset(), solid.hidden_meshes()),
-            ),
+            None => {
+                let world_pose = playing.world_pose(&playing.pose(time), time, Posing::Shown, Some(&eye));
+                Bounds::around(world_pose.vertices(solid.asset(), solid.hidden_meshes()))
+            }
             Some(bone) => {
+                // A bone with no measured bounds gets a cube of a fifth of the model's height.
                 let bone_bounds = solid.model.humanoid.as_ref().ok().and_then(|rig| rig.bounds_of(bone));
                 let Bounds { min, max } =
                     bone_bounds.unwrap_or(Bounds::around([Vec3::ZERO]).grown(Vec3::splat(0.1 * solid.model.height())));
@@ -65,18 +65,23 @@ impl Layer3d {
         self.performers.iter().filter_map(|own| Some((stage.nodes[own.node.0].entity?, own.node)))
     }
 
-    /// `None` if what it holds is flat.
+    /// The values of the solid that `hold` has, and its grip. The result is `None` if the held thing is flat.
     pub fn held_values(&self, stage: &Stage, hold: &Hold, time: f64) -> Option<(Vec<(Property, f64)>, Grip)> {
         Some(self.playing(stage, hold.held)?.held_values(hold, time))
     }
 
     pub fn endings(&self, stage: &Stage, time: f64) -> Vec<ModelEnding> {
-        let models = self.cast(stage).filter(|playing| playing.own.solid.as_model().is_some());
-        let endings = models.map(|playing| ModelEnding {
-            node: playing.own.node,
-            clip: playing.lasting_clip(time).map(|(play, elapsed)| (*play, elapsed)),
-            is_limp: playing.wakefulness(time) < 0.5,
-        });
-        endings.collect()
+        let mut endings = Vec::new();
+        for playing in self.cast(stage) {
+            if playing.own.solid.as_model().is_none() {
+                continue;
+            }
+            endings.push(ModelEnding {
+                node: playing.own.node,
+                clip: playing.lasting_clip(time).map(|(play, elapsed)| (*play, elapsed)),
+                is_limp: playing.wakefulness(time) < 0.5,
+            });
+        }
+        endings
     }
 }

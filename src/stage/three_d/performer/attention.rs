@@ -1,6 +1,6 @@
 //! What a figure looks at, points at and turns to.
 
-use glam::{DAffine2, Vec2, Vec3};
+use glam::{DAffine2, Vec3};
 
 use super::{Playing, Posing, transform};
 use crate::motion::property::Property;
@@ -8,6 +8,9 @@ use crate::rig3d::humanoid::{Body, Gaze, SIDES, bearing, outwards};
 use crate::stage::three_d::acting::{Aim, Attention, Subject, latest};
 use crate::stage::three_d::{point, shortest_turn, values_at};
 use crate::stage::tree::lineage;
+
+/// Seconds that are long enough for a [`Follower`] to arrive in one step.
+const FOREVER: f32 = 1e3;
 
 /// Eases towards a goal that may keep moving, and never overshoots.
 #[derive(Clone, Copy, Default)]
@@ -17,7 +20,7 @@ struct Follower {
 }
 
 impl Follower {
-    /// Per second. It is nine tenths of the way there in a little over half a second.
+    /// The spring's rate, per second. It covers nine tenths of the way in a little over half a second.
     const EAGERNESS: f32 = 7.0;
 
     /// A critically damped spring, solved exactly, so that it moves alike at any frame rate.
@@ -25,7 +28,8 @@ impl Follower {
         let gap = self.value - goal;
         let decay = libm::expf(-Self::EAGERNESS * seconds);
         let drift = (self.speed + Self::EAGERNESS * gap) * seconds;
-        *self = Self { value: goal + (gap + drift) * decay, speed: (self.speed - Self::EAGERNESS * drift) * decay };
+        self.value = goal + (gap + drift) * decay;
+        self.speed = (self.speed - Self::EAGERNESS * drift) * decay;
         if (self.value - goal).abs() < 1e-5 {
             self.value = goal;
         }
@@ -34,9 +38,9 @@ impl Follower {
 }
 
 impl Playing<'_> {
-    /// Seconds since the frame before. What a shot opens with has been going on for ever.
+    /// Seconds since the frame before. The first follows a long wait, so that a shot opens with its looks settled.
     fn seconds_before(self, frame: usize) -> f32 {
-        if frame == 0 { 1e3 } else { self.time_of(1) as f32 }
+        if frame == 0 { FOREVER } else { self.time_of(1) as f32 }
     }
 
     /// Where `subject` stands by the timeline alone.
@@ -45,69 +49,86 @@ impl Playing<'_> {
         match subject {
             Subject::Point(point) => point,
             Subject::Camera if self.own.solid.on_stage() => {
+                // The flat stage's viewer is far in front of the figure, and a little above it.
                 self.footing_of(Subject::Node(self.own.node, None), time) + Vec3::new(0.0, 2e4, 1e5)
             }
             Subject::Camera => self.layer3d.written_eye_position(stage, time),
             Subject::Node(node, _) => match self.layer3d.playing(stage, node) {
                 Some(other) => transform(&other.own.solid, &values_at(stage, node, time), None).translation.into(),
                 None if self.own.solid.on_stage() => {
-                    let placed = lineage(&stage.nodes, node)
-                        .fold(DAffine2::IDENTITY, |below, above| values_at(stage, above, time).transform() * below);
-                    Vec3::new(placed.translation.x as f32, -placed.translation.y as f32, 0.0)
+                    let mut to_stage = DAffine2::IDENTITY;
+                    for above in lineage(&stage.nodes, node) {
+                        to_stage = values_at(stage, above, time).transform() * to_stage;
+                    }
+                    // The flat stage has y down, and the space where a model acts has y up.
+                    Vec3::new(to_stage.translation.x as f32, -to_stage.translation.y as f32, 0.0)
                 }
                 None => point(&values_at(stage, node, time), Property::POSITION),
             },
         }
     }
 
-    /// What one looks at on `subject`: a figure's face, or a thing's middle.
+    /// The vector from where the figure stands to where `subject` does.
+    fn offset_to(self, subject: Subject, time: f64) -> Vec3 {
+        self.footing_of(subject, time) - self.footing_of(Subject::Node(self.own.node, None), time)
+    }
+
+    /// The point to look at on `subject`: the bone that it names, a figure's eyes, or a thing's middle.
     fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
-        let (other, bone) = match subject {
-            Subject::Node(node, bone) => (self.layer3d.playing(self.stage, node), bone),
-            Subject::Camera if !self.own.solid.on_stage() => return self.layer3d.eye(self.stage, time).position(),
-            _ => (None, None),
-        };
-        let Some(other) = other else { return self.footing_of(subject, time) };
-        let model = &other.own.solid.model;
-        let face = || {
-            model
-                .humanoid
-                .as_ref()
-                .ok()
-                .and_then(|_| model.body(other.settled(time)))
-                .map(|body| body.rig.to_model().transform_point3(body.eyes()))
-        };
-        let local = bone.map(|bone| other.settled(time).position(&model.asset, bone)).or_else(face);
-        other.to_world(time, Posing::Settled, None).transform_point3(local.unwrap_or(model.asset.rest_bounds.centre()))
+        if let Subject::Node(node, bone) = subject
+            && let Some(other) = self.layer3d.playing(self.stage, node)
+        {
+            let model = &other.own.solid.model;
+            let local = if let Some(bone) = bone {
+                other.settled(time).position(&model.asset, bone)
+            } else if model.humanoid.is_ok()
+                && let Some(body) = model.body(other.settled(time))
+            {
+                body.rig.to_model().transform_point3(body.eyes())
+            } else {
+                model.asset.rest_bounds.centre()
+            };
+            return other.to_world(time, Posing::Settled, None).transform_point3(local);
+        }
+        if matches!(subject, Subject::Camera) && !self.own.solid.on_stage() {
+            return self.layer3d.eye(self.stage, time).position();
+        }
+        self.footing_of(subject, time)
     }
 
-    /// The subject that `list` has it attend to at `time`, if that is near enough.
+    /// The subject that `list` has the figure attend to at `time`, if that is near enough.
     fn subject_of(self, list: &[Attention], time: f64) -> Option<Subject> {
-        let Attention { subject, within, .. } = *latest(list, time, |attention| attention.start)?;
-        let apart =
-            |subject| self.footing_of(subject, time) - self.footing_of(Subject::Node(self.own.node, None), time);
-        subject.filter(|&subject| within.is_none_or(|within| apart(subject).with_y(0.0).length() <= within))
+        let attention = latest(list, time, |attention| attention.start)?;
+        let subject = attention.subject?;
+        let Some(within) = attention.within else { return Some(subject) };
+        let distance = self.offset_to(subject, time).with_y(0.0).length();
+        if distance <= within { Some(subject) } else { None }
     }
 
+    /// The degrees by which the figure has turned from its written yaw, to watch something.
     pub(super) fn watching_turn(self, time: f64) -> f32 {
         if self.own.acting.watches.is_empty() {
             return 0.0;
         }
-        let turns = self.own.baked.turns.get_or_init(|| {
-            let mut turn = Follower::default();
-            let each = (0..self.frames()).map(|frame| {
-                let time = self.time_of(frame);
-                let wanted = self.subject_of(&self.own.acting.watches, time).map_or(0.0, |subject| {
-                    let towards =
-                        self.footing_of(subject, time) - self.footing_of(Subject::Node(self.own.node, None), time);
-                    let yaw = bearing(towards).x - bearing(self.own.solid.model.ahead()).x;
-                    f64::from(yaw).to_degrees() - values_at(self.stage, self.own.node, time)[Property::Yaw]
-                });
-                turn.follow(turn.value + shortest_turn(turn.value.into(), wanted) as f32, self.seconds_before(frame))
-            });
-            each.collect()
-        });
+        let turns = self.own.baked.turns.get_or_init(|| self.bake_turns());
         turns[self.frame_of(time)]
+    }
+
+    fn bake_turns(self) -> Vec<f32> {
+        let mut turns = Vec::with_capacity(self.frames());
+        let mut turn = Follower::default();
+        for frame in 0..self.frames() {
+            let time = self.time_of(frame);
+            let mut wanted = 0.0;
+            if let Some(subject) = self.subject_of(&self.own.acting.watches, time) {
+                let yaw = bearing(self.offset_to(subject, time)).x - bearing(self.own.solid.model.ahead()).x;
+                wanted = f64::from(yaw).to_degrees() - values_at(self.stage, self.own.node, time)[Property::Yaw];
+            }
+            // The goal stays within half a turn of the present angle, so that the figure turns the short way.
+            let goal = turn.value + shortest_turn(turn.value.into(), wanted) as f32;
+            turns.push(turn.follow(goal, self.seconds_before(frame)));
+        }
+        turns
     }
 
     /// `point`, in the space of the figure that `body` poses.
@@ -116,31 +137,34 @@ impl Playing<'_> {
     }
 
     fn gaze(self, time: f64) -> Gaze {
-        let gazes = self.own.baked.gazes.get_or_init(|| {
-            let mut angles = [Follower::default(); 2];
-            let mut weight = Follower::default();
-            let each = (0..self.frames()).map(|frame| {
-                let time = self.time_of(frame);
-                let seconds = self.seconds_before(frame);
-                let wanted = self.subject_of(&self.own.acting.looks, time).and_then(|subject| {
-                    let body = self.own.solid.model.body(self.settled(time))?;
-                    Gaze::reachable(
-                        self.seen_by(&body, self.sight_of(subject, time), time) - body.eyes(),
-                        self.own.solid.ik().look_limit,
-                    )
-                });
-                for (angle, goal) in angles.iter_mut().zip(wanted.iter().flat_map(Vec2::to_array)) {
-                    // From a free head it is the weight that eases in.
-                    angle.follow(goal, if weight.value < 0.01 { 1e3 } else { seconds });
-                }
-                Gaze {
-                    bearing: angles.map(|angle| angle.value).into(),
-                    weight: weight.follow(wanted.map_or(0.0, |_| 1.0), seconds),
-                }
-            });
-            each.collect()
-        });
+        let gazes = self.own.baked.gazes.get_or_init(|| self.bake_gazes());
         gazes[self.frame_of(time)]
+    }
+
+    fn bake_gazes(self) -> Vec<Gaze> {
+        let mut gazes = Vec::with_capacity(self.frames());
+        let mut angles = [Follower::default(); 2];
+        let mut weight = Follower::default();
+        for frame in 0..self.frames() {
+            let time = self.time_of(frame);
+            let seconds = self.seconds_before(frame);
+            let mut wanted_weight = 0.0;
+            if let Some(subject) = self.subject_of(&self.own.acting.looks, time)
+                && let Some(body) = self.own.solid.model.body(self.settled(time))
+            {
+                let towards = self.seen_by(&body, self.sight_of(subject, time), time) - body.eyes();
+                if let Some(wanted) = Gaze::reachable(towards, self.own.solid.ik().look_limit) {
+                    // A head that was free takes its angles at once, because the weight eases the look in.
+                    let easing_time = if weight.value < 0.01 { FOREVER } else { seconds };
+                    angles[0].follow(wanted.x, easing_time);
+                    angles[1].follow(wanted.y, easing_time);
+                    wanted_weight = 1.0;
+                }
+            }
+            weight.follow(wanted_weight, seconds);
+            gazes.push(Gaze { bearing: angles.map(|angle| angle.value).into(), weight: weight.value });
+        }
+        gazes
     }
 
     /// The last layer of a humanoid's pose.
@@ -155,13 +179,15 @@ impl Playing<'_> {
             body.nod(values[Property::Nod] as f32 * awake);
         }
         body.stretch_head(values[Property::Pulse] as f32);
-        for (side, property) in
-            SIDES.into_iter().zip(Property::POINTING).filter(|&(_, property)| values[property] != 0.0)
-        {
+        for (side, property) in SIDES.into_iter().zip(Property::POINTING) {
+            if values[property] == 0.0 {
+                continue;
+            }
             let weight = values[property] as f32 * awake;
             match latest(&self.own.acting.points[side], time, |&(start, _)| start) {
                 Some(&(_, Aim::At(subject))) => {
-                    body.point_at(side, self.seen_by(body, self.sight_of(subject, self.held(time)), time), weight)
+                    let target = self.sight_of(subject, self.stepped(time));
+                    body.point_at(side, self.seen_by(body, target, time), weight);
                 }
                 Some(&(_, Aim::Ahead(angle))) => {
                     let (sin, cos) = libm::sincosf(angle);

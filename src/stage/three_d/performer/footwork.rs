@@ -12,8 +12,14 @@ use crate::rig3d::humanoid::{Body, FootGoal, Footing, Footprint, LEGS, SIDES};
 use crate::rig3d::{Ground, Obstacle, ground_under};
 use crate::stage::three_d::acting::Journey;
 
-/// Stretches of frames in order, each with its first frame.
-pub struct Footwork(Vec<(usize, Vec<Footing>)>);
+/// The planned stretches of a shot, in order.
+pub struct Footwork(Vec<Stretch>);
+
+struct Stretch {
+    first_frame: usize,
+    /// One footing for each frame.
+    footings: Vec<Footing>,
+}
 
 /// Seconds over which feet and hips anticipate a change of level.
 const ANTICIPATION: f64 = 0.1;
@@ -32,7 +38,7 @@ struct Foot {
     ankle: Vec3,
     sole: [Vec3; 2],
     print: Footprint,
-    /// What the plan makes of it.
+    /// This field and those below are filled in by the plan.
     is_planted: bool,
     offset: Vec3,
     normal: Vec3,
@@ -55,83 +61,105 @@ impl Playing<'_> {
         let pose = self.played(time);
         let frame = self.frame_of(time);
         let Footwork(stretches) = self.own.baked.footwork.get_or_init(|| self.plan_footwork());
-        let started = &stretches[..stretches.partition_point(|&(first, _)| first <= frame)];
-        match started.last().and_then(|(first, footings)| footings.get(frame - first)) {
-            Some(footing) => self.own.solid.model.adjust(pose, |body| body.stand(footing)),
-            None => pose,
+        let started = &stretches[..stretches.partition_point(|stretch| stretch.first_frame <= frame)];
+        if let Some(stretch) = started.last()
+            && let Some(footing) = stretch.footings.get(frame - stretch.first_frame)
+        {
+            return self.own.solid.model.adjust(pose, |body| body.stand(footing));
         }
+        pose
     }
 
     fn frames_of(self, journey: &Journey) -> RangeInclusive<usize> {
-        let frames = |time| self.stage.rate.frames_in(time);
-        let last =
-            (frames(self.own.step_hz.map_or(journey.until, |hz| (journey.until * hz).ceil() / hz)) - 1e-6).ceil();
-        (frames(journey.pace.start) + 1e-6) as usize..=(last as usize).min(self.frames() - 1)
+        // With stepped timing, a walk lasts to the end of the step in which it arrives.
+        let until = match self.own.step_hz {
+            Some(hz) => (journey.until * hz).ceil() / hz,
+            None => journey.until,
+        };
+        // The margins absorb rounding, so that a time on a frame gives that frame.
+        let first = (self.stage.rate.frames_in(journey.pace.start) + 1e-6) as usize;
+        let last = (self.stage.rate.frames_in(until) - 1e-6).ceil() as usize;
+        first..=last.min(self.frames() - 1)
     }
 
     fn plan_footwork(self) -> Footwork {
         let solid = &self.own.solid;
-        let stretches = match solid.ik().feet {
-            true => vec![0..=self.frames() - 1],
-            false if solid.on_stage() => Vec::new(),
-            false => self.own.acting.journeys.iter().map(|journey| self.frames_of(journey)).collect(),
+        // Feet that follow the ground need a plan for the whole shot. Other feet need one only in a walk.
+        let ranges = if solid.ik().feet {
+            vec![0..=self.frames() - 1]
+        } else if solid.on_stage() {
+            Vec::new()
+        } else {
+            self.own.acting.journeys.iter().map(|journey| self.frames_of(journey)).collect()
         };
-        Footwork(stretches.into_iter().filter_map(|frames| Some((*frames.start(), self.plan(frames)?))).collect())
+        let mut stretches = Vec::new();
+        for frames in ranges {
+            let first_frame = *frames.start();
+            if let Some(footings) = self.plan(frames) {
+                stretches.push(Stretch { first_frame, footings });
+            }
+        }
+        Footwork(stretches)
     }
 
+    /// A footing for each of `frames`, or `None` if the model is no humanoid.
     fn plan(self, frames: RangeInclusive<usize>) -> Option<Vec<Footing>> {
         let first = *frames.start();
-        let sample = |frame| {
-            Some(sample(
-                &self.own.solid.model.body(self.played(self.time_of(frame)))?,
-                self.figure_to_world(self.time_of(frame)),
-            ))
-        };
-        let mut samples: Vec<Sample> = frames.clone().map(sample).collect::<Option<_>>()?;
+        let mut samples = Vec::new();
+        for frame in frames.clone() {
+            let time = self.time_of(frame);
+            let body = self.own.solid.model.body(self.played(time))?;
+            samples.push(sample(&body, self.figure_to_world(time)));
+        }
         for journey in &self.own.acting.journeys {
-            let own = self.frames_of(journey);
-            let Some(stride) = journey
-                .stride
-                .as_ref()
-                .filter(|_| frames.contains(own.start()) && frames.contains(own.end()) && !own.is_empty())
-            else {
+            let Some(stride) = &journey.stride else { continue };
+            let walk = self.frames_of(journey);
+            if walk.is_empty() || !frames.contains(walk.start()) || !frames.contains(walk.end()) {
                 continue;
-            };
-            let samples = &mut samples[own.start() - first..=own.end() - first];
-            for (sample, frame) in samples.iter_mut().zip(own.clone()) {
-                let planted = stride.planted(journey.pace.cycles_at(self.held(self.time_of(frame))));
-                sample.feet.iter_mut().zip(planted).for_each(|(foot, is_planted)| foot.is_planted = is_planted);
+            }
+            let samples = &mut samples[walk.start() - first..=walk.end() - first];
+            for (sample, frame) in samples.iter_mut().zip(walk.clone()) {
+                let cycles = journey.pace.cycles_at(self.stepped(self.time_of(frame)));
+                for (foot, is_planted) in sample.feet.iter_mut().zip(stride.planted(cycles)) {
+                    foot.is_planted = is_planted;
+                }
             }
             for side in SIDES {
-                hold_planted(samples, side, |index, foot| self.onto_a_tread(own.start() + index, foot));
+                hold_planted(samples, side, |index, foot| self.onto_a_tread(walk.start() + index, foot));
                 lift_dragging(samples, side, self.own.step_hz.unwrap_or(self.stage.rate.fps()) as f32);
             }
         }
         let reach = self.stage.rate.frames_in(ANTICIPATION).round().clamp(1.0, 12.0) as usize;
         if self.own.solid.ik().feet {
-            SIDES.into_iter().for_each(|side| self.find_ground(&mut samples, side, first));
-            SIDES.into_iter().for_each(|side| clear_the_steps(&mut samples, side, 2 * reach * reach));
+            for side in SIDES {
+                self.find_ground(&mut samples, side, first);
+            }
+            // Averaging spreads a change by the square root of the number of passes.
+            for side in SIDES {
+                clear_the_steps(&mut samples, side, 2 * reach * reach);
+            }
         }
         Some(footings(&samples, reach))
     }
 
-    /// `first` is the frame of the first sample.
+    /// Moves one foot of each sample up or down onto the ground. `first` is the frame of the first sample.
     fn find_ground(self, samples: &mut [Sample], side: usize, first: usize) {
         let mut frames = first..;
         for run in samples.chunk_by_mut(|a, b| a.feet[side].is_planted && b.feet[side].is_planted) {
             // A planted foot keeps to one spot, though its toe may tip over an edge as it rolls.
             let middle = run[run.len() / 2].feet[side];
             for (sample, frame) in run.iter_mut().zip(&mut frames) {
-                let obstacles = self.obstacles(self.held(self.time_of(frame)));
+                let obstacles = self.obstacles(self.stepped(self.time_of(frame)));
                 let foot = &mut sample.feet[side];
                 let ground = middle.print.ground(middle.offset, &|at| self.ground_near(&obstacles, at));
-                (foot.offset.y, foot.normal) = (middle.floor() + ground.height - foot.floor(), ground.normal);
+                foot.offset.y = middle.floor() + ground.height - foot.floor();
+                foot.normal = ground.normal;
             }
         }
     }
 
     fn ground_near(self, obstacles: &[Obstacle], at: Vec3) -> Option<Ground> {
-        // A hair more, so that a step of exactly `max_step` counts.
+        // The limit has a small margin, so that a step of exactly `max_step` counts.
         let max_step = 1.001 * self.own.solid.ik().max_step;
         ground_under(obstacles, at + Vec3::Y * max_step, 2.0 * max_step)
     }
@@ -143,15 +171,18 @@ impl Playing<'_> {
         }
         let obstacles = self.obstacles(self.time_of(frame));
         let along = (foot.print.0[2] - foot.print.0[0]).with_y(0.0);
-        let is_level = |shift: &Vec3| {
-            let heights = foot
-                .print
-                .grounds(foot.offset + *shift, &|at| self.ground_near(&obstacles, at))
-                .map(|ground| ground.map_or(0.0, |ground| ground.height));
-            heights.iter().all(|height| (height - heights[1]).abs() < 0.05 * along.length())
-        };
-        let mut shifts = (0..9u8).flat_map(|tenth| [-1.0, 1.0].map(|way| along * way * f32::from(tenth) / 10.0));
-        shifts.find(is_level).unwrap_or_default()
+        // The shifts grow by tenths of the foot's length, backwards and forwards in turn.
+        for tenth in 0..9u8 {
+            for way in [-1.0, 1.0] {
+                let shift = along * way * f32::from(tenth) / 10.0;
+                let grounds = foot.print.grounds(foot.offset + shift, &|at| self.ground_near(&obstacles, at));
+                let heights = grounds.map(|ground| ground.map_or(0.0, |ground| ground.height));
+                if heights.iter().all(|height| (height - heights[1]).abs() < 0.05 * along.length()) {
+                    return shift;
+                }
+            }
+        }
+        Vec3::ZERO
     }
 }
 
@@ -183,6 +214,7 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
         let start = runs.last().map_or(0, |last| last.end);
         runs.push(start..start + run.len());
     }
+    // A stance is a run of frames in which the foot is down, and a swing is one in which it is in the air.
     let (stances, swings): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| feet[run.start].is_planted);
     let last = feet.len() - 1;
     for stance in stances {
@@ -190,15 +222,19 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
         for index in stance.clone().skip(1) {
             let before = feet[index - 1];
             let now = feet[index];
+            // The heel is held still, unless the ball of the foot is clearly lower.
             let end = usize::from(now.sole[1].y < now.sole[0].y - 0.025 * samples[index].leg);
             feet[index].offset = before.offset - (now.sole[end] - before.sole[end]).with_y(0.0);
         }
         let middle = (stance.start + stance.end) / 2;
         let at_end = feet[stance.end - 1].offset;
+        // A stance in the middle of the walk is centred on where the clip has it, to keep its offsets small.
         let mean = feet[stance.clone()].iter().map(|foot| foot.offset).sum::<Vec3>() / stance.len() as f32;
         let settled = settle(middle, &Foot { offset: feet[middle].offset - mean, ..feet[middle] }) - mean;
+        let opens_walk = stance.start == 0;
+        let closes_walk = stance.end > last;
         for index in stance.clone() {
-            feet[index].offset += match (stance.start == 0, stance.end > last) {
+            feet[index].offset += match (opens_walk, closes_walk) {
                 (true, true) => -at_end * index as f32 / last.max(1) as f32,
                 (true, false) => Vec3::ZERO,
                 (false, true) => -at_end,
@@ -211,7 +247,9 @@ fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foo
         let after = swing.end.min(last);
         let [from, to] =
             [before, after].map(|index| if feet[index].is_planted { feet[index].offset } else { Vec3::ZERO });
-        swing.for_each(|index| feet[index].offset = from.lerp(to, ramp(index as f32, before as f32, after as f32)));
+        for index in swing {
+            feet[index].offset = from.lerp(to, ramp(index as f32, before as f32, after as f32));
+        }
     }
     for (sample, foot) in samples.iter_mut().zip(feet) {
         sample.feet[side].offset = foot.offset.clamp_length_max(0.6 * sample.leg);
@@ -226,11 +264,17 @@ fn lift_dragging(samples: &mut [Sample], side: usize, rate: f32) {
         samples.iter().map(|sample| (sample.feet[side].ankle + sample.feet[side].offset).with_y(0.0)).collect();
     let mut planted: Vec<f32> = samples.iter().filter(|sample| sample.feet[side].is_planted).map(height).collect();
     planted.sort_by(f32::total_cmp);
+    // The lower quartile of the planted heights stands for the ankle's height when the foot is flat.
     let Some(&flat) = planted.get(planted.len() / 4) else { return };
     for (index, sample) in samples.iter_mut().enumerate().take(places.len() - 1).skip(1) {
-        let speed = places[index].distance(places[index - 1]).max(places[index].distance(places[index + 1])) * rate;
-        let lack = (0.08 * speed).min(0.04 * sample.leg) - (height(sample) - flat).max(0.0);
-        sample.feet[side].raise = if sample.feet[side].is_planted { 0.0 } else { lack.max(0.0) };
+        let step_before = places[index].distance(places[index - 1]);
+        let step_after = places[index].distance(places[index + 1]);
+        let speed = step_before.max(step_after) * rate;
+        // A faster foot needs more clearance, and the clip may already give some of it.
+        let clearance = (0.08 * speed).min(0.04 * sample.leg);
+        let lack = clearance - (height(sample) - flat).max(0.0);
+        let foot = &mut sample.feet[side];
+        foot.raise = if foot.is_planted { 0.0 } else { lack.max(0.0) };
     }
 }
 
@@ -239,55 +283,71 @@ fn clear_the_steps(samples: &mut [Sample], side: usize, passes: usize) {
     let foot = |index: usize| &samples[index].feet[side];
     let is_free = |index: usize| {
         let moved = (foot(index + 1).ankle - foot(index - 1).ankle).with_y(0.0).length() / samples[index].leg;
-        // Past a leg's length it was not moved but put somewhere else.
+        // A foot that moves much further than a leg's length has jumped to a new place, and is not stepping.
         !foot(index).is_planted && moved > 1e-3 && moved < 1.5
     };
     let free: Vec<usize> = (1..samples.len().saturating_sub(1)).filter(|&index| is_free(index)).collect();
     let ground: Vec<f32> = (0..samples.len()).map(|index| foot(index).floor() + foot(index).offset.y).collect();
     let mut heights = ground.clone();
     let mut normals = (0..samples.len()).map(|index| foot(index).normal).collect::<Vec<_>>();
-    for &index in (0..passes).flat_map(|_| &free) {
-        heights[index] =
-            ((heights[index - 1] + heights[index + 1]) / 2.0).max(ground[index] - 0.5 * foot(index).lift());
-        normals[index] = (normals[index - 1] + normals[index + 1]) / 2.0;
+    for _ in 0..passes {
+        for &index in &free {
+            let taut = (heights[index - 1] + heights[index + 1]) / 2.0;
+            // A foot that the clip has lifted may spend half of that lift on clearing the ground.
+            let lowest = ground[index] - 0.5 * foot(index).lift();
+            heights[index] = taut.max(lowest);
+            normals[index] = (normals[index - 1] + normals[index + 1]) / 2.0;
+        }
     }
     for index in free {
         let foot = &mut samples[index].feet[side];
-        (foot.offset.y, foot.normal) = (heights[index] - foot.floor(), normals[index]);
+        foot.offset.y = heights[index] - foot.floor();
+        foot.normal = normals[index];
     }
 }
 
-/// The hips go down for the lower foot, and for any that is out of reach. `reach` is the number of
-/// frames by which they start early.
+/// The height to add to the hips, which go down for the lower foot, and for any that is out of reach.
+fn hips_shift(sample: &Sample) -> f32 {
+    let [first, second] = sample.feet.each_ref().map(|foot| {
+        let apart = foot.hip - foot.ankle - foot.offset;
+        let length = foot.hip.distance(foot.ankle).max(0.995 * sample.leg);
+        // This shift puts the hip a straight leg's length from the moved ankle.
+        let within_reach = (length * length - apart.with_y(0.0).length_squared()).max(0.0).sqrt() - apart.y;
+        foot.offset.y.min(within_reach.max(foot.offset.y - 0.15 * sample.leg))
+    });
+    first.min(second) * sample.weight_on_feet
+}
+
+/// The values within `reach` places of `index`.
+fn around(values: &[f32], index: usize, reach: usize) -> &[f32] {
+    &values[index.saturating_sub(reach)..values.len().min(index + reach + 1)]
+}
+
+/// The finished plan, in the figure's space. `reach` is the number of frames by which the hips start early.
 fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
-    let needed = |sample: &Sample| {
-        let for_foot = |foot: &Foot| {
-            let apart = foot.hip - foot.ankle - foot.offset;
-            let length = foot.hip.distance(foot.ankle).max(0.995 * sample.leg);
-            let within_reach = (length * length - apart.with_y(0.0).length_squared()).max(0.0).sqrt() - apart.y;
-            foot.offset.y.min(within_reach.max(foot.offset.y - 0.15 * sample.leg))
-        };
-        for_foot(&sample.feet[0]).min(for_foot(&sample.feet[1])) * sample.weight_on_feet
-    };
-    let around = |values: &[f32], index: usize| {
-        values[index.saturating_sub(reach)..values.len().min(index + reach + 1)].to_vec()
-    };
-    let needs: Vec<f32> = samples.iter().map(needed).collect();
-    let lowest: Vec<f32> =
-        (0..needs.len()).map(|index| around(&needs, index).into_iter().fold(f32::MAX, f32::min)).collect();
-    let footing = |(index, sample): (usize, &Sample)| {
-        let Some(to_figure) = Some(sample.to_world.inverse()).filter(Affine3A::is_finite) else {
-            return Footing::default();
-        };
-        let near = around(&lowest, index);
+    // A running minimum and then a running mean give a smooth path that is never higher than a frame needs.
+    let shifts: Vec<f32> = samples.iter().map(hips_shift).collect();
+    let mut lowest = Vec::with_capacity(samples.len());
+    for index in 0..shifts.len() {
+        lowest.push(around(&shifts, index, reach).iter().copied().fold(f32::MAX, f32::min));
+    }
+    let mut footings = Vec::with_capacity(samples.len());
+    for (index, sample) in samples.iter().enumerate() {
+        let to_figure = sample.to_world.inverse();
+        // A figure that is scaled to nothing has no inverse.
+        if !to_figure.is_finite() {
+            footings.push(Footing::default());
+            continue;
+        }
+        let near = around(&lowest, index, reach);
         let local = |vector| to_figure.transform_vector3(vector);
-        Footing {
+        footings.push(Footing {
             hips: local(Vec3::Y * near.iter().sum::<f32>() / near.len() as f32),
             feet: sample.feet.map(|foot| FootGoal {
                 offset: local(foot.offset + Vec3::Y * foot.raise),
                 tilt: arc(local(Vec3::Y), local(foot.normal)),
             }),
-        }
-    };
-    samples.iter().enumerate().map(footing).collect()
+        });
+    }
+    footings
 }

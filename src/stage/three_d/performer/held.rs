@@ -1,8 +1,8 @@
 //! A solid that another one holds.
 
-use glam::{Affine3A, DVec3, EulerRot, Vec3};
+use glam::{Affine3A, DVec3, EulerRot, Quat, Vec3};
 
-use super::Playing;
+use super::{Eye, Playing};
 use crate::model3d::joints::orientation;
 use crate::motion::property::Property;
 use crate::motion::values::SpatialValues;
@@ -23,66 +23,74 @@ impl<'a> Playing<'a> {
         self.stage.holds.iter().rfind(|hold| hold.held == self.own.node && hold.covers(position))
     }
 
-    /// The place and turn in the world of the solid or one of its bones, with no scale.
-    pub fn socket(self, bone: Option<usize>, time: f64, posing: Posing, eye: Option<&super::Eye>) -> Affine3A {
-        let pose = || if posing == Posing::Shown { self.pose(time) } else { self.settled(time) };
-        let local = bone.map_or(Affine3A::IDENTITY, |bone| {
-            let own = pose().transform(self.own.solid.asset(), bone);
-            // A role's axes are the figure's, so that `at` means the same on every rig.
-            let axes = self.own.solid.model.humanoid.as_ref().ok().and_then(|rig| rig.to_role_axes(bone));
-            own * Affine3A::from_quat(axes.unwrap_or_default())
-        });
-        let placed = self.carried(time, posing) * self.unheld(time, eye) * local;
-        Affine3A::from_rotation_translation(orientation(&placed), placed.translation.into())
+    /// The position and rotation in the world of the solid or one of its bones, with no scale.
+    pub fn socket(self, bone: Option<usize>, time: f64, posing: Posing, eye: Option<&Eye>) -> Affine3A {
+        let local = match bone {
+            Some(bone) => self.bone_to_model(bone, time, posing),
+            None => Affine3A::IDENTITY,
+        };
+        without_scale(&(self.carried(time, posing) * self.unheld(time, eye) * local))
     }
 
-    /// What its holder adds to its own transform.
+    fn bone_to_model(self, bone: usize, time: f64, posing: Posing) -> Affine3A {
+        let pose = match posing {
+            Posing::Shown => self.pose(time),
+            Posing::Settled => self.settled(time),
+        };
+        // A bone that has a role takes the figure's axes, so that `at` means the same on every rig.
+        let axes = match &self.own.solid.model.humanoid {
+            Ok(rig) => rig.to_role_axes(bone).unwrap_or_default(),
+            Err(_) => Quat::IDENTITY,
+        };
+        pose.transform(self.own.solid.asset(), bone) * Affine3A::from_quat(axes)
+    }
+
+    /// The transform that the solid's holder adds to its own.
     pub(super) fn carried(self, time: f64, posing: Posing) -> Affine3A {
-        self.hold_at(time).map_or(Affine3A::IDENTITY, |hold| self.carried_by(hold, time, posing))
+        match self.hold_at(time) {
+            Some(hold) => self.carried_by(hold, time, posing),
+            None => Affine3A::IDENTITY,
+        }
     }
 
-    fn holder(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
-        self.layer3d
-            .playing(self.stage, hold.holder.node)
-            .map_or(Affine3A::IDENTITY, |holder| holder.socket(hold.holder.bone, time, posing, None))
+    fn holder_socket(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
+        match self.layer3d.playing(self.stage, hold.holder.node) {
+            Some(holder) => holder.socket(hold.holder.bone, time, posing, None),
+            None => Affine3A::IDENTITY,
+        }
     }
 
     fn carried_by(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
         let since = self.time_of(hold.first as usize);
-        let own = self.unheld(since, None);
-        let own = Affine3A::from_rotation_translation(orientation(&own), own.translation.into());
+        let at_pickup = without_scale(&self.unheld(since, None));
+        // The grip is the solid's transform in its holder's socket. By default the solid stays as it was picked up.
         let mut grip = if let Some(Grip::Solid(grip)) = hold.attach.grip {
             grip
         } else {
-            self.holder(hold, since, posing).inverse() * own
+            self.holder_socket(hold, since, posing).inverse() * at_pickup
         };
         if let Some(point) = &hold.attach.at {
-            grip.translation = grip
-                .translation
-                .lerp(DVec3::from_slice(&point.numbers).as_vec3().into(), hold.slide(time - since) as f32);
+            let goal = DVec3::from_slice(&point.numbers).as_vec3();
+            grip.translation = grip.translation.lerp(goal.into(), hold.slide(time - since) as f32);
         }
-        self.holder(hold, time, posing) * grip * own.inverse()
+        self.holder_socket(hold, time, posing) * grip * at_pickup.inverse()
     }
 
-    /// Its place and angles while `hold` has it, and how it lies in its holder.
+    /// The solid's position and angles while `hold` has it, and its transform in its holder's socket.
     pub fn held_values(self, hold: &Hold, time: f64) -> (Vec<(Property, f64)>, Grip) {
-        let placed = self.carried_by(hold, time, Posing::Shown) * self.unheld(time, None);
-        let position = Vec3::from(placed.translation);
-        let turn = orientation(&placed);
+        let to_world = self.carried_by(hold, time, Posing::Shown) * self.unheld(time, None);
+        let position = Vec3::from(to_world.translation);
+        let turn = orientation(&to_world);
         let angles = <[f32; 3]>::from(turn.to_euler(EulerRot::YXZ)).map(f32::to_degrees);
-        let values = Property::POSITION
-            .into_iter()
-            .chain(Property::ANGLES)
-            .zip(position.to_array().into_iter().chain(angles).map(f64::from));
-        (
-            values.collect(),
-            Grip::Solid(
-                self.holder(hold, time, Posing::Shown).inverse() * Affine3A::from_rotation_translation(turn, position),
-            ),
-        )
+        let mut values = Vec::with_capacity(6);
+        values.extend(Property::POSITION.into_iter().zip(position.to_array().map(f64::from)));
+        values.extend(Property::ANGLES.into_iter().zip(angles.map(f64::from)));
+        let to_socket = self.holder_socket(hold, time, Posing::Shown).inverse();
+        let grip = to_socket * Affine3A::from_rotation_translation(turn, position);
+        (values, Grip::Solid(grip))
     }
 
-    /// As `pose` gives them.
+    /// The values that the `pose` command reports. A held solid's are where its holder has it.
     pub fn described_values(self, time: f64) -> SpatialValues {
         let mut values = self.shown_values(time);
         if let Some(hold) = self.hold_at(time) {
@@ -93,4 +101,8 @@ impl<'a> Playing<'a> {
         }
         values
     }
+}
+
+fn without_scale(transform: &Affine3A) -> Affine3A {
+    Affine3A::from_rotation_translation(orientation(transform), transform.translation.into())
 }

@@ -20,7 +20,7 @@ const CROUCHING_FADE: f64 = 0.6;
 const SWOON: f32 = 0.3;
 
 impl Limp {
-    /// From 0 while it lies to 1 when it is up.
+    /// The progress of the recovery, from 0 while the figure lies to 1 when it is up.
     fn recovered(&self, time: f64) -> f32 {
         match self.recovery.filter(|recovery| time >= recovery.start) {
             Some(Recovery { start, fade, .. }) if time < start + fade => ((time - start) / fade) as f32,
@@ -43,28 +43,36 @@ impl<'a> Playing<'a> {
         let Some(index) = limps.partition_point(|limp| limp.start <= time).checked_sub(1) else { return standing };
         let limp = &limps[index];
         let model = &self.own.solid.model;
-        let risen = limp.recovered(self.held(time));
-        let Some(fall) = self.fall(index).filter(|_| risen < 1.0) else { return standing };
+        let risen = limp.recovered(self.stepped(time));
+        let fall = match self.fall(index) {
+            Some(fall) if risen < 1.0 => fall,
+            _ => return standing,
+        };
         model.adjust(standing.clone(), |body| {
-            fall.pose(body, self.figure_to_world(time), self.held(time) - limp.start);
+            fall.pose(body, self.figure_to_world(time), self.stepped(time) - limp.start);
             body.pose.morphs.clone_from(&standing.morphs);
             if risen > 0.0 {
-                rise(body, &standing, risen, limp.recovery.is_some_and(|recovery| recovery.fade >= CROUCHING_FADE));
+                let crouches = limp.recovery.is_some_and(|recovery| recovery.fade >= CROUCHING_FADE);
+                rise(body, &standing, risen, crouches);
             }
         })
     }
 
-    /// While it is limp, what it collides as, in the model's space.
+    /// The capsules that the figure collides as while it is limp, in the model's space.
     pub fn capsules(self, time: f64) -> Option<Vec<Capsule>> {
         let limps = &self.own.acting.limps;
         let index = limps.partition_point(|limp| limp.start <= time).checked_sub(1)?;
-        let fall = self.fall(index).filter(|_| limps[index].recovered(self.held(time)) == 0.0)?;
+        let fall = self.fall(index)?;
+        if limps[index].recovered(self.stepped(time)) != 0.0 {
+            return None;
+        }
         let body = self.own.solid.model.body(self.settled(time))?;
-        let capsules = fall.capsules(&body, self.figure_to_world(time), self.held(time) - limps[index].start);
+        let capsules = fall.capsules(&body, self.figure_to_world(time), self.stepped(time) - limps[index].start);
         let to_model = |(ends, radius): Capsule| (ends.map(|end| body.rig.to_model().transform_point3(end)), radius);
         Some(capsules.into_iter().map(to_model).collect())
     }
 
+    /// The simulation of the ragdoll of this index, or `None` if the model is no humanoid.
     fn fall(self, index: usize) -> Option<&'a Fall> {
         let limps = &self.own.acting.limps;
         let model = &self.own.solid.model;
@@ -73,65 +81,78 @@ impl<'a> Playing<'a> {
         Some(limp.fall.get_or_init(|| {
             let body_at = |time| Body::new(&model.asset, rig, self.after_falls(index, time));
             let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
+            // The body keeps the velocity of the step before it goes limp. A shot's opening has no
+            // step before it, so there the step after is used.
             let step = self.own.step_hz.map_or(self.time_of(1), f64::recip);
-            // What a shot opens with was already under way, so there the velocity is that of the step after.
             let from = (limp.start - step).max(0.0);
             let velocity = (pelvis(from + step) - pelvis(from)) / step as f32;
-            let end = limp
-                .recovery
-                .map(|recovery| recovery.start + recovery.fade)
-                .or(limps.get(index + 1).map(|next| next.start));
-            let moves = self
-                .colliders()
-                .flat_map(|other| self.stage.timeline.of(other.own.node))
-                .map(|(.., channel)| channel.last_change());
             let surroundings = Surroundings {
                 obstacles: &|seconds| self.obstacles(limp.start + seconds),
-                still_from: moves.fold(0.0, f64::max) - limp.start,
+                still_from: self.last_collider_change() - limp.start,
             };
-            let seconds =
-                (end.unwrap_or(f64::MAX).min(self.layer3d.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
-            Fall::bake(
-                &body_at(limp.start),
-                self.figure_to_world(limp.start),
-                velocity,
-                limp.limpness,
-                &surroundings,
-                seconds,
-            )
+            // The simulation lasts until the figure is up again, goes limp again, or the shot ends.
+            let end = if let Some(recovery) = limp.recovery {
+                recovery.start + recovery.fade
+            } else if let Some(next) = limps.get(index + 1) {
+                next.start
+            } else {
+                f64::MAX
+            };
+            let seconds = (end.min(self.layer3d.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
+            let body = body_at(limp.start);
+            let to_world = self.figure_to_world(limp.start);
+            Fall::bake(&body, to_world, velocity, limp.limpness, &surroundings, seconds)
         }))
     }
 
-    /// 1, but 0 while it is limp.
-    pub fn wakefulness(self, time: f64) -> f32 {
-        let time = self.held(time);
-        let limp = latest(&self.own.acting.limps, time, |limp| limp.start);
-        limp.map_or(1.0, |limp| {
-            1.0 - ramp((time - limp.start) as f32, 0.0, SWOON) * (1.0 - ramp(limp.recovered(time), 0.4, 1.0))
-        })
+    /// The instant from which none of the figure's obstacles changes again.
+    fn last_collider_change(self) -> f64 {
+        let mut last = 0f64;
+        for other in self.colliders() {
+            for (_, _, channel) in self.stage.timeline.of(other.own.node) {
+                last = last.max(channel.last_change());
+            }
+        }
+        last
     }
 
-    /// Where a camera that follows it should take it to be.
+    /// The weight of the figure's looks and gestures: 1 when it is up, and 0 while it is limp.
+    pub fn wakefulness(self, time: f64) -> f32 {
+        let time = self.stepped(time);
+        let Some(limp) = latest(&self.own.acting.limps, time, |limp| limp.start) else { return 1.0 };
+        let swooned = ramp((time - limp.start) as f32, 0.0, SWOON);
+        let woken = ramp(limp.recovered(time), 0.4, 1.0);
+        1.0 - swooned * (1.0 - woken)
+    }
+
+    /// The figure's position for a camera that follows it.
     pub fn whereabouts(self, time: f64) -> Vec3 {
         let place = self.root(time).transform_point3(self.root_motion(time));
         let has_fallen = self.own.acting.limps.first().is_some_and(|limp| limp.start <= time);
-        let Some(rig) = self.own.solid.model.humanoid.as_ref().ok().filter(|_| has_fallen) else { return place };
+        if !has_fallen {
+            return place;
+        }
+        let Ok(rig) = &self.own.solid.model.humanoid else { return place };
+        // A ragdoll moves the body and not the root, so the pelvis's drift over the ground is added.
+        let to_world = self.figure_to_world(time);
         let pelvis = |pose| Body::new(self.own.solid.asset(), rig, pose).pelvis();
-        place
-            + self
-                .figure_to_world(time)
-                .transform_vector3(pelvis(self.settled(time)) - pelvis(self.on_its_feet(time)))
-                .with_y(0.0)
+        let drift = pelvis(self.settled(time)) - pelvis(self.on_its_feet(time));
+        place + to_world.transform_vector3(drift).with_y(0.0)
     }
 
     /// The first recovery that is not yet `known`, with the index of its ragdoll.
     pub fn next_recovery(self, known: impl Fn(u32) -> bool) -> Option<(usize, Recovery)> {
-        let mut recoveries =
-            self.own.acting.limps.iter().enumerate().filter_map(|(index, limp)| Some((index, limp.recovery?)));
-        recoveries.find(|(_, recovery)| !known(recovery.order))
+        for (index, limp) in self.own.acting.limps.iter().enumerate() {
+            if let Some(recovery) = limp.recovery
+                && !known(recovery.order)
+            {
+                return Some((index, recovery));
+            }
+        }
+        None
     }
 
-    /// The position and yaw that stand it where its body lies.
+    /// The position and yaw that stand the figure where its body lies.
     pub fn landing(self, index: usize, Recovery { start, fade, .. }: Recovery) -> Option<Vec<(Property, f64)>> {
         let fell = self.own.acting.limps[index].start;
         let solid = &self.own.solid;
@@ -140,18 +161,19 @@ impl<'a> Playing<'a> {
         let standing = solid.model.body(self.played(start))?;
         let mut lying = solid.model.body(self.played(start))?;
         self.fall(index)?.pose(&mut lying, to_world, start - fell);
-        // From its back it sits up towards its feet, and from its front it pushes up towards its head.
+        // A figure on its back sits up towards its feet, and one on its front pushes up towards its head.
         let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
         let turn = if fade >= CROUCHING_FADE { bearing(front - up * front.y).x } else { 0.0 };
         let hips = to_world.transform_point3(lying.position(Role::Hips));
         let position = point(&values, Property::POSITION);
         let root = Vec3::from(self.root(start).translation);
-        let moved = hips
-            - root
-            - Quat::from_rotation_y(turn) * (to_world.transform_point3(standing.position(Role::Hips)) - root);
+        // The root moves so that the standing hips, once turned, come over the lying ones.
+        let standing_hips = to_world.transform_point3(standing.position(Role::Hips));
+        let moved = hips - root - Quat::from_rotation_y(turn) * (standing_hips - root);
         let floor = to_world.transform_point3(Vec3::Y * standing.pose.floor).y;
         let drop = ground_under(&self.obstacles(start), hips, f32::MAX).map_or(0.0, |ground| ground.height - floor);
-        let position = (position + if solid.on_stage() { Vec3::X * moved.x } else { moved.with_y(drop) }).as_dvec3();
+        let shift = if solid.on_stage() { Vec3::X * moved.x } else { moved.with_y(drop) };
+        let position = (position + shift).as_dvec3();
         let yaw = (Property::Yaw, values[Property::Yaw] + f64::from(turn).to_degrees());
         Some(Property::POSITION.into_iter().zip(position.to_array()).chain([yaw]).collect())
     }
@@ -167,9 +189,17 @@ fn rise(body: &mut Body, standing: &LocalPose, share: f32, crouches: bool) {
         body.pose.mix(&crouching.pose, ramp(share, 0.0, 0.62));
     }
     body.pose.mix(standing, ramp(share, if crouches { 0.5 } else { 0.0 }, 1.0));
-    // Limbs that swing round to their places would go through the floor.
-    let soles = SIDES.into_iter().flat_map(|side| body.sole(side));
-    let lowest =
-        Role::ALL.iter().map(|&role| body.position(role)).chain(soles).map(|point| point.y).fold(f32::MAX, f32::min);
-    body.shift(Vec3::Y * (standing.floor - lowest).max(0.0) * (ramp(share, 0.0, 0.15) - ramp(share, 0.85, 1.0)));
+    // Limbs that swing round to their places would go through the floor, so the body is lifted clear of it.
+    let mut lowest = f32::MAX;
+    for &role in Role::ALL {
+        lowest = lowest.min(body.position(role).y);
+    }
+    for side in SIDES {
+        for point in body.sole(side) {
+            lowest = lowest.min(point.y);
+        }
+    }
+    // The lift fades in and out, so that the lying and standing poses are met exactly.
+    let weight = ramp(share, 0.0, 0.15) - ramp(share, 0.85, 1.0);
+    body.shift(Vec3::Y * (standing.floor - lowest).max(0.0) * weight);
 }

@@ -16,8 +16,6 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-pub use held::Posing;
-
 use super::acting::{Acting, Pivot, latest};
 use super::camera::Eye;
 use super::{Layer3d, point, values_at};
@@ -33,6 +31,8 @@ use crate::stage::Stage;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 
+pub use held::Posing;
+
 pub struct Performer {
     pub node: NodeId,
     pub solid: Solid,
@@ -41,16 +41,16 @@ pub struct Performer {
     baked: Baked,
 }
 
-/// Whatever has memory. Each is worked out for the whole shot when it is first wanted.
+/// Results that depend on earlier frames. Each is worked out for the whole shot when it is first wanted.
 #[derive(Default)]
 struct Baked {
     /// The integral of an animated `clip_speed`, at every sample of the shot.
     run_times: OnceLock<Vec<f64>>,
     /// Where the earlier plays left the figure, for each play.
     origins: OnceLock<Vec<Vec3>>,
-    /// For each frame, the move that keeps it where its clips have carried it when it turns.
+    /// For each frame, the translation that keeps the figure where root motion has carried it when it turns.
     swings: OnceLock<Vec<Vec3>>,
-    /// For each frame, the degrees by which it has turned to watch something.
+    /// For each frame, the degrees by which the figure has turned to watch something.
     turns: OnceLock<Vec<f32>>,
     gazes: OnceLock<Vec<Gaze>>,
     footwork: OnceLock<footwork::Footwork>,
@@ -92,8 +92,12 @@ pub fn transform(solid: &Solid, values: &SpatialValues, eye: Option<&Eye>) -> Af
     if !solid.on_stage() {
         return Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, position);
     }
-    let unseen = || Affine3A::from_translation(Vec3::new(position.x, -position.y, 0.0));
-    eye.map_or_else(unseen, |eye| eye.stage_transform(position.x, position.y))
+    // On the flat stage, a model's position is the scene pixel on which its base stands.
+    let to_stage = match eye {
+        Some(eye) => eye.stage_transform(position.x, position.y),
+        None => Affine3A::from_translation(Vec3::new(position.x, -position.y, 0.0)),
+    };
+    to_stage
         * Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
         * Affine3A::from_translation(Vec3::NEG_Y * solid.model.base().y)
 }
@@ -104,8 +108,8 @@ pub fn acting_transform(solid: &Solid, values: &SpatialValues) -> Affine3A {
 }
 
 impl Playing<'_> {
-    /// The instant whose pose shows at `time`.
-    fn held(self, time: f64) -> f64 {
+    /// The instant whose pose shows at `time`, which stepped timing rounds down to its last step.
+    fn stepped(self, time: f64) -> f64 {
         self.own.step_hz.map_or(time, |hz| last_step(time, hz))
     }
 
@@ -117,9 +121,9 @@ impl Playing<'_> {
         self.stage.rate.seconds(frame as f64)
     }
 
-    /// The first frame that shows the same step as `time`. What is baked is read there, so that it steps too.
+    /// The first frame that shows the same step as `time`. Baked values are read there, so that they step too.
     fn frame_of(self, time: f64) -> usize {
-        (self.stage.rate.first_frame_from(self.held(time)) as usize).min(self.frames() - 1)
+        (self.stage.rate.first_frame_from(self.stepped(time)) as usize).min(self.frames() - 1)
     }
 
     /// The values that its timeline gives it, with any turn to watch something added to its yaw.
@@ -134,30 +138,34 @@ impl Playing<'_> {
     pub fn shown_values(self, time: f64) -> SpatialValues {
         let mut values = self.values(time);
         values[Property::X] += values[Property::OffsetX];
+        // An offset has y down, as the flat stage does, and the world has y up.
         values[Property::Y] += values[Property::OffsetY] * if self.own.solid.on_stage() { 1.0 } else { -1.0 };
         values[Property::Roll] -= values[Property::Rock].to_degrees();
         values
     }
 
-    /// Travel that clips have kept is in the model's own space, so without this correction a turn
-    /// would swing the figure around the place where it set out.
+    /// Root motion is in the model's own space, so without this correction a turn would swing the
+    /// figure around the place where it set out.
     fn swing(self, time: f64) -> Affine3A {
         if !self.keeps_root_motion() || self.own.solid.on_stage() {
             return Affine3A::IDENTITY;
         }
-        let swings = self.own.baked.swings.get_or_init(|| {
-            let mut swings = vec![Vec3::ZERO];
-            for frame in 1..self.frames() {
-                let travel = self.root_motion(self.time_of(frame));
-                let carried = |frame| {
-                    transform(&self.own.solid, &self.values(self.time_of(frame)), None).transform_vector3(travel)
-                };
-                swings.push(swings[frame - 1] + (carried(frame - 1) - carried(frame)));
-            }
-            swings
-        });
+        let swings = self.own.baked.swings.get_or_init(|| self.bake_swings());
         let frame = (self.stage.rate.frames_in(time) + 1e-6) as usize;
         Affine3A::from_translation(swings[frame.min(swings.len() - 1)])
+    }
+
+    fn bake_swings(self) -> Vec<Vec3> {
+        let transform_at = |frame| acting_transform(&self.own.solid, &self.values(self.time_of(frame)));
+        let mut swings = vec![Vec3::ZERO];
+        for frame in 1..self.frames() {
+            // Each frame cancels the distance by which its own turn would move the figure.
+            let root_motion = self.root_motion(self.time_of(frame));
+            let before_turn = transform_at(frame - 1).transform_vector3(root_motion);
+            let after_turn = transform_at(frame).transform_vector3(root_motion);
+            swings.push(swings[frame - 1] + (before_turn - after_turn));
+        }
+        swings
     }
 
     /// From the model's space to the one where it acts.
@@ -167,10 +175,14 @@ impl Playing<'_> {
 
     /// From the model's space to the world's, as it is drawn.
     pub fn to_world(self, time: f64, posing: Posing, eye: Option<&Eye>) -> Affine3A {
-        self.hold_at(time)
-            .map_or_else(|| self.unheld(time, eye), |_| self.carried(time, posing) * self.unheld(time, eye))
+        if self.hold_at(time).is_some() {
+            self.carried(time, posing) * self.unheld(time, eye)
+        } else {
+            self.unheld(time, eye)
+        }
     }
 
+    /// As `to_world`, leaving out any holder.
     fn unheld(self, time: f64, eye: Option<&Eye>) -> Affine3A {
         let values = self.shown_values(time);
         let to_world = self.swing(time) * transform(&self.own.solid, &values, eye);
@@ -179,6 +191,7 @@ impl Playing<'_> {
         if squash == Vec3::ONE {
             to_world
         } else {
+            // A squash is about the model's base, so that its feet stay on the ground.
             to_world * Affine3A::from_scale_rotation_translation(squash, Quat::IDENTITY, base - base * squash)
         }
     }
@@ -189,7 +202,7 @@ impl Playing<'_> {
         solid.asset().rest_bounds.transformed(&transform(solid, &values_at(self.stage, self.own.node, time), eye))
     }
 
-    /// Everything else that is solid.
+    /// Every other solid that the figure can stand on or fall against.
     fn obstacles(self, time: f64) -> Vec<Obstacle> {
         let others = self.colliders().map(|other| Obstacle {
             shape: other.own.solid.model.collider().clone(),
@@ -208,7 +221,7 @@ impl Playing<'_> {
         self.layer3d.cast(self.stage).filter(is_solid)
     }
 
-    /// Its clips, its morphs, and its steps as it turns.
+    /// The pose from the model's clips, its morphs, and the steps that it takes to turn on the spot.
     fn played(self, time: f64) -> LocalPose {
         let mut pose = self.clips_pose(time);
         for (_, track, channel) in self.stage.timeline.of(self.own.node) {
@@ -216,7 +229,7 @@ impl Playing<'_> {
                 pose.morphs[*morph] = shown.value as f32;
             }
         }
-        let time = self.held(time);
+        let time = self.stepped(time);
         let turning = latest(&self.own.acting.pivots, time, |pivot| pivot.start).filter(|pivot| time < pivot.end);
         let Some(&Pivot { start, end, degrees }) = turning else { return pose };
         let progress = (time - start) / (end - start);
@@ -227,21 +240,24 @@ impl Playing<'_> {
         })
     }
 
+    /// The played pose, with the feet on the ground and any ragdoll applied.
     pub fn settled(self, time: f64) -> LocalPose {
         self.after_falls(self.own.acting.limps.len(), time)
     }
 
+    /// The pose that is drawn: the settled one, with looks, pointing and speech.
     pub fn pose(self, time: f64) -> LocalPose {
         let mut pose = self.own.solid.model.adjust(self.settled(time), |body| self.attend(body, time));
         let acting = &self.own.acting;
-        if let Some((mouth, speech)) = acting.mouth.as_ref().zip(latest(&acting.speeches, time, |speech| speech.start))
+        if let Some(mouth) = &acting.mouth
+            && let Some(speech) = latest(&acting.speeches, time, |speech| speech.start)
         {
             mouth.speak(speech, time, &mut pose.morphs);
         }
         pose
     }
 
-    pub fn place(self, pose: &LocalPose, time: f64, posing: Posing, eye: Option<&Eye>) -> WorldPose {
+    pub fn world_pose(self, pose: &LocalPose, time: f64, posing: Posing, eye: Option<&Eye>) -> WorldPose {
         self.own.solid.asset().place(pose, self.to_world(time, posing, eye))
     }
 }
