@@ -55,8 +55,9 @@ impl TimelineBuilder {
     /// `time`, or the frame's instant that only rounding keeps it from. Without this, a set after
     /// ten delays of `1f` could show on frame 11.
     pub fn snap(&self, time: f64) -> f64 {
-        let nearest = self.grid.map(|rate| rate.seconds(rate.frames_in(time).round()));
-        nearest.filter(|instant| (instant - time).abs() < INSTANT).unwrap_or(time)
+        let Some(rate) = self.grid else { return time };
+        let nearest = rate.seconds(rate.frames_in(time).round());
+        if (nearest - time).abs() < INSTANT { nearest } else { time }
     }
 
     pub fn set(&mut self, node: NodeId, track: Track, start: f64, value: f64, order: ListOrder) {
@@ -66,7 +67,8 @@ impl TimelineBuilder {
     }
 
     pub fn tween(&mut self, node: NodeId, track: Track, start: f64, tween: Tween, order: ListOrder) {
-        let (start, end) = (self.snap(start), self.snap(start + tween.duration));
+        let end = self.snap(start + tween.duration);
+        let start = self.snap(start);
         self.arrive(node, track, end, tween.to, order);
         self.clip(node, track, Clip { start, end, curve: Curve::Tween(tween) }, order);
     }
@@ -74,6 +76,7 @@ impl TimelineBuilder {
     pub fn path(&mut self, node: NodeId, track: Track, path: Path, order: ListOrder) {
         let start = path.keys[0][0];
         let end = self.snap(path.keys[path.keys.len() - 1][0]);
+        // A long path counts as several leaves, because it takes the memory of several.
         self.leaves += path.keys.len() / 8;
         self.clip(node, track, Clip { start, end, curve: Curve::Path(path) }, order);
     }
@@ -115,12 +118,10 @@ impl TimelineBuilder {
     }
 
     pub fn finish(self) -> Timeline {
-        Timeline {
-            channels: self
-                .channels
-                .into_iter()
-                .map(|((node, track), builder)| (node, track, builder.finish()))
-                .collect(),
+        let mut channels = Vec::with_capacity(self.channels.len());
+        for ((node, track), builder) in self.channels {
+            channels.push((node, track, builder.finish()));
         }
+        Timeline { channels }
     }
 }

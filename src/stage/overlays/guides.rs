@@ -12,9 +12,9 @@ use crate::stage::tree::NodeId;
 /// A collider with more triangles than this is shown as its box, since its edges would hide it.
 const MOST_TRIANGLES: usize = 2000;
 
-/// In the frame's pixels.
+/// A mark to draw over a frame, in the frame's pixels.
 pub enum Guide {
-    /// An entity's own, with its id.
+    /// An entity's origin, with its id.
     Origin(DVec2, String),
     Pivot(DVec2),
     /// The pivot of a feature of a face, or of a piece of scenery.
@@ -34,6 +34,7 @@ impl Stage {
         let mut guides = Vec::new();
         // For each flat entity that is on a card, the transform from that card's space to the world's.
         let mut cards = vec![None; self.entities.len()];
+        // The scene's figures are in the order of their entities, so the two lists are walked together.
         let mut figures = scene.figures.iter().filter(|figure| figure.card.is_none());
         for (entity, node) in layer3d.entities(self) {
             let Some(solid) = self.entities[entity].solid() else { continue };
@@ -44,7 +45,11 @@ impl Stage {
             }
             let Some(figure) = figures.next() else { break };
             if solid.is_collider() {
-                guides.extend(edges(figure).into_iter().filter_map(|edge| lens.line(edge)).map(Guide::Collider));
+                for edge in edges(figure) {
+                    if let Some(line) = lens.line(edge) {
+                        guides.push(Guide::Collider(line));
+                    }
+                }
             }
             if solid.is_box() {
                 continue;
@@ -72,7 +77,7 @@ impl Stage {
             let own = [Property::PivotX, Property::PivotY].map(|property| pose.values[node.0][property]);
             let mut at = placed[node.0].transform.transform_point2(own.into());
             if let Some(plane) = placed[node.0].plane {
-                // Of a tilted plane, only the point that it leans about is shown.
+                // A tilted plane shows only the point that it leans about.
                 if at != DVec2::ZERO {
                     return None;
                 }
@@ -110,9 +115,10 @@ impl Stage {
     }
 }
 
+/// Projects points of the world into the frame.
 struct Lens<'a> {
     view: &'a View,
-    /// Of the 3D layer, in the frame.
+    /// The top left corner of the 3D layer, in the frame.
     corner: DVec2,
 }
 
@@ -132,11 +138,20 @@ impl Lens<'_> {
 
     /// The part of a line that is in front of the eye.
     fn line(&self, [a, b]: [Vec3; 2]) -> Option<[DVec2; 2]> {
-        let (start, mut unseen) = if self.point(a).is_some() { (a, b) } else { (b, a) };
+        let mut start = a;
+        let mut unseen = b;
+        if self.point(a).is_none() {
+            std::mem::swap(&mut start, &mut unseen);
+        }
         let mut seen = if self.point(unseen).is_some() { unseen } else { start };
+        // Bisection finds the last point of the line that can be projected.
         for _ in 0..20 {
             let middle = seen.midpoint(unseen);
-            *(if self.point(middle).is_some() { &mut seen } else { &mut unseen }) = middle;
+            if self.point(middle).is_some() {
+                seen = middle;
+            } else {
+                unseen = middle;
+            }
         }
         Some([self.point(start)?, self.point(seen)?])
     }
@@ -145,9 +160,20 @@ impl Lens<'_> {
 fn bones(figure: &Figure, lens: &Lens) -> Vec<Guide> {
     let asset = &figure.asset;
     let at = |node: usize| Vec3::from(figure.placement.nodes[node].translation);
-    let bones = asset.joints.iter().filter_map(|&joint| lens.line([at(asset.joint_above(joint)?), at(joint)]));
-    let joints = asset.joints.iter().filter_map(|&joint| lens.point(at(joint)));
-    bones.map(Guide::Bone).chain(joints.map(Guide::Pivot)).collect()
+    let mut guides = Vec::new();
+    for &joint in &asset.joints {
+        if let Some(above) = asset.joint_above(joint)
+            && let Some(line) = lens.line([at(above), at(joint)])
+        {
+            guides.push(Guide::Bone(line));
+        }
+    }
+    for &joint in &asset.joints {
+        if let Some(point) = lens.point(at(joint)) {
+            guides.push(Guide::Pivot(point));
+        }
+    }
+    guides
 }
 
 /// The edges of what a figure collides as, which is its shape at rest.
@@ -162,8 +188,11 @@ fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
         let mut edges = Vec::new();
         let mut base = 0;
         for mesh in &asset.meshes {
-            let sides = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-            edges.extend(sides.map(|side| side.map(|corner| vertices[base + corner as usize])));
+            for &[a, b, c] in mesh.triangles.iter() {
+                for side in [[a, b], [b, c], [c, a]] {
+                    edges.push(side.map(|corner| vertices[base + corner as usize]));
+                }
+            }
             base += mesh.positions.len();
         }
         edges
@@ -175,6 +204,14 @@ fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
 
 fn box_edges(bounds: Bounds) -> Vec<[Vec3; 2]> {
     let corners: Vec<Vec3> = bounds.corners().collect();
-    let pairs = (0..corners.len()).flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)));
-    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corners[from], corners[to]]).collect()
+    let mut edges = Vec::new();
+    // A corner's index has a bit for each axis, and an edge joins two corners that differ in one bit.
+    for from in 0..corners.len() {
+        for axis in [1, 2, 4] {
+            if from & axis == 0 {
+                edges.push([corners[from], corners[from | axis]]);
+            }
+        }
+    }
+    edges
 }
