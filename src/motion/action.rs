@@ -139,8 +139,26 @@ fn place(action: &Action, cursor: f64, visit: &mut impl FnMut(&Leaf, f64)) -> f6
             start + leaf.duration
         }
         Action::Delay(duration) => cursor + duration,
-        Action::Sequence(children) => children.iter().fold(cursor, |at, child| place(child, at, visit)),
-        Action::Parallel(children) => children.iter().fold(cursor, |end, child| end.max(place(child, cursor, visit))),
-        Action::Loop(count, child) => (0..*count).fold(cursor, |at, _| place(child, at, visit)),
+        Action::Sequence(children) => {
+            let mut end = cursor;
+            for child in children {
+                end = place(child, end, visit);
+            }
+            end
+        }
+        Action::Parallel(children) => {
+            let mut end = cursor;
+            for child in children {
+                end = end.max(place(child, cursor, visit));
+            }
+            end
+        }
+        Action::Loop(count, child) => {
+            let mut end = cursor;
+            for _ in 0..*count {
+                end = place(child, end, visit);
+            }
+            end
+        }
     }
 }

@@ -167,8 +167,12 @@ impl ChannelBuilder {
             instants.extend([entry.start(), entry.end().next_up()]);
         }
         instants.sort_by(f64::total_cmp);
-        let mut spans: Vec<_> =
-            instants.into_iter().filter_map(|time| Some((time, sweep.advance(time, &self.entries)?))).collect();
+        let mut spans = Vec::new();
+        for time in instants {
+            if let Some(winner) = sweep.advance(time, &self.entries) {
+                spans.push((time, winner));
+            }
+        }
         spans.dedup_by_key(|(_, winner)| *winner);
         Channel { entries: self.entries, spans }
     }
@@ -176,6 +180,7 @@ impl ChannelBuilder {
 
 /// A time as an integer with the same order, which holds because times are never negative.
 pub fn time_key(time: f64) -> u64 {
+    // Adding zero turns -0, whose bits would sort last, into 0.
     (time.max(0.0) + 0.0).to_bits()
 }
 
@@ -185,7 +190,7 @@ struct Sweep {
     waiting: BinaryHeap<Reverse<(u64, ListOrder, usize)>>,
     /// Started clips. Finished ones leave only when they reach the top.
     running: BinaryHeap<(ListOrder, u64, usize)>,
-    /// Of the clips that have left `running`.
+    /// The clip that ended last, of those that have left `running`.
     last_to_end: Option<(u64, ListOrder, usize)>,
     last_set: Option<(u64, ListOrder, usize)>,
     /// The start of the first tween at or after `last_set`.
@@ -200,10 +205,13 @@ impl Sweep {
 
     fn advance(&mut self, time: f64, entries: &[Entry]) -> Option<Winner> {
         let now = time_key(time);
-        while let Some(&Reverse((start, order, entry))) = self.waiting.peek().filter(|next| next.0.0 <= now) {
+        while let Some(&Reverse((start, order, entry))) = self.waiting.peek()
+            && start <= now
+        {
             self.waiting.pop();
             self.begin(start, order, entry, &entries[entry]);
         }
+        // A running clip comes first, and of several the one that is last in list order.
         while let Some(&(order, _, entry)) = self.running.peek() {
             // A path may have been cut since it began.
             let end = time_key(entries[entry].end());
@@ -220,11 +228,17 @@ impl Sweep {
         });
         let Some((_, order, entry)) = self.last_set else { return finished_clip };
         let start = entries[entry].start();
-        match self.set_released.map(|release| release.max(start + SHORTEST_HOLD)).filter(|&end| end < time) {
-            None => Some(Winner { entry, source: Source::Set { start, order } }),
-            Some(end) if self.last_to_end.is_some_and(|(clip_end, ..)| clip_end >= time_key(end)) => finished_clip,
-            Some(end) => Some(Winner { entry, source: Source::Finished { end, holds_over_pose: false } }),
+        // The latest set holds until a tween releases it. After that, whichever of the two ended last shows.
+        if let Some(release) = self.set_released {
+            let end = release.max(start + SHORTEST_HOLD);
+            if end < time {
+                if self.last_to_end.is_some_and(|(clip_end, ..)| clip_end >= time_key(end)) {
+                    return finished_clip;
+                }
+                return Some(Winner { entry, source: Source::Finished { end, holds_over_pose: false } });
+            }
         }
+        Some(Winner { entry, source: Source::Set { start, order } })
     }
 
     fn begin(&mut self, start_key: u64, order: ListOrder, index: usize, entry: &Entry) {

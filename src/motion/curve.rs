@@ -79,13 +79,14 @@ pub struct Path {
 }
 
 impl Path {
-    /// It holds from `end`, which may come before its last key.
+    /// The value holds from `end`, which may come before the last key.
     fn value_at(&self, end: f64, time: f64) -> f64 {
         let time = if time >= end - INSTANT { end } else { self.step_hz.map_or(time, |hz| last_step(time, hz)) };
-        match self.keys.partition_point(|[key, _]| *key <= time + INSTANT) {
-            after if after == self.keys.len() => self.keys[after - 1][1],
-            after => between(self.keys[after.saturating_sub(1)], self.keys[after], time),
+        let after = self.keys.partition_point(|[key, _]| *key <= time + INSTANT);
+        if after == self.keys.len() {
+            return self.keys[after - 1][1];
         }
+        between(self.keys[after.saturating_sub(1)], self.keys[after], time)
     }
 }
 
@@ -103,24 +104,25 @@ impl Playback {
     fn value_at(&self, elapsed: f64) -> f64 {
         let local = elapsed * self.speed;
         let local = if self.looping { local % self.length } else { local.min(self.length) };
-        self.base
-            + match &*self.track {
-                Track::Sine { amplitude, phase } => {
-                    let sample = |time: f64| [time, amplitude * libm::sin(TAU * (time / self.length + phase))];
-                    let frame = (local * self.fps).floor();
-                    between(sample(frame / self.fps), sample(((frame + 1.0) / self.fps).min(self.length)), local)
-                }
-                Track::Keys { keys, stepped } => {
-                    let before = keys.partition_point(|[time, _]| *time <= local).saturating_sub(1);
-                    match keys.get(before + 1) {
-                        Some(&after) if !stepped => between(keys[before], after, local),
-                        _ => keys[before][1],
-                    }
+        let offset = match &*self.track {
+            Track::Sine { amplitude, phase } => {
+                let sample = |time: f64| [time, amplitude * libm::sin(TAU * (time / self.length + phase))];
+                let frame = (local * self.fps).floor();
+                between(sample(frame / self.fps), sample(((frame + 1.0) / self.fps).min(self.length)), local)
+            }
+            Track::Keys { keys, stepped } => {
+                let before = keys.partition_point(|[time, _]| *time <= local).saturating_sub(1);
+                match keys.get(before + 1) {
+                    Some(&after) if !stepped => between(keys[before], after, local),
+                    _ => keys[before][1],
                 }
             }
+        };
+        self.base + offset
     }
 }
 
+/// The value at `time` on the straight line between two keys.
 fn between([start, from]: [f64; 2], [end, to]: [f64; 2], time: f64) -> f64 {
     if end <= start || time <= start { from } else { from + (to - from) * (time - start) / (end - start) }
 }

@@ -51,8 +51,11 @@ arguments! {
 pub fn shake(target: &str, rest: &Rest, args: &Shake) -> Result<Action, PresetError> {
     let swings = 2 * repeats("cycles", args.cycles)?;
     let segment = positive("duration", args.duration)? / f64::from(swings + 1);
-    let positions = (0..swings).map(|swing| rest.x + alternating(swing) * args.amplitude).chain([rest.x]);
-    Ok(positions.fold(Keys::from(target, "x", rest.x), |keys, x| keys.to(x, segment, Easing::EaseInOut)).settled())
+    let mut keys = Keys::from(target, "x", rest.x);
+    for swing in 0..swings {
+        keys = keys.to(rest.x + alternating(swing) * args.amplitude, segment, Easing::EaseInOut);
+    }
+    Ok(keys.to(rest.x, segment, Easing::EaseInOut).settled())
 }
 
 arguments! {

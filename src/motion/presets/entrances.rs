@@ -125,7 +125,9 @@ pub fn crawl(target: &str, rest: &Rest, args: &Crawl) -> Result<Action, PresetEr
         require(0.0 <= near && near < far, "fade", "must be [start, end] with 0 <= start < end")?;
         actions.extend([Action::set(target, "plane_fade_start", near), Action::set(target, "plane_fade_end", far)]);
     }
-    actions.extend(args.y.map(|y| Action::set(target, "y", y)));
+    if let Some(y) = args.y {
+        actions.push(Action::set(target, "y", y));
+    }
     let start = args.start.unwrap_or(rest.pivot_y);
     actions.push(Keys::from(target, "pivot_y", start).to(start + args.distance, duration, args.easing).settled());
     Ok(Action::Parallel(actions))

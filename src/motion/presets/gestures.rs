@@ -30,8 +30,11 @@ arguments! {
 pub fn nod(target: &str, rest: &Rest, args: &Nod) -> Result<Action, PresetError> {
     let count = repeats("count", args.count)?;
     let half = positive("duration", args.duration)? / f64::from(2 * count);
-    let keys = Keys::from(&part_path(target, &args.part), "rotation", rest.rotation);
-    Ok((0..count).fold(keys, |keys, _| keys.out_and_back(rest.rotation + args.angle, half)).settled())
+    let mut keys = Keys::from(&part_path(target, &args.part), "rotation", rest.rotation);
+    for _ in 0..count {
+        keys = keys.out_and_back(rest.rotation + args.angle, half);
+    }
+    Ok(keys.settled())
 }
 
 arguments! {
@@ -103,11 +106,9 @@ pub fn speech_pulse(target: &str, rest: &Rest, args: &SpeechPulse) -> Result<Act
     let mut free_from = 0.0;
     for beat in beats {
         if beat >= free_from - INSTANT {
-            keys = keys.wait(beat - free_from).to(rest.scale_y * (1.0 + args.strength), attack, Easing::EaseOut).to(
-                rest.scale_y,
-                release,
-                Easing::EaseIn,
-            );
+            keys = keys.wait(beat - free_from);
+            keys = keys.to(rest.scale_y * (1.0 + args.strength), attack, Easing::EaseOut);
+            keys = keys.to(rest.scale_y, release, Easing::EaseIn);
             free_from = beat + attack + release;
         }
     }

@@ -14,6 +14,8 @@ mod walk;
 
 use std::fmt;
 
+use crate::base::limits;
+
 pub use accents::{Hop, Shake, SquashStretch, Waddle, hop, shake, squash_stretch, waddle};
 pub use entrances::{Crawl, PopIn, SlideIn, SlideOut, crawl, pop_in, slide_in, slide_out};
 pub use gait::{Gait, GaitParams, gait_params};
@@ -24,8 +26,6 @@ pub use table::{ArgumentInfo, PresetInfo, table};
 pub use turn::{FaceToward, Turn, face_toward, turn};
 pub(crate) use walk::{ARM_PAIRS, LEG_PAIRS};
 pub use walk::{Figure, Walk, walk};
-
-use crate::base::limits;
 
 /// Screen left or screen right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,10 +72,12 @@ fn require(holds: bool, argument: &'static str, requirement: &str) -> Result<(),
 }
 
 fn positive(argument: &'static str, value: f64) -> Result<f64, PresetError> {
-    require(value > 0.0 && value.is_finite(), argument, "must be above 0").map(|()| value)
+    require(value > 0.0 && value.is_finite(), argument, "must be above 0")?;
+    Ok(value)
 }
 
 fn repeats(argument: &'static str, count: u32) -> Result<u32, PresetError> {
     require(count >= 1, argument, "must be at least 1")?;
-    require(count <= limits::REPEATS, argument, &format!("is past the limit of {}", limits::REPEATS)).map(|()| count)
+    require(count <= limits::REPEATS, argument, &format!("is past the limit of {}", limits::REPEATS))?;
+    Ok(count)
 }

@@ -124,7 +124,8 @@ fn describe(preset: &str, argument: &Argument) -> ArgumentInfo {
         Slot::Count(count) => Some(count.to_string()),
         Slot::Numbers(numbers) => Some(list(numbers)),
         Slot::OptionalPair(pair) => pair.map(|pair| list(&pair)),
-        Slot::Text(text) => (!text.is_empty()).then(|| text.to_string()),
+        Slot::Text(text) if text.is_empty() => None,
+        Slot::Text(text) => Some(text.to_string()),
         Slot::Easing(easing) => Some(easing.to_string()),
         Slot::Side(side) => Side::NAMED.iter().find(|(_, named)| named == *side).map(|(name, _)| name.to_string()),
         Slot::OptionalNumber(_)

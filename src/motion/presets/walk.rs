@@ -89,7 +89,8 @@ impl Figure {
             Some([]) => Ok(None),
             Some(names) => {
                 let limbs = if let [first, second] = names { pair([first, second]) } else { None };
-                require(limbs.is_some(), argument, "must name two parts of the figure, or none").map(|()| limbs)
+                require(limbs.is_some(), argument, "must name two parts of the figure, or none")?;
+                Ok(limbs)
             }
         }
     }
@@ -110,31 +111,41 @@ pub fn walk(target: &str, figure: &Figure, args: &Walk) -> Result<Action, Preset
     require(args.direction.is_none() || args.distance.is_some(), "direction", "needs `distance`")?;
     let legs = figure.limbs("legs", args.legs.as_deref(), LEG_PAIRS)?;
     let arms = figure.limbs("arms", args.arms.as_deref(), ARM_PAIRS)?;
-    let gait = Some(args.gait.unwrap_or(Gait::Legs)).filter(|gait| legs.is_some() || !gait.needs_legs());
-    let gait = gait.unwrap_or(Gait::Glide);
+    let mut gait = args.gait.unwrap_or(Gait::Legs);
+    if legs.is_none() && gait.needs_legs() {
+        gait = Gait::Glide;
+    }
     let params = gait_params(gait, figure.scale.unwrap_or(rest.scale_y.abs()), args)?;
     // The shortest last segment is a quarter of a step, and the landing comes out of it.
     require(params.step_s > 0.004, "step_s", "must be above 0.004")?;
     positive("step_length", params.step_length)?;
 
-    let distance = args.distance.map(|distance| args.direction.map_or(distance, |side| side.sign() * distance.abs()));
+    let distance = match (args.distance, args.direction) {
+        (Some(distance), Some(side)) => Some(side.sign() * distance.abs()),
+        (distance, _) => distance,
+    };
     let steps_for = |distance: f64| ((distance.abs() / params.step_length).round_ties_even() as u32).max(1);
     let steps = repeats("steps", args.steps.or(distance.map(steps_for)).unwrap_or(STEPS_WITHOUT_DISTANCE))?;
     let destination = args.to_x.unwrap_or(rest.x + distance.unwrap_or(0.0));
     let swinging = gait == Gait::Profile || ["side", "three_quarter"].contains(&args.view.as_str());
     let plan = Plan { target, rest, gait, params, steps, swinging };
 
-    let legs = legs.filter(|_| !matches!(gait, Gait::Rock | Gait::Hop | Gait::Glide));
+    let moving_legs = if matches!(gait, Gait::Rock | Gait::Hop | Gait::Glide) { None } else { legs };
     let mut channels = Vec::new();
     if destination != rest.x {
         channels.push(Keys::from(target, "x", rest.x).to(destination, plan.length(), Easing::Linear));
     }
-    channels.extend(plan.rise(legs.is_some()));
-    channels.extend(legs.iter().flatten().zip(0..).filter_map(|(leg, index)| plan.leg(leg, index)));
+    channels.extend(plan.rise(moving_legs.is_some()));
+    if let Some([first, second]) = &moving_legs {
+        channels.extend(plan.leg(first, 0));
+        channels.extend(plan.leg(second, 1));
+    }
     channels.extend(plan.tilt(destination - rest.x));
-    channels.extend(
-        arms.iter().flatten().zip([-1.0, 1.0]).filter_map(|(arm, phase)| plan.swing(arm, phase * params.arm_swing)),
-    );
+    // Each arm swings against the leg on its own side.
+    if let Some([first, second]) = &arms {
+        channels.extend(plan.swing(first, -params.arm_swing));
+        channels.extend(plan.swing(second, params.arm_swing));
+    }
     if channels.is_empty() {
         return Ok(Action::Delay(plan.length()));
     }
@@ -148,7 +159,7 @@ struct Plan<'a> {
     gait: Gait,
     params: GaitParams,
     steps: u32,
-    /// Seen from the side, where legs swing instead of lifting.
+    /// The figure is seen from the side, where legs swing instead of lifting.
     swinging: bool,
 }
 
@@ -166,19 +177,24 @@ impl Plan<'_> {
         if height == 0.0 {
             return None;
         }
-        let keys = Keys::from(self.target, "y", self.rest.y);
+        let mut keys = Keys::from(self.target, "y", self.rest.y);
         if self.gait == Gait::Profile {
             return Some(self.profile_rise(keys));
         }
-        // One swinging step opens and closes the legs, which is two passes.
-        let (rises, half) = match self.steps == 1 && self.swinging && legs_move {
-            true => (2, self.half_step() / 2.0),
-            false => (self.steps, self.half_step()),
-        };
-        Some((0..rises).fold(keys, |keys, _| keys.out_and_back(self.rest.y - height, half)))
+        let mut rises = self.steps;
+        let mut half = self.half_step();
+        // A single swinging step opens and closes the legs, so the body rises twice.
+        if self.steps == 1 && self.swinging && legs_move {
+            rises = 2;
+            half /= 2.0;
+        }
+        for _ in 0..rises {
+            keys = keys.out_and_back(self.rest.y - height, half);
+        }
+        Some(keys)
     }
 
-    /// Sinks just after each contact and is highest just before the next.
+    /// The body sinks just after each contact and is highest just before the next.
     fn profile_rise(&self, keys: Keys) -> Keys {
         use Easing::{EaseIn, EaseInOut, EaseOut};
         let level = self.rest.y;
@@ -186,11 +202,12 @@ impl Plan<'_> {
         let quarter = self.params.step_s / 4.0;
         let up = level - bob * 2.0 / 3.0;
         let down = level + bob / 3.0;
+        // The first step only rises and the last only sinks. A single step does both, in half the time each.
         let edge = if self.steps == 1 { quarter / 2.0 } else { quarter };
-        let keys = keys.to(up, 3.0 * edge, EaseOut).to(level, edge, EaseIn);
-        let keys = (2..self.steps).fold(keys, |keys, _| {
-            keys.to(down, quarter, EaseOut).to(up, 2.0 * quarter, EaseInOut).to(level, quarter, EaseIn)
-        });
+        let mut keys = keys.to(up, 3.0 * edge, EaseOut).to(level, edge, EaseIn);
+        for _ in 2..self.steps {
+            keys = keys.to(down, quarter, EaseOut).to(up, 2.0 * quarter, EaseInOut).to(level, quarter, EaseIn);
+        }
         keys.to(down, edge, EaseOut).to(level, 3.0 * edge, EaseIn)
     }
 
@@ -202,40 +219,54 @@ impl Plan<'_> {
         if self.gait == Gait::Hem {
             return self.swing(leg, alternating(index) * hem_tilt);
         }
+        if lift == 0.0 {
+            return None;
+        }
+        // The legs lift on alternate steps.
         let (path, rest) = leg;
-        (lift != 0.0).then(|| {
-            (0..self.steps).fold(Keys::from(&part_path(self.target, path), "y", rest.y), |keys, step| {
-                if step % 2 == index { keys.out_and_back(rest.y - lift, self.half_step()) } else { keys.hold(step_s) }
-            })
-        })
+        let mut keys = Keys::from(&part_path(self.target, path), "y", rest.y);
+        for step in 0..self.steps {
+            keys =
+                if step % 2 == index { keys.out_and_back(rest.y - lift, self.half_step()) } else { keys.hold(step_s) };
+        }
+        Some(keys)
     }
 
     fn swing(&self, (path, rest): &Limb, amount: f64) -> Option<Keys> {
-        let (extremes, segment) = match self.steps {
-            1 => (1, self.half_step()),
-            steps => (steps - 1, self.params.step_s),
-        };
-        let angles = (0..extremes).map(|step| rest.rotation + amount * alternating(step)).chain([rest.rotation]);
-        let keys = Keys::from(&part_path(self.target, path), "rotation", rest.rotation);
-        (amount != 0.0).then(|| angles.fold(keys, |keys, angle| keys.to(angle, segment, Easing::EaseInOut)))
+        if amount == 0.0 {
+            return None;
+        }
+        // Each step but the last ends at an extreme, and the last returns to rest. A single step goes out and back.
+        let extremes = if self.steps == 1 { 1 } else { self.steps - 1 };
+        let segment = if self.steps == 1 { self.half_step() } else { self.params.step_s };
+        let mut keys = Keys::from(&part_path(self.target, path), "rotation", rest.rotation);
+        for step in 0..extremes {
+            keys = keys.to(rest.rotation + amount * alternating(step), segment, Easing::EaseInOut);
+        }
+        Some(keys.to(rest.rotation, segment, Easing::EaseInOut))
     }
 
     fn tilt(&self, travel: f64) -> Option<Keys> {
         let GaitParams { rock, lean, step_s, .. } = self.params;
         let upright = self.rest.rotation;
-        let keys = Keys::from(self.target, "rotation", upright);
+        let mut keys = Keys::from(self.target, "rotation", upright);
         if matches!(self.gait, Gait::Rock | Gait::Waddle) || (self.gait == Gait::Hem && !self.swinging) {
+            if rock == 0.0 {
+                return None;
+            }
             let first = Side::of(self.rest.scale_x).sign() * rock;
-            let step = |keys: Keys, step| keys.out_and_back(upright + first * alternating(step), self.half_step());
-            return (rock != 0.0).then(|| (0..self.steps).fold(keys, step));
+            for step in 0..self.steps {
+                keys = keys.out_and_back(upright + first * alternating(step), self.half_step());
+            }
+            return Some(keys);
         }
-        (self.gait == Gait::Glide && travel != 0.0 && lean != 0.0).then(|| {
-            let ramp = step_s.min(self.length() / 4.0);
-            keys.to(upright + travel.signum() * lean, ramp, Easing::EaseOut).hold(self.length() - 2.0 * ramp).to(
-                upright,
-                ramp,
-                Easing::EaseIn,
-            )
-        })
+        if self.gait != Gait::Glide || travel == 0.0 || lean == 0.0 {
+            return None;
+        }
+        // A glide leans the way that it goes, and straightens as it arrives.
+        let ramp = step_s.min(self.length() / 4.0);
+        keys = keys.to(upright + travel.signum() * lean, ramp, Easing::EaseOut);
+        keys = keys.hold(self.length() - 2.0 * ramp);
+        Some(keys.to(upright, ramp, Easing::EaseIn))
     }
 }
