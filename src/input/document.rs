@@ -46,17 +46,25 @@ impl Named {
 
 impl Node {
     pub(super) fn new(value: Value, place: Place) -> Self {
-        let holding = |(size, depth): (usize, u32), child: &Node| (size + child.size(), depth.max(child.depth + 1));
         let size_of = |text: &str| 1 + text.len() / limits::BYTES_A_VALUE;
-        let (size, depth) = match &value {
-            Value::Null => (1, 0),
-            Value::Scalar(text) => (size_of(text), 0),
-            Value::List(items) => items.iter().fold((1, 0), holding),
-            Value::Map(entries) => {
-                let keys: usize = entries.iter().map(|(key, _)| size_of(&key.name)).sum();
-                entries.iter().map(|(_, node)| node).fold((1 + keys, 0), holding)
+        let mut size = 1;
+        let mut depth = 0;
+        match &value {
+            Value::Null => {}
+            Value::Scalar(text) => size = size_of(text),
+            Value::List(items) => {
+                for item in items.iter() {
+                    size += item.size();
+                    depth = depth.max(item.depth + 1);
+                }
             }
-        };
+            Value::Map(entries) => {
+                for (key, node) in entries.iter() {
+                    size += size_of(&key.name) + node.size();
+                    depth = depth.max(node.depth + 1);
+                }
+            }
+        }
         Self { place, value, size: size.try_into().unwrap_or(u32::MAX), depth }
     }
 
@@ -134,8 +142,15 @@ impl Node {
             return self.clone();
         }
         let mut seen = HashSet::new();
-        let entries = [self].into_iter().chain(defaults).flat_map(|map| map.entries().unwrap_or_default());
-        Self::new(Value::Map(entries.filter(|(key, _)| seen.insert(&key.name)).cloned().collect()), self.place.clone())
+        let mut entries = Vec::new();
+        for map in [self].into_iter().chain(defaults) {
+            for (key, node) in map.entries().unwrap_or_default() {
+                if seen.insert(&key.name) {
+                    entries.push((key.clone(), node.clone()));
+                }
+            }
+        }
+        Self::new(Value::Map(entries.into()), self.place.clone())
     }
 
     /// This map, less these keys.
@@ -166,12 +181,12 @@ impl Node {
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Map(_) => "a map".into(),
         };
-        let help = match &self.value {
-            Value::Scalar(text) => {
-                lookalike_help(text).map(|cause| cause + ", and ").unwrap_or_default() + &help.into()
-            }
-            _ => help.into(),
-        };
+        let mut help: String = help.into();
+        if let Value::Scalar(text) = &self.value
+            && let Some(cause) = lookalike_help(text)
+        {
+            help = format!("{cause}, and {help}");
+        }
         self.place.error(format!("expected {wanted}, found {found}"), help)
     }
 
@@ -179,10 +194,10 @@ impl Node {
     pub fn expected_number(&self, wanted: &str, help: &str) -> Diagnostic {
         let text = self.word();
         let is_between_digits = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
-        match text.as_bytes().windows(3).any(is_between_digits) {
-            true => self.expected(wanted, "use a point for decimals, and no comma between thousands"),
-            false => self.expected(wanted, help),
+        if text.as_bytes().windows(3).any(is_between_digits) {
+            return self.expected(wanted, "use a point for decimals, and no comma between thousands");
         }
+        self.expected(wanted, help)
     }
 
     /// A scalar in plain characters, and otherwise nothing.
@@ -212,7 +227,8 @@ impl Node {
     /// As `list`, for one that may hold only `most`. `what` is a plural noun such as "bones in a rig".
     pub fn list_within(&self, most: usize, what: &str) -> Result<&[Node], Diagnostic> {
         let items = self.list()?;
-        at_most(items.len(), most, what, &self.place).map(|()| items)
+        at_most(items.len(), most, what, &self.place)?;
+        Ok(items)
     }
 
     /// The items of a list, or else this value alone.
@@ -252,11 +268,18 @@ impl Node {
         help: &str,
     ) -> Result<(f64, Option<&'static str>), Diagnostic> {
         let text = self.word();
-        let before = |unit: &str| {
-            let (digits, end) = text.split_at_checked(text.len().checked_sub(unit.len())?)?;
-            end.eq_ignore_ascii_case(unit).then_some(digits.trim_end())
-        };
-        let (digits, unit) = units.iter().find_map(|&unit| Some((before(unit)?, Some(unit)))).unwrap_or((&text, None));
+        let mut digits: &str = &text;
+        let mut unit = None;
+        for &candidate in units {
+            if let Some(length) = text.len().checked_sub(candidate.len())
+                && let Some((before, end)) = text.split_at_checked(length)
+                && end.eq_ignore_ascii_case(candidate)
+            {
+                digits = before.trim_end();
+                unit = Some(candidate);
+                break;
+            }
+        }
         match digits.parse::<f64>() {
             // Adding zero turns -0 into 0, which sorts and prints as one would expect.
             Ok(number) if number.abs() <= limits::NUMBER => Ok((number + 0.0, unit)),
@@ -275,7 +298,8 @@ impl Node {
 
     /// Degrees, for the few angles that may be bare.
     pub fn degrees(&self) -> Result<f64, Diagnostic> {
-        self.angle().map(|(angle, unit)| if unit == Some("rad") { angle.to_degrees() } else { angle })
+        let (angle, unit) = self.angle()?;
+        Ok(if unit == Some("rad") { angle.to_degrees() } else { angle })
     }
 
     pub fn positive(&self) -> Result<f64, Diagnostic> {
@@ -297,9 +321,10 @@ impl Node {
         if (least..=most).contains(&number) {
             return Ok(number);
         }
-        let wanted = match most < limits::NUMBER {
-            true => format!("a number from {least} to {most}"),
-            false => format!("a number of at least {least}"),
+        let wanted = if most < limits::NUMBER {
+            format!("a number from {least} to {most}")
+        } else {
+            format!("a number of at least {least}")
         };
         Err(self.expected(&wanted, "use a value in that range"))
     }
@@ -372,8 +397,8 @@ impl Node {
 
 /// Refuses a `count` above `most`. `what` is a plural noun such as "bones in a rig".
 pub fn at_most(count: usize, most: usize, what: &str, place: &Place) -> Result<(), Diagnostic> {
-    match count > most {
-        true => Err(place.error(format!("this is past the limit of {most} {what}"), "use fewer, or split it up")),
-        false => Ok(()),
+    if count > most {
+        return Err(place.error(format!("this is past the limit of {most} {what}"), "use fewer, or split it up"));
     }
+    Ok(())
 }
