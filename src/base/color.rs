@@ -44,7 +44,8 @@ impl Color {
     /// `self` moved `share` of the way to `other`, in sRGB.
     pub fn mix(self, other: Self, share: f64) -> Self {
         Self(std::array::from_fn(|i| {
-            let (from, to) = (f64::from(self.0[i]), f64::from(other.0[i]));
+            let from = f64::from(self.0[i]);
+            let to = f64::from(other.0[i]);
             (from + (to - from) * share).round() as u8
         }))
     }
@@ -79,8 +80,10 @@ mod tests {
 
     #[test]
     fn multiply_rounds_to_nearest_for_every_pair() {
-        for (a, b) in (0..=255).flat_map(|a| (0..=255).map(move |b| (a, b))) {
-            assert_eq!(f64::from(multiply(a, b)), (f64::from(a) * f64::from(b) / 255.0).round());
+        for a in 0..=255 {
+            for b in 0..=255 {
+                assert_eq!(f64::from(multiply(a, b)), (f64::from(a) * f64::from(b) / 255.0).round());
+            }
         }
     }
 

@@ -124,7 +124,13 @@ impl Report {
 
     /// The value, or `None` once its problem is recorded.
     pub fn ok<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
-        result.map_err(|diagnostic| self.add(diagnostic)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(diagnostic) => {
+                self.add(diagnostic);
+                None
+            }
+        }
     }
 
     pub fn extend(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
@@ -152,18 +158,20 @@ pub(crate) fn closest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>
         return None;
     }
     let name = name.to_lowercase();
+    // A slip may change about one character in three.
     let allowed = (name.chars().count() + 1) / 3;
-    choices
-        .into_iter()
-        .filter_map(|choice| {
-            let lower = choice.to_lowercase();
-            let distance = strsim::osa_distance(&name, &lower);
-            let abbreviates =
-                name.len().min(lower.len()) >= 3 && (lower.starts_with(&name) || name.starts_with(&lower));
-            (distance <= allowed || abbreviates).then_some((distance, choice))
-        })
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, choice)| choice)
+    let mut best = None;
+    let mut least_distance = usize::MAX;
+    for choice in choices {
+        let lower = choice.to_lowercase();
+        let distance = strsim::osa_distance(&name, &lower);
+        let abbreviates = name.len().min(lower.len()) >= 3 && (lower.starts_with(&name) || name.starts_with(&lower));
+        if (distance <= allowed || abbreviates) && distance < least_distance {
+            best = Some(choice);
+            least_distance = distance;
+        }
+    }
+    best
 }
 
 /// A did-you-mean, when there is a likely one, and the valid choices.

@@ -27,14 +27,17 @@ impl FrameRate {
         let rate = Self { numerator: numerator / divisor, denominator: denominator / divisor };
         // Containers hold each term in a signed 32-bit field, with room for a film's length.
         let fits = rate.numerator.max(rate.denominator) <= 1_000_000;
-        (fits && rate.numerator > 0 && rate.fps() <= limits::FPS).then_some(rate)
+        if fits && rate.numerator > 0 && rate.fps() <= limits::FPS { Some(rate) } else { None }
     }
 
     fn fraction_of(fps: f64) -> (u32, u32) {
-        [12, 15, 24, 30, 48, 60, 120]
-            .into_iter()
-            .find(|&whole| (fps - f64::from(whole) / 1.001).abs() < 0.005)
-            .map_or(((fps * 1000.0).round() as u32, 1000), |whole| (whole * 1000, 1001))
+        // An NTSC rate is a whole rate divided by 1.001.
+        for whole in [12, 15, 24, 30, 48, 60, 120] {
+            if (fps - f64::from(whole) / 1.001).abs() < 0.005 {
+                return (whole * 1000, 1001);
+            }
+        }
+        ((fps * 1000.0).round() as u32, 1000)
     }
 
     /// The top of the fraction.
