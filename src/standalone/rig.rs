@@ -64,32 +64,32 @@ impl RigInfo {
         let report = Report::default();
         let rig = with_offered_files(|files| open(path.as_ref(), files, &report));
         let warnings = report.into_sorted();
-        let Some(rig) = rig.filter(|_| warnings.iter().all(|found| found.severity == Severity::Warning)) else {
-            return Err(Error::from_diagnostics(warnings));
+        let has_errors = warnings.iter().any(|found| found.severity != Severity::Warning);
+        let rig = match rig {
+            Some(rig) if !has_errors => rig,
+            _ => return Err(Error::from_diagnostics(warnings)),
         };
-        let mut standing = rig.standing(&[]);
-        standing.sort_by_key(|standing| standing.part);
-        let parts = standing.iter().map(|standing| {
+        let mut standings = rig.standing(&[]);
+        standings.sort_by_key(|standing| standing.part);
+        let mut parts = Vec::with_capacity(standings.len());
+        for standing in &standings {
+            // A lineage runs from the part upwards, and a path runs downwards.
             let mut names: Vec<&str> = rig.lineage(standing.part).map(|part| &*rig.parts[part].name).collect();
             names.reverse();
-            RigPart {
+            let redrawing = rig.sets.iter().filter(|set| set.redraws(standing.part));
+            parts.push(RigPart {
                 path: names.join("/"),
                 pivot: standing.transform.translation.to_array(),
                 hidden: standing.hidden,
-                swap_sets: rig
-                    .sets
-                    .iter()
-                    .filter(|set| set.redraws(standing.part))
-                    .map(|set| set.name.clone())
-                    .collect(),
-            }
-        });
+                swap_sets: redrawing.map(|set| set.name.clone()).collect(),
+            });
+        }
         let swap_sets = rig.sets.iter().map(|set| RigSwapSet {
             name: set.name.clone(),
             keys: set.keys.iter().map(|key| key.name.clone()).collect(),
         });
         Ok(Self {
-            parts: parts.collect(),
+            parts,
             swap_sets: swap_sets.collect(),
             animations: rig.animations.iter().map(|animation| animation.name.clone()).collect(),
             bounds: rig.bounds().map(|ink| [ink.min.to_array(), ink.max.to_array()]),
@@ -117,6 +117,7 @@ impl PuppetFiles {
     /// # Ok::<(), pegbar::Error>(())
     /// ```
     pub fn new(id: &str, options: &[(&str, &str)]) -> Result<Self, Error> {
+        // The options are written as a JSON map, so that the scene's own reader checks them.
         let entries: Vec<String> =
             options.iter().map(|&(key, value)| format!("{}: {}", Value::from(key), Value::from(value))).collect();
         let report = Report::default();
@@ -124,9 +125,9 @@ impl PuppetFiles {
         let puppet = alone(&Files::default(), &report, |context| read_puppet(options.as_ref(), id, context));
         let faults: Vec<String> =
             report.into_sorted().iter().map(|fault| format!("{}; {}", fault.message, fault.help)).collect();
-        match faults.is_empty() {
-            true => Ok(Self { svg: puppet.svg(), yaml: puppet.yaml() }),
-            false => Err(Error::usage(faults.join("\n"))),
+        if !faults.is_empty() {
+            return Err(Error::usage(faults.join("\n")));
         }
+        Ok(Self { svg: puppet.svg(), yaml: puppet.yaml() })
     }
 }
