@@ -30,28 +30,33 @@ pub fn split(text: &str, start: &Place, report: &Report) -> Script {
         let place = start.at(number, 1);
         if let Some(info) = line.strip_prefix("```") {
             let mut closed = false;
-            let body = lines.by_ref().map(|(line, _)| line).take_while(|line| {
-                closed = line.starts_with("```") && line.trim_matches('`').trim().is_empty();
-                !closed
-            });
-            let body: Vec<&str> = body.collect();
+            let mut body = Vec::new();
+            for (line, _) in lines.by_ref() {
+                if line.starts_with("```") && line.trim_matches('`').trim().is_empty() {
+                    closed = true;
+                    break;
+                }
+                body.push(line);
+            }
             if !closed {
                 report.add(place.error("this block is never closed", "end it with ``` on a line of its own"));
             }
             let info = info.split_whitespace().collect::<Vec<_>>().join(" ");
-            if let Some(heading) = near_miss.take_if(|_| BLOCKS[1..].contains(&info.as_str())) {
+            let belongs_to_a_shot = BLOCKS[1..].contains(&info.as_str());
+            if belongs_to_a_shot && let Some(heading) = near_miss.take() {
                 let help = "write it exactly like `## Shot first`, with plain spaces";
                 report.add(heading.warning("this heading opens no shot, so the blocks under it are not its own", help));
             }
             script.add_block(&info, &body, &place, report);
-        } else if let Some(heading) =
-            line.strip_prefix("## Shot").filter(|rest| !rest.starts_with(char::is_alphanumeric))
+        } else if let Some(heading) = line.strip_prefix("## Shot")
+            && !heading.starts_with(char::is_alphanumeric)
         {
             script.shots.push(ShotSection::open(heading.trim(), place, report));
             near_miss = None;
         } else if let Some(heading) = plain(line).strip_prefix('#') {
             let word = heading.trim_start_matches(['#', ' ', '\t', '*']).split(|c: char| !c.is_alphabetic()).next();
-            near_miss = word.is_some_and(|word| word.eq_ignore_ascii_case("shot")).then_some(place);
+            let says_shot = word.is_some_and(|word| word.eq_ignore_ascii_case("shot"));
+            near_miss = if says_shot { Some(place) } else { None };
         } else if let Some(block) = BLOCKS.iter().find(|block| line.trim().strip_prefix("~~~") == Some(block)) {
             report.add(place.warning(format!("a `{block}` block between `~~~` is ignored"), "fence it with ```"));
         } else if let Some(block) = BLOCKS.iter().find(|block| line.trim().strip_prefix("```") == Some(block)) {
@@ -89,12 +94,13 @@ impl Script {
             ("yaml entities", Some(shot)) => &mut shot.entities,
             ("yaml actions", Some(shot)) => &mut shot.actions,
             ("dialogue", Some(shot)) => {
-                let lines =
-                    body.iter().zip(fence.line + 1..).map(|(line, number)| Node::scalar(line, fence.at(number, 1)));
-                let is_spoken = |line: &Node| {
-                    line.text().map(str::trim).is_ok_and(|text| !text.is_empty() && !text.starts_with('#'))
-                };
-                return shot.dialogue.extend(lines.filter(is_spoken));
+                for (line, number) in body.iter().zip(fence.line + 1..) {
+                    let text = line.trim();
+                    if !text.is_empty() && !text.starts_with('#') {
+                        shot.dialogue.push(Node::scalar(line, fence.at(number, 1)));
+                    }
+                }
+                return;
             }
             (_, None) if BLOCKS.contains(&info) => {
                 return ignored("it is not in a shot", "put a `## Shot ID` heading above it");

@@ -15,7 +15,7 @@ pub struct Spoken {
     pub speaker: Named,
     pub text: String,
     pub emotion: Option<(Look, f64)>,
-    /// Straight after the line before, when absent.
+    /// When absent, the line starts straight after the one before.
     pub start: Option<LineStart>,
 }
 
@@ -30,7 +30,9 @@ pub fn parse(line: &str, place: &Place, context: &Context) -> Result<Spoken, Dia
     }
     let speaker = Named { name: speaker.trim().into(), place: place.clone() };
     let mut spoken = Spoken { speaker, text: String::new(), emotion: None, start: None };
+    // `passed` counts the bytes of the line that `here` has been moved over.
     let mut passed = 0;
+    // Each pass reads one pair of brackets, until the colon that starts the text.
     loop {
         rest = rest.trim_start();
         here.column += line[passed..line.len() - rest.len()].chars().count() as u32;
