@@ -43,15 +43,21 @@ impl Film {
         let mut lines = Vec::new();
         for (shot, info) in self.scene.shots.iter().zip(self.shots()) {
             let opens = self.scene.settings.rate.seconds(info.frames.start.into());
-            lines.extend(shot.dialogue.iter().filter(|line| !line.is_carried).map(|line| LineInfo {
-                shot: info.id.clone(),
-                speaker: line.written.speaker.name.clone(),
-                text: line.written.text.clone(),
-                subtitle: line.written.subtitle.clone(),
-                start: opens + line.start,
-                end: opens + line.start + line.written.duration,
-                scratch: line.written.scratch.clone().map(|scratch| (scratch.path, scratch.voice)),
-            }));
+            for line in &shot.dialogue {
+                // A line that runs on from an earlier shot is listed with that shot.
+                if line.is_carried {
+                    continue;
+                }
+                lines.push(LineInfo {
+                    shot: info.id.clone(),
+                    speaker: line.written.speaker.name.clone(),
+                    text: line.written.text.clone(),
+                    subtitle: line.written.subtitle.clone(),
+                    start: opens + line.start,
+                    end: opens + line.start + line.written.duration,
+                    scratch: line.written.scratch.clone().map(|scratch| (scratch.path, scratch.voice)),
+                });
+            }
         }
         lines.sort_by(|a, b| a.start.total_cmp(&b.start));
         lines
@@ -63,24 +69,27 @@ impl Film {
         let length = self.scene.settings.rate.seconds(self.frame_count().into());
         let stamp = |seconds: f64| {
             let ms = (seconds.min(length) * 1000.0).round() as u64;
-            format!(
-                "{:02}:{:02}:{:02}{}{:03}",
-                ms / 3_600_000,
-                ms / 60_000 % 60,
-                ms / 1000 % 60,
-                if is_vtt { '.' } else { ',' },
-                ms % 1000
-            )
+            let hours = ms / 3_600_000;
+            let minutes = ms / 60_000 % 60;
+            let point = if is_vtt { '.' } else { ',' };
+            format!("{hours:02}:{minutes:02}:{:02}{point}{:03}", ms / 1000 % 60, ms % 1000)
         };
         let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let mut file = String::from(if is_vtt { "WEBVTT\n\n" } else { "" });
-        for (line, number) in self.lines().iter().filter(|line| line.subtitle.is_some() && line.start < length).zip(1..)
-        {
-            // A blank line would end the cue.
-            let rows = line.subtitle.iter().flat_map(|text| text.lines()).filter(|row| !row.trim().is_empty());
-            let text = rows.collect::<Vec<_>>().join("\n");
-            let text = if is_vtt { format!("<v {}>{}", escaped(&line.speaker), escaped(&text)) } else { text };
-            let _ = write!(file, "{number}\n{} --> {}\n{text}\n\n", stamp(line.start), stamp(line.end));
+        let mut number = 0;
+        for line in self.lines() {
+            if let Some(subtitle) = &line.subtitle
+                && line.start < length
+            {
+                number += 1;
+                // A blank line would end the cue.
+                let rows: Vec<&str> = subtitle.lines().filter(|row| !row.trim().is_empty()).collect();
+                let mut text = rows.join("\n");
+                if is_vtt {
+                    text = format!("<v {}>{}", escaped(&line.speaker), escaped(&text));
+                }
+                let _ = write!(file, "{number}\n{} --> {}\n{text}\n\n", stamp(line.start), stamp(line.end));
+            }
         }
         file
     }

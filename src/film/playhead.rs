@@ -2,10 +2,10 @@
 
 use super::Film;
 use crate::raster::{DrawList, Mix};
-use crate::scene::model::{Transition, TransitionKind};
+use crate::scene::model::TransitionKind;
 use crate::stage::Stage;
 
-/// It keeps only the shots that it is in compiled.
+/// A position in a film. Only the shots that show at that position are kept compiled.
 pub struct Playhead<'a> {
     film: &'a Film,
     compiled: Vec<(usize, Stage)>,
@@ -25,10 +25,13 @@ impl<'a> Playhead<'a> {
     fn seek_in(&mut self, shot: usize, frame: u32) -> (&Stage, u32) {
         let film = self.film;
         self.compiled.retain(|(shot, _)| film.shots[*shot].frames.contains(&frame));
-        let index = self.compiled.iter().position(|(own, _)| *own == shot).unwrap_or_else(|| {
-            self.compiled.push((shot, film.scene.stage(shot)));
-            self.compiled.len() - 1
-        });
+        let index = match self.compiled.iter().position(|(own, _)| *own == shot) {
+            Some(index) => index,
+            None => {
+                self.compiled.push((shot, film.scene.stage(shot)));
+                self.compiled.len() - 1
+            }
+        };
         (&self.compiled[index].1, frame - film.shots[shot].frames.start)
     }
 
@@ -57,25 +60,27 @@ impl Film {
         let shots = &self.scene.shots;
         let since = frame - self.shots[index].frames.start;
         let left = self.shots[index].frames.end - frame;
-        if let Some(entering @ &Transition { kind, .. }) = shots[index].transition.as_ref() {
-            let frames = entering.shares(index == 0)[1];
+        // The shot's own transition brings it in.
+        if let Some(entering) = &shots[index].transition {
+            let [_, frames] = entering.shares(index == 0);
             if since < frames {
-                return Some((kind, if entering.overlap() > 0 { [since + 1, frames + 1] } else { [since, frames] }));
+                // Every frame of an overlap shows some of both shots, but a fade starts from its plain colour.
+                let share = if entering.overlap() > 0 { [since + 1, frames + 1] } else { [since, frames] };
+                return Some((entering.kind, share));
             }
         }
-        match shots.get(index + 1) {
-            Some(next) => {
-                let (kind, frames) =
-                    next.transition.as_ref().map(|leaving| (leaving.kind, leaving.shares(false)[0]))?;
-                (left <= frames).then_some((kind, [left, frames + 1]))
+        // The next shot's transition takes this one out. The last shot has the film's closing instead.
+        if let Some(next) = shots.get(index + 1) {
+            let leaving = next.transition.as_ref()?;
+            let [frames, _] = leaving.shares(false);
+            if left <= frames {
+                return Some((leaving.kind, [left, frames + 1]));
             }
-            None => self
-                .scene
-                .settings
-                .closing
-                .as_ref()
-                .filter(|closing| left <= closing.frames)
-                .map(|closing| (closing.kind, [left - 1, closing.frames])),
+        } else if let Some(closing) = &self.scene.settings.closing
+            && left <= closing.frames
+        {
+            return Some((closing.kind, [left - 1, closing.frames]));
         }
+        None
     }
 }

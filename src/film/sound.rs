@@ -6,27 +6,34 @@ use crate::base::error::Error;
 use crate::resolve::Shot;
 
 /// The sounds and recorded lines of a shot that `opens` at this many seconds.
-fn cues_of(shot: &Shot, opens: f64) -> impl Iterator<Item = Cue> {
-    let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
-    let spoken = lines.filter_map(|line| {
-        Some(Cue { gain_db: line.written.gain_db, ..Cue::plain(line.written.audio.clone()?, line.start) })
-    });
-    shot.sounds.iter().cloned().chain(spoken).map(move |cue| Cue { start: opens + cue.start, ..cue })
+fn cues_of(shot: &Shot, opens: f64) -> Vec<Cue> {
+    let mut cues = shot.sounds.clone();
+    for line in &shot.dialogue {
+        if !line.is_carried
+            && let Some(audio) = &line.written.audio
+        {
+            cues.push(Cue { gain_db: line.written.gain_db, ..Cue::plain(audio.clone(), line.start) });
+        }
+    }
+    for cue in &mut cues {
+        cue.start += opens;
+    }
+    cues
 }
 
-/// Likewise, when each of its lines starts and ends.
+/// The start and end of each line of a shot that `opens` at this many seconds.
 fn speech_of(shot: &Shot, opens: f64) -> impl Iterator<Item = [f64; 2]> {
     let lines = shot.dialogue.iter().filter(|line| !line.is_carried);
     lines.map(move |line| [opens + line.start, opens + line.start + line.written.duration])
 }
 
 impl Film {
-    /// `None` is a silent film.
+    /// The film's sound, or `None` if it is silent.
     pub(crate) fn soundtrack(&self) -> Option<Soundtrack> {
         let mut cues = self.scene.sounds.clone();
         let mut speech = Vec::new();
         for (shot, info) in self.scene.shots.iter().zip(&self.shots) {
-            // From the frame's number, so that no rounding adds up from shot to shot.
+            // The time comes from the frame's number, so that no rounding adds up from shot to shot.
             let opens = self.scene.settings.rate.seconds(info.frames.start.into());
             cues.extend(cues_of(shot, opens));
             speech.extend(speech_of(shot, opens));
@@ -37,15 +44,16 @@ impl Film {
     /// One shot's sounds and lines, on its own clock.
     pub(crate) fn soundtrack_of(&self, shot: usize) -> Option<Soundtrack> {
         let shot = &self.scene.shots[shot];
-        Soundtrack::new(cues_of(shot, 0.0).collect(), speech_of(shot, 0.0).collect())
+        Soundtrack::new(cues_of(shot, 0.0), speech_of(shot, 0.0).collect())
     }
 
     /// The sample of the soundtrack at which `frame` starts.
     pub(crate) fn sample_of(&self, frame: u32) -> u64 {
-        let numerator = u64::from(self.scene.settings.rate.numerator());
-        let denominator = u64::from(self.scene.settings.rate.denominator());
-        ((u128::from(frame) * u128::from(denominator * u64::from(SAMPLE_RATE)) + u128::from(numerator / 2))
-            / u128::from(numerator)) as u64
+        let numerator = u128::from(self.scene.settings.rate.numerator());
+        let denominator = u128::from(self.scene.settings.rate.denominator());
+        let scaled = u128::from(frame) * denominator * u128::from(SAMPLE_RATE);
+        // Adding half the divisor rounds to the nearest sample.
+        ((scaled + numerator / 2) / numerator) as u64
     }
 
     /// Decodes every sound. Opening a film reads only their headers, so that a still of a long film is
