@@ -39,14 +39,16 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
     let shot = &film.scene.shots[shot];
     let mut canvas = pixels(&plain).to_vec();
     let step = options.onion_step.unwrap_or_else(|| usual_step(film, shot)).max(1);
-    // The farthest go first, so that nearer ones lie over them.
+    // The farthest ghosts go first, so that nearer ones lie over them.
     for distance in (1..=options.onion.min(shot.frames / step)).rev() {
+        // The strength is an opacity out of 255, and falls with distance.
         let strength = 60 + 90 * (options.onion + 1 - distance) / options.onion;
-        let after = Some(frame + distance * step).filter(|&other| other < shot.frames);
-        for (other, tint) in [(frame.checked_sub(distance * step), PAST), (after, FUTURE)] {
-            if let Some(other) = other {
-                lay_ghost(&mut canvas, &stage, [frame, other], size, tint, strength);
-            }
+        if let Some(before) = frame.checked_sub(distance * step) {
+            lay_ghost(&mut canvas, &stage, [frame, before], size, PAST, strength);
+        }
+        let after = frame + distance * step;
+        if after < shot.frames {
+            lay_ghost(&mut canvas, &stage, [frame, after], size, FUTURE, strength);
         }
     }
     if options.guides {
@@ -69,7 +71,7 @@ fn lay_ghost(canvas: &mut [[u8; 4]], stage: &Stage, frames: [u32; 2], size: [u32
         stage.ghost(stage.time_of(frames[0]), stage.time_of(frames[1]), size).map(|list| paint(list, size));
     for ((under, ghost), in_front) in canvas.iter_mut().zip(pixels(&ghost)).zip(pixels(&in_front)) {
         let [r, g, b, alpha] = ghost.map(u32::from);
-        // Its own light and dark keep its drawing legible within one colour.
+        // The ghost keeps its own light and dark, so that its drawing is legible within one colour.
         let light = (2 * r + 5 * g + b) / 8;
         let [r, g, b] = tint.map(|channel| (channel * (330 - light / 2) / 400 + light * light / 520).min(255));
         let alpha = alpha * strength * u32::from(255 - in_front[3]) / (255 * 255);
@@ -79,18 +81,21 @@ fn lay_ghost(canvas: &mut [[u8; 4]], stage: &Stage, frames: [u32; 2], size: [u32
 
 /// The part of a line that is near the frame, since one that passes the eye can be too long to stroke.
 fn clipped([from, to]: [DVec2; 2], frame: DVec2) -> Option<[DVec2; 2]> {
+    // These are the shares of the line at which it crosses each side of a box three frames across.
     let [low, high] = [-frame, frame * 2.0].map(|edge| (edge - from) / (to - from));
     let enters = low.min(high).max_element().max(0.0);
     let leaves = low.max(high).min_element().min(1.0);
-    Some([from.lerp(to, enters), from.lerp(to, leaves)])
-        .filter(|ends| enters < leaves && (ends[0] + ends[1]).is_finite())
+    let ends = [from.lerp(to, enters), from.lerp(to, leaves)];
+    if enters < leaves && (ends[0] + ends[1]).is_finite() { Some(ends) } else { None }
 }
 
 /// The path around two circles.
 fn capsule_outline([(from, from_radius), (to, to_radius)]: [(DVec2, f64); 2]) -> String {
     let across = (to - from).normalize_or(DVec2::X).perp();
-    let [a, b, c, d] =
-        [from + across * from_radius, to + across * to_radius, to - across * to_radius, from - across * from_radius];
+    let a = from + across * from_radius;
+    let b = to + across * to_radius;
+    let c = to - across * to_radius;
+    let d = from - across * from_radius;
     let cap = |radius: f64, end: DVec2| format!("A{radius} {radius} 0 0 0 {} {}", end.x, end.y);
     format!("M{} {}L{} {}{}L{} {}{}z", a.x, a.y, b.x, b.y, cap(to_radius, c), d.x, d.y, cap(from_radius, a))
 }
@@ -135,7 +140,13 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
     let is_seen = |at: &DVec2| at.cmpge(DVec2::ZERO).all() && at.cmple(frame).all();
     let is_near = |(at, radius): &(DVec2, f64)| at.length() + radius < 4.0 * frame.length();
 
-    let [mut safe, mut colliders, mut bones, mut origins, mut dots, mut labels] = [const { String::new() }; 6];
+    // The lines of each colour are gathered into one path.
+    let mut safe = String::new();
+    let mut colliders = String::new();
+    let mut bones = String::new();
+    let mut origins = String::new();
+    let mut dots = String::new();
+    let mut labels = String::new();
     for (share, name, side) in [(0.93, "action safe", -4.0), (0.9, "title safe", 15.0)] {
         let corner = frame * (1.0 - share) / 2.0;
         let inner = frame * share;
@@ -156,7 +167,9 @@ fn guide_markup(guides: &[Guide], size: [u32; 2]) -> String {
             _ => {}
         }
     }
-    let lines =
-        [(safe, "#ffffffb0", 1.0), (colliders, "#3ee6a0", 1.0), (bones, "#ffd23f", 2.0), (origins, "#ff4fa3", 2.0)];
-    lines.map(|(data, color, width)| stroke(&data, color, width)).concat() + &dots + &labels
+    let mut markup = stroke(&safe, "#ffffffb0", 1.0);
+    markup += &stroke(&colliders, "#3ee6a0", 1.0);
+    markup += &stroke(&bones, "#ffd23f", 2.0);
+    markup += &stroke(&origins, "#ff4fa3", 2.0);
+    markup + &dots + &labels
 }
