@@ -1,13 +1,13 @@
 //! The schema against the readers, whose errors list the keys and choices that they know.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use granit_parser::{Event, Parser, ScalarStyle};
 use pegbar::{Diagnostic, Film};
 use serde_json::{Map, Value};
 
 use super::scenes;
-use crate::support::own;
+use crate::support::Project;
+use crate::support::schema::fault;
 
 type Definitions = Map<String, Value>;
 
@@ -115,77 +115,12 @@ fn the_schema_and_the_readers_know_the_same_keys_and_choices() {
     assert!(compared.is_empty(), "the reader's, and then the schema's: {compared:?}");
 }
 
-/// With aliases and `<<` resolved, as an editor reads it.
-fn to_json(yaml: &str) -> Value {
-    let (mut open, mut anchors) = (Vec::<(usize, Vec<Value>)>::new(), HashMap::<usize, Value>::new());
-    for event in Parser::new_from_str(yaml) {
-        let (anchor, value) = match event.unwrap().0 {
-            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                open.push((anchor_id, Vec::new()));
-                continue;
-            }
-            Event::Scalar { value, style, anchor_id, .. } => {
-                let typed = serde_json::from_str(&value).ok().filter(|_| matches!(style, ScalarStyle::Plain { .. }));
-                (anchor_id, typed.unwrap_or(Value::from(&*value)))
-            }
-            Event::Alias { anchor_id, .. } => (0, anchors[&anchor_id].clone()),
-            Event::SequenceEnd { .. } => open.pop().map(|(anchor, items)| (anchor, items.into())).unwrap(),
-            Event::MappingEnd { .. } => {
-                let (anchor, items) = open.pop().unwrap();
-                let entries = items.chunks(2).flat_map(|pair| match pair[0].as_str() {
-                    Some("<<") => pair[1].as_object().unwrap().clone(),
-                    key => Map::from_iter([(key.map_or(pair[0].to_string(), Into::into), pair[1].clone())]),
-                });
-                (anchor, entries.collect())
-            }
-            _ => continue,
-        };
-        anchors.insert(anchor, value.clone());
-        let Some((_, items)) = open.last_mut() else { return value };
-        items.push(value);
-    }
-    Value::Null
-}
-
-/// As much of JSON Schema as the schema uses.
-fn fault(value: &Value, schema: &Value, all: &Definitions) -> Option<String> {
-    let list = |key: &str| schema[key].as_array().into_iter().flatten();
-    let is_typed = match schema["type"].as_str() {
-        Some("object") => value.is_object(),
-        Some("array") => value.is_array(),
-        Some("null") => value.is_null(),
-        Some("number") => value.is_number(),
-        Some("integer") => value.is_i64(),
-        Some("boolean") => value.is_boolean(),
-        Some(_) => value.as_str().is_some_and(|text| schema["pattern"].is_null() || text.contains('$')),
-        None => true,
-    };
-    let is_listed = (schema["enum"].is_null() || list("enum").any(|word| word == value))
-        && schema.get("const").is_none_or(|word| word == value);
-    if !is_typed || !is_listed || list("required").any(|key| value.get(key.as_str().unwrap()).is_none()) {
-        return Some(format!("{value:.80} does not fit {:.80}", schema.to_string(), value = value.to_string()));
-    }
-    let alternatives: Option<Vec<String>> = list("anyOf").map(|own| fault(value, own, all)).collect();
-    let branch = if schema.get("if").is_some_and(|test| fault(value, test, all).is_none()) { "then" } else { "else" };
-    let named = schema["$ref"].as_str().map(|name| &all[name.rsplit('/').next().unwrap()]);
-    let mut whole = list("allOf").chain(schema.get(branch)).chain(named);
-    let entry =
-        |(key, value): (&String, &Value)| match schema["properties"].get(key).or(schema.get("additionalProperties"))? {
-            Value::Bool(false) => Some(format!("the schema has no key `{key}` here")),
-            own => fault(value, own, all),
-        };
-    (alternatives.filter(|faults| !faults.is_empty()).map(|faults| faults.join("\n")))
-        .or_else(|| whole.find_map(|own| fault(value, own, all)))
-        .or_else(|| value.as_object()?.iter().find_map(entry))
-        .or_else(|| value.as_array()?.iter().find_map(|item| fault(item, schema.get("items")?, all)))
-}
-
 #[test]
 fn every_scene_fits_the_schema_and_a_slip_does_not() {
-    let all = definitions();
-    let fault_in = |yaml: &str| fault(&to_json(yaml), &all["Scene"], &all);
-    for scene in scenes().into_iter().chain([own("src/cli/new/film.yaml")]) {
-        assert_eq!(fault_in(&std::fs::read_to_string(&scene).unwrap()), None, "{scene:?}");
+    let project = Project::new();
+    project.run("new starter", 0);
+    for scene in scenes().into_iter().chain([project.path("starter/film.yaml")]) {
+        assert_eq!(fault(&std::fs::read_to_string(&scene).unwrap()), None, "{scene:?}");
     }
     for (name, right, wrong) in [
         ("Puppet", "hair: bob", "hair: mop"),
@@ -193,6 +128,7 @@ fn every_scene_fits_the_schema_and_a_slip_does_not() {
         ("Entity", "scale: 2", "scael: 2"),
     ] {
         let scene = |keys| scene_with(name, keys).replace("kind: play", "kind: play, target: a");
-        assert_eq!((fault_in(&scene(right)), fault_in(&scene(wrong)).is_some()), (None, true), "{wrong}");
+        assert_eq!(fault(&scene(right)), None, "{right}");
+        assert!(fault(&scene(wrong)).is_some(), "{wrong}");
     }
 }

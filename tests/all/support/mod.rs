@@ -4,6 +4,7 @@ pub mod crab;
 pub mod glb;
 pub mod mutation;
 pub mod poses;
+pub mod schema;
 pub mod seeded;
 pub mod wav;
 
