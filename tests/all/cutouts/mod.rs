@@ -126,7 +126,7 @@ fn a_vast_pattern_tile_is_refused_and_a_magnified_one_is_drawn() {
             r#"<pattern id="p" width="{side}" height="1" patternUnits="userSpaceOnUse"><rect width="{side}" height="1" fill="red"/></pattern>"#
         );
         project.write("p.svg", format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{pattern}<rect width="9" height="9" fill="url(#p)"/></svg>"#));
-        Film::open(
+        crate::support::open(
             project
                 .write("s.yaml", one_shot(&format!("entities: [{{id: p, kind: prop, file: p.svg, scale: {scale}}}]"))),
         )

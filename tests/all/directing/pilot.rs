@@ -1,7 +1,5 @@
 //! The pilot survives a retake.
 
-use pegbar::Film;
-
 use super::take;
 use crate::support::{Inspect, Project, assert_near, own};
 
@@ -14,7 +12,7 @@ fn a_longer_take_moves_everything_after_it_and_nothing_else() {
         }
     }
     let scene = project.write("pilot.yaml", std::fs::read(own("scenes/pilot.yaml")).unwrap());
-    let before = Film::open(&scene).unwrap();
+    let before = crate::support::open(&scene).unwrap();
     assert!((45 * 24..=60 * 24).contains(&before.frame_count()));
 
     // The handover hangs from this line. A whole second more keeps everything on the grid of twos.
@@ -22,7 +20,7 @@ fn a_longer_take_moves_everything_after_it_and_nothing_else() {
     let line = &before.lines()[retaken];
     let seconds = line.end - line.start + 1.0;
     std::fs::write(&line.scratch.as_ref().unwrap().0, take(seconds, &[[0.0, seconds]])).unwrap();
-    let after = Film::open(&scene).unwrap();
+    let after = crate::support::open(&scene).unwrap();
 
     assert_eq!((after.frame_count(), after.warning_text()), (before.frame_count() + 24, String::new()));
     for (index, (old, new)) in before.lines().iter().zip(after.lines()).enumerate() {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::page::{Block, Page, manual};
-use crate::support::own;
+use crate::support::{own, schema};
 
 /// What is wrong with an example, if anything.
 type Verdict = Result<(), String>;
@@ -108,10 +108,14 @@ impl<'a> Reader<'a> {
         Ok(printed)
     }
 
-    /// Saves a scene or a rig, and draws frames from all through it.
+    /// Saves a scene or a rig, and draws frames from all through it. A scene must also fit the schema.
     fn draw(&self, name: &str, text: &str) -> Verdict {
         self.write(name, text);
-        self.shell(&format!("pegbar sheet {name} --strict --scale {SMALL} -o - > /dev/null"), 0).map(drop)
+        self.shell(&format!("pegbar sheet {name} --strict --scale {SMALL} -o - > /dev/null"), 0)?;
+        match schema::fault_in_file(&self.home.path().join(name)) {
+            Some(fault) => Err(format!("the schema refuses this: {fault}")),
+            None => Ok(()),
+        }
     }
 
     fn run(&self, line: &str, exit_code: i32) -> Result<String, String> {

@@ -5,7 +5,7 @@
 //!
 //! | Fence | The block |
 //! |---|---|
-//! | `yaml` | Is a whole scene. It must draw with no warning. |
+//! | `yaml` | Is a whole scene. It must draw with no warning, and fit the schema. |
 //! | `yaml file=NAME`, or `svg` or `markdown` | Is a scene or a rig, which must draw likewise, and stays for later blocks. |
 //! | `yaml append=NAME` | Is added to the end of that file, which must still draw. |
 //! | `yaml entities` | Is the entities of a shot. |

@@ -6,8 +6,8 @@ use pegbar::{Diagnostic, Film};
 use serde_json::{Map, Value};
 
 use super::scenes;
-use crate::support::Project;
 use crate::support::schema::fault;
+use crate::support::{Project, assert_no_failures};
 
 type Definitions = Map<String, Value>;
 
@@ -131,4 +131,25 @@ fn every_scene_fits_the_schema_and_a_slip_does_not() {
         assert_eq!(fault(&scene(right)), None, "{right}");
         assert!(fault(&scene(wrong)).is_some(), "{wrong}");
     }
+}
+
+#[test]
+fn the_less_usual_forms_in_the_manual_fit_the_schema() {
+    let project = Project::new();
+    let mut failures = Vec::new();
+    for keys in [
+        "sets: {s: {entities: [{id: p, kind: box}]}}, shots: [{duration: 1, set: s, entities: [{id: p, remove: true}]}]",
+        "cameras: {crane: {orbit: 9}}, shots: [{duration: 1, camera3d: crane, entities: [{id: p, kind: box}]}]",
+        "voices: {a: en}, shots: [{duration: 1, dialogue: [{speaker: a, text: Hello, audio: null}]}]",
+        "voices: {a: en}, shots: [{duration: 1, dialogue: [a: Hello]}]",
+        "gestures: {hop: {params: {k: 1}, actions: []}}, shots: [{duration: 1, entities: [{id: p, kind: text, text: x}],
+         actions: [{kind: play, target: p, animation: hop, args: {k: 2}}]}]",
+    ] {
+        let scene = format!("{{pegbar: 1, {keys}}}");
+        Film::open(project.write("s.yaml", &scene)).unwrap_or_else(|error| panic!("{error}"));
+        if let Some(fault) = fault(&scene) {
+            failures.push(format!("{scene}{fault}"));
+        }
+    }
+    assert_no_failures(&failures);
 }

@@ -95,7 +95,7 @@ fn random_shot(rng: &mut Rng) -> String {
 }
 
 fn open(project: &Project, shot: &str) -> Result<Film, pegbar::Error> {
-    Film::open(project.write("scene.yaml", format!("{{pegbar: 1, fps: 4, size: [32, 32], shots: [{shot}]}}")))
+    crate::support::open(project.write("scene.yaml", format!("{{pegbar: 1, fps: 4, size: [32, 32], shots: [{shot}]}}")))
 }
 
 fn project() -> Project {

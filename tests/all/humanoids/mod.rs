@@ -33,7 +33,7 @@ fn track(seconds: f64, keys: &str, others: &str, actions: &str) -> Track {
 
 #[track_caller]
 fn refusal(entities: &str, actions: &str) -> String {
-    Film::open(Project::new().write("scene.yaml", scene(2.0, entities, actions)))
+    crate::support::open(Project::new().write("scene.yaml", scene(2.0, entities, actions)))
         .err()
         .expect("it is refused")
         .to_string()

@@ -56,7 +56,7 @@ fn missing_bones_are_named_and_can_be_chosen() {
             &format!("{{id: m, kind: model, file: odd.glb, {keys}}}"),
             "{kind: look_at, target: m, toward: [1, 1, 1]}",
         );
-        Film::open(project.write("scene.yaml", text))
+        crate::support::open(project.write("scene.yaml", text))
     };
     assert_holds(
         &film("").err().unwrap().to_string(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::sync::Mutex;
 
-use pegbar::{Cache, Film, Output, Progress, RenderOptions};
+use pegbar::{Cache, Output, Progress, RenderOptions};
 use serde_json::Value;
 
 use super::{FILM, report, stray_files};
@@ -165,7 +165,7 @@ fn a_damaged_segment_is_drawn_again() {
 #[test]
 fn no_damage_to_an_entry_changes_the_film() {
     let (project, _) = slides(2, 0.125);
-    let (film, output) = (Film::open(project.path("s.yaml")).unwrap(), project.path(&format!("s.{FILM}")));
+    let (film, output) = (crate::support::open(project.path("s.yaml")).unwrap(), project.path(&format!("s.{FILM}")));
     let options = RenderOptions::default().cache(Cache::new(project.path("cache"), u64::MAX));
     let render =
         || (film.render(Output::File(&output), &options, &()).unwrap().frames_reused, fs::read(&output).unwrap());
@@ -254,7 +254,8 @@ fn clearing_spares_what_a_running_render_needs() {
     project.run("render s.yaml -o s.gif", 0);
     project.run("render s.yaml -o s.apng", 0);
     let options = RenderOptions::default().cache(Cache::new(project.path("cache"), u64::MAX));
-    let (film, clearing) = (Film::open(project.path("s.yaml")).unwrap(), Clearing(&project, Mutex::default()));
+    let (film, clearing) =
+        (crate::support::open(project.path("s.yaml")).unwrap(), Clearing(&project, Mutex::default()));
     assert_eq!(film.render(Output::File(&project.path("s.gif")), &options, &clearing).unwrap().frames_reused, 18);
     let left = clearing.1.into_inner().unwrap();
     assert_eq!([&left["entries"], &left["jobs"]], [3, 1]);

@@ -1,7 +1,5 @@
 //! GIF, APNG and numbered PNGs.
 
-use pegbar::Film;
-
 use super::{cut_outs, report, tool, walker};
 use crate::support::assert_holds;
 
@@ -10,7 +8,7 @@ fn decoded(project: &crate::support::Project, file: &str) -> Vec<[u8; 4]> {
 }
 
 fn drawn(project: &crate::support::Project) -> Vec<[u8; 4]> {
-    let film = Film::open(project.path("s.yaml")).unwrap();
+    let film = crate::support::open(project.path("s.yaml")).unwrap();
     (0..film.frame_count()).flat_map(|frame| film.frame(frame).unwrap().rgba().as_chunks().0.to_vec()).collect()
 }
 

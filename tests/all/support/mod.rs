@@ -11,7 +11,7 @@ pub mod wav;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use pegbar::{Film, Image, PoseValue};
+use pegbar::{Error, Film, Image, PoseValue};
 use tempfile::TempDir;
 
 /// A folder of files that a test writes.
@@ -20,6 +20,15 @@ pub struct Project(TempDir);
 /// A path inside the repository.
 pub fn own(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Opens a film, and holds a pegbar file that opens to the schema too. Input that is meant to be untidy or damaged
+/// goes to [`Film::open`] instead.
+#[track_caller]
+pub fn open(path: impl AsRef<Path>) -> Result<Film, Error> {
+    let film = Film::open(&path)?;
+    schema::assert_file_fits(path.as_ref());
+    Ok(film)
 }
 
 /// Whether the files that tests compare against should be rewritten instead.
@@ -60,7 +69,7 @@ impl Project {
 
     #[track_caller]
     pub fn film(&self, scene: &str) -> Film {
-        Film::open(self.write("scene.yaml", scene)).unwrap_or_else(|error| panic!("{error}"))
+        open(self.write("scene.yaml", scene)).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The command, ready to run in this folder. `arguments` are split at spaces. Its cache is the folder `cache`.
@@ -71,10 +80,16 @@ impl Project {
         command
     }
 
+    /// If the command succeeds, any scene among its arguments must also fit the schema.
     #[track_caller]
     pub fn run(&self, arguments: &str, exit_code: i32) -> Output {
         let output = self.command(arguments).output().unwrap();
         assert_eq!(output.status.code(), Some(exit_code), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        if exit_code == 0 {
+            for argument in arguments.split(' ') {
+                schema::assert_file_fits(&self.path(argument));
+            }
+        }
         output
     }
 

@@ -1,6 +1,7 @@
 //! The published JSON Schema, applied as an editor would apply it.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use granit_parser::{Event, Parser, ScalarStyle};
@@ -15,6 +16,24 @@ static VALIDATOR: LazyLock<Validator> = LazyLock::new(|| {
 /// Why the scene `yaml` does not fit the schema, if it does not.
 pub fn fault(yaml: &str) -> Option<String> {
     fault_in(&to_json(yaml))
+}
+
+/// As [`fault`], for a file. Rigs, `an` projects, models and art are not the schema's concern, and have none.
+pub fn fault_in_file(path: &Path) -> Option<String> {
+    let extension = path.extension()?.to_str()?;
+    if !["yaml", "yml", "json"].contains(&extension) || !path.is_file() {
+        return None;
+    }
+    let document = to_json(&std::fs::read_to_string(path).unwrap());
+    document.get("pegbar")?;
+    fault_in(&document)
+}
+
+#[track_caller]
+pub fn assert_file_fits(path: &Path) {
+    if let Some(fault) = fault_in_file(path) {
+        panic!("{} opens, but the schema refuses it: {fault}", path.display());
+    }
 }
 
 fn fault_in(scene: &Value) -> Option<String> {
