@@ -1,7 +1,7 @@
 //! The drawn environments.
 
 use super::{BLUE, RED};
-use crate::support::{Project, assert_holds, one_shot, pixel, shot};
+use crate::support::{Project, assert_holds, one_shot, pixel};
 
 const NAMES: [&str; 5] = ["street", "night_street", "town_park", "beach", "living_room"];
 
@@ -39,10 +39,9 @@ fn a_long_pan_comes_round_to_the_same_picture() {
 
 #[test]
 fn its_colours_and_horizon_can_be_changed_and_a_wrong_name_lists_the_right_ones() {
-    let image =
-        shot("entities: [{id: e, kind: environment, ref: Beach, sky_color: red, ground_color: blue, ground_y: -20}]")
-            .frame(0)
-            .unwrap();
+    // The schema lists each name in one letter case.
+    let beach = "entities: [{id: e, kind: environment, ref: Beach, sky_color: red, ground_color: blue, ground_y: -20}]";
+    let image = Project::new().untidy_film(&one_shot(beach)).frame(0).unwrap();
     assert_eq!([-58, 55].map(|y| pixel(&image, 0, y)), [RED, BLUE]);
     let project = Project::new();
     project.write("s.yaml", one_shot("entities: [{id: e, kind: environment, ref: stret}]"));

@@ -7,6 +7,11 @@ use crate::support::{Inspect, Project, assert_holds, one_shot, pixel, shot};
 
 const MOUTH: &str = "a/torso/head/mouth";
 
+#[track_caller]
+fn untidy_shot(keys: &str) -> Film {
+    Project::new().untidy_film(&one_shot(keys))
+}
+
 /// `text` in each encoding and with each line ending.
 fn savings(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -88,12 +93,13 @@ fn an_an_project_is_the_same_in_any_encoding_and_line_ending() {
 fn numbers_and_words_are_read_as_a_word_processor_leaves_them() {
     for x in ["-12.5", "'-12.5'", "−12.5", "–12.5", "“-12.5”", "－１２．５", "\u{200b}-12.5\u{a0}", "-1.25E1"]
     {
-        let film = shot(&format!("entities: [{{id: p, kind: “prop”, file: red.svg, at: [{x}, 0], rotation: 90 DEG}}]"));
+        let film =
+            untidy_shot(&format!("entities: [{{id: p, kind: “prop”, file: red.svg, at: [{x}, 0], rotation: 90 DEG}}]"));
         assert_eq!(["x", "rotation"].map(|key| film.number(0, "p", key)), [-12.5, std::f64::consts::FRAC_PI_2], "{x}");
     }
     for time in ["1.5", "'1.5'", "1.5s", "1.5\u{a0}S", "1500ms", "36F"] {
         assert_eq!(
-            Project::new().film(&format!("{{pegbar: '1', shots: [{{duration: {time}}}]}}")).frame_count(),
+            Project::new().untidy_film(&format!("{{pegbar: '1', shots: [{{duration: {time}}}]}}")).frame_count(),
             36,
             "{time}"
         );
@@ -118,9 +124,10 @@ fn a_colour_may_have_any_css_spelling_even_inside_brackets() {
     for color in spellings {
         let sky =
             format!("{{name: a, size: [20, 20], art: {{kind: gradient, gradient: {{stops: [{color}, {color}]}}}}}}");
-        let image = shot(&format!("background: {color}, entities: [{{id: e, kind: environment, planes: [{sky}]}}]"))
-            .frame(0)
-            .unwrap();
+        let image =
+            untidy_shot(&format!("background: {color}, entities: [{{id: e, kind: environment, planes: [{sky}]}}]"))
+                .frame(0)
+                .unwrap();
         assert_eq!([0, 50].map(|x| pixel(&image, x, 0)), [[0x66, 0x33, 0x99, 255]; 2], "{color}");
     }
 }
@@ -128,7 +135,7 @@ fn a_colour_may_have_any_css_spelling_even_inside_brackets() {
 #[test]
 fn names_that_yaml_takes_for_other_things_are_names() {
     for (key, id) in [("no", "no"), ("on", "on"), ("007", "007"), ("1e3", "1e3"), ("null", "'null'")] {
-        let film = with_figure().film(&format!(
+        let film = with_figure().untidy_film(&format!(
             "pegbar: 1\ncast:\n  {key}: {{kind: character, file: figure.svg}}\nshots:\n- duration: 1\n  entities: [{{id: {id}}}]\n  \
              actions: [{{kind: set, target: {id}, property: x, value: 4}}]\n  dialogue:\n  - {key}: No.\n"
         ));
@@ -145,7 +152,7 @@ fn a_line_may_be_in_any_script_with_that_scripts_punctuation() {
         ("'zoë\u{a0}(at\u{a0}1)\u{a0}: Ça va\u{a0}?'", "zoë", "Ça va\u{a0}?"),
         ("'ليلى (at 1): مرحبا'", "ليلى", "مرحبا"),
     ] {
-        let film = with_figure().film(&format!(
+        let film = with_figure().untidy_film(&format!(
             "pegbar: 1\nshots:\n- duration: 3\n  entities: [{{id: {speaker}, kind: character, file: figure.svg}}]\n  dialogue:\n  - {line}\n"
         ));
         let found = &film.lines()[0];

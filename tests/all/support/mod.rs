@@ -72,6 +72,12 @@ impl Project {
         open(self.write("scene.yaml", scene)).unwrap_or_else(|error| panic!("{error}"))
     }
 
+    /// As [`Project::film`], for a scene that is untidy on purpose, and that an editor may rightly mark.
+    #[track_caller]
+    pub fn untidy_film(&self, scene: &str) -> Film {
+        Film::open(self.write("scene.yaml", scene)).unwrap_or_else(|error| panic!("{error}"))
+    }
+
     /// The command, ready to run in this folder. `arguments` are split at spaces. Its cache is the folder `cache`.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pegbar"));
