@@ -1,5 +1,5 @@
-//! Gives the library a version that changes with its sources, so that no build reuses another's
-//! cached segments, while the same sources built on another machine do.
+//! Gives the library a version that changes with its sources, so that an edited pegbar reuses no
+//! cached segment. The folder and the machine that it is built on do not count.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

@@ -1,5 +1,6 @@
 //! Encodes whichever segments the store lacks, and has them joined.
 
+use std::any::TypeId;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
@@ -15,6 +16,17 @@ use crate::raster::PixelFormat;
 
 /// A hash of the library's sources, from `build.rs`.
 const RENDERER_VERSION: &str = env!("PEGBAR_RENDERER_VERSION");
+
+/// Starts a cache key with what tells this renderer from any other.
+///
+/// A program that uses the library has a lock file of its own, which `build.rs` cannot see. The
+/// identity of a type covers it, since Cargo derives that from the version of every dependency.
+fn renderer_key() -> Digester {
+    let build = format!("{:?}", TypeId::of::<Store>());
+    let mut key = Digester::default();
+    key.add(RENDERER_VERSION).add(build.as_str());
+    key
+}
 
 /// A kind of output that is encoded a segment at a time.
 pub trait Segmented: Sync {
@@ -91,7 +103,7 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
     let mut tasks: Vec<(Digest, Task)> = Vec::new();
     let mut sound_key = None;
     if has_sound_task && let Some(sound) = format.sound() {
-        let key = Digester::default().add(RENDERER_VERSION).add(&sound.settings()?).finish();
+        let key = renderer_key().add(&sound.settings()?).finish();
         sound_key = Some(key);
         tasks.push((key, Task::Sound(sound)));
     }
@@ -141,8 +153,8 @@ fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Di
         return Ok((0..segments.len()).map(|index| index.digest()).collect());
     }
     let rate = job.film.frame_rate();
-    let mut settings = Digester::default();
-    settings.add(RENDERER_VERSION).add(&job.film.size).add(&[rate.numerator(), rate.denominator()]);
+    let mut settings = renderer_key();
+    settings.add(&job.film.size).add(&[rate.numerator(), rate.denominator()]);
     segments::keys(job, segments, settings.add(&format.settings()?).finish())
 }
 
