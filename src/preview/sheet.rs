@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::markup::{draw, over, pixels};
+use super::player::Player;
 use crate::art::escaped;
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::settings::settings;
 use crate::film::labels::clock;
 use crate::film::{Film, FrameSet, Image};
-use crate::review::Player;
 
 /// About how many frames are chosen, unless the film has more shots.
 const USUAL_TILES: u64 = 20;

@@ -23,10 +23,12 @@ pub fn video(
     codec: super::Codec,
     _: bool,
     _: &std::path::Path,
-) -> Result<Box<dyn super::pipeline::Segmented>, crate::Error> {
+) -> Result<Box<dyn super::pipeline::Segmented>, crate::base::error::Error> {
+    use crate::base::error::{Error, ErrorKind};
+
     let message = format!(
         "this pegbar was built without the `libav` feature, so it has no {codec} encoder; \
          render Y4M and pipe it to ffmpeg, or build with the default features"
     );
-    Err(crate::Error::new(crate::ErrorKind::Environment, message))
+    Err(Error::new(ErrorKind::Environment, message))
 }
