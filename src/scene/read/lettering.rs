@@ -190,7 +190,7 @@ fn font(name: &Named, [bold, italic]: [bool; 2], context: &Context) -> Option<Fo
     if let Some(family) = FAMILIES.iter().position(|&family| family == name.name) {
         return Some(bundled(face(family, bold, italic)));
     }
-    let path = context.files.locate(&name);
+    let path = context.files.locate(name);
     let load = || {
         let bytes = context.files.read(&path, &name.place).map_err(|error| match path.extension() {
             None => Diagnostic { help: format!("name a font file, or one of: {}", FAMILIES.join(", ")), ..error },

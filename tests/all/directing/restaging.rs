@@ -1,4 +1,6 @@
 //! In a shot that continues another, a key that is given beats what was carried, and leaves the rest of it alone.
+//!
+//! A few keys start several values afresh in format 1. Scenes depend on that for their pixels, so it is tested too.
 
 use pegbar::{Film, PoseValue};
 
@@ -163,8 +165,8 @@ fn a_figure_is_restaged_in_another_view_and_facing() {
 }
 
 #[test]
-fn a_flat_things_size_and_facing_are_restaged_apart() {
-    let keys = [("facing: right", "it scale_x = 3"), ("scale: 2", "it scale_x = -2; it scale_y = 2")];
+fn a_flat_things_size_and_facing_start_afresh_together() {
+    let keys = [("facing: right", "it scale_x = 1; it scale_y = 1"), ("scale: 2", "it scale_x = 2; it scale_y = 2")];
     assert_restages(FLAT_KINDS[0], &sets("it scale_x = -3; it scale_y = 3"), &keys);
 }
 
@@ -176,10 +178,18 @@ fn an_overlay_is_restaged_at_an_anchor() {
 
 #[test]
 fn a_text_is_restaged_on_another_string() {
-    let keys =
-        [("rest: three", "it/block_0 text = three; it text = ?"), ("rest: one", "it/block_0 text = one; it text = ?")];
+    let project = Project::new();
+    let text = "kind: text, texts: {one: A, two: B, three: C}";
     for change in ["it text = two; it x = 9", "it/block_0 text = two; it x = 9"] {
-        assert_restages("kind: text, texts: {one: A, two: B, three: C}, rest: one", &sets(change), &keys);
+        for rest in ["three", "one"] {
+            let keys = format!("entities: [{{id: it, rest: {rest}}}]");
+            let restaged = continued(&project, &format!("{text}, rest: one"), &sets(change), &keys);
+            let carried = continued(&project, &format!("{text}, rest: one"), &sets(change), "");
+            let expected = continued(&project, &format!("{text}, rest: {rest}"), &sets("it x = 9"), "");
+            let picture = restaged.frame(24).unwrap();
+            assert!(picture == expected.frame(24).unwrap(), "{change}, then {rest}");
+            assert!(picture != carried.frame(24).unwrap(), "{change}, then {rest}");
+        }
     }
 }
 
@@ -198,8 +208,8 @@ fn a_model_on_the_flat_stage_is_restaged_key_by_key() {
 }
 
 #[test]
-fn a_models_facing_restages_only_its_yaw() {
-    assert_restages(CRAB, &sets(SOLID_CHANGES), &[("facing: left", "it yaw = -90")]);
+fn a_models_facing_restages_its_yaw_and_its_size() {
+    assert_restages(CRAB, &sets(SOLID_CHANGES), &[("facing: left", "it yaw = -90; it scale = 1")]);
 }
 
 #[test]
@@ -224,7 +234,18 @@ fn a_card_is_restaged_key_by_key() {
 #[test]
 fn a_card_and_the_art_on_it_are_restaged_apart() {
     let changes = sets(CARD_CHANGES) + &sets(FLAT_CHANGES);
-    assert_restages(CARD, &changes, &[&CARD_KEYS[..], &FLAT_KEYS].concat());
+    assert_restages(CARD, &changes, &[&CARD_KEYS[1..], &FLAT_KEYS[1..4]].concat());
+}
+
+#[test]
+fn a_place_or_a_facing_starts_both_a_card_and_its_art_afresh() {
+    let changes = sets(CARD_CHANGES) + &sets(FLAT_CHANGES);
+    let keys = [
+        ("position: [4, 5, 6]", "it/card x = 4; it/card y = 5; it/card z = 6; it x = 0; it y = 0"),
+        ("at: [5, 6]", "it x = 5; it y = 6; it/card x = 0; it/card y = 1; it/card z = 0"),
+        ("facing: left, scale: 2", "it scale_x = -2; it scale_y = 2; it/card yaw = 0"),
+    ];
+    assert_restages(CARD, &changes, &keys);
 }
 
 const GLOW_CHANGES: &str = "it color = teal; it intensity = 0.25";

@@ -102,7 +102,10 @@ fn the_schema_and_the_readers_know_the_same_keys_and_choices() {
             assert!(found.iter().all(|found| !found.message.contains("unknown key")), "{name} {key}");
         }
         for (key, own) in suggested {
-            let own = if own["anyOf"][1]["$ref"] == "#/definitions/Parameter" { &own["anyOf"][0] } else { own };
+            // A key's own shape comes first, and then the parameter and the null that may stand in for it.
+            let stand_in = &own["anyOf"][1];
+            let has_stand_in = stand_in["$ref"] == "#/definitions/Parameter" || stand_in["type"] == "null";
+            let own = if has_stand_in { &own["anyOf"][0] } else { own };
             let Some(words) = resolved(own, &all)["enum"].as_array() else { continue };
             // Some are read only once their neighbours are sound.
             let Some(offered) = offered(name, &format!("{key}: zzzz")) else { continue };
