@@ -8,6 +8,9 @@ use crate::scene::model::Scene;
 /// A film of up to this many shots is quick to resolve whole, which finds all of its mistakes.
 const SHORT_FILM: usize = 24;
 
+/// Fewer shots than this are not worth sharing among threads, and say little about the length of the rest.
+const SHORTEST_BATCH: usize = 8;
+
 /// One frame of a film.
 pub struct Sought<'a> {
     /// The shot that `frame` counts from, if not the film.
@@ -34,6 +37,7 @@ pub fn excerpt(scene: &Scene, sought: &Sought, report: &Report) -> Option<Excerp
         None => 0,
     };
     let mut resolver = Resolver::new(scene, report);
+    resolver.time_ahead(origin + 1);
     for _ in 0..=origin {
         resolver.time_next_shot();
     }
@@ -43,7 +47,13 @@ pub fn excerpt(scene: &Scene, sought: &Sought, report: &Report) -> Option<Excerp
     // The frame belongs to the last shot that has started by then, and a transition starts a shot early.
     let mut index = origin;
     let mut frame = sought.frame;
+    let mut next_batch = origin + SHORTEST_BATCH;
     while index + 1 < count {
+        if index == next_batch {
+            let batch = likely_before(frame, sought.frame - frame, index - origin);
+            resolver.time_ahead(batch);
+            next_batch += batch.max(SHORTEST_BATCH);
+        }
         resolver.time_next_shot();
         let until_next = resolver.shots[index].frames.saturating_sub(resolver.shots[index + 1].overlap());
         if frame < until_next {
@@ -70,4 +80,13 @@ pub fn excerpt(scene: &Scene, sought: &Sought, report: &Report) -> Option<Excerp
     }
     check_transitions(&shots, settings.closing.as_ref(), report);
     Some(Excerpt { scene: ResolvedScene { settings, shots, sounds: Vec::new() }, shot: index - around.start, frame })
+}
+
+/// How many more shots are likely to end within `frames_left`, judging by those that have passed.
+/// It errs low, since the work on a shot beyond the frame is wasted.
+fn likely_before(frames_left: u32, frames_passed: u32, shots_passed: usize) -> usize {
+    let mean_length = f64::from(frames_passed.max(1)) / shots_passed as f64;
+    let likely = (0.8 * f64::from(frames_left) / mean_length) as usize;
+    // A few short shots at the start of a film must not send it reading to the end.
+    likely.min(8 * shots_passed)
 }

@@ -1,14 +1,17 @@
 //! Resolves a film's shots in order, each as far as is asked.
 
 use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::anchors::Anchors;
 use super::cast::Cast;
 use super::events::{self, TimelineEvent};
+use super::staging::{self, Guess, Unstaged};
 use super::timing::{self, Written};
-use super::{Shot, camera, compile, continuity, gestures, lines, sounds, subtitles};
+use super::{Shot, camera, compile, lines, sounds, subtitles};
 use crate::audio::Cue;
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::limits;
@@ -57,6 +60,7 @@ impl ResolvedScene {
 /// Resolves every shot, and so finds every mistake.
 pub fn whole(scene: &Scene, report: &Report) -> ResolvedScene {
     let mut resolver = Resolver::new(scene, report);
+    resolver.stage_ahead(0..scene.shots.len());
     for _ in &scene.shots {
         resolver.time_next_shot();
         resolver.stage(resolver.shots.len() - 1);
@@ -90,11 +94,52 @@ pub struct Resolver<'a> {
     pub shots: Vec<Shot>,
     /// Whether each also has its entities and actions.
     is_staged: Vec<bool>,
+    /// Shots that were staged ahead of their turn, by index.
+    guesses: HashMap<usize, Guess>,
+    /// The shots whose guesses were wrong. So is the guess of any shot that continues one of them.
+    wrongly_guessed: HashSet<usize>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(scene: &'a Scene, report: &'a Report) -> Self {
-        Self { scene, report, shots: Vec::new(), is_staged: Vec::new() }
+        Self {
+            scene,
+            report,
+            shots: Vec::new(),
+            is_staged: Vec::new(),
+            guesses: HashMap::new(),
+            wrongly_guessed: HashSet::new(),
+        }
+    }
+
+    /// Starts on those of the next `count` shots that cannot be timed without being staged.
+    pub fn time_ahead(&mut self, count: usize) {
+        let mut wanted = Vec::new();
+        for (index, shot) in self.scene.shots.iter().enumerate().skip(self.shots.len()).take(count) {
+            if !timing::is_settled_by_outline(shot.outline.get(self.report)) {
+                wanted.push(index);
+            }
+        }
+        self.stage_ahead(wanted);
+    }
+
+    /// Stages these shots and those that they continue, side by side, ready for when their turns come.
+    /// Any earlier guesses are dropped.
+    fn stage_ahead(&mut self, wanted: impl IntoIterator<Item = usize>) {
+        let mut indices = BTreeSet::new();
+        for index in wanted {
+            let mut next = Some(index);
+            while let Some(index) = next
+                && self.is_staged.get(index) != Some(&true)
+                && indices.insert(index)
+            {
+                next = self.scene.shots[index].continues.as_ref().map(|continued| continued.shot);
+            }
+        }
+        // They are read on one thread, so that an asset's faults are always reported where it is first named.
+        let shots = indices.into_iter().map(|index| self.unstaged(index)).collect();
+        self.guesses = staging::guess(&self.scene.settings, shots, &self.shots);
+        self.wrongly_guessed.clear();
     }
 
     /// Adds the next shot. It is staged only if its length or its lines depend on what happens in it.
@@ -126,29 +171,28 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn staged(&self, index: usize) -> Shot {
-        let settings = &self.scene.settings;
-        let Written { outline, staging } = self.written(index);
-        let mut shot = Shot {
-            background: staging.background,
-            grain: staging.grain,
-            step_hz: staging.step_hz,
-            counts_frames: outline.counts_frames || staging.counts_frames,
-            entities: staging.entities.clone(),
-            layers: staging.layers.clone(),
-            actions: staging.actions.clone(),
-            ..Shot::empty(&self.scene.shots[index].id, outline)
-        };
-        gestures::apply_paces(&mut shot.actions, self.report);
-        if let Some(continued) = &self.scene.shots[index].continues {
-            let earlier = &self.shots[continued.shot];
-            let ending =
-                continuity::ending(settings, earlier, self.written(continued.shot), &continued.named, self.report);
-            shot.carried = continuity::not_restaged(ending, staging);
+    /// Its guess if that proves right, and otherwise the shot staged afresh.
+    fn staged(&mut self, index: usize) -> Shot {
+        let unstaged = self.unstaged(index);
+        let earlier = unstaged.earlier();
+        let running_in = self.lines_running_into(index, &self.shots[index]);
+        if let Some(guess) = self.guesses.remove(&index) {
+            let continues_a_wrong_guess = earlier.is_some_and(|earlier| self.wrongly_guessed.contains(&earlier));
+            if running_in.is_empty() && !continues_a_wrong_guess {
+                self.report.extend(guess.diagnostics);
+                return guess.shot;
+            }
+            self.wrongly_guessed.insert(index);
         }
-        let running_in = self.lines_running_into(index, &shot);
-        timing::settle(settings, Written { outline, staging }, &running_in, &mut shot, self.report);
-        shot
+        let earlier = earlier.map(|earlier| &self.shots[earlier]);
+        unstaged.stage(&self.scene.settings, earlier, &running_in, self.report)
+    }
+
+    fn unstaged(&self, index: usize) -> Unstaged<'a> {
+        let shot = &self.scene.shots[index];
+        let written = self.written(index);
+        let continues = shot.continues.as_ref().map(|continued| (continued, self.written(continued.shot)));
+        Unstaged { index, id: &shot.id, written, continues }
     }
 
     fn written(&self, index: usize) -> Written<'a> {
@@ -165,7 +209,7 @@ impl<'a> Resolver<'a> {
 
     /// These staged shots, with their cameras and sounds, and checked. No shot needs another for that,
     /// so they are done side by side.
-    pub fn finish(mut self, range: std::ops::Range<usize>) -> Vec<Shot> {
+    pub fn finish(mut self, range: Range<usize>) -> Vec<Shot> {
         let written: Vec<Written> = range.clone().map(|index| self.written(index)).collect();
         let mut shots: Vec<Shot> = self.shots.drain(range).collect();
         let settings = &self.scene.settings;

@@ -22,6 +22,7 @@ mod schedule;
 mod shot;
 mod sounds;
 mod speech;
+mod staging;
 mod subtitles;
 mod timing;
 

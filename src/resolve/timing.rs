@@ -25,9 +25,14 @@ pub struct Written<'a> {
     pub staging: &'a Staging,
 }
 
+/// Whether a shot's length and lines can be told without its actions.
+pub fn is_settled_by_outline(outline: &Outline) -> bool {
+    !is_auto(outline) && !outline_times(outline).any(Time::is_anchored)
+}
+
 /// Gives `shot` its length and its lines if they hang from nothing, and says whether that is so.
 pub fn settle_by_outline(settings: &Settings, outline: &Outline, running_in: &[TimedLine], shot: &mut Shot) -> bool {
-    if is_auto(outline) || outline_times(outline).any(Time::is_anchored) {
+    if !is_settled_by_outline(outline) {
         return false;
     }
     set_length(shot, outline, 0.0, settings.rate);

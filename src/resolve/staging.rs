@@ -1,0 +1,97 @@
+//! Gives shots their entities, actions and times, one by one or many side by side.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::lines::TimedLine;
+use super::timing::{self, Written};
+use super::{Shot, continuity, gestures};
+use crate::base::diagnostic::{Diagnostic, Report};
+use crate::input::Named;
+use crate::scene::model::{Continuation, Settings};
+
+/// A shot that has been read, with what it needs from the rest of the film.
+pub struct Unstaged<'a> {
+    pub index: usize,
+    pub id: &'a Named,
+    pub written: Written<'a>,
+    /// Its `continue`, and the shot that this names as it was written.
+    pub continues: Option<(&'a Continuation, Written<'a>)>,
+}
+
+impl Unstaged<'_> {
+    /// The index of the shot that it continues.
+    pub fn earlier(&self) -> Option<usize> {
+        self.continues.map(|(continuation, _)| continuation.shot)
+    }
+
+    /// `earlier` is the shot that it continues, and `running_in` are lines left over from the shot before it.
+    pub fn stage(
+        &self,
+        settings: &Settings,
+        earlier: Option<&Shot>,
+        running_in: &[TimedLine],
+        report: &Report,
+    ) -> Shot {
+        let Written { outline, staging } = self.written;
+        let mut shot = Shot {
+            background: staging.background,
+            grain: staging.grain,
+            step_hz: staging.step_hz,
+            counts_frames: outline.counts_frames || staging.counts_frames,
+            entities: staging.entities.clone(),
+            layers: staging.layers.clone(),
+            actions: staging.actions.clone(),
+            ..Shot::empty(self.id, outline)
+        };
+        gestures::apply_paces(&mut shot.actions, report);
+        if let Some((continuation, written)) = self.continues
+            && let Some(earlier) = earlier
+        {
+            let ending = continuity::ending(settings, earlier, written, &continuation.named, report);
+            shot.carried = continuity::not_restaged(ending, staging);
+        }
+        timing::settle(settings, self.written, running_in, &mut shot, report);
+        shot
+    }
+}
+
+/// A shot staged ahead of its turn, as if no line ran into it or into any shot that it continues.
+/// That is nearly always so, but only timing the film in order can tell.
+pub struct Guess {
+    pub shot: Shot,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Stages `shots` side by side, and gives the results by index. They are in order, and each that
+/// continues another finds it among them or in `staged`, the film's first shots.
+pub fn guess(settings: &Settings, shots: Vec<Unstaged>, staged: &[Shot]) -> HashMap<usize, Guess> {
+    // A chain of shots that continue one another has to be staged in order, so it goes to one thread.
+    let mut chains: Vec<Vec<Unstaged>> = Vec::new();
+    let mut chain_of: HashMap<usize, usize> = HashMap::new();
+    for shot in shots {
+        let joined = shot.earlier().and_then(|earlier| chain_of.get(&earlier).copied());
+        let chain = joined.unwrap_or(chains.len());
+        if joined.is_none() {
+            chains.push(Vec::new());
+        }
+        chain_of.insert(shot.index, chain);
+        chains[chain].push(shot);
+    }
+    chains.into_par_iter().flat_map_iter(|chain| guess_chain(settings, chain, staged)).collect()
+}
+
+fn guess_chain(settings: &Settings, chain: Vec<Unstaged>, staged: &[Shot]) -> HashMap<usize, Guess> {
+    let mut guesses: HashMap<usize, Guess> = HashMap::new();
+    for unstaged in chain {
+        let earlier = unstaged.earlier().map(|index| match guesses.get(&index) {
+            Some(guess) => &guess.shot,
+            None => &staged[index],
+        });
+        let report = Report::default();
+        let shot = unstaged.stage(settings, earlier, &[], &report);
+        guesses.insert(unstaged.index, Guess { shot, diagnostics: report.into_sorted() });
+    }
+    guesses
+}
