@@ -6,6 +6,7 @@ use super::timing::{self, Written};
 use crate::base::diagnostic::Report;
 use crate::input::Named;
 use crate::motion::property::Property;
+use crate::rig2d::TEXT_SET;
 use crate::scene::model::{
     Action, ActionKind, Attach, ClipOptions, Effect, Entity, EntityKind, Play, Restore, Settings, Staged, Staging,
 };
@@ -137,9 +138,25 @@ pub fn not_restaged(mut carried: Vec<Action>, staging: &Staging) -> Vec<Action> 
             }
             return is_the_same(id_in(&attach.to.name)) && !staged.contains(&Staged::Hold);
         }
+        // A text that was changed goes on naming its string in the pose, now with the one that `rest` chose.
+        if let Effect::Restore(Restore::Swap { set, key }) = &mut aimed.effect
+            && set == TEXT_SET
+            && staged.contains(&Staged::SwapSet(TEXT_SET))
+            && let Some(rest) = rest_string(staging, id)
+        {
+            *key = rest.into();
+            return true;
+        }
         !staged.iter().any(|&staged| beats(staged, &aimed.effect, &path[id.len()..]))
     });
     carried
+}
+
+/// The key of `texts` that the text of this id starts with. Its reader puts that one first.
+fn rest_string<'a>(staging: &'a Staging, id: &str) -> Option<&'a str> {
+    let entity = staging.entities.iter().find(|entity| entity.id.name == id)?;
+    let set = entity.rig()?.sets.iter().find(|set| set.name == TEXT_SET)?;
+    Some(&set.keys.first()?.name)
 }
 
 /// Whether a key that stages `staged` beats a carried `effect`. `below` is the rest of that one's path after its id.

@@ -186,6 +186,8 @@ fn a_text_is_restaged_on_another_string() {
             let restaged = continued(&project, &format!("{text}, rest: one"), &sets(change), &keys);
             let carried = continued(&project, &format!("{text}, rest: one"), &sets(change), "");
             let expected = continued(&project, &format!("{text}, rest: {rest}"), &sets("it x = 9"), "");
+            let named = PoseValue::Key(rest.into());
+            assert!(staged_values(&restaged, 24).values().any(|value| *value == named), "{change}, then {rest}");
             let picture = restaged.frame(24).unwrap();
             assert!(picture == expected.frame(24).unwrap(), "{change}, then {rest}");
             assert!(picture != carried.frame(24).unwrap(), "{change}, then {rest}");
