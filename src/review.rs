@@ -19,6 +19,7 @@ pub mod golden {
     //! ```
 
     pub use crate::golden::{
-        AcceptOptions, Accepted, CheckOptions, Comparison, Difference, DifferenceKind, SceneComparison, accept, check,
+        AcceptOptions, Accepted, CheckOptions, Comparison, Difference, DifferenceKind, PICTURE_VERSION,
+        SceneComparison, accept, check,
     };
 }
