@@ -34,6 +34,9 @@ impl Check {
                 rate.seconds(film.frame_count().into()),
                 counted(film.warnings().len(), "warning"),
             )
-        })
+        })?;
+        // The process is about to end, which frees a long film sooner than dropping it shot by shot would.
+        std::mem::forget(film);
+        Ok(())
     }
 }

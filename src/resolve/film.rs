@@ -136,9 +136,7 @@ impl<'a> Resolver<'a> {
                 next = self.scene.shots[index].continues.as_ref().map(|continued| continued.shot);
             }
         }
-        // They are read on one thread, so that an asset's faults are always reported where it is first named.
-        let shots = indices.into_iter().map(|index| self.unstaged(index)).collect();
-        self.guesses = staging::guess(&self.scene.settings, shots, &self.shots);
+        self.guesses = staging::guess(self.scene, &indices, |index| self.unstaged(index), &self.shots);
         self.wrongly_guessed.clear();
     }
 

@@ -1,15 +1,14 @@
 //! Gives shots their entities, actions and times, one by one or many side by side.
 
-use std::collections::HashMap;
-
-use rayon::prelude::*;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::mpsc;
 
 use super::lines::TimedLine;
 use super::timing::{self, Written};
 use super::{Shot, continuity, gestures};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::Named;
-use crate::scene::model::{Continuation, Settings};
+use crate::scene::model::{Continuation, Scene, Settings};
 
 /// A shot that has been read, with what it needs from the rest of the film.
 pub struct Unstaged<'a> {
@@ -64,22 +63,45 @@ pub struct Guess {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Stages `shots` side by side, and gives the results by index. They are in order, and each that
-/// continues another finds it among them or in `staged`, the film's first shots.
-pub fn guess(settings: &Settings, shots: Vec<Unstaged>, staged: &[Shot]) -> HashMap<usize, Guess> {
+/// Stages the shots of these indices side by side, and gives the results by index. Each that continues
+/// another finds it among them or in `staged`, the film's first shots.
+///
+/// `read` is called in order and on this thread, so that an asset's faults are always reported where it
+/// is first named. The other threads start on what has been read meanwhile.
+pub fn guess<'a>(
+    scene: &Scene,
+    indices: &BTreeSet<usize>,
+    read: impl Fn(usize) -> Unstaged<'a>,
+    staged: &[Shot],
+) -> HashMap<usize, Guess> {
     // A chain of shots that continue one another has to be staged in order, so it goes to one thread.
-    let mut chains: Vec<Vec<Unstaged>> = Vec::new();
-    let mut chain_of: HashMap<usize, usize> = HashMap::new();
-    for shot in shots {
-        let joined = shot.earlier().and_then(|earlier| chain_of.get(&earlier).copied());
-        let chain = joined.unwrap_or(chains.len());
-        if joined.is_none() {
-            chains.push(Vec::new());
-        }
-        chain_of.insert(shot.index, chain);
-        chains[chain].push(shot);
+    let mut first_of: HashMap<usize, usize> = HashMap::new();
+    let mut last_after: HashMap<usize, usize> = HashMap::new();
+    for &index in indices {
+        let continued = scene.shots[index].continues.as_ref();
+        let first = continued.and_then(|earlier| first_of.get(&earlier.shot).copied()).unwrap_or(index);
+        first_of.insert(index, first);
+        last_after.insert(first, index);
     }
-    chains.into_par_iter().flat_map_iter(|chain| guess_chain(settings, chain, staged)).collect()
+
+    let settings = &scene.settings;
+    let (sender, guesses) = mpsc::channel();
+    rayon::in_place_scope(|scope| {
+        let mut chains: HashMap<usize, Vec<Unstaged>> = HashMap::new();
+        for &index in indices {
+            let first = first_of[&index];
+            let chain = chains.entry(first).or_default();
+            chain.push(read(index));
+            if index == last_after[&first] {
+                let chain = std::mem::take(chain);
+                let sender = &sender;
+                scope.spawn(move |_| {
+                    sender.send(guess_chain(settings, chain, staged)).expect("the receiver outlives the scope");
+                });
+            }
+        }
+    });
+    guesses.try_iter().flatten().collect()
 }
 
 fn guess_chain(settings: &Settings, chain: Vec<Unstaged>, staged: &[Shot]) -> HashMap<usize, Guess> {
