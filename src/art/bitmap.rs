@@ -1,20 +1,19 @@
 //! Raster images, with the smaller copies that keep them smooth when reduced.
 
-use std::io::Cursor;
-
 use glam::DVec2;
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::RgbaImage;
 
+use super::image_file::decode_picture;
 use crate::base::color::{Color, Pixel};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::{Digest, digestible};
 use crate::base::geometry::Rect;
-use crate::base::limits;
+use crate::input::{Origin, Reloadable};
 
-/// An image and its mipmaps, each half the size of the one before, down to one pixel.
 pub struct Bitmap {
-    pub levels: Vec<Level>,
-    /// Of the image that the levels were made from.
+    /// The image and its mipmaps, each half the size of the one before, down to one pixel.
+    pub levels: Reloadable<Vec<Level>>,
+    /// Of the file or the pixels that the levels are made from.
     source: Digest,
 }
 
@@ -42,28 +41,46 @@ impl<T: Copy> Level<T> {
     fn halved(&self, average: impl Fn([T; 4]) -> T) -> Self {
         let width = self.width.div_ceil(2);
         let height = self.height.div_ceil(2);
+        let mut pixels = Vec::with_capacity(width * height);
         // A side of odd length repeats its last row or column.
-        let at = |x: usize, y: usize| self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)];
-        let corners = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
-        let pixels = corners.map(|(x, y)| average([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])).collect();
+        for rows in self.pixels.chunks(2 * self.width) {
+            let (upper, upper_end) = rows[..self.width].as_chunks::<2>();
+            let (lower, lower_end) = rows[rows.len() - self.width..].as_chunks::<2>();
+            pixels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| average([a, b, c, d])));
+            if let ([above], [below]) = (upper_end, lower_end) {
+                pixels.push(average([*above, *above, *below, *below]));
+            }
+        }
         Self { width, height, pixels }
     }
 }
 
+/// The memory that an image of `size` takes at four bytes a pixel. Its mipmaps add a third.
+pub fn bytes_with_mipmaps([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height) * 4 * 4 / 3
+}
+
 impl Bitmap {
+    /// A picture that was made in memory.
     pub fn new(image: RgbaImage) -> Self {
-        let pixels = image.pixels().map(|pixel| Color(pixel.0).premultiplied()).collect();
-        let full = Level { width: image.width() as usize, height: image.height() as usize, pixels };
-        let average = |four: [Pixel; 4]| {
-            std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
-        };
         let source = blake3::Hasher::new().update(&image.width().to_le_bytes()).update(image.as_raw()).finalize();
-        Self { levels: full.with_mipmaps(average), source }
+        Self { levels: Reloadable::resident(levels_of(image)), source }
+    }
+
+    /// The picture in a file whose header gives `size`. It is decoded when it is first wanted.
+    pub fn in_file(origin: &Origin, size: [u32; 2]) -> Result<Self, Diagnostic> {
+        let load = |origin: &Origin| {
+            let bytes = origin.read_again(|files| files.read(&origin.path, &origin.named_at))?;
+            let image = decode_picture(&bytes).map_err(|cause| unreadable(origin, &cause))?;
+            Ok(levels_of(image))
+        };
+        Ok(Self { levels: Reloadable::deferred(origin, bytes_with_mipmaps(size), load)?, source: origin.fingerprint })
     }
 
     /// The box around the pixels that are not transparent, and one more for their filtered edge.
     pub fn ink(&self) -> Rect {
-        let Level { width, pixels, .. } = &self.levels[0];
+        let Some(levels) = self.levels.get() else { return Rect::from_size(DVec2::ZERO) };
+        let Level { width, pixels, .. } = &levels[0];
         let mut ink = Rect { min: DVec2::MAX, max: DVec2::MIN };
         for (y, row) in pixels.chunks(*width).enumerate() {
             let inked = |pixel: &Pixel| pixel[3] > 0;
@@ -76,28 +93,25 @@ impl Bitmap {
     }
 }
 
-/// Decodes an image, upright as its camera meant it. The error is a phrase for a message.
-pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let decode = || -> Result<RgbaImage, ImageError> {
-        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        // TGA has no signature to be known by.
-        if reader.format().is_none() && matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) {
-            reader.set_format(image::ImageFormat::Tga);
+pub fn unreadable(origin: &Origin, cause: &str) -> Diagnostic {
+    let message = format!("cannot read `{}`: {cause}", origin.path.display());
+    origin.named_at.error(message, "save it as SVG, PNG, JPEG or WebP")
+}
+
+fn levels_of(image: RgbaImage) -> Vec<Level> {
+    let width = image.width() as usize;
+    let height = image.height() as usize;
+    let mut bytes = image.into_raw();
+    // With no spare capacity, the bytes become pixels where they lie.
+    bytes.truncate(width * height * 4);
+    let mut pixels: Vec<Pixel> = bytemuck::cast_slice_box(bytes.into_boxed_slice()).into_vec();
+    for pixel in &mut pixels {
+        if pixel[3] < 255 {
+            *pixel = Color(*pixel).premultiplied();
         }
-        let mut allowed = image::Limits::no_limits();
-        allowed.max_image_width = Some(limits::SIDE);
-        allowed.max_image_height = Some(limits::SIDE);
-        reader.limits(allowed);
-        let mut decoder = reader.into_decoder()?;
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(image.into_rgba8())
-    };
-    match decode() {
-        Ok(image) if image.is_empty() => Err("the image has no pixels".into()),
-        Ok(image) => Ok(image),
-        Err(ImageError::Limits(_)) => Err(format!("the image is past the limit of {} pixels a side", limits::SIDE)),
-        Err(error) => Err(error.to_string()),
     }
+    let average = |four: [Pixel; 4]| {
+        std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
+    };
+    Level { width, height, pixels }.with_mipmaps(average)
 }

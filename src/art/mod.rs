@@ -1,16 +1,20 @@
 //! Flat pictures, loaded once and drawn at any size.
 
 mod bitmap;
+mod color_space;
+mod image_file;
 mod panel;
 mod svg;
 pub mod text;
 pub mod typefaces;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::DVec2;
 
-pub use bitmap::{Bitmap, Level, decode_image};
+pub use bitmap::{Bitmap, Level};
+pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
 pub use svg::{Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 
@@ -18,7 +22,7 @@ use crate::base::color::Color;
 use crate::base::diagnostic::{Place, Report};
 use crate::base::digest::{Digester, Digestible, digestible};
 use crate::base::geometry::Rect;
-use crate::input::Files;
+use crate::input::{Files, Member, Origin};
 
 /// A picture in its own space, which runs from the origin at its top left to `size`. Nothing
 /// outside that box is drawn.
@@ -43,16 +47,25 @@ impl Art {
 
     /// Reads an SVG, PNG, JPEG or WebP file, telling them apart by content.
     pub fn load(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Self> {
+        let files = &files.fingerprinting();
         let bytes = report.ok(files.read(path, named_at))?;
         let may_be_svg = is_svg(path) || svg::is_zipped(&bytes) || bytes.trim_ascii_start().starts_with(b"<");
         if image::guess_format(&bytes).is_err() && may_be_svg {
             return svg::load(path, &bytes, files, report);
         }
-        let image = report.ok(decode_image(&bytes).map_err(|cause| {
-            named_at.error(format!("cannot read `{}`: {cause}", path.display()), "save it as SVG, PNG, JPEG or WebP")
-        }))?;
-        let size = DVec2::new(image.width().into(), image.height().into());
-        Some(Self { size, ink: Rect::from_size(size), content: Content::Bitmap(Bitmap::new(image)) })
+        let origin = Origin::new(path, named_at, files);
+        let size = report.ok(image_file::read_size(&bytes).map_err(|cause| bitmap::unreadable(&origin, &cause)))?;
+        let bitmap = report.ok(Bitmap::in_file(&origin, size))?;
+        let size = DVec2::from(size.map(f64::from));
+        Some(Self { size, ink: Rect::from_size(size), content: Content::Bitmap(bitmap) })
+    }
+
+    /// The part of it that a film holds only while it is needed.
+    pub fn bulk(&self) -> Option<Arc<dyn Member>> {
+        match &self.content {
+            Content::Bitmap(bitmap) => bitmap.levels.member(),
+            Content::Vector(_) | Content::Panel(_) => None,
+        }
     }
 
     /// Art that paints nothing.

@@ -1,7 +1,7 @@
 //! Why a film could not be opened or rendered.
 
-use std::fmt;
 use std::path::Path;
+use std::{fmt, io};
 
 use super::diagnostic::{Diagnostic, Severity};
 
@@ -34,6 +34,8 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     diagnostics: Vec<Diagnostic>,
+    /// A write failed for want of space, or of quota.
+    is_disk_full: bool,
 }
 
 impl Error {
@@ -49,17 +51,28 @@ impl Error {
 
     /// An error with no diagnostics. The message should end with a next step.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), diagnostics: Vec::new() }
+        Self { kind, message: message.into(), diagnostics: Vec::new(), is_disk_full: false }
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Usage, message)
     }
 
-    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+    pub(crate) fn writing(path: &Path, cause: impl Into<io::Error>) -> Self {
+        let cause = cause.into();
         let message =
             format!("cannot write {}: {cause}; check the folder's permissions and free space", path.display());
-        Self::new(ErrorKind::Environment, message)
+        Self::from_io(&cause, message)
+    }
+
+    /// The machine's failure, which `message` puts into words.
+    pub(crate) fn from_io(cause: &io::Error, message: String) -> Self {
+        let is_disk_full = matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
+        Self { is_disk_full, ..Self::new(ErrorKind::Environment, message) }
+    }
+
+    pub(crate) fn is_disk_full(&self) -> bool {
+        self.is_disk_full
     }
 
     pub(crate) fn of(diagnostic: Diagnostic) -> Self {
@@ -68,12 +81,14 @@ impl Error {
 
     pub(crate) fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
         let errors = || diagnostics.iter().filter(|d| d.severity == Severity::Error);
-        let kind = if errors().all(|d| d.transient) { ErrorKind::Environment } else { ErrorKind::Scene };
-        let message = match errors().count() {
-            1 => "the scene has 1 error".into(),
-            count => format!("the scene has {count} errors"),
+        let is_transient = errors().all(|d| d.transient);
+        let kind = if is_transient { ErrorKind::Environment } else { ErrorKind::Scene };
+        let message = match (errors().next(), errors().count()) {
+            (Some(first), _) if is_transient => first.message.clone(),
+            (_, 1) => "the scene has 1 error".into(),
+            (_, count) => format!("the scene has {count} errors"),
         };
-        Self { kind, message, diagnostics }
+        Self { diagnostics, ..Self::new(kind, message) }
     }
 
     /// The one-line summary, without the diagnostics.

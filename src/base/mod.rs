@@ -6,6 +6,7 @@ pub mod digest;
 pub mod error;
 pub mod geometry;
 pub mod limits;
+pub mod machine;
 pub mod random;
 pub mod rate;
 pub mod settings;

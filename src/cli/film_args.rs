@@ -42,7 +42,7 @@ pub struct FilmArgs {
     /// Multiply the size, keeping the framing
     #[arg(long, value_name = "F")]
     pub scale: Option<f64>,
-    /// What encoders may use together, such as 8GB [default: half of the memory allowed]
+    /// What encoders and decoded assets may use together, such as 8GB [default: half of the memory allowed]
     #[arg(long, value_name = "SIZE", value_parser = size::parse)]
     memory: Option<u64>,
     #[command(flatten)]

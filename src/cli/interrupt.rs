@@ -53,6 +53,12 @@ impl Interrupt {
         }
     }
 
+    /// Gives a function that has the effect of SIGTERM, from any thread.
+    pub fn trigger(&self) -> impl FnOnce() + Send + use<> {
+        let code = self.code.clone();
+        move || code.store(128 + SIGTERM as usize, Ordering::Relaxed)
+    }
+
     pub fn has_come(&self) -> bool {
         self.exit_code() != 0
     }

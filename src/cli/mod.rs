@@ -10,6 +10,7 @@ mod golden;
 mod inspect;
 mod interrupt;
 mod new;
+mod out_of_memory;
 mod png;
 mod pose;
 mod presets;
@@ -17,7 +18,6 @@ mod preview;
 mod progress;
 mod puppet;
 mod render;
-mod report;
 mod scene_args;
 mod sheet;
 mod size;
@@ -118,6 +118,7 @@ pub fn run() -> ExitCode {
     let matches = Cli::command().get_matches();
     let Cli { command, threads } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let interrupt = Interrupt::install();
+    out_of_memory::exit_cleanly();
     quieten_decoders();
     // Without CPU binding, nothing else shows how much of the machine a Slurm job was given.
     let threads =

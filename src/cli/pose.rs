@@ -43,7 +43,8 @@ impl Pose {
                 write!(out, "{}\n\"{frame}\":{nodes}", if count == 0 { "" } else { "," })?;
             }
             writeln!(out, "\n}}}}")
-        })
+        })?;
+        film.check_assets()
     }
 }
 

@@ -12,7 +12,7 @@ use pegbar::Diagnostic;
 use serde_json::{Value, json};
 
 use super::interrupt::Interrupt;
-use super::report::Outcome;
+use super::render::report::Outcome;
 use super::{SourceLines, say};
 
 /// The least time between two lines: for a program, and for a log that a person will read.

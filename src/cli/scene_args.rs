@@ -70,7 +70,17 @@ impl Reading {
 
     /// Opens a film, and hands its warnings to `warn` even if `--strict` then refuses it.
     pub fn open(&self, scene: &Path, scale: Option<f64>, warn: impl FnOnce(&[Diagnostic])) -> Result<Film, Error> {
-        let film = Film::open_with(scene, &self.options(scale))?;
+        self.open_with(scene, &self.options(scale), warn)
+    }
+
+    /// As `open`, with options that began as [`options`](Self::options).
+    pub fn open_with(
+        &self,
+        scene: &Path,
+        options: &OpenOptions,
+        warn: impl FnOnce(&[Diagnostic]),
+    ) -> Result<Film, Error> {
+        let film = Film::open_with(scene, options)?;
         warn(film.warnings());
         if self.strict && !film.warnings().is_empty() {
             let warnings = counted(film.warnings().len(), "warning");

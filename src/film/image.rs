@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
-
 use super::write_whole;
+use crate::art::encode_png;
 use crate::base::error::Error;
 use crate::raster::{Canvas, DrawList, Painter, PixelFormat};
 
@@ -56,12 +54,4 @@ impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
     }
-}
-
-pub(super) fn encode_png([width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
-    let mut png = Vec::new();
-    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
-        .write_image(rgba, width, height, ExtendedColorType::Rgba8)
-        .expect("a whole frame encodes into memory");
-    png
 }

@@ -1,5 +1,6 @@
 //! A render in progress.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Film, Progress, RenderOptions, threads};
@@ -37,7 +38,18 @@ impl<'a> Job<'a> {
         work: impl Fn(&mut S, &T) -> Result<R, Error> + Sync,
     ) -> Result<Vec<R>, Error> {
         let unless_stopped = |own: &mut S, task: &T| self.check_not_stopped().and_then(|()| work(own, task));
-        threads::share_out(tasks, most_threads, &self.abandoned, state, unless_stopped)
+        let results = threads::share_out(tasks, most_threads, &self.abandoned, state, unless_stopped);
+        // Every thread has stopped, and the caller may try again.
+        self.abandoned.store(false, Ordering::Relaxed);
+        results
+    }
+
+    /// Runs `write`, which writes `path`. If that shares a full disk with the cache, old entries give way to it.
+    pub fn with_room<T>(&self, path: &Path, mut write: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+        match &self.options.cache {
+            Some(cache) => cache.with_room(path, write),
+            None => write(),
+        }
     }
 
     /// Checks the count of frames in a file that is about to replace the earlier one.

@@ -37,14 +37,16 @@ use crate::base::diagnostic::{Diagnostic, choice_help};
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::rate::FrameRate;
+use crate::input::Pool;
 use crate::motion::Rest;
+use crate::raster::{DrawList, Painter, PixelFormat};
 use crate::resolve::ResolvedScene;
 use crate::stage::NodePose;
 
 /// A scene that has been read and checked, so that no mistake in it first appears during a render.
 ///
-/// It holds its art and models in memory, and reads its sounds from their files as they are mixed.
-/// Threads may share it.
+/// It reads its sounds from their files as they are mixed. Beyond about 100 MB, it also reads its bitmaps and models
+/// again when a frame needs them, and fails if they have changed. Threads may share it.
 ///
 /// ```
 /// let film = pegbar::Film::open("scenes/hello.yaml")?;
@@ -58,6 +60,9 @@ pub struct Film {
     shots: Vec<ShotInfo>,
     pub(crate) size: [u32; 2],
     warnings: Vec<Diagnostic>,
+    pool: Pool,
+    /// The budget that it was opened with, in bytes.
+    memory: Option<u64>,
 }
 
 /// Where a shot lies in its film.
@@ -121,7 +126,16 @@ impl Film {
     /// Each call starts afresh; for many frames in turn, a [`Player`](crate::review::Player) is quicker.
     pub fn frame(&self, index: u32) -> Result<Image, Error> {
         self.select(&FrameSet::from(index), None)?;
-        Ok(Image::painted(Playhead::new(self).draw_list(index), self.size))
+        let mut painter = Painter::new(self.size, PixelFormat::Rgba);
+        self.paint(&mut painter, Playhead::new(self).draw_list(index))?;
+        Ok(Image::from_canvas(painter.into_canvas()))
+    }
+
+    /// As [`Painter::paint`], for a list of this film's. A frame that lacks an asset is an error.
+    pub(crate) fn paint(&self, painter: &mut Painter, list: DrawList) -> Result<bool, Error> {
+        let has_changed = painter.paint(list);
+        self.check_assets()?;
+        Ok(has_changed)
     }
 
     /// Every node's pose at each of `frames`, in order, with the frame's index in the film. With a
@@ -173,7 +187,6 @@ pub fn stage_poses(film: &Film, id: &str) -> Result<Vec<(String, Rest)>, Error> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::raster::{Painter, PixelFormat};
 
     #[test]
     fn every_instruction_set_paints_the_same_bytes() {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::memory::{AssetFinder, Budget};
 use super::{Film, ShotInfo};
 use crate::base::diagnostic::Report;
 use crate::base::error::{Error, ErrorKind};
@@ -9,7 +10,7 @@ use crate::base::limits;
 use crate::base::rate::FrameRate;
 use crate::base::settings::settings;
 use crate::import::model::is_model;
-use crate::input::{Files, offer_files, with_offered_files};
+use crate::input::{Files, Lease, Pool, offer_files, with_offered_files};
 use crate::resolve::{self, Excerpt, ResolvedScene, Sought};
 use crate::scene::model::Scene;
 use crate::scene::{self, Overrides};
@@ -27,6 +28,9 @@ settings! {
         burn_subtitles: bool = false,
         /// The only folder that the scene and its assets may be read from. Links are followed first.
         root: Option<PathBuf> as PathBuf = None,
+        /// The bytes that the film's decoded assets may take while they are checked, and the default for
+        /// [`RenderOptions::memory`](crate::RenderOptions::memory()).
+        memory: Option<u64> as u64 = None,
     }
 }
 
@@ -38,15 +42,20 @@ impl OpenOptions {
         Ok(offer_files(files, load))
     }
 
-    /// Gives `load` the changes that the reader makes, and the files that it may read.
-    fn load<T>(&self, is_model: bool, load: impl FnOnce(&Overrides, &Files) -> Result<T, Error>) -> Result<T, Error> {
+    /// Gives `load` the changes that the reader makes, the files that it may read, and the pool that holds their assets.
+    fn load<T>(
+        &self,
+        is_model: bool,
+        load: impl FnOnce(&Overrides, &Files, Pool) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         if self.clip.is_some() && !is_model {
             let message = "a clip can be chosen only for a model file; in a scene, give the entity a `clip`";
             return Err(Error::usage(message));
         }
         let overrides =
             Overrides { step_hz: self.step_hz, clip: self.clip.as_deref(), burns_subtitles: self.burn_subtitles };
-        with_offered_files(|offered| load(&overrides, &self.files_within(offered)?))
+        let pool = Budget::new(self.memory).pool();
+        with_offered_files(|offered| load(&overrides, &self.files_within(offered)?.pooled_in(&pool), pool))
     }
 
     /// Those of the `offered` files that lie under the root.
@@ -68,9 +77,9 @@ impl Film {
     /// As [`Film::open`], with changes.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
         let path = path.as_ref();
-        options.load(is_model(path), |overrides, files| {
+        options.load(is_model(path), |overrides, files, pool| {
             let report = Report::default();
-            Self::whole(scene::open(path, overrides, files, &report), options, report)
+            Self::whole(scene::open(path, overrides, files, &report), pool, options, report)
         })
     }
 
@@ -79,6 +88,7 @@ impl Film {
     ///
     /// The frame has the same pixels as in the whole film. A long pegbar file is cut down to the shots
     /// around it, with no sounds of the film's own, and a mistake in another shot may go unreported.
+    /// Only the bitmaps and textures of the frame's own shot are decoded.
     ///
     /// ```
     /// use pegbar::{Film, OpenOptions};
@@ -95,7 +105,7 @@ impl Film {
         frame: impl Fn(FrameRate) -> u32,
     ) -> Result<(Self, u32), Error> {
         let path = path.as_ref();
-        options.load(is_model(path), |overrides, files| {
+        options.load(is_model(path), |overrides, files, pool| {
             let report = Report::default();
             let scene = scene::open(path, overrides, files, &report);
             // After an error the whole film is resolved, so that every mistake is listed as for any other command.
@@ -104,14 +114,37 @@ impl Film {
                 && let Some(Excerpt { scene, shot, frame }) = resolve::excerpt(scene, &sought, &report)
                 && !report.has_errors()
             {
-                let film = Self::checked(scene, options, report)?;
+                let film = Self::checked(scene, pool, options, report)?;
                 let index = film.shots[shot].frames.start + frame;
-                return Ok((film, index));
+                return Ok((film.verified_around(index)?, index));
             }
-            let film = Self::whole(scene, options, report)?;
+            let Some(scene) = scene else { return Err(Error::from_diagnostics(report.into_sorted())) };
+            let film = Self::checked(resolve::whole(&scene, &report), pool, options, report)?;
             let index = film.select(&frame(film.frame_rate()).into(), shot)?[0];
-            Ok((film, index))
+            Ok((film.verified_around(index)?, index))
         })
+    }
+
+    /// Decodes the assets of the shots that show at `frame`, and takes in what is wrong with them.
+    fn verified_around(mut self, frame: u32) -> Result<Self, Error> {
+        let mut finder = AssetFinder::default();
+        let mut assets = Vec::new();
+        for (shot, info) in self.scene.shots.iter().zip(&self.shots) {
+            if info.frames.contains(&frame) {
+                assets.extend(finder.assets_of(&shot.entities));
+            }
+        }
+        // The frame is about to be drawn, so none is let go to make room for the next.
+        let _leases: Vec<Lease> = assets.iter().map(|asset| asset.lease()).collect();
+        Budget::new(self.memory).verify(assets);
+        let report = Report::default();
+        report.extend(self.warnings);
+        report.extend(self.pool.faults());
+        if report.has_errors() {
+            return Err(Error::from_diagnostics(report.into_sorted()));
+        }
+        self.warnings = report.into_sorted();
+        Ok(self)
     }
 
     /// Reads a scene that a program has made, as YAML or JSON. It is taken to be the file at `path`,
@@ -126,21 +159,22 @@ impl Film {
     /// # Ok::<(), pegbar::Error>(())
     /// ```
     pub fn from_text(text: &str, path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        options.load(false, |overrides, files| {
+        options.load(false, |overrides, files, pool| {
             let report = Report::default();
-            Self::whole(scene::from_text(text, path.as_ref(), overrides, files, &report), options, report)
+            Self::whole(scene::from_text(text, path.as_ref(), overrides, files, &report), pool, options, report)
         })
     }
 
     /// `scene` is absent if it could not be read at all.
-    fn whole(scene: Option<Scene>, options: &OpenOptions, report: Report) -> Result<Self, Error> {
-        match scene {
-            Some(scene) => Self::checked(resolve::whole(&scene, &report), options, report),
-            None => Err(Error::from_diagnostics(report.into_sorted())),
-        }
+    fn whole(scene: Option<Scene>, pool: Pool, options: &OpenOptions, report: Report) -> Result<Self, Error> {
+        let Some(scene) = scene else { return Err(Error::from_diagnostics(report.into_sorted())) };
+        let resolved = resolve::whole(&scene, &report);
+        Budget::new(options.memory).verify(pool.members());
+        Self::checked(resolved, pool, options, report)
     }
 
-    fn checked(scene: ResolvedScene, options: &OpenOptions, report: Report) -> Result<Self, Error> {
+    fn checked(scene: ResolvedScene, pool: Pool, options: &OpenOptions, report: Report) -> Result<Self, Error> {
+        report.extend(pool.faults());
         if report.has_errors() {
             return Err(Error::from_diagnostics(report.into_sorted()));
         }
@@ -158,7 +192,7 @@ impl Film {
             shots.push(ShotInfo { id: shot.id.name.clone(), frames: start..end });
         }
         let size = options.scale.map_or(Ok(scene.settings.size), |scale| scaled(scene.settings.size, scale))?;
-        Ok(Self { shots, size, scene, warnings: report.into_sorted() })
+        Ok(Self { shots, size, scene, pool, memory: options.memory, warnings: report.into_sorted() })
     }
 }
 

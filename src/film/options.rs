@@ -34,8 +34,8 @@ settings! {
         cache: Option<Cache> as Cache = None,
         /// Only fill the cache with this share of the film, and write no output.
         shard: Option<Shard> as Shard = None,
-        /// The bytes that encoders may use together, which limits how many run at once. By default it is
-        /// half of the memory of the machine or its control group.
+        /// The bytes that encoders and decoded assets may take together, which limits how many shots are drawn at
+        /// once. By default it is half of the memory of the machine or its control group.
         memory: Option<u64> as u64 = None,
     }
 }

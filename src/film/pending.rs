@@ -45,7 +45,7 @@ impl PendingFile {
     #[cfg(feature = "libav")]
     pub fn to_reopen(destination: &Path) -> Result<Self, Error> {
         let destination = resolved(destination);
-        let workspace = Workspace::new(folder_for(&destination)?, &[]);
+        let workspace = Workspace::new(folder_for(&destination)?);
         let workspace = workspace.map_err(|cause| Error::writing(&destination, cause))?;
         Self::new(destination, Some(workspace))
     }
@@ -99,7 +99,7 @@ pub fn write_whole(destination: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Er
     pending.publish()
 }
 
-/// In a workspace, the file that its process keeps locked.
+/// In a workspace, the file that its process keeps locked. Others may try its lock, but never read it.
 pub const CLAIM: &str = "claim";
 
 /// A hidden folder that is removed when it is dropped, or by `sweep` once its process has died.
@@ -110,15 +110,14 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Other processes can read `note` at the start of its claim.
-    pub fn new(parent: &Path, note: &[u8]) -> io::Result<Self> {
+    pub fn new(parent: &Path) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).tempdir_in(parent);
         // tempfile would add the folder's random name to the message.
         let folder = folder.map_err(|cause| io::Error::from(cause.kind()))?;
         let mut claim = File::create(folder.path().join(CLAIM))?;
         let _ = claim.lock();
         // A claim is never left empty, so that it can be told from one that is about to be locked.
-        claim.write_all(&[note, b"\n"].concat())?;
+        claim.write_all(b"\n")?;
         // On a network file system, other machines see only what has been flushed.
         claim.sync_data()?;
         Ok(Self { _claim: claim, folder })
@@ -139,19 +138,32 @@ pub fn sweep(folder: &Path) {
         }
         // What cannot be removed now does no harm, and is tried again by the next render.
         match entry.file_type() {
-            Ok(kind) if kind.is_dir() && is_abandoned(&path.join(CLAIM)) => drop(fs::remove_dir_all(&path)),
+            Ok(kind) if kind.is_dir() && is_abandoned_workspace(&path) => drop(fs::remove_dir_all(&path)),
             Ok(kind) if kind.is_file() && is_abandoned(&path) => drop(fs::remove_file(&path)),
             _ => {}
         }
     }
 }
 
+/// A folder is made before its claim, so a new one that has none may be about to.
+fn is_abandoned_workspace(folder: &Path) -> bool {
+    let claim = folder.join(CLAIM);
+    match claim.metadata() {
+        Ok(found) if found.is_file() => is_abandoned(&claim),
+        // Another user's folder may be closed to this one, and still be in use.
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => false,
+        _ => folder.metadata().is_ok_and(|folder| is_old(&folder)),
+    }
+}
+
 /// A file is locked before anything is written to it, so a new and empty one may be about to be.
 fn is_abandoned(path: &Path) -> bool {
-    let is_old = |file: &fs::Metadata| {
-        file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(60)))
-    };
-    File::open(path).is_ok_and(|file| {
-        file.metadata().is_ok_and(|file| file.len() > 0 || is_old(&file)) && file.try_lock_shared().is_ok()
-    })
+    let Ok(file) = File::open(path) else { return false };
+    let Ok(metadata) = file.metadata() else { return false };
+    (metadata.len() > 0 || is_old(&metadata)) && file.try_lock_shared().is_ok()
+}
+
+fn is_old(file: &fs::Metadata) -> bool {
+    let Ok(modified) = file.modified() else { return false };
+    modified.elapsed().is_ok_and(|age| age > Duration::from_secs(60))
 }

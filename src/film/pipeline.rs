@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::Rendered;
 use super::cache::{Entry, EntryWriter, Packet, Store};
 use super::job::Job;
 use super::pending::folder_for;
 use super::segments::{self, Worker};
-use super::{Rendered, memory};
 use crate::base::digest::{Digest, Digester, Digestible};
 use crate::base::error::{Error, ErrorKind};
 use crate::raster::PixelFormat;
@@ -137,7 +137,8 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
     // A shard must not prune, since the shards that have finished hold no claim on their work.
     if options.shard.is_none() {
         let segments = segments.into_iter().zip(keys.iter().map(|key| entries[key].clone())).collect();
-        format.join(job, &Parts { segments, sound: sound_key.map(|key| entries[&key].clone()) }, destination)?;
+        let parts = Parts { segments, sound: sound_key.map(|key| entries[&key].clone()) };
+        job.with_room(destination, || format.join(job, &parts, destination))?;
         if let Some(cache) = &options.cache
             && let Err(error) = cache.prune()
         {
@@ -175,8 +176,7 @@ fn encode(
     store: &Store,
     tasks: &[(Digest, Task)],
 ) -> Result<Vec<(Digest, Entry)>, Error> {
-    let pixels = u64::from(job.film.size[0]) * u64::from(job.film.size[1]);
-    let encoders = memory::encoders_within(job.options.memory, pixels * format.bytes_per_pixel());
+    let encoders = job.film.workers_within(job.options.memory, format.bytes_per_pixel())?;
     let worker = || Worker::new(job, format.pixel_format());
     job.share_out(tasks, encoders, worker, |worker, (key, task)| {
         let mut entry = store.create(key)?;

@@ -104,7 +104,7 @@ impl Film {
     /// |---|---|
     /// | `Usage` | The options do not fit the film or the format, or the extension is unknown. |
     /// | `Scene` | A sound is damaged, or the format cannot hold the film's size, rate or transparency. |
-    /// | `Environment` | The output or the cache cannot be written, or an encoder is missing. |
+    /// | `Environment` | The output or the cache cannot be written, an encoder is missing, memory ran out, or an asset has changed. |
     /// | `Interrupted` | [`Progress::should_stop`] said so. |
     pub fn render(&self, output: Output, options: &RenderOptions, progress: &dyn Progress) -> Result<Rendered, Error> {
         let job = Job::new(self, options, progress)?;
@@ -165,8 +165,10 @@ fn prepare(job: &Job, path: &Path) -> Result<Writer, Error> {
     };
     // A shard's machine may have no way to the output's folder, and needs none.
     if job.options.shard.is_none() {
-        PendingFile::beside(path)?;
-        pending::sweep(pending::folder_for(path)?);
+        job.with_room(path, || {
+            pending::sweep(pending::folder_for(&pending::resolved(path))?);
+            PendingFile::beside(path)
+        })?;
         // Video leaves this until it knows that its sound is not in the cache.
         if !matches!(format, Format::Video(_)) {
             job.film.check_sounds()?;

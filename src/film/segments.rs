@@ -57,6 +57,7 @@ pub fn keys(job: &Job, segments: &[&[u32]], settings: Digest) -> Result<Vec<Dige
         || Playhead::new(job.film),
         |playhead, run| run.iter().map(|frames| key(playhead, frames)).collect::<Result<Vec<_>, _>>(),
     );
+    job.film.check_assets()?;
     Ok(keys?.concat())
 }
 
@@ -81,7 +82,7 @@ impl<'a> Worker<'a> {
     ) -> Result<(), Error> {
         for &frame in frames {
             self.job.check_not_stopped()?;
-            let changed = self.painter.paint(self.playhead.draw_list(frame));
+            let changed = self.job.film.paint(&mut self.painter, self.playhead.draw_list(frame))?;
             take(frame, self.painter.canvas(), changed || frame == frames[0])?;
             self.job.progress.frame_done();
         }

@@ -72,6 +72,7 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
     film.check_sounds()?;
     log.warnings.extend_from_slice(film.warnings());
     let manifest = Manifest { scene: baseline.way_to(scene), scale, ..record_film(&film, pictures)? };
+    film.check_assets()?;
 
     let mut stored = Vec::new();
     for (section, recorded) in Section::all(&film).zip(manifest.sections()) {
@@ -80,7 +81,7 @@ fn accept_one(scene: &Path, baseline: &Baseline, options: &AcceptOptions, log: &
         }
     }
     record::on_every_thread(&film, &stored, |painter, (section, (frame, file))| {
-        baseline.store_picture(file, &painter.image(*section, *frame))
+        baseline.store_picture(file, &painter.image(*section, *frame)?)
     })?;
     let text = manifest.to_text();
     if old.is_some_and(|old| old.to_text() == text) {

@@ -120,11 +120,14 @@ impl Comparer<'_> {
     fn order(&mut self, manifest: &Manifest) {
         let was: Vec<&str> = manifest.shots.iter().map(|shot| &*shot.id).collect();
         let now: Vec<&str> = self.film.shots().iter().map(|shot| &*shot.id).collect();
-        for gone in was.iter().filter(|id| !now.contains(id)) {
+        let were_there: HashSet<&str> = was.iter().copied().collect();
+        let are_there: HashSet<&str> = now.iter().copied().collect();
+        for gone in was.iter().filter(|id| !are_there.contains(*id)) {
             self.found.push(Difference::new(Kind::Shots, Some(gone), "it is no longer in the film"));
         }
-        let mut pairs = was.iter().filter(|id| now.contains(id)).zip(now.iter().filter(|id| was.contains(id)));
-        if let Some((was, now)) = pairs.find(|(was, now)| was != now) {
+        let old_order = was.iter().filter(|id| are_there.contains(*id));
+        let new_order = now.iter().filter(|id| were_there.contains(*id));
+        if let Some((was, now)) = old_order.zip(new_order).find(|(was, now)| was != now) {
             let message = format!("the shots are in another order: `{now}` comes where `{was}` did");
             self.found.push(Difference::new(Kind::Shots, None, message));
         }
@@ -132,8 +135,11 @@ impl Comparer<'_> {
 
     fn shots(&mut self, manifest: &Manifest) -> Result<(), Error> {
         let shots = self.film.shots();
-        let stored: Vec<Option<usize>> =
-            shots.iter().map(|shot| manifest.shots.iter().position(|own| own.id == shot.id)).collect();
+        let mut places: HashMap<&str, usize> = HashMap::new();
+        for (place, record) in manifest.shots.iter().enumerate() {
+            places.entry(&record.id).or_insert(place);
+        }
+        let stored: Vec<Option<usize>> = shots.iter().map(|shot| places.get(shot.id.as_str()).copied()).collect();
         // The frames at which a transition is bound to differ, because a shot that it shows does.
         let mut explained: HashSet<u32> = HashSet::new();
         for (index, shot) in shots.iter().enumerate() {
@@ -141,7 +147,7 @@ impl Comparer<'_> {
                 let frames = vec![shot.frames.clone()];
                 let message = format!("it is new, at {}", frames_text(&frames));
                 let middle = [shot.frames.len() as u32 / 2];
-                let illustrations = self.illustrations(Section::Shot(index), &FrameHashes::default(), &middle);
+                let illustrations = self.illustrations(Section::Shot(index), &FrameHashes::default(), &middle)?;
                 self.found.push(Difference {
                     frames,
                     illustrations,
@@ -150,7 +156,7 @@ impl Comparer<'_> {
                 explained.extend(shot.frames.clone());
                 continue;
             };
-            let changed = self.shot(index, record);
+            let changed = self.shot(index, record)?;
             if record.own.frames.len() == shot.frames.len() {
                 explained.extend(changed.into_iter().map(|frame| shot.frames.start + frame));
             } else {
@@ -162,20 +168,19 @@ impl Comparer<'_> {
             let is_after = index.checked_sub(1).map(|before| &shots[before].id);
             let follows_same = was_after == is_after;
             let excused = |frame| !follows_same || explained.contains(&frame);
-            self.transition(Section::Transition(index), Some(&shot.id), &record.transition, excused);
+            self.transition(Section::Transition(index), Some(&shot.id), &record.transition, excused)?;
         }
         let ends_same = stored.last() == Some(&manifest.shots.len().checked_sub(1));
-        self.transition(Section::Closing, None, &manifest.closing, |frame| !ends_same || explained.contains(&frame));
-        Ok(())
+        self.transition(Section::Closing, None, &manifest.closing, |frame| !ends_same || explained.contains(&frame))
     }
 
     /// Returns the shot's own frames that differ.
-    fn shot(&mut self, index: usize, record: &ShotRecord) -> Vec<u32> {
+    fn shot(&mut self, index: usize, record: &ShotRecord) -> Result<Vec<u32>, Error> {
         let section = Section::Shot(index);
         let id = Some(&*record.id);
         let changed = self.changed(section, id, &record.own);
-        let Some(mut difference) = self.difference(Kind::Frames, section, id, &record.own, &changed) else {
-            return changed;
+        let Some(mut difference) = self.difference(Kind::Frames, section, id, &record.own, &changed)? else {
+            return Ok(changed);
         };
         // A pose hash covers all of the stored frames, so the poses of a shortened shot cannot be compared.
         let stored = record.own.frames.len();
@@ -184,7 +189,7 @@ impl Comparer<'_> {
             difference.nodes = changed_nodes(&record.poses, &now);
         }
         self.found.push(difference);
-        changed
+        Ok(changed)
     }
 
     fn transition(
@@ -193,17 +198,18 @@ impl Comparer<'_> {
         shot: Option<&str>,
         recorded: &FrameHashes,
         excused: impl Fn(u32) -> bool,
-    ) {
+    ) -> Result<(), Error> {
         let mut changed = self.changed(section, shot, recorded);
         let span = section.frames(self.film);
         if recorded.frames.len() == span.len() {
             changed.retain(|frame| !excused(span.start + frame));
         }
-        if let Some(mut difference) = self.difference(Kind::Transition, section, shot, recorded, &changed) {
+        if let Some(mut difference) = self.difference(Kind::Transition, section, shot, recorded, &changed)? {
             let subject = if shot.is_some() { "in its transition" } else { "in the closing transition" };
             difference.message = format!("{subject}, {}", difference.message);
             self.found.push(difference);
         }
+        Ok(())
     }
 
     /// The section's frames that differ or are new. It also reports stored pictures that are not what they were.
@@ -235,23 +241,23 @@ impl Comparer<'_> {
         self.baseline.picture(file).filter(|picture| picture.size() == self.film.size())
     }
 
-    fn is_tolerated(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> bool {
-        let Some(levels) = self.options.tolerance else { return false };
+    fn is_tolerated(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> Result<bool, Error> {
+        let Some(levels) = self.options.tolerance else { return Ok(false) };
         if recorded.pictures.is_empty() {
-            return false;
+            return Ok(false);
         }
         for &(frame, _) in &recorded.pictures {
-            if !changed.contains(&frame) {
+            if changed.binary_search(&frame).is_err() {
                 continue;
             }
-            let Some(expected) = self.expected(recorded, frame) else { return false };
-            let actual = self.painter.image(section, frame);
+            let Some(expected) = self.expected(recorded, frame) else { return Ok(false) };
+            let actual = self.painter.image(section, frame)?;
             let beyond = gaps(&expected, &actual).filter(|&gap| gap > levels).count();
             if beyond > self.options.tolerated_pixels as usize {
-                return false;
+                return Ok(false);
             }
         }
-        true
+        Ok(true)
     }
 
     fn difference(
@@ -261,12 +267,12 @@ impl Comparer<'_> {
         shot: Option<&str>,
         recorded: &FrameHashes,
         changed: &[u32],
-    ) -> Option<Difference> {
+    ) -> Result<Option<Difference>, Error> {
         let span = section.frames(self.film);
         let stored = recorded.frames.len();
-        if stored == span.len() && (changed.is_empty() || self.is_tolerated(section, recorded, changed)) {
+        if stored == span.len() && (changed.is_empty() || self.is_tolerated(section, recorded, changed)?) {
             self.tolerated += changed.len();
-            return None;
+            return Ok(None);
         }
         let frames = runs(changed.iter().map(|frame| span.start + frame));
         let mut said = Vec::new();
@@ -279,12 +285,17 @@ impl Comparer<'_> {
                 if kind == Kind::Frames && span.start > 0 { format!(" (its own {within})") } else { "".into() };
             said.push(format!("{} changed{within}", frames_text(&frames)));
         }
-        let illustrations = self.illustrations(section, recorded, changed);
-        Some(Difference { frames, illustrations, ..Difference::new(kind, shot, said.join("; ")) })
+        let illustrations = self.illustrations(section, recorded, changed)?;
+        Ok(Some(Difference { frames, illustrations, ..Difference::new(kind, shot, said.join("; ")) }))
     }
 
     /// The changed frames that have a stored picture, or else the first that changed.
-    fn illustrations(&mut self, section: Section, recorded: &FrameHashes, changed: &[u32]) -> Vec<Illustration> {
+    fn illustrations(
+        &mut self,
+        section: Section,
+        recorded: &FrameHashes,
+        changed: &[u32],
+    ) -> Result<Vec<Illustration>, Error> {
         // A stored picture serves for any frame with its hash, so the nearest such frame that changed is shown.
         let like = |stored: u32| {
             let is_same = |frame: &&u32| recorded.frames.get(**frame as usize) == recorded.frames.get(stored as usize);
@@ -300,10 +311,10 @@ impl Comparer<'_> {
         let mut illustrations = Vec::new();
         for frame in frames {
             let expected = self.expected(recorded, frame);
-            let actual = self.painter.image(section, frame);
+            let actual = self.painter.image(section, frame)?;
             illustrations.push(Illustration::new(start + frame, expected.as_ref(), &actual));
         }
-        illustrations
+        Ok(illustrations)
     }
 
     fn sound(&mut self, shot: Option<&str>, subject: &str, was: Option<Digest>, now: Option<Digest>) {

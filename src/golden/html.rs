@@ -1,5 +1,6 @@
 //! A comparison as one page that needs no other file.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use base64::Engine;
@@ -50,9 +51,10 @@ fn section(number: usize, scene: &SceneComparison) -> String {
 fn timeline(number: usize, scene: &SceneComparison) -> String {
     let percent = |frames: u32| 100.0 * f64::from(frames) / f64::from(scene.frame_count());
     let span = |own: &Range<u32>| format!("left:{:.3}%;width:{:.3}%", percent(own.start), percent(own.len() as u32));
+    let flagged: HashSet<&String> =
+        scene.differences.iter().filter_map(|difference| difference.shot.as_ref()).collect();
     let shots = scene.shots.iter().map(|shot| {
-        let is_flagged = scene.differences.iter().any(|difference| difference.shot.as_ref() == Some(&shot.id));
-        let class = if is_flagged { "shot flagged" } else { "shot" };
+        let class = if flagged.contains(&shot.id) { "shot flagged" } else { "shot" };
         let id = escaped(&shot.id);
         format!("<span class=\"{class}\" style=\"{}\" title=\"{id}\">{id}</span>", span(&shot.frames))
     });

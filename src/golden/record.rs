@@ -69,24 +69,24 @@ impl<'a> SectionPainter<'a> {
             .draw_list(self.film.frame_rate().seconds(frame.into()), self.film.size())
     }
 
-    pub fn image(&mut self, section: Section, frame: u32) -> Image {
+    pub fn image(&mut self, section: Section, frame: u32) -> Result<Image, Error> {
         let list = self.draw_list(section, frame);
-        self.painter.paint(list);
-        Image::from_canvas(self.painter.canvas().clone())
+        self.film.paint(&mut self.painter, list)?;
+        Ok(Image::from_canvas(self.painter.canvas().clone()))
     }
 
-    fn hashes(&mut self, section: Section, frames: Range<u32>) -> Vec<Digest> {
+    fn hashes(&mut self, section: Section, frames: Range<u32>) -> Result<Vec<Digest>, Error> {
         let mut hashes: Vec<Digest> = Vec::with_capacity(frames.len());
         for frame in frames {
             let list = self.draw_list(section, frame);
-            let is_new = self.painter.paint(list);
+            let is_new = self.film.paint(&mut self.painter, list)?;
             let hash = match hashes.last() {
                 Some(&held) if !is_new => held,
                 _ => hash_pixels(&self.painter.canvas().bytes),
             };
             hashes.push(hash);
         }
-        hashes
+        Ok(hashes)
     }
 }
 
@@ -100,7 +100,10 @@ pub fn on_every_thread<T: Sync, R: Send>(
     tasks: &[T],
     work: impl Fn(&mut SectionPainter, &T) -> Result<R, Error> + Sync,
 ) -> Result<Vec<R>, Error> {
-    share_out(tasks, usize::MAX, &false.into(), || SectionPainter::new(film), work)
+    /// The canvas, and about three frames of sprites.
+    const BYTES_PER_PIXEL: u64 = 16;
+    let threads = film.workers_within(None, BYTES_PER_PIXEL)?;
+    share_out(tasks, threads, &false.into(), || SectionPainter::new(film), work)
 }
 
 /// Every frame of every section.
@@ -113,8 +116,7 @@ pub fn hash_frames(film: &Film) -> Result<HashMap<Section, Vec<Digest>>, Error> 
             jobs.push((section, first..length.min(first + FRAMES_A_JOB)));
         }
     }
-    let hashes =
-        on_every_thread(film, &jobs, |painter, (section, frames)| Ok(painter.hashes(*section, frames.clone())))?;
+    let hashes = on_every_thread(film, &jobs, |painter, (section, frames)| painter.hashes(*section, frames.clone()))?;
     let mut sections: HashMap<Section, Vec<Digest>> = Section::all(film).map(|section| (section, Vec::new())).collect();
     for ((section, _), hashes) in jobs.iter().zip(hashes) {
         sections.entry(*section).or_default().extend(hashes);

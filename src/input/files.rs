@@ -1,14 +1,19 @@
 //! Opens the files of scenes and assets, and says why when it cannot.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::paths::destination;
+use super::pool::Pool;
 use super::text::decode_text;
 use crate::base::diagnostic::{Diagnostic, Place, closest};
+use crate::base::digest::Digest;
 use crate::base::limits;
+
+/// Git LFS's specification keeps a pointer below this size.
+const LFS_POINTER_BYTES: u64 = 1024;
 
 /// The files that a load may read. Every loader is given this value, and reads through it alone.
 #[derive(Clone, Default)]
@@ -16,6 +21,10 @@ pub struct Files {
     /// The only folder that may be read, with its links followed.
     root: Option<Arc<Path>>,
     logs: Vec<FileLog>,
+    /// Where the assets of a film keep what they have decoded.
+    pool: Option<Pool>,
+    /// Takes in every file that is read whole.
+    fingerprint: Option<Arc<Mutex<blake3::Hasher>>>,
 }
 
 /// Every path that a load asked for, whether or not a file was there.
@@ -33,7 +42,7 @@ impl Files {
     pub fn confined_to(&self, root: &Path) -> io::Result<Self> {
         // The dot makes this fail for a root that is a file.
         let root = root.join(".").canonicalize()?;
-        Ok(Self { root: Some(root.into()), logs: self.logs.clone() })
+        Ok(Self { root: Some(root.into()), ..self.clone() })
     }
 
     /// These files, with each request also written to `log`.
@@ -45,13 +54,41 @@ impl Files {
 
     /// These files, for an asset that reads its file again after the load is over.
     pub fn unlogged(&self) -> Self {
-        Self { root: self.root.clone(), logs: Vec::new() }
+        Self { root: self.root.clone(), pool: self.pool.clone(), ..Self::default() }
+    }
+
+    /// These files, for the assets of the film that has `pool`.
+    pub fn pooled_in(&self, pool: &Pool) -> Self {
+        Self { pool: Some(pool.clone()), ..self.clone() }
+    }
+
+    pub(super) fn unpooled(&self) -> Self {
+        Self { pool: None, ..self.clone() }
+    }
+
+    pub(super) fn pool(&self) -> Option<&Pool> {
+        self.pool.as_ref()
+    }
+
+    /// These files, for one asset whose [`Origin`](super::Origin) will be wanted.
+    pub fn fingerprinting(&self) -> Self {
+        Self { fingerprint: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// Of what has been read since [`fingerprinting`](Self::fingerprinting).
+    pub(super) fn fingerprint(&self) -> Digest {
+        let hasher = self.fingerprint.clone().unwrap_or_default();
+        hasher.lock().unwrap_or_else(PoisonError::into_inner).finalize()
     }
 
     /// The whole of `path`. A failure is reported at `named_at`, where the author asked for the file.
     pub fn read(&self, path: &Path, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
         let mut bytes = Vec::new();
         self.open(path, named_at)?.read_to_end(&mut bytes).map_err(|cause| self.unreadable(path, named_at, &cause))?;
+        if let Some(hasher) = &self.fingerprint {
+            let length = bytes.len() as u64;
+            hasher.lock().unwrap_or_else(PoisonError::into_inner).update(&length.to_le_bytes()).update(&bytes);
+        }
         Ok(bytes)
     }
 
@@ -76,7 +113,12 @@ impl Files {
             let message = format!("`{}` is over the limit of {} GiB", path.display(), limits::FILE_BYTES >> 30);
             return Err(named_at.error(message, "use a smaller file"));
         }
-        File::open(path).map_err(unreadable)
+        let mut file = File::open(path).map_err(unreadable)?;
+        if metadata.len() <= LFS_POINTER_BYTES && is_lfs_pointer(&mut file).map_err(unreadable)? {
+            let message = format!("`{}` is a Git LFS pointer, and not the file itself", path.display());
+            return Err(named_at.error(message, "run `git lfs pull`"));
+        }
+        Ok(file)
     }
 
     /// Whether something is at `path`, for files that are read if they are there. One outside the
@@ -145,4 +187,12 @@ impl Files {
         };
         named_at.error(format!("cannot find `{}`", path.display()), help)
     }
+}
+
+/// A checkout without Git LFS has a few lines of text in place of each large file. It leaves `file` at its start.
+fn is_lfs_pointer(file: &mut File) -> io::Result<bool> {
+    let mut bytes = Vec::new();
+    file.take(LFS_POINTER_BYTES).read_to_end(&mut bytes)?;
+    file.rewind()?;
+    Ok(bytes.starts_with(b"version https://git-lfs"))
 }

@@ -58,6 +58,7 @@ pub fn overlaid_frame(film: &Film, index: u32, options: &OverlayOptions) -> Resu
             *under = over(top, *under);
         }
     }
+    film.check_assets()?;
     Ok(Image::from_rgba(size, canvas.into_flattened()))
 }
 

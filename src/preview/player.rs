@@ -20,7 +20,7 @@ impl<'a> Player<'a> {
     /// Draws any frame, counted from 0.
     pub fn frame(&mut self, index: u32) -> Result<Image, Error> {
         self.film.select(&index.into(), None)?;
-        self.painter.paint(self.playhead.draw_list(index));
+        self.film.paint(&mut self.painter, self.playhead.draw_list(index))?;
         Ok(Image::from_canvas(self.painter.canvas().clone()))
     }
 }

@@ -10,7 +10,7 @@ use super::blend::{mixed, tinted};
 use super::edges::{BoxEdges, Crossing};
 use super::list::PlacedImage;
 use super::sprite::{Row, Sprite};
-use crate::art::{Bitmap, Content, Fill, Gradient, GradientShape, Level, Vector};
+use crate::art::{Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::base::color::Pixel;
 use crate::base::geometry::Rect;
 
@@ -53,6 +53,7 @@ fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
     let to_art = image.transform.inverse();
     let edges = BoxEdges::new(&to_art, art.size, width);
     let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
+    let levels = if let Content::Bitmap(bitmap) = &art.content { bitmap.levels.get() } else { None };
     for y in 0..height {
         let pixels = sprite.row_pixels_mut(y);
         let crossing = if needs_clip { edges.crossing(y) } else { Crossing { touched: 0..width, covered: 0..width } };
@@ -74,7 +75,10 @@ fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
         }
         match &art.content {
             Content::Vector(_) => {}
-            Content::Bitmap(bitmap) => sample_bitmap(bitmap, &to_art, art.size, &line, &mut pixels[touched.clone()]),
+            Content::Bitmap(_) => match &levels {
+                Some(levels) => sample_bitmap(levels, &to_art, art.size, &line, &mut pixels[touched.clone()]),
+                None => pixels[touched.clone()].fill([0; 4]),
+            },
             Content::Panel(Fill::Solid(color)) => pixels[touched.clone()].fill(color.premultiplied()),
             Content::Panel(Fill::Gradient(gradient)) => shade(gradient, &line, &mut pixels[touched.clone()]),
         }
@@ -148,16 +152,16 @@ fn shade(gradient: &Gradient, line: &Line, pixels: &mut [Pixel]) {
 /// Bilinear samples of the largest mipmap that will not shimmer. Towards the end of each level's
 /// range the next is mixed in, so that a slow zoom has no pop.
 #[inline(always)]
-fn sample_bitmap(bitmap: &Bitmap, to_art: &DAffine2, size: DVec2, line: &Line, pixels: &mut [Pixel]) {
+fn sample_bitmap(levels: &[Level], to_art: &DAffine2, size: DVec2, line: &Line, pixels: &mut [Pixel]) {
     let reduction = libm::log2(to_art.matrix2.determinant().abs()).max(0.0) / 2.0;
-    let index = (reduction as usize).min(bitmap.levels.len() - 1);
+    let index = (reduction as usize).min(levels.len() - 1);
     let share_of_next = ((reduction - index as f64 - 0.5) * 512.0) as u32;
-    let sampler = Sampler::new(&bitmap.levels[index], size, line);
+    let sampler = Sampler::new(&levels[index], size, line);
     for (x, pixel) in (0..).zip(pixels.iter_mut()) {
         *pixel = sampler.at(x).to_le_bytes();
     }
     if share_of_next > 0
-        && let Some(next) = bitmap.levels.get(index + 1)
+        && let Some(next) = levels.get(index + 1)
     {
         let sampler = Sampler::new(next, size, line);
         for (x, pixel) in (0..).zip(pixels) {

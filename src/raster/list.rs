@@ -11,6 +11,7 @@ use crate::art::{Art, Content};
 use crate::base::color::Pixel;
 use crate::base::digest::{Digester, Digestible, Identity, digestible, identified, identified_by_address};
 use crate::base::geometry::{PixelRect, Rect};
+use crate::input::Lease;
 
 #[derive(Clone, PartialEq)]
 pub struct DrawList {
@@ -23,6 +24,28 @@ pub struct DrawList {
 impl DrawList {
     pub fn plain(background: Pixel) -> Self {
         Self { background, items: Vec::new(), mix: None }
+    }
+
+    /// Keeps the bitmaps and models that it shows in memory, for as long as `leases` lasts.
+    pub(super) fn lease_assets(&self, leases: &mut Vec<Lease>) {
+        for item in &self.items {
+            match &item.picture {
+                Picture::Flat(image) => leases.extend(image.art.bulk().map(|bulk| bulk.lease())),
+                Picture::Tilted(tilted) => leases.extend(tilted.art.bulk().map(|bulk| bulk.lease())),
+                // A silhouette's picture is in the list too.
+                Picture::Silhouette(_) | Picture::Grain(_) => {}
+                Picture::Meshes(scene) => {
+                    for figure in &scene.figures {
+                        if let Some(card) = &figure.card {
+                            card.list.lease_assets(leases);
+                        }
+                    }
+                }
+            }
+        }
+        if let Some(mix) = &self.mix {
+            mix.other.lease_assets(leases);
+        }
     }
 }
 

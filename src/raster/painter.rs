@@ -12,6 +12,7 @@ use super::list::{DrawList, Picture};
 use super::sprite::Sprite;
 use super::{flat, mesh};
 use crate::base::color::Pixel;
+use crate::input::Lease;
 
 pub struct Painter {
     canvas: Canvas,
@@ -19,6 +20,8 @@ pub struct Painter {
     shown: Option<DrawList>,
     /// The sprites of `shown`, and no others, so that memory follows the frame and not the film.
     sprites: HashMap<Picture, Sprite>,
+    /// On the assets of `shown`, which the next frame is likely to need.
+    leases: Vec<Lease>,
     instructions: Instructions,
 }
 
@@ -28,6 +31,7 @@ impl Painter {
             canvas: Canvas::new(size, format),
             shown: None,
             sprites: HashMap::new(),
+            leases: Vec::new(),
             instructions: Instructions::new(),
         }
     }
@@ -57,6 +61,9 @@ impl Painter {
         if self.shown.as_ref() == Some(&list) {
             return false;
         }
+        let mut leases = Vec::new();
+        list.lease_assets(&mut leases);
+        self.leases = leases;
         self.update_sprites(&list);
         let damage = Damage::between(self.shown.as_ref(), &list, self.canvas.size);
         let own = stack(&list, &self.sprites);

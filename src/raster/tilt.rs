@@ -36,7 +36,7 @@ pub struct Plane {
 
 #[derive(Clone)]
 pub struct Tilted {
-    art: Arc<Art>,
+    pub(super) art: Arc<Art>,
     to_plane: DAffine2,
     /// Its `to_frame` leads to this picture's pixels.
     plane: Plane,

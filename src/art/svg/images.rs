@@ -1,14 +1,16 @@
 //! The images that an SVG links to or embeds.
 
+use std::collections::HashMap;
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use image::{ImageFormat, ImageReader};
-use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers};
+use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
 use super::markup::{parse_xml, read_markup};
 use super::shapes;
-use crate::art::decode_image;
+use crate::art::image_file::{decode_picture, encode_png, is_plain};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::digest::Digest;
 use crate::base::limits;
@@ -28,7 +30,9 @@ pub struct Account {
     /// In all the images so far.
     shapes: usize,
     /// The SVG images being read, each inside the one before.
-    depth: usize,
+    enclosing: Vec<Digest>,
+    /// Those that have been read, by the digests of their files.
+    bitmaps: HashMap<Digest, ImageKind>,
 }
 
 impl<'a> Images<'a> {
@@ -41,16 +45,23 @@ impl<'a> Images<'a> {
     }
 
     pub fn resolver(&self) -> ImageHrefResolver<'_> {
-        let noted = |image: Result<_, _>| image.map_err(|fault| self.account().faults.push(fault)).ok();
+        self.resolver_from(&self.start.file)
+    }
+
+    /// For an SVG whose links start from `file`.
+    fn resolver_from<'r>(&'r self, file: &'r Path) -> ImageHrefResolver<'r> {
         ImageHrefResolver {
             resolve_data: Box::new(move |_, data, options, resolvers| {
-                noted(self.read("an embedded image", data, options, resolvers))
+                self.unless_faulty(self.read("an embedded image", data, file, options, resolvers))
             }),
             resolve_string: Box::new(move |href, options, resolvers| {
-                let data = self.charge(0).and_then(|()| self.linked(href));
-                noted(data.and_then(|data| self.read(&format!("the image `{href}`"), data.into(), options, resolvers)))
+                self.unless_faulty(self.read_linked(href, file, options, resolvers))
             }),
         }
+    }
+
+    fn unless_faulty(&self, image: Result<ImageKind, Diagnostic>) -> Option<ImageKind> {
+        image.map_err(|fault| self.account().faults.push(fault)).ok()
     }
 
     fn account(&self) -> MutexGuard<'_, Account> {
@@ -63,56 +74,99 @@ impl<'a> Images<'a> {
         if account.shapes > limits::SVG_SHAPES { Err(shapes::too_many(self.start)) } else { Ok(()) }
     }
 
-    fn linked(&self, href: &str) -> Result<Vec<u8>, Diagnostic> {
+    fn read_linked(
+        &self,
+        href: &str,
+        from: &Path,
+        options: &Options,
+        resolvers: &Resolvers,
+    ) -> Result<ImageKind, Diagnostic> {
+        self.charge(0)?;
         let written = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
-        self.files.read(&self.files.resolve(&self.start.file, &written), self.start)
+        let path = self.files.resolve(from, &written);
+        // A browser follows no link from an SVG that is itself an image, so a broken one there spoils little.
+        let is_nested = !self.account().enclosing.is_empty();
+        let data =
+            self.files.read(&path, self.start).map_err(|fault| if is_nested { fault.into_warning() } else { fault })?;
+        self.read(&format!("the image `{href}`"), data.into(), &path, options, resolvers)
     }
 
+    /// `file` is where any links in `data` start from.
     fn read(
         &self,
         name: &str,
         data: Arc<Vec<u8>>,
+        file: &Path,
         options: &Options,
         resolvers: &Resolvers,
     ) -> Result<ImageKind, Diagnostic> {
         self.charge(data.len() / limits::BYTES_A_SHAPE)?;
-        let unreadable =
-            |cause: &str| self.start.error(format!("cannot read {name}{cause}"), "use a PNG, JPEG, WebP or SVG image");
         let digest = blake3::hash(&data);
-        let is_repeat = self.account().digests.last() == Some(&digest);
         self.account().digests.push(digest);
-        let data = match image::guess_format(&data) {
-            Ok(format) => {
-                // resvg decodes it only when drawing, and leaves a broken one out without a word.
-                if !is_repeat
-                    && is_checkable(&data, format)
-                    && let Err(cause) = decode_image(&data)
-                {
-                    self.account().faults.push(unreadable(&format!(": {cause}")).into_warning());
-                }
-                data
-            }
-            Err(_) => {
-                at_most(
-                    self.account().depth + 1,
-                    limits::SVG_IMAGE_NESTING,
-                    "levels of SVG images inside others",
-                    self.start,
-                )?;
-                Arc::new(self.markup(&data).map_err(|fault| unreadable(&format!(": {}", fault.message)))?.into_bytes())
-            }
+        let Ok(format) = image::guess_format(&data) else {
+            return self.read_svg(name, &data, digest, file, options, resolvers);
         };
-        self.account().depth += 1;
-        // usvg finds the format from the bytes when it is told that they are plain text.
-        let image = ImageHrefResolver::default_data_resolver()("text/plain", data, options, resolvers);
-        self.account().depth -= 1;
-        image.ok_or_else(|| unreadable(""))
+        // A pattern or a `use` asks for one image many times.
+        if let Some(known) = self.account().bitmaps.get(&digest) {
+            return Ok(known.clone());
+        }
+        let image = self.read_bitmap(name, data, format)?;
+        self.account().bitmaps.insert(digest, image.clone());
+        Ok(image)
+    }
+
+    fn read_bitmap(&self, name: &str, data: Arc<Vec<u8>>, format: ImageFormat) -> Result<ImageKind, Diagnostic> {
+        // resvg decodes it only when drawing, and leaves a broken one out without a word.
+        if is_checkable(&data, format) {
+            match decode_picture(&data) {
+                Err(cause) => self.account().faults.push(self.unreadable(name, &cause).into_warning()),
+                // resvg reads neither a camera's orientation nor a colour profile.
+                Ok(picture) if !is_plain(&data) => {
+                    let png = encode_png([picture.width(), picture.height()], picture.as_raw());
+                    return Ok(ImageKind::PNG(Arc::new(png)));
+                }
+                Ok(_) => {}
+            }
+        }
+        match format {
+            ImageFormat::Png => Ok(ImageKind::PNG(data)),
+            ImageFormat::Jpeg => Ok(ImageKind::JPEG(data)),
+            ImageFormat::Gif => Ok(ImageKind::GIF(data)),
+            ImageFormat::WebP => Ok(ImageKind::WEBP(data)),
+            _ => Err(self.unreadable(name, &format!("it is a {} file", format.extensions_str()[0].to_uppercase()))),
+        }
+    }
+
+    fn read_svg(
+        &self,
+        name: &str,
+        data: &[u8],
+        digest: Digest,
+        file: &Path,
+        options: &Options,
+        resolvers: &Resolvers,
+    ) -> Result<ImageKind, Diagnostic> {
+        if self.account().enclosing.contains(&digest) {
+            return Err(self.start.warning(format!("{name} shows itself, which is left out"), "remove that link"));
+        }
+        let depth = self.account().enclosing.len() + 1;
+        at_most(depth, limits::SVG_IMAGE_NESTING, "levels of SVG images inside others", self.start)?;
+        let text = self.markup(data).map_err(|fault| self.unreadable(name, &fault.message))?;
+        self.account().enclosing.push(digest);
+        let resolvers = Resolvers { image_href: self.resolver_from(file), font: resolvers.font };
+        let tree = Tree::from_str(&text, options, &resolvers);
+        self.account().enclosing.pop();
+        tree.map(ImageKind::SVG).map_err(|cause| self.unreadable(name, &cause.to_string()))
     }
 
     fn markup(&self, data: &[u8]) -> Result<String, Diagnostic> {
         let text = read_markup(data, &self.start.file)?;
         self.charge(shapes::count(&parse_xml(&text, self.start)?, self.start)?)?;
         Ok(text)
+    }
+
+    fn unreadable(&self, name: &str, cause: &str) -> Diagnostic {
+        self.start.error(format!("cannot read {name}: {cause}"), "use a PNG, JPEG, WebP or SVG image")
     }
 }
 

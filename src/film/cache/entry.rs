@@ -1,16 +1,18 @@
-//! The file that holds one segment or soundtrack: its packets, then a checksum of them and its key.
+//! The file that holds one segment or soundtrack: its key, its packets, and a checksum of both.
 //!
 //! Entries are not flushed to disk. One that a power cut has torn fails its checksum, and is made again.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Take, Write};
-use std::path::PathBuf;
+use std::io::{self, BufReader, Read, Take, Write};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::{Cache, remove_whatever};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorKind};
 
 const CHECKSUM_BYTES: u64 = 32;
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// One encoded frame, or a short run of sound.
 #[derive(Clone, Default)]
@@ -74,9 +76,17 @@ impl Entry {
 
     pub fn read(&self) -> Result<EntryReader, Error> {
         let open = || {
+            // Opening a pipe would wait for ever.
+            if !self.path.metadata()?.is_file() {
+                return Err(damaged());
+            }
             let file = File::open(&self.path)?;
             let length = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
-            Ok(BufReader::with_capacity(1 << 16, file).take(length))
+            let mut source = BufReader::with_capacity(BUFFER_BYTES, file).take(length);
+            // Any other file is refused here, however long it is.
+            let mut key = [0; blake3::OUT_LEN];
+            source.read_exact(&mut key)?;
+            if self.key == key { Ok(source) } else { Err(damaged()) }
         };
         let source = open().map_err(|cause| self.unreadable(cause))?;
         Ok(EntryReader { entry: self.clone(), source, checksum: blake3::Hasher::new_keyed(self.key.as_bytes()) })
@@ -144,18 +154,24 @@ fn damaged() -> io::Error {
 pub struct EntryWriter {
     unfinished: PathBuf,
     entry: Entry,
-    file: BufWriter<File>,
+    file: File,
+    /// What has yet to reach the file. A write that finds the disk full is taken up again from here.
+    unwritten: Vec<u8>,
     checksum: blake3::Hasher,
+    /// The cache that it is for, which may give up old entries to make room.
+    cache: Option<Cache>,
 }
 
 impl EntryWriter {
-    pub(super) fn new(unfinished: PathBuf, path: PathBuf, key: Digest) -> Result<Self, Error> {
-        let file = File::create(&unfinished).map_err(|cause| Error::writing(&path, cause))?;
+    pub(super) fn new(unfinished: PathBuf, path: PathBuf, key: Digest, cache: Option<Cache>) -> Result<Self, Error> {
+        let file = attempt(cache.as_ref(), &path, || File::create(&unfinished))?;
         Ok(Self {
             unfinished,
             entry: Entry { path, key, order: Order::default() },
-            file: BufWriter::with_capacity(1 << 16, file),
+            file,
+            unwritten: key.as_bytes().to_vec(),
             checksum: blake3::Hasher::new_keyed(key.as_bytes()),
+            cache,
         })
     }
 
@@ -165,33 +181,62 @@ impl EntryWriter {
 
     pub fn push(&mut self, packet: &Packet) -> Result<(), Error> {
         self.entry.order.note(packet);
-        self.write(packet).map_err(|cause| Error::writing(&self.entry.path, cause))
-    }
-
-    fn write(&mut self, Packet { shown_at, duration, is_key, bytes, extras }: &Packet) -> io::Result<()> {
-        self.put(&[*shown_at, *duration, i64::from(*is_key), bytes.len() as i64], bytes)?;
-        self.put(&[extras.len() as i64], &[])?;
+        let Packet { shown_at, duration, is_key, bytes, extras } = packet;
+        self.put(&[*shown_at, *duration, i64::from(*is_key), bytes.len() as i64], bytes);
+        self.put(&[extras.len() as i64], &[]);
         for (kind, bytes) in extras {
-            self.put(&[*kind, bytes.len() as i64], bytes)?;
+            self.put(&[*kind, bytes.len() as i64], bytes);
+        }
+        if self.unwritten.len() >= BUFFER_BYTES {
+            self.flush()?;
         }
         Ok(())
     }
 
-    fn put(&mut self, numbers: &[i64], bytes: &[u8]) -> io::Result<()> {
-        let numbers: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-        self.checksum.update(&numbers).update(bytes);
-        self.file.write_all(&numbers).and_then(|()| self.file.write_all(bytes))
+    fn put(&mut self, numbers: &[i64], bytes: &[u8]) {
+        let start = self.unwritten.len();
+        for number in numbers {
+            self.unwritten.extend(number.to_le_bytes());
+        }
+        self.unwritten.extend_from_slice(bytes);
+        self.checksum.update(&self.unwritten[start..]);
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        let mut rest = &self.unwritten[..];
+        while !rest.is_empty() {
+            let written = attempt(self.cache.as_ref(), &self.entry.path, || match self.file.write(rest) {
+                Ok(0) => Err(io::ErrorKind::WriteZero.into()),
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => Ok(0),
+                result => result,
+            })?;
+            rest = &rest[written..];
+        }
+        self.unwritten.clear();
+        Ok(())
     }
 
     /// Another process may have finished the same entry meanwhile, with the same bytes.
-    pub fn finish(self) -> Result<Entry, Error> {
-        let Self { unfinished, entry, mut file, checksum } = self;
-        let closed = file.write_all(checksum.finalize().as_bytes()).and_then(|()| file.flush());
+    pub fn finish(mut self) -> Result<Entry, Error> {
+        self.unwritten.extend(self.checksum.finalize().as_bytes());
+        self.flush()?;
+        let Self { unfinished, entry, file, cache, .. } = self;
         drop(file);
-        closed
-            .and_then(|()| fs::rename(unfinished, &entry.path))
-            .map_err(|cause| Error::writing(&entry.path, cause))?;
+        // Renaming replaces anything but a folder. If that cannot be removed, the renaming says so.
+        if entry.path.is_dir() {
+            let _ = remove_whatever(&entry.path);
+        }
+        attempt(cache.as_ref(), &entry.path, || fs::rename(&unfinished, &entry.path))?;
         Ok(entry)
+    }
+}
+
+/// Runs one step of writing the entry at `path`, with room made for it if it has a cache.
+fn attempt<T>(cache: Option<&Cache>, path: &Path, mut step: impl FnMut() -> io::Result<T>) -> Result<T, Error> {
+    let mut step = || step().map_err(|cause| Error::writing(path, cause));
+    match cache {
+        Some(cache) => cache.with_room(path, step),
+        None => step(),
     }
 }
 
@@ -204,7 +249,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let key = blake3::hash(b"key");
         let path = folder.path().join("entry");
-        let mut writer = EntryWriter::new(folder.path().join("new"), path.clone(), key).unwrap();
+        let mut writer = EntryWriter::new(folder.path().join("new"), path.clone(), key, None).unwrap();
         writer.push(&Packet { extras: vec![(1, vec![4, 5])], ..Packet::plain(vec![1, 2, 3]) }).unwrap();
         writer.push(&Packet::default()).unwrap();
         writer.finish().unwrap();

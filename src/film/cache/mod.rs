@@ -3,16 +3,18 @@
 //! ```text
 //! gate                          locked shared while a claim is made, and exclusively while pruning
 //! segments/KEY                  an entry, renamed into place when it is whole
-//! jobs/.pegbar-*.part/claim     the keys that one render needs, locked for as long as it lives
+//! jobs/.pegbar-*.part/claim     locked for as long as one render lives
+//! jobs/.pegbar-*.part/keys      the keys that it needs
 //! jobs/.pegbar-*.part/KEY       the entries that it is writing
 //! ```
 
 mod entry;
+mod room;
 mod store;
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind::NotFound, Read};
+use std::io::{self, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -21,7 +23,7 @@ pub(super) use store::Store;
 
 use super::pending::{CLAIM, sweep};
 use crate::base::digest::Digest;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::Error;
 
 /// A folder of finished work, which any number of renders, films and machines may share.
 ///
@@ -54,7 +56,7 @@ struct Stored {
 
 impl Cache {
     /// The cache in `folder`, which is made when it is first needed. A render that writes its film then
-    /// prunes the cache to `limit` bytes, sparing its own entries.
+    /// prunes the cache to `limit` bytes, sparing its own entries. One that finds the disk full prunes it further.
     pub fn new(folder: impl Into<PathBuf>, limit: u64) -> Self {
         Self { folder: folder.into(), limit }
     }
@@ -79,12 +81,12 @@ impl Cache {
     /// what is left. An entry that a running render needs is never removed.
     pub fn prune(&self) -> Result<CacheUsage, Error> {
         let prune = || {
-            if !self.folder.join("segments").exists() {
+            if !self.segments_folder().exists() {
                 return Ok(usage_of(&[], 0));
             }
             let gate = self.gate()?;
             gate.lock()?;
-            sweep(&self.folder.join("jobs"));
+            sweep(&self.jobs_folder());
             let claims = self.claims()?;
             let mut stored = self.stored()?;
             let claimed: HashSet<&[u8; 32]> = claims.iter().flat_map(|keys| keys.as_chunks().0).collect();
@@ -93,7 +95,7 @@ impl Cache {
             let mut kept = Vec::new();
             for entry in stored {
                 if total > self.limit && !claimed.contains(entry.key.as_bytes()) {
-                    unless_gone(fs::remove_file(&entry.path))?;
+                    unless_gone(remove_whatever(&entry.path))?;
                     total -= entry.bytes;
                 } else {
                     kept.push(entry);
@@ -107,24 +109,28 @@ impl Cache {
     /// Opens it for a render. Entries with these keys are not pruned until the store is dropped.
     pub(super) fn claim(&self, keys: &[Digest]) -> Result<Store, Error> {
         let claim = || {
-            let [segments, jobs] = ["segments", "jobs"].map(|name| self.folder.join(name));
-            fs::create_dir_all(&segments).and_then(|()| fs::create_dir_all(&jobs))?;
+            fs::create_dir_all(self.segments_folder())?;
+            fs::create_dir_all(self.jobs_folder())?;
             // Finds out now, and not after the first segment, whether entries can be put there.
-            tempfile::tempfile_in(&segments)?;
+            tempfile::tempfile_in(self.segments_folder())?;
             let gate = self.gate()?;
             // Where there are no locks nothing is pruned, so a render can do without.
             let _ = gate.lock_shared();
-            Store::shared(&jobs, segments, keys)
+            Store::shared(self, keys)
         };
-        claim().map_err(|cause| self.failed("write", cause))
+        self.with_room(&self.folder, || claim().map_err(|cause| self.failed("write", cause)))
+    }
+
+    fn segments_folder(&self) -> PathBuf {
+        self.folder.join("segments")
+    }
+
+    fn jobs_folder(&self) -> PathBuf {
+        self.folder.join("jobs")
     }
 
     fn gate(&self) -> io::Result<File> {
         File::options().read(true).write(true).create(true).truncate(false).open(self.folder.join("gate"))
-    }
-
-    fn listing(&self, name: &str) -> io::Result<Vec<fs::DirEntry>> {
-        unless_gone(fs::read_dir(self.folder.join(name)))?.into_iter().flatten().collect()
     }
 
     /// A file that is not named as an entry is someone else's, and is neither counted nor removed.
@@ -134,22 +140,24 @@ impl Cache {
             let file = entry.metadata().ok()?;
             Some(Stored { key, path: entry.path(), bytes: file.len(), used_at: file.modified().ok()? })
         };
-        Ok(self.listing("segments")?.into_iter().filter_map(stored).collect())
+        Ok(listing(&self.segments_folder())?.into_iter().filter_map(stored).collect())
     }
 
     /// The keys of each running render, end to end.
     fn claims(&self) -> io::Result<Vec<Vec<u8>>> {
         let mut claims = Vec::new();
-        for job in self.listing("jobs")?.iter().map(fs::DirEntry::path).filter(|job| job.is_dir()) {
-            let Some(mut claim) = unless_gone(File::open(job.join(CLAIM)))? else { continue };
+        for job in listing(&self.jobs_folder())? {
+            let claim = job.path().join(CLAIM);
+            if !claim.is_file() {
+                continue;
+            }
+            let Some(claim) = unless_gone(File::open(claim))? else { continue };
             // A claim that can be locked was left by a render that has died.
             match claim.try_lock_shared() {
                 Ok(()) => {}
                 Err(TryLockError::Error(cause)) => return Err(cause),
                 Err(TryLockError::WouldBlock) => {
-                    let mut keys = Vec::new();
-                    claim.read_to_end(&mut keys)?;
-                    claims.push(keys);
+                    claims.push(unless_gone(fs::read(job.path().join(store::KEYS)))?.unwrap_or_default());
                 }
             }
         }
@@ -159,8 +167,17 @@ impl Cache {
     fn failed(&self, verb: &str, cause: io::Error) -> Error {
         let folder = self.folder.display();
         let help = "check its permissions and free space, or choose another folder";
-        Error::new(ErrorKind::Environment, format!("cannot {verb} the cache {folder}: {cause}; {help}"))
+        Error::from_io(&cause, format!("cannot {verb} the cache {folder}: {cause}; {help}"))
     }
+}
+
+fn listing(folder: &Path) -> io::Result<Vec<fs::DirEntry>> {
+    unless_gone(fs::read_dir(folder))?.into_iter().flatten().collect()
+}
+
+/// Removes a file, a link or a folder. A link is not followed.
+fn remove_whatever(path: &Path) -> io::Result<()> {
+    if path.symlink_metadata()?.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
 }
 
 fn usage_of(stored: &[Stored], jobs: usize) -> CacheUsage {

@@ -1,30 +1,42 @@
 //! Where one render keeps its entries.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Entry, EntryWriter};
+use super::{Cache, Entry, EntryWriter};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::film::pending::Workspace;
+
+/// In a job's folder, the file that lists its keys end to end. It is apart from the job's claim, because on SMB
+/// and on Windows no other process can read a file that is locked.
+pub(super) const KEYS: &str = "keys";
 
 pub struct Store {
     /// Holds the entries that are being written.
     own: Workspace,
     finished: PathBuf,
+    cache: Option<Cache>,
 }
 
 impl Store {
-    /// Works in a folder within `jobs`, whose claim lists `keys`, and leaves its entries in `finished`.
-    pub(super) fn shared(jobs: &Path, finished: PathBuf, keys: &[Digest]) -> io::Result<Self> {
+    /// Works in a folder among the cache's jobs, which lists `keys`, and leaves its entries among the cache's.
+    pub(super) fn shared(cache: &Cache, keys: &[Digest]) -> io::Result<Self> {
+        let own = Workspace::new(&cache.jobs_folder())?;
         let keys: Vec<u8> = keys.iter().flat_map(Digest::as_bytes).copied().collect();
-        Ok(Self { own: Workspace::new(jobs, &keys)?, finished })
+        let mut list = File::create(own.path().join(KEYS))?;
+        list.write_all(&keys)?;
+        // On a network file system, other machines see only what has been flushed.
+        list.sync_data()?;
+        Ok(Self { own, finished: cache.segments_folder(), cache: Some(cache.clone()) })
     }
 
     /// One that is removed with its entries. It belongs in the film's own `folder`, which must have room
     /// for them anyway; the system's temporary folder may be in memory.
     pub fn private(folder: &Path) -> io::Result<Self> {
-        Workspace::new(folder, &[]).map(|own| Self { finished: own.path().into(), own })
+        let own = Workspace::new(folder)?;
+        Ok(Self { finished: own.path().into(), own, cache: None })
     }
 
     /// The entry, if it is there and undamaged.
@@ -34,6 +46,7 @@ impl Store {
 
     pub fn create(&self, key: &Digest) -> Result<EntryWriter, Error> {
         let name = key.to_hex();
-        EntryWriter::new(self.own.path().join(name.as_str()), self.finished.join(name.as_str()), *key)
+        let unfinished = self.own.path().join(name.as_str());
+        EntryWriter::new(unfinished, self.finished.join(name.as_str()), *key, self.cache.clone())
     }
 }

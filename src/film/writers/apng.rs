@@ -90,7 +90,10 @@ impl Segmented for Apng {
     }
 
     fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
-        let failed = |cause: EncodingError| Error::writing(destination, cause);
+        let failed = |cause| match cause {
+            EncodingError::IoError(cause) => Error::writing(destination, cause),
+            cause => Error::writing(destination, cause),
+        };
         let mut pending = PendingFile::beside(destination)?;
         let mut frame = 0;
         let mut png = start(BufWriter::new(pending.file()), job.film.size).map_err(failed)?;

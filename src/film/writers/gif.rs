@@ -83,7 +83,10 @@ impl Segmented for Gif {
     }
 
     fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error> {
-        let failed = |cause: ::gif::EncodingError| Error::writing(destination, cause);
+        let failed = |cause| match cause {
+            ::gif::EncodingError::Io(cause) => Error::writing(destination, cause),
+            cause => Error::writing(destination, std::io::Error::other(cause)),
+        };
         let mut pending = PendingFile::beside(destination)?;
         let [width, height] = job.film.size.map(|side| side as u16);
         let mut gif = Encoder::new(BufWriter::new(pending.file()), width, height, &[]).map_err(failed)?;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::art::encode_png;
 use crate::base::digest::{Digest, Digestible};
 use crate::base::error::Error;
 use crate::film::cache::{EntryWriter, Packet};
-use crate::film::image::encode_png;
 use crate::film::job::Job;
+use crate::film::pending::folder_for;
 use crate::film::pipeline::{Parts, Segmented};
 use crate::film::segments::Worker;
 use crate::film::write_whole;
@@ -43,10 +44,29 @@ impl Pattern {
 
     /// The path that it gives for the frame whose number is in the name of `file`, if that fits it.
     pub fn path_like(&self, file: &Path) -> Option<PathBuf> {
+        Some(self.path_of(self.number_in(file)?))
+    }
+
+    fn number_in(&self, file: &Path) -> Option<u32> {
         let (before, _, after) = self.numbering.as_ref()?;
         let name = file.file_name()?.to_str()?;
-        let frame = name.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?;
-        Some(self.path_of(frame))
+        name.strip_prefix(before)?.strip_suffix(after)?.parse().ok()
+    }
+
+    /// The numbers, in order, of the files that it names and that exist, from `first` on.
+    fn existing_from(&self, first: u32) -> Vec<u32> {
+        let Ok(folder) = folder_for(&self.path) else { return Vec::new() };
+        let mut frames = Vec::new();
+        for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            if let Some(frame) = self.number_in(&file.path())
+                && frame >= first
+                && self.path_of(frame).file_name() == Some(&file.file_name())
+            {
+                frames.push(frame);
+            }
+        }
+        frames.sort_unstable();
+        frames
     }
 
     fn path_of(&self, frame: u32) -> PathBuf {
@@ -74,6 +94,27 @@ impl Numbered {
         }
         Ok(Self(pattern))
     }
+
+    fn write(&self, job: &Job, frame: u32, png: &[u8]) -> Result<(), Error> {
+        let path = self.0.path_of(frame);
+        job.with_room(&path, || write_whole(&path, png))
+    }
+
+    /// Whatever reads the sequence would take a longer film's last frames for this one's. They are not pegbar's
+    /// to remove.
+    fn note_leftovers(&self, job: &Job) {
+        let name = |frame| self.0.path_of(frame).display().to_string();
+        let note = match self.0.existing_from(job.film.frame_count())[..] {
+            [] => return,
+            [only] => format!("{} is past the end of this film; delete it if a longer one left it", name(only)),
+            [first, .., last] => format!(
+                "{} to {} are past the end of this film; delete them if a longer one left them",
+                name(first),
+                name(last)
+            ),
+        };
+        job.progress.notice(&note);
+    }
 }
 
 impl Segmented for Numbered {
@@ -87,14 +128,15 @@ impl Segmented for Numbered {
 
     /// Files appear as they are drawn, so that they can be looked at during a long render.
     fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {
-        let options = worker.job.options;
+        let job = worker.job;
+        let options = job.options;
         let mut png = Packet::default();
         worker.draw(frames, |frame, canvas, changed| {
             if changed {
                 png.bytes = encode_png(canvas.size, &canvas.bytes);
             }
             if options.shard.is_none() {
-                write_whole(self.0.path_of(frame), &png.bytes)?;
+                self.write(job, frame, &png.bytes)?;
             }
             if changed && options.cache.is_some() { entry.push(&png) } else { entry.push(&Packet::default()) }
         })
@@ -103,7 +145,7 @@ impl Segmented for Numbered {
     /// Writes the files that are missing, or that differ from the cache's.
     fn join(&self, job: &Job, parts: &Parts, _: &Path) -> Result<(), Error> {
         let cached = if job.options.cache.is_some() { &parts.segments[..] } else { &[] };
-        let restored = job.share_out(cached, usize::MAX, Vec::new, |png, (frames, entry)| {
+        job.share_out(cached, usize::MAX, Vec::new, |png, (frames, entry)| {
             let mut reader = entry.read()?;
             let mut frames = frames.iter();
             while let Some((packet, &frame)) = reader.next()?.zip(frames.next()) {
@@ -113,12 +155,13 @@ impl Segmented for Numbered {
                 }
                 let path = self.0.path_of(frame);
                 if !(path.is_file() && std::fs::read(&path).is_ok_and(|found| found == *png)) {
-                    write_whole(&path, png)?;
+                    self.write(job, frame, png)?;
                 }
             }
             Ok(())
-        });
-        restored.map(drop)
+        })?;
+        self.note_leftovers(job);
+        Ok(())
     }
 }
 

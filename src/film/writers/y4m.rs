@@ -14,15 +14,19 @@ use crate::raster::{Painter, PixelFormat};
 const LANES: usize = 4;
 const RUN: usize = 4;
 
+/// A lane holds two runs of frames, its canvas and its sprites.
+const BYTES_PER_PIXEL: u64 = 20;
+
 pub fn render(job: &Job, stream: &mut (dyn Write + Send), failed: impl Fn(io::Error) -> Error) -> Result<(), Error> {
     let [width, height] = job.film.size;
     let rate = job.film.frame_rate();
     let numerator = rate.numerator();
     let denominator = rate.denominator();
+    let lanes = job.film.workers_within(job.options.memory, BYTES_PER_PIXEL)?.min(LANES);
     job.progress.start(job.frames.len() as u32);
     writeln!(stream, "YUV4MPEG2 W{width} H{height} F{numerator}:{denominator} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED")
         .map_err(&failed)?;
-    let mut lanes: Vec<Lane> = (0..rayon::current_num_threads().min(LANES)).map(|_| Lane::new(job)).collect();
+    let mut lanes: Vec<Lane> = (0..lanes).map(|_| Lane::new(job)).collect();
     let mut write = |runs: &[Run]| {
         for (frame, repeats) in runs.iter().flat_map(|run| &run.frames[..run.distinct]) {
             for _ in 0..*repeats {
@@ -40,6 +44,7 @@ pub fn render(job: &Job, stream: &mut (dyn Write + Send), failed: impl Fn(io::Er
         let draw =
             || shares.for_each(|(index, (lane, run))| lane.draw(round.chunks(RUN).nth(index).unwrap_or_default(), run));
         rayon::join(draw, || write(&unwritten)).1.map_err(&failed)?;
+        job.film.check_assets()?;
         std::mem::swap(&mut drawing, &mut unwritten);
     }
     write(&unwritten).and_then(|()| stream.flush()).map_err(failed)

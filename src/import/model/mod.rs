@@ -38,8 +38,6 @@ fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
         gltf::load(bytes, source)?
     } else if begins(&["Kaydara", ";", "FBX"]) {
         fbx::load(bytes, source)?
-    } else if begins(&["version https://git-lfs"]) {
-        return Err(Flaw::new("it is a Git LFS pointer, and not the model itself", "run `git lfs pull`"));
     } else {
         return Err(if bytes.is_empty() { "it is empty" } else { "it is not glTF, GLB, VRM or FBX" }.into());
     };

@@ -4,6 +4,8 @@ mod batches;
 mod cache;
 mod destinations;
 mod flags;
+mod leftovers;
+mod memory;
 mod pictures;
 mod recordings;
 mod sound;

@@ -5,6 +5,7 @@ mod art_as_saved;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mutation;
+mod photographs;
 mod presets;
 mod text_as_saved;
 mod tree;

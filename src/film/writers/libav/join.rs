@@ -1,5 +1,6 @@
 //! Writes encoded segments, sound and chapters into one file.
 
+use std::io;
 use std::path::Path;
 
 use ffmpeg_next::codec::{Id, Parameters};
@@ -28,7 +29,12 @@ pub fn url_of(path: &Path) -> Result<String, Error> {
 }
 
 pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Result<(), Error> {
-    let failed = |cause: AvError| Error::writing(destination, cause);
+    let failed = |cause| match cause {
+        // libav's numbers are the C library's, which on Unix are the system's own.
+        AvError::Other { errno } if cfg!(unix) => Error::writing(destination, io::Error::from_raw_os_error(errno)),
+        AvError::Other { errno: ffmpeg_next::error::ENOSPC } => Error::writing(destination, io::ErrorKind::StorageFull),
+        cause => Error::writing(destination, cause),
+    };
     let pending = PendingFile::to_reopen(destination)?;
     let rate = job.film.frame_rate();
     let picture = Encoder::open(&video.recipe, job.film.size, rate)?.into_parameters();

@@ -1,0 +1,107 @@
+//! Checks and renders the films of one command, in this process.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use pegbar::{Error, Film, Output, Progress, RenderOptions};
+use serde::{Deserialize, Serialize};
+
+use super::report::{Failure, Frames};
+use super::{Render, is_stdout};
+use crate::cli::interrupt::Interrupt;
+use crate::cli::progress::{Meter, Mode};
+use crate::cli::{counted, open_sparing, usage};
+
+/// Something to do to a film, which is named by its place among the scenes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Step {
+    Check(usize),
+    Render(usize),
+}
+
+pub struct Films<'a> {
+    pub args: &'a Render,
+    /// One for each scene.
+    pub outputs: &'a [PathBuf],
+    pub options: RenderOptions,
+    pub interrupt: &'a Interrupt,
+}
+
+impl Films<'_> {
+    /// Shows any mistakes in the scene as well. A check gives no frames.
+    pub fn perform(&self, step: Step) -> Result<Frames, Failure> {
+        let result = match step {
+            Step::Check(index) => self.check(index),
+            Step::Render(index) => self.render(index),
+        };
+        result.map_err(|error| {
+            self.args.progress.diagnostics(error.diagnostics(), &self.args.reading.source_lines());
+            Failure::from(&error)
+        })
+    }
+
+    fn open(&self, index: usize, warns: bool) -> Result<Film, Error> {
+        let warn = |warnings: &[pegbar::Diagnostic]| {
+            if warns {
+                self.args.progress.diagnostics(warnings, &self.args.reading.source_lines());
+            }
+        };
+        let reading = &self.args.reading;
+        let mut options = reading.options(self.args.film.scale);
+        options.memory = self.options.memory;
+        open_sparing([self.outputs[index].as_path()], || reading.open_with(&self.args.scenes[index], &options, warn))
+    }
+
+    fn check(&self, index: usize) -> Result<Frames, Error> {
+        self.open(index, true)?.check_render(&self.outputs[index], &self.options)?;
+        Ok(Frames::default())
+    }
+
+    fn render(&self, index: usize) -> Result<Frames, Error> {
+        let output = &self.outputs[index];
+        // A batch's warnings were shown when it was checked.
+        let film = self.open(index, !self.args.is_batch())?;
+        let meter =
+            Meter::new(self.args.progress, &self.args.scenes[index], [index, self.outputs.len()], self.interrupt);
+        if self.args.progress == Mode::Auto
+            && let Some(message) = unvoiced_lines(&film, output)
+        {
+            meter.notice(&message);
+        }
+        let rendered = if is_stdout(output) {
+            film.render(Output::Y4m(&mut video_stdout()?), &self.options, &meter)?
+        } else {
+            film.render(Output::File(output), &self.options, &meter)?
+        };
+        Ok(Frames { all: rendered.frames.into(), reused: rendered.frames_reused.into() })
+    }
+}
+
+/// Until `pegbar voice` has been run, a line with no take draws no warning, and a newcomer's film is mute.
+fn unvoiced_lines(film: &Film, output: &Path) -> Option<String> {
+    let extension = output.extension()?.to_ascii_lowercase();
+    let holds_sound = ["mp4", "mov", "webm", "mkv", "wav"].into_iter().any(|own| extension == own);
+    if !holds_sound {
+        return None;
+    }
+    let takes = film.lines().into_iter().filter_map(|line| line.scratch);
+    let count = takes.filter(|(take, _)| !take.parent().is_some_and(Path::exists)).count();
+    if count == 0 {
+        return None;
+    }
+    Some(format!("{} will be silent; `pegbar voice` makes scratch speech", counted(count, "line")))
+}
+
+/// Stdout without its line buffering, which would search every frame for line ends.
+fn video_stdout() -> Result<impl Write + Send, Error> {
+    if io::stdout().is_terminal() {
+        return Err(usage("`-o -` writes video, not text; pipe it to a program such as ffmpeg"));
+    }
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdout())
+        .try_clone_to_owned()
+        .map(std::fs::File::from)
+        .map_err(crate::cli::console::no_stdout);
+    #[cfg(not(unix))]
+    Ok(io::stdout())
+}

@@ -1,0 +1,159 @@
+//! Memory that follows the shot, assets that change under a render, and films that do not fit.
+
+use pegbar::{Cache, ErrorKind, Film, OpenOptions, Output, RenderOptions};
+use serde_json::Value;
+
+use super::cache::entries;
+use crate::support::{Project, assert_holds, pixel};
+
+fn plain_png(side: u32, red: u8) -> Vec<u8> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_pixel(side, side, [red, 0, 0].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    png.into_inner()
+}
+
+/// A film of one frame for each of the files `0`, `1` and so on, with this extension.
+fn slide_show(project: &Project, count: u8, kind: &str, extension: &str) {
+    let shot =
+        |number| format!("- {{duration: 1f, entities: [{{id: a, kind: {kind}, file: {number}.{extension}}}]}}\n");
+    project.write("s.yaml", format!("pegbar: 1\nsize: [32, 32]\nshots:\n{}", (0..count).map(shot).collect::<String>()));
+}
+
+fn backgrounds(count: u8, side: u32) -> Project {
+    let project = Project::new();
+    for number in 0..count {
+        project.write(&format!("{number}.png"), plain_png(side, number));
+    }
+    slide_show(&project, count, "prop", "png");
+    project
+}
+
+/// It keeps no asset that is not on screen.
+fn frugal(project: &Project) -> Film {
+    Film::open_with(project.path("s.yaml"), &OpenOptions::default().memory(1u64)).unwrap()
+}
+
+/// The exit code and stderr of the command, in this much address space.
+#[cfg(target_os = "linux")]
+fn capped(project: &Project, megabytes: u32, arguments: &str) -> (Option<i32>, String) {
+    let script = format!("ulimit -c 0; ulimit -v {}; exec \"$0\" {arguments} --threads 1", megabytes * 1000);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_pegbar")]).current_dir(project.path(""));
+    // The C library otherwise sets 64 MB aside for each thread.
+    let ended = shell.env("MALLOC_ARENA_MAX", "1").output().unwrap();
+    (ended.status.code(), String::from_utf8(ended.stderr).unwrap())
+}
+
+#[test]
+fn a_film_that_reads_its_pictures_again_has_the_same_frames() {
+    let project = backgrounds(4, 64);
+    let film = frugal(&project);
+    for frame in [3, 0, 2, 0, 1, 3] {
+        assert_eq!(pixel(&film.frame(frame).unwrap(), 0, 0), [frame as u8, 0, 0, 255]);
+    }
+}
+
+#[test]
+fn a_damaged_picture_is_found_before_frame_0_but_not_by_another_shots_still() {
+    let project = backgrounds(3, 64);
+    let whole = project.read("2.png");
+    project.write("2.png", &whole[..whole.len() - 30]);
+    assert_holds(&project.stderr("render s.yaml --shot shot1 -o ##.png", 3), &["cannot read `2.png`"]);
+    assert!(!project.path("00.png").exists());
+    assert_holds(&project.stderr("still s.yaml --at 2f -o a.png", 3), &["cannot read `2.png`"]);
+    project.run("still s.yaml --at 0f -o a.png", 0);
+}
+
+#[test]
+fn a_picture_saved_over_during_a_render_is_named_and_never_cached() {
+    let project = backgrounds(4, 64);
+    let film = frugal(&project);
+    let original = project.read("0.png");
+    project.write("0.png", plain_png(64, 200));
+    let options = RenderOptions::default().cache(Cache::new(project.path("cache"), u64::MAX));
+    let error = film.render(Output::File(&project.path("s.apng")), &options, &()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Environment);
+    assert_holds(&error.to_string(), &["0.png`", "changed while pegbar was using it"]);
+    assert!(entries(&project).len() < 4 && film.frame(0).is_err());
+
+    project.write("0.png", original);
+    project.run("render s.yaml -o cold.apng --no-cache", 0);
+    frugal(&project).render(Output::File(&project.path("s.apng")), &options, &()).unwrap();
+    assert!(project.read("s.apng") == project.read("cold.apng"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn pictures_that_would_not_fit_together_fit_in_turn() {
+    let project = Project::new();
+    // Decoded, they take 850 MB.
+    let png = plain_png(2000, 9);
+    for number in 0..40 {
+        project.write(&format!("{number}.png"), &png);
+    }
+    slide_show(&project, 40, "prop", "png");
+    let (code, said) = capped(&project, 600, "render s.yaml -o s.y4m --memory 100MB");
+    assert_eq!(code, Some(0), "{said}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_film_that_runs_out_of_memory_fails_alone() {
+    let project = Project::new();
+    project.write("small.yaml", "{pegbar: 1, size: [16, 16], shots: [{duration: 1f}]}");
+    project.write("foreseen.yaml", "{pegbar: 1, size: [16000, 16000], shots: [{duration: 1f}]}");
+    // Nothing asks beforehand whether a pattern's tile will fit, so the allocation itself is refused.
+    let tile = r#"<pattern id="p" width="8000" height="8000" patternUnits="userSpaceOnUse"><rect width="9" height="9"/></pattern>"#;
+    let tiles = r#"<pattern id="q" width="8000" height="8000" patternUnits="userSpaceOnUse"><rect width="9" height="9" fill="url(#p)"/></pattern>"#;
+    let square = r#"<rect width="9" height="9" fill="url(#q)"/>"#;
+    project.write(
+        "0.svg",
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{tile}{tiles}{square}</svg>"#),
+    );
+    slide_show(&project, 1, "prop", "svg");
+
+    let (code, said) = capped(&project, 600, "render s.yaml -o s.apng --no-cache");
+    assert_eq!(code, Some(4), "{said}");
+    assert_holds(&said, &["for want of memory"]);
+
+    let batch = "render s.yaml foreseen.yaml small.yaml -o out/ --format apng --no-cache --report r.json";
+    let (code, said) = capped(&project, 600, batch);
+    assert_eq!(code, Some(4), "{said}");
+    let report: Value = serde_json::from_slice(&project.read("r.json")).unwrap();
+    assert_eq!([0, 1, 2].map(|film| &report["films"][film]["status"]), ["machine_failed", "machine_failed", "done"]);
+    assert_holds(&report["films"][1]["error"].to_string(), &["out of memory", "--scale"]);
+    assert!(project.path("out/small.apng").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_batch_outlives_its_worker_and_no_worker_outlives_its_batch() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let project = Project::new();
+    project.write("long.yaml", "{pegbar: 1, size: [2, 2], fps: 100, shots: [{duration: 80000}]}");
+    project.write("short.yaml", "{pegbar: 1, size: [2, 2], shots: [{duration: 1f}]}");
+    for (kill, code, statuses) in [
+        ("kill -KILL $(cat /proc/$0/task/*/children)", Some(4), Some(["machine_failed", "done"])),
+        ("kill -TERM $0", Some(143), Some(["interrupted", "interrupted"])),
+        ("kill -KILL $0", None, None),
+    ] {
+        let mut command =
+            project.command("render long.yaml short.yaml -o out/ --format y4m --progress json --report r.json");
+        let mut batch = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+        let mut stderr = BufReader::new(batch.stderr.take().unwrap());
+        let mut said = String::new();
+        stderr.read_line(&mut said).unwrap();
+        assert!(
+            std::process::Command::new("sh").args(["-c", kill, &batch.id().to_string()]).status().unwrap().success()
+        );
+        // The worker shares this pipe, so it ends only when both processes have.
+        stderr.read_to_string(&mut said).unwrap();
+        assert_eq!(batch.wait().unwrap().code(), code, "{said}");
+        assert!(!project.path("out/long.y4m").exists());
+        if let Some(statuses) = statuses {
+            let report: Value = serde_json::from_slice(&project.read("r.json")).unwrap();
+            assert_eq!([0, 1].map(|film| &report["films"][film]["status"]), statuses);
+        }
+    }
+}
