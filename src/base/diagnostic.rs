@@ -103,8 +103,15 @@ impl fmt::Display for Diagnostic {
             Severity::Warning => "warning",
             Severity::Error => "error",
         };
-        write!(f, "{}: {severity}: {}\n  help: {}", self.place, self.message, self.help)
+        let problem = format!("{}: {severity}: {}", self.place, self.message);
+        write!(f, "{}\n  help: {}", on_one_line(&problem), on_one_line(&self.help))
     }
+}
+
+/// `text` with a space for each control character but tab. A name that it quotes can then neither start a line that
+/// passes for another diagnostic, nor command a terminal.
+fn on_one_line(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\t', " ")
 }
 
 /// Collects diagnostics so that one run reports them all. Repeats, which loops and shared assets

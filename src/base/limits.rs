@@ -71,6 +71,12 @@ pub const FALL_SECONDS: f64 = 120.0;
 pub const FALLS: usize = 100;
 /// Bytes in one text, or one line of dialogue.
 pub const TEXT_BYTES: usize = 100_000;
+/// Bytes of SVG for one colour glyph, or in the document that it shares with others in its font.
+pub const GLYPH_BYTES: usize = 64 << 20;
+/// Tags of SVG for the colour glyphs of one text. With its outlines, it must stay within [`SVG_ELEMENTS`].
+pub const TEXT_PICTURE_TAGS: usize = 500_000;
+/// Bytes of SVG for the colour glyphs of one text.
+pub const TEXT_PICTURE_BYTES: usize = 256 << 20;
 /// Files that a scene includes.
 pub const INCLUDES: usize = 10_000;
 /// Times that a shot is performed to settle its anchors, which is the longest chain of them.

@@ -115,7 +115,15 @@ impl Command {
 }
 
 pub fn run() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        // clap quotes the argument that it refuses, which may be a file's name from a wildcard.
+        Err(error) if error.use_stderr() && has_disruptive_argument() => {
+            say(error.to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
     let Cli { command, threads } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let interrupt = Interrupt::install();
     out_of_memory::exit_cleanly();
@@ -141,6 +149,10 @@ pub fn run() -> ExitCode {
         ErrorKind::Interrupted => interrupt.exit_code(),
         _ => 4,
     })
+}
+
+fn has_disruptive_argument() -> bool {
+    std::env::args_os().any(|argument| argument.to_string_lossy().contains(console::is_disruptive))
 }
 
 /// The `--root` of whichever command was given, if it has that flag.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use pegbar::{Error, Image};
 
-use super::{print, usage};
+use super::console::print_raw;
+use super::usage;
 
 /// Refuses an `-o` that is neither a PNG's name nor `-`, before anything is drawn.
 pub fn check_png_name(what: &str, output: &Path) -> Result<(), Error> {
@@ -15,5 +16,5 @@ pub fn check_png_name(what: &str, output: &Path) -> Result<(), Error> {
 }
 
 pub fn write_png(image: &Image, output: &Path) -> Result<(), Error> {
-    if output == "-" { print(|out| out.write_all(&image.to_png())) } else { image.save_png(output) }
+    if output == "-" { print_raw(|out| out.write_all(&image.to_png())) } else { image.save_png(output) }
 }

@@ -1,7 +1,7 @@
 //! How a render shows its progress: a bar, plain lines, JSON, or Open Job Description's protocol.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,9 +11,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use pegbar::Diagnostic;
 use serde_json::{Value, json};
 
+use super::console::{escaped, for_one_row};
 use super::interrupt::Interrupt;
 use super::render::report::Outcome;
-use super::{SourceLines, say};
+use super::{SourceLines, print, printable, say};
 
 /// The least time between two lines: for a program, and for a log that a person will read.
 const PROGRAM_PACE: Duration = Duration::from_secs(1);
@@ -47,7 +48,7 @@ impl Mode {
             (Self::Json, _) => event("end", outcome.to_json()),
             (Self::Openjd, Ok(_)) => tell_scheduler("status", outcome),
             (Self::Openjd, Err(_)) => tell_scheduler("fail", outcome),
-            (Self::Auto, Ok(_)) => say(outcome),
+            (Self::Auto, Ok(_)) => say(printable(&outcome.to_string())),
             _ => {}
         }
     }
@@ -55,12 +56,14 @@ impl Mode {
 
 fn event(name: &str, fields: Value) {
     let fields = fields.as_object().cloned().unwrap_or_default();
-    say(Value::from_iter([("event".to_owned(), name.into())].into_iter().chain(fields)));
+    let line = Value::from_iter([("event".to_owned(), name.into())].into_iter().chain(fields)).to_string();
+    // JSON may hold DEL and the C1 controls as they are, but `say` would make spaces of them.
+    say(if line.contains(char::is_control) { escaped(&line) } else { line });
 }
 
 fn tell_scheduler(kind: &str, message: impl Display) {
     // A line break in a file's name would otherwise start a command of its own.
-    let _ = writeln!(io::stdout().lock(), "openjd_{kind}: {}", message.to_string().replace(char::is_control, " "));
+    let _ = print(|out| writeln!(out, "openjd_{kind}: {}", printable(&message.to_string())));
 }
 
 /// Follows the render of one film.
@@ -96,7 +99,7 @@ impl<'a> Meter<'a> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} frames, {speed} a second, {eta} left")
             .expect("the template is valid")
             .with_key("speed", speed);
-        let bar = ProgressBar::hidden().with_style(style).with_message(scene.display().to_string());
+        let bar = ProgressBar::hidden().with_style(style).with_message(for_one_row(&scene.to_string_lossy()));
         Self { mode, scene, turn, interrupt, bar, count: Count::of(0).into() }
     }
 
@@ -134,7 +137,8 @@ impl<'a> Meter<'a> {
                 tell_scheduler("progress", format_args!("{:.1}", 100.0 * (index + share) / films));
             }
             _ => say(format_args!(
-                "{scene}: {done}/{frames} frames ({:.0}%), about {left} s left",
+                "{}: {done}/{frames} frames ({:.0}%), about {left} s left",
+                printable(&scene),
                 (100.0 * share).floor()
             )),
         }
@@ -171,7 +175,7 @@ impl pegbar::Progress for Meter<'_> {
     fn notice(&self, message: &str) {
         match self.mode {
             Mode::Json => event("notice", json!({"scene": self.scene.to_string_lossy(), "message": message})),
-            _ => self.bar.suspend(|| say(format_args!("{}: note: {message}", self.scene.display()))),
+            _ => self.bar.suspend(|| say(printable(&format!("{}: note: {message}", self.scene.display())))),
         }
     }
 

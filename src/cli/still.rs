@@ -6,10 +6,11 @@ use clap::{Args, value_parser};
 use pegbar::review::{OverlayOptions, overlaid_frame};
 use pegbar::{Error, Film};
 
+use super::console::print_raw;
 use super::scene_args::SceneArgs;
 use super::terminal::{Graphics, Window};
 use super::when::When;
-use super::{check_png_name, open_sparing, print, write_png};
+use super::{check_png_name, open_sparing, write_png};
 
 const EXAMPLES: &str = "Examples:
   pegbar still film.yaml --at 1.5s                     in the terminal
@@ -78,6 +79,6 @@ impl Still {
         let size = window.best_size(film.size());
         film.fit_within(size);
         let image = overlaid_frame(&film, frame, &overlays)?;
-        print(|out| out.write_all(&window.inline(&image)))
+        print_raw(|out| out.write_all(&window.inline(&image)))
     }
 }

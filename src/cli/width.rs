@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthChar;
 
+use super::console::is_disruptive;
+
 /// Terminals differ over their tab stops, so a tab is shown as this many spaces.
 const TAB: usize = 4;
 
@@ -10,9 +12,7 @@ const TAB: usize = 4;
 pub fn shown_as(character: char) -> impl Iterator<Item = char> {
     match character {
         '\t' => std::iter::repeat_n(' ', TAB),
-        // These are the line and paragraph separators, and the bidirectional overrides and isolates.
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => std::iter::repeat_n(' ', 1),
-        _ if character.is_control() => std::iter::repeat_n(' ', 1),
+        _ if is_disruptive(character) => std::iter::repeat_n(' ', 1),
         _ => std::iter::repeat_n(character, 1),
     }
 }

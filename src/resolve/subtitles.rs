@@ -49,9 +49,9 @@ fn subtitles_of(shot: &Shot) -> Vec<Subtitle> {
 /// Reports what could not be drawn.
 pub fn check(shot: &Shot, lettering: &Lettering, report: &Report) {
     for Subtitle { text, place, .. } in subtitles_of(shot) {
-        if let Err(error) = Lettering::check_length(&text, &place) {
-            report.add(error);
-        } else if let Err(lack) = lettering.check_glyphs(&text, &place) {
+        let Some(warnings) = report.ok(lettering.check(&text, &place)) else { continue };
+        report.extend(warnings);
+        if let Err(lack) = lettering.check_coverage(&text, &place) {
             report.add(lack.into_warning());
         }
     }

@@ -55,24 +55,40 @@ impl Lettering {
 
     /// With the point `pivot` of its block on the part's origin.
     fn drawing(&self, piece: Option<&Piece>, pivot: DVec2) -> Drawing {
-        let (reach, stroke) = self.stroke;
+        let (reach, _) = self.stroke;
         let ink = piece.and_then(|piece| piece.ink).unwrap_or(Rect::from_size(DVec2::ZERO));
         let area = Rect { min: ink.min - reach - 1.0, max: ink.max + reach + 1.0 };
-        let paths = piece.iter().flat_map(|piece| &piece.paths);
-        let paths: String =
-            paths.map(|(at, data)| format!(r#"<path transform="translate({} {})" d="{data}"/>"#, at.x, at.y)).collect();
-        let paint = |Color([r, g, b, a]): Color| format!("#{r:02x}{g:02x}{b:02x}{a:02x}");
-        // Every outline goes behind every fill, so that one letter's never covers its neighbour.
-        let behind = format!(
-            r#"<g fill="none" stroke="{}" stroke-width="{}" stroke-linejoin="round">{paths}</g>"#,
-            paint(stroke),
-            2.0 * reach
-        );
-        let markup =
-            format!(r#"{}<g fill="{}">{paths}</g>"#, if reach > 0.0 { &behind } else { "" }, paint(self.color));
+        let markup = piece.map(|piece| self.markup(piece)).unwrap_or_default();
         Drawing {
             art: Arc::new(Art::from_markup_within(&markup, area)),
             placement: DAffine2::from_translation(area.min - pivot),
         }
+    }
+
+    fn markup(&self, piece: &Piece) -> String {
+        let path = |at: DVec2, data: &str| format!(r#"<path transform="translate({} {})" d="{data}"/>"#, at.x, at.y);
+        let paths: String = piece.paths.iter().map(|(at, data)| path(*at, data)).collect();
+        let mut markup = String::new();
+        let (reach, stroke) = self.stroke;
+        // Every outline goes behind every fill, so that one letter's never covers its neighbour.
+        if reach > 0.0 {
+            let width = 2.0 * reach;
+            markup += &format!(r#"<g fill="none" stroke="{stroke}" stroke-width="{width}" stroke-linejoin="round">"#);
+            markup += &paths;
+            for placed in &piece.pictures {
+                markup += &path(placed.origin, &placed.border.path);
+            }
+            markup += "</g>";
+        }
+        markup += &format!(r#"<g fill="{}">{paths}</g>"#, self.color);
+        // A picture keeps its own colours, and takes only the text's opacity.
+        let Color([.., alpha]) = self.color;
+        let opacity = f64::from(alpha) / 255.0;
+        for (number, placed) in piece.pictures.iter().enumerate() {
+            let placement = format!("translate({} {}) scale({})", placed.origin.x, placed.origin.y, placed.scale);
+            let elements = placed.picture.markup(number);
+            markup += &format!(r#"<g transform="{placement}" opacity="{opacity}">{elements}</g>"#);
+        }
+        markup
     }
 }

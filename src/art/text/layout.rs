@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 use unicode_bidi::{Direction, get_base_direction};
-use unicode_linebreak::linebreaks;
 
-use super::shaping::{Cluster, Typesetter};
+use super::shaping::{Cluster, PlacedPicture};
+use super::wrapping::wrap;
 use super::{Lettering, Unit};
 use crate::base::geometry::{Rect, around};
 
@@ -15,6 +15,7 @@ pub struct Piece {
     pub ink: Option<Rect>,
     /// Each path's data, and where its origin goes.
     pub paths: Vec<(DVec2, String)>,
+    pub pictures: Vec<PlacedPicture>,
 }
 
 pub struct Block {
@@ -24,20 +25,20 @@ pub struct Block {
 }
 
 pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
-    let Lettering { size, tracking, unit, .. } = *lettering;
-    let setter = Typesetter {
-        fonts: &lettering.fonts,
-        size,
-        tracking: tracking * size,
-        ligatures: unit != Unit::Glyph && tracking == 0.0,
-        only_measures: false,
-    };
+    let Lettering { size, unit, .. } = *lettering;
+    let setter = lettering.typesetter();
     let text = text.replace('\t', " ");
-    let lines = text.lines().flat_map(|paragraph| {
+    let mut lines: Vec<Vec<Cluster>> = Vec::new();
+    for paragraph in text.lines() {
         let is_rtl = get_base_direction(paragraph) == Direction::Rtl;
-        wrap(paragraph, is_rtl, &setter, lettering.max_width).into_iter().map(move |line| (line, is_rtl))
-    });
-    let lines: Vec<Vec<Cluster>> = lines.map(|(line, is_rtl)| setter.shape(line.trim_end(), is_rtl)).collect();
+        let wrapped = match lettering.max_width {
+            Some(max_width) => wrap(paragraph, is_rtl, &setter, max_width, lettering.wrapping),
+            None => vec![paragraph],
+        };
+        for line in wrapped {
+            lines.push(setter.shape(line.trim_end(), is_rtl));
+        }
+    }
     let width_of = |line: &[Cluster]| line.last().map_or(0.0, |last| last.left + last.advance);
     let widest = lines.iter().map(|line| width_of(line)).fold(0.0, f64::max);
     let [ascent, descent] = setter.extents();
@@ -51,52 +52,31 @@ pub fn lay_out(text: &str, lettering: &Lettering) -> Block {
         line.sort_by_key(|cluster| cluster.byte);
         // Whether the next cluster joins the last piece, or starts one of its own.
         let mut joins = unit == Unit::Block;
-        for Cluster { is_blank, left, advance, outline, .. } in line {
+        for Cluster { is_blank, left, advance, outline, mut pictures, .. } in line {
             if is_blank {
                 joins &= unit != Unit::Word;
                 continue;
             }
             let frame =
                 Rect { min: origin + DVec2::new(left, -ascent), max: origin + DVec2::new(left + advance, descent) };
-            let ink = outline.ink.map(|ink| Rect { min: ink.min + origin, max: ink.max + origin });
+            let mut ink = outline.ink.map(|ink| Rect { min: ink.min + origin, max: ink.max + origin });
+            for placed in &mut pictures {
+                placed.origin += origin;
+                ink = around(ink.into_iter().chain([placed.ink()]));
+            }
             if joins && let Some(piece) = pieces.last_mut() {
                 piece.frame = around([piece.frame, frame]).unwrap_or(frame);
                 piece.ink = around(piece.ink.into_iter().chain(ink));
+                piece.pictures.append(&mut pictures);
                 match piece.paths.last_mut() {
                     Some((own, path)) if *own == origin => *path += &outline.path,
                     _ => piece.paths.push((origin, outline.path)),
                 }
             } else {
-                pieces.push(Piece { frame, ink, paths: vec![(origin, outline.path)] });
+                pieces.push(Piece { frame, ink, paths: vec![(origin, outline.path)], pictures });
             }
             joins = unit != Unit::Glyph;
         }
     }
     Block { size: DVec2::new(widest, height), pieces }
-}
-
-/// Fills each line in turn with as much as fits. A word that is wider than a line has one to itself.
-fn wrap<'a>(paragraph: &'a str, is_rtl: bool, setter: &Typesetter, max_width: Option<f64>) -> Vec<&'a str> {
-    let Some(max_width) = max_width else { return vec![paragraph] };
-    // For each byte, the width of all the text before it.
-    let mut before = vec![0.0; paragraph.len() + 1];
-    let measurer = Typesetter { only_measures: true, ..*setter };
-    for cluster in measurer.shape(paragraph, is_rtl) {
-        before[cluster.byte + 1] += cluster.advance + setter.tracking;
-    }
-    for byte in 1..before.len() {
-        before[byte] += before[byte - 1];
-    }
-    let mut lines = Vec::new();
-    let mut start = 0;
-    let mut last_break = 0;
-    for (end, _) in linebreaks(paragraph) {
-        if before[start + paragraph[start..end].trim_end().len()] - before[start] > max_width && last_break > start {
-            lines.push(&paragraph[start..last_break]);
-            start = last_break;
-        }
-        last_break = end;
-    }
-    lines.push(&paragraph[start..]);
-    lines
 }

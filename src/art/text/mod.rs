@@ -1,14 +1,20 @@
-//! Sets text in type, as outlines. Lengths are scene pixels.
+//! Sets text in type, as outlines and pictures. Lengths are scene pixels.
 
 mod checks;
+mod color;
+mod emoji;
+mod font;
 mod layout;
+mod outline;
 mod shaping;
+mod wrapping;
 
+pub use font::{Font, Style};
 pub use layout::{Piece, lay_out};
-pub use skrifa::Font;
+pub use wrapping::Wrapping;
 
-use super::typefaces::FACES;
 use crate::base::color::Color;
+use shaping::Typesetter;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
@@ -37,23 +43,19 @@ pub struct Lettering {
     pub leading: f64,
     pub tracking: f64,
     pub max_width: Option<f64>,
+    pub wrapping: Wrapping,
     pub unit: Unit,
 }
 
-/// The face of this index in [`FACES`].
-pub fn bundled(face: usize) -> Font {
-    Font::new(FACES[face](), 0).expect("the bundled fonts are sound")
-}
-
 impl Lettering {
-    /// The characters of `text` that none of its fonts has, without repeats.
-    pub fn lacking(&self, text: &str) -> Vec<char> {
-        let mut lacking: Vec<char> = text
-            .chars()
-            .filter(|&c| !shaping::is_invisible(c) && !self.fonts.iter().any(|font| shaping::has(font, c)))
-            .collect();
-        lacking.sort_unstable();
-        lacking.dedup();
-        lacking
+    fn typesetter(&self) -> Typesetter<'_> {
+        Typesetter {
+            fonts: &self.fonts,
+            size: self.size,
+            color: self.color,
+            tracking: self.tracking * self.size,
+            ligatures: self.unit != Unit::Glyph && self.tracking == 0.0,
+            only_measures: false,
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use pegbar::Image;
 
-use crate::cli::printable;
+use crate::cli::console::for_one_row;
 use crate::cli::terminal::{Blocks, Graphics, KITTY_ERASE, Window};
 
 /// The other screen, with no cursor and no wrapping; and back.
@@ -79,7 +79,7 @@ impl Screen {
     /// Replaces a row, counted from 0, with runs of text that each have a style such as `1;31`.
     pub fn line(&mut self, row: u32, runs: &[(&str, &str)]) {
         self.pending += &format!("\x1b[{};1H\x1b[2K", row + 1);
-        self.pending.extend(runs.iter().map(|(style, text)| format!("\x1b[{style}m{}\x1b[0m", printable(text))));
+        self.pending.extend(runs.iter().map(|(style, text)| format!("\x1b[{style}m{}\x1b[0m", for_one_row(text))));
     }
 
     /// Sends what has been drawn as one synchronised update, which a terminal that knows them shows at once.

@@ -3,6 +3,7 @@
 //! The readers write these choices into the scene's data, so nothing after them asks for a version.
 //! A released row never changes: that is what keeps a scene's pixels across an upgrade.
 
+use crate::art::text::Wrapping;
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
 use crate::motion::Easing;
@@ -18,6 +19,7 @@ pub struct Defaults {
     pub waits_out_hard_turns: bool,
     /// A line that its shot cuts short carries on into the next.
     pub lines_run_on: bool,
+    pub subtitle_wrapping: Wrapping,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -28,10 +30,11 @@ pub const FORMAT_1: Defaults = Defaults {
     tweens_hold_over_pose: true,
     waits_out_hard_turns: false,
     lines_run_on: true,
+    subtitle_wrapping: Wrapping::Filled,
 };
 
 /// Better defaults go here, and not in format 1.
-const FORMAT_2: Defaults = Defaults { ..FORMAT_1 };
+const FORMAT_2: Defaults = Defaults { subtitle_wrapping: Wrapping::Balanced, ..FORMAT_1 };
 
 /// The versions in order, from 1.
 pub const FORMATS: [&Defaults; 2] = [&FORMAT_1, &FORMAT_2];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::context::Context;
-use crate::art::text::{Font, Lettering, Unit, bundled};
+use crate::art::text::{Font, Lettering, Style, Unit, Wrapping};
 use crate::art::typefaces::{FAMILIES, face};
 use crate::base::color::Color;
 use crate::base::diagnostic::Diagnostic;
@@ -41,6 +41,7 @@ pub const KEYS: &[Key] = &[
     key("size", Shape::Quantity, "A share of the stage's height, or pixels such as 48px."),
     key("font", Shape::NAMES, "sans, serif, mono or a font file; or several, in order of preference."),
     key("bold", Shape::Boolean, "A heavier face."),
+    key("weight", Shape::Number, "In place of bold: from 1 to 1000, where 400 is regular and 700 is bold."),
     key("italic", Shape::Boolean, "A slanted face."),
     key("color", Shape::Color, "Of the letters."),
     key("stroke_width", Shape::Number, "Of their outline, in pixels."),
@@ -111,8 +112,8 @@ fn texts<'a>(fields: &Fields<'a>, lettering: &Lettering, context: &Context) -> V
 /// The text of `node`, with any character that cannot be drawn reported. `an` refuses such a text.
 fn string<'a>(node: &'a Node, lettering: &Lettering, context: &Context) -> Result<&'a str, Diagnostic> {
     let text = node.text()?;
-    Lettering::check_length(text, &node.place)?;
-    if let Err(error) = lettering.check_glyphs(text, &node.place) {
+    context.report.extend(lettering.check(text, &node.place)?);
+    if let Err(error) = lettering.check_coverage(text, &node.place) {
         context.report.add(if context.dialect == Dialect::An { error } else { error.into_warning() });
     }
     Ok(text)
@@ -140,6 +141,7 @@ pub fn read_subtitles(film: &Fields, is_forced: bool, context: &Context) -> Opti
         lettering.stroke.0 = lettering.size / 12.0;
     }
     lettering.max_width = lettering.max_width.or(Some(0.8 * width));
+    lettering.wrapping = context.defaults.subtitle_wrapping;
     lettering.unit = Unit::Block;
     if is_forced || is_asked { Some(lettering) } else { None }
 }
@@ -159,18 +161,9 @@ fn length(node: &Node, whole: f64, context: &Context) -> Result<f64, Diagnostic>
 
 fn lettering(fields: &Fields, context: &Context) -> Lettering {
     let [width, height] = context.size.map(f64::from);
-    let [bold, italic] = ["bold", "italic"].map(|key| fields.optional(key, Node::boolean) == Some(true));
-    let mut fonts = Vec::new();
-    for node in fields.one_or_more("font") {
-        if let Some(name) = context.report.ok(node.named()) {
-            fonts.extend(font(&name, [bold, italic], context));
-        }
-    }
-    // The bundled sans stands behind them, for the characters that they lack.
-    fonts.extend([bundled(face(0, bold, italic)), bundled(0)]);
     let usual_size = (0.06 * height).round_ties_even().max(1.0);
     Lettering {
-        fonts,
+        fonts: fonts(fields, context),
         size: fields.optional("size", |node| length(node, height, context)).unwrap_or(usual_size),
         color: fields.optional("color", Node::color).unwrap_or(INK),
         stroke: (
@@ -181,14 +174,46 @@ fn lettering(fields: &Fields, context: &Context) -> Lettering {
         leading: fields.optional("leading", |node| node.within(0.0, 100.0)).unwrap_or(1.2),
         tracking: fields.optional("tracking", |node| node.within(-1.0, 100.0)).unwrap_or(0.0),
         max_width: fields.optional("max_width", |node| length(node, width, context)),
+        wrapping: Wrapping::Filled,
         unit: fields.optional("unit", |node| node.choice("unit", &Unit::NAMED)).unwrap_or(Unit::Word),
     }
 }
 
+fn style(fields: &Fields) -> Style {
+    let [is_bold, is_italic] = ["bold", "italic"].map(|key| fields.optional(key, Node::boolean) == Some(true));
+    let mut weight = if is_bold { Style::BOLD_WEIGHT } else { Style::REGULAR.weight };
+    if let Some(written) = fields.optional("weight", |node| node.within(1.0, 1000.0)) {
+        fields.refuse(&["bold"], "`weight` already says how heavy the letters are", "remove one of them");
+        weight = written.round() as u16;
+    }
+    Style { weight, is_italic }
+}
+
+/// In order of preference.
+fn fonts(fields: &Fields, context: &Context) -> Vec<Font> {
+    let style = style(fields);
+    let mut fonts = Vec::new();
+    for node in fields.one_or_more("font") {
+        if let Some(name) = context.report.ok(node.named()) {
+            fonts.extend(font(&name, style, context));
+        }
+    }
+    if let Some(weight) = fields.get("weight")
+        && let Some(first) = fonts.iter().find(|font| !font.is_only_for_emoji())
+        && !first.has_weights()
+    {
+        let help = "name a variable font, or the file for that weight";
+        context.report.add(weight.place.warning("this font has only one weight, so `weight` does nothing to it", help));
+    }
+    // The bundled sans stands behind them, for the characters that they lack.
+    fonts.extend([Font::bundled(face(0, style.is_bold(), style.is_italic)), Font::bundled(0)]);
+    fonts
+}
+
 /// A bundled family by name, or a file.
-fn font(name: &Named, [bold, italic]: [bool; 2], context: &Context) -> Option<Font> {
+fn font(name: &Named, style: Style, context: &Context) -> Option<Font> {
     if let Some(family) = FAMILIES.iter().position(|&family| family == name.name) {
-        return Some(bundled(face(family, bold, italic)));
+        return Some(Font::bundled(face(family, style.is_bold(), style.is_italic)));
     }
     let path = context.files.locate(name);
     let load = || {
@@ -196,11 +221,11 @@ fn font(name: &Named, [bold, italic]: [bool; 2], context: &Context) -> Option<Fo
             None => Diagnostic { help: format!("name a font file, or one of: {}", FAMILIES.join(", ")), ..error },
             Some(_) => error,
         });
-        let font = Font::new(context.report.ok(bytes)?, 0).filter(|font| font.num_glyphs() > 0);
+        let font = Font::from_file(context.report.ok(bytes)?, &path, &context.files);
         context.report.ok(font.ok_or_else(|| {
             name.place
                 .error(format!("`{}` is not a font that can be read", path.display()), "use a .ttf, .otf or .ttc file")
         }))
     };
-    context.assets.fonts.get_or_load(identity(&path), load).map(|font| Font::clone(&font))
+    context.assets.fonts.get_or_load(identity(&path), load).map(|font| font.styled(style))
 }

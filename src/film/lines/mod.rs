@@ -1,5 +1,7 @@
 //! A film's dialogue on the film's clock, and its subtitles.
 
+mod cue_text;
+
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -74,7 +76,6 @@ impl Film {
             let point = if is_vtt { '.' } else { ',' };
             format!("{hours:02}:{minutes:02}:{:02}{point}{:03}", ms / 1000 % 60, ms % 1000)
         };
-        let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let mut file = String::from(if is_vtt { "WEBVTT\n\n" } else { "" });
         let mut number = 0;
         for line in self.lines() {
@@ -82,12 +83,7 @@ impl Film {
                 && line.start < length
             {
                 number += 1;
-                // A blank line would end the cue.
-                let rows: Vec<&str> = subtitle.lines().filter(|row| !row.trim().is_empty()).collect();
-                let mut text = rows.join("\n");
-                if is_vtt {
-                    text = format!("<v {}>{}", escaped(&line.speaker), escaped(&text));
-                }
+                let text = if is_vtt { cue_text::web_vtt(&line.speaker, subtitle) } else { cue_text::srt(subtitle) };
                 let _ = write!(file, "{number}\n{} --> {}\n{text}\n\n", stamp(line.start), stamp(line.end));
             }
         }
