@@ -7,6 +7,9 @@ use glam::{Quat, Vec4};
 use super::root_motion::RootMotion;
 use super::{Asset, LocalPose};
 
+/// A step in an FBX curve is baked as a steep slope, so a time that is rounded down must still count as its foot.
+const LEAST_VISIBLE: f32 = 0.01;
+
 pub struct Clip {
     /// As an author would say it.
     pub name: String,
@@ -35,6 +38,8 @@ pub enum Target {
     Rotation(usize),
     Scale(usize),
     Morph(usize),
+    /// The node shows while the value is above 0.
+    Visibility(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,10 +50,11 @@ pub enum Interpolation {
 }
 
 impl Target {
+    /// The node that it moves.
     pub fn node(self) -> Option<usize> {
         match self {
             Self::Translation(node) | Self::Rotation(node) | Self::Scale(node) => Some(node),
-            Self::Morph(_) => None,
+            Self::Morph(_) | Self::Visibility(_) => None,
         }
     }
 }
@@ -80,6 +86,8 @@ impl Clip {
                 Target::Rotation(node) => pose.nodes[node].rotation = rotation(value),
                 Target::Scale(node) => pose.nodes[node].scale = value.truncate(),
                 Target::Morph(morph) => pose.morphs[morph] = value.x,
+                Target::Visibility(node) if value.x > LEAST_VISIBLE => _ = pose.hidden.remove(&node),
+                Target::Visibility(node) => _ = pose.hidden.insert(node),
             }
         }
         pose

@@ -20,6 +20,8 @@ impl Digestible for Asset {
             morphs: _,
             clips: _,
             joints: _,
+            has_guessed_joints: _,
+            visibility: _,
             declared_roles: _,
             why_unseen: _,
         } = self;
@@ -52,7 +54,7 @@ digestible!(Map { texture, set, transform, wrap, blocky });
 digestible!(Influences { joints, weights });
 digestible!(MorphTarget { morph, stops, offsets });
 digestible!(Bounds { min, max });
-identified!(WorldPose { nodes, morphs });
+identified!(WorldPose { nodes, morphs, hidden });
 
 impl Digestible for Texture {
     fn feed(&self, digester: &mut Digester) {

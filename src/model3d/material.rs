@@ -107,6 +107,38 @@ impl Texture {
             if is_color { [roots[r as usize], roots[g as usize], roots[b as usize], a] } else { [r, g, b, a] }
         };
         let pixels = image.pixels().map(|pixel| store(pixel.0)).collect();
+        Self::with_mipmaps([image.width(), image.height()], pixels, is_color)
+    }
+
+    /// The colours of `color`, or white, with `mask` stretched over them as their alpha. A mask that has no
+    /// alpha of its own is opaque where it is white.
+    pub fn masked(color: Option<&Self>, mask: &Self) -> Self {
+        let size = Self::masked_size(color, mask);
+        let mut pixels = Vec::with_capacity(size[0] as usize * size[1] as usize);
+        for y in 0..size[1] {
+            for x in 0..size[0] {
+                let [red, green, blue, _] = color.map_or([255; 4], |color| color.stretched_texel([x, y], size));
+                let [_, brightness, _, alpha] = mask.stretched_texel([x, y], size);
+                pixels.push([red, green, blue, if mask.is_opaque { brightness } else { alpha }]);
+            }
+        }
+        Self::with_mipmaps(size, pixels, true)
+    }
+
+    /// The size of what `masked` gives, which loses the detail of neither picture.
+    pub fn masked_size(color: Option<&Self>, mask: &Self) -> [u32; 2] {
+        let [width, height] = color.unwrap_or(mask).size;
+        [width.max(mask.size[0]), height.max(mask.size[1])]
+    }
+
+    /// The texel at `place`, were the full picture stretched to `size`.
+    fn stretched_texel(&self, place: [u32; 2], size: [u32; 2]) -> Pixel {
+        let [x, y] = [0, 1].map(|axis| place[axis] as usize * self.size[axis] as usize / size[axis] as usize);
+        self.texels[y * self.size[0] as usize + x].to_le_bytes()
+    }
+
+    /// `pixels` are the full picture, as `texels` stores it.
+    fn with_mipmaps(size: [u32; 2], pixels: Vec<Pixel>, is_color: bool) -> Self {
         let average = |four: [Pixel; 4]| {
             std::array::from_fn(|channel| {
                 let values = four.map(|pixel| f32::from(pixel[channel]));
@@ -120,13 +152,13 @@ impl Texture {
             })
         };
         let mut texture = Self {
-            size: [image.width(), image.height()],
+            size,
             levels: Vec::new(),
             texels: Vec::new(),
-            is_opaque: image.pixels().all(|pixel| pixel[3] == 255),
+            is_opaque: pixels.iter().all(|pixel| pixel[3] == 255),
             looks: OnceLock::new(),
         };
-        let full = Level { width: image.width() as usize, height: image.height() as usize, pixels };
+        let full = Level { width: size[0] as usize, height: size[1] as usize, pixels };
         for level in full.with_mipmaps(average) {
             texture.levels.push(texture.texels.len() as u32);
             texture.texels.extend(level.pixels.into_iter().map(u32::from_le_bytes));

@@ -1,5 +1,6 @@
 //! The one form that every model file becomes.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
@@ -20,7 +21,10 @@ pub struct Asset {
     pub clips: Vec<Clip>,
     /// The skins' joints, or the animated nodes of a model with no skin.
     pub joints: Vec<usize>,
-    /// Of the deformed meshes with no clip playing.
+    /// The file names no joints, and `joints` holds more than the nodes that it animates.
+    pub has_guessed_joints: bool,
+    pub visibility: Visibility,
+    /// Of the deformed meshes that show with no clip playing, or of them all if none does.
     pub rest_bounds: Bounds,
     /// The roles that the file itself gives its bones, as a VRM does.
     pub declared_roles: Mapping,
@@ -38,6 +42,15 @@ pub struct Node {
     pub rest: Trs,
 }
 
+/// Which nodes are hidden. A hidden node hides its meshes, and the nodes under it.
+#[derive(Default)]
+pub struct Visibility {
+    /// Those that hide themselves with no clip playing.
+    pub hidden: BTreeSet<usize>,
+    /// Those that are not hidden along with their parents.
+    pub independent: BTreeSet<usize>,
+}
+
 /// Each joint's node, and the transform from the mesh's space into that joint's.
 pub struct Skin(pub Vec<(usize, Affine3A)>);
 
@@ -48,7 +61,7 @@ pub struct Morph {
 }
 
 /// Triangles of one material. The lists of vertex data are as long as `positions`, or empty.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mesh {
     pub name: String,
     pub node: usize,
@@ -82,6 +95,7 @@ pub struct Influences {
     pub weights: [f32; 4],
 }
 
+#[derive(Clone)]
 pub struct MorphTarget {
     pub morph: usize,
     /// Weights of the morph, rising, each with how much of this shape shows there. At least two.
@@ -186,6 +200,8 @@ impl Asset {
             morphs: Vec::new(),
             clips: Vec::new(),
             joints: Vec::new(),
+            has_guessed_joints: false,
+            visibility: Visibility::default(),
             rest_bounds: Bounds::EMPTY,
             declared_roles: Mapping::default(),
             is_cuboid: false,
@@ -212,19 +228,31 @@ impl Asset {
         }
         self.joints.sort_unstable();
         self.joints.dedup();
-        let vertices = self.place(&LocalPose::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]);
+        let vertices = self.all_rest_vertices();
         if !vertices.iter().all(|vertex| vertex.is_finite()) {
             return Err("a transform or a weight in it is not a number".into());
         }
         self.rest_bounds = Bounds::around(vertices);
+        if !self.visibility.hidden.is_empty() {
+            let shown = self.place(&LocalPose::rest(&self), Affine3A::IDENTITY).vertices(&self, &[]);
+            if !shown.is_empty() {
+                self.rest_bounds = Bounds::around(shown);
+            }
+        }
         for index in 0..self.clips.len() {
             self.clips[index].root_motion = root_motion::measure(&self, &self.clips[index]);
         }
         Ok(self)
     }
 
-    /// The node of each curve, which for a morph is that of the first mesh that it shapes.
-    fn animated_nodes(&self) -> Vec<usize> {
+    /// The deformed positions of its meshes with no clip playing, whether or not they are hidden.
+    pub fn all_rest_vertices(&self) -> Vec<Vec3> {
+        let pose = LocalPose { hidden: BTreeSet::new(), ..LocalPose::rest(self) };
+        self.place(&pose, Affine3A::IDENTITY).vertices(self, &[])
+    }
+
+    /// The node of each curve that moves one, which for a morph is that of the first mesh that it shapes.
+    pub fn animated_nodes(&self) -> Vec<usize> {
         let mut shaped = vec![None; self.morphs.len()];
         for mesh in self.meshes.iter().rev() {
             for target in &mesh.targets {

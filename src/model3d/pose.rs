@@ -1,5 +1,7 @@
 //! A model's pose: in each node's parent's space, and then in the world's.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Asset, Bounds, Mesh, deform};
@@ -25,6 +27,8 @@ impl Trs {
 pub struct LocalPose {
     pub nodes: Vec<Trs>,
     pub morphs: Vec<f32>,
+    /// The nodes that hide themselves.
+    pub hidden: BTreeSet<usize>,
     /// Moves the whole model in its own space, to remove or keep a clip's root motion.
     pub offset: Vec3,
     /// How far above the model's own floor its feet expect the ground. Only sitting raises it.
@@ -36,12 +40,15 @@ pub struct LocalPose {
 pub struct WorldPose {
     pub nodes: Vec<Affine3A>,
     pub morphs: Vec<f32>,
+    /// For each node, whether it is hidden, by itself or with its parent. Empty when none is.
+    pub hidden: Vec<bool>,
 }
 
 impl LocalPose {
     pub fn rest(asset: &Asset) -> Self {
         let nodes = asset.nodes.iter().map(|node| node.rest).collect();
-        Self { nodes, morphs: asset.morphs.iter().map(|morph| morph.rest).collect(), offset: Vec3::ZERO, floor: 0.0 }
+        let morphs = asset.morphs.iter().map(|morph| morph.rest).collect();
+        Self { nodes, morphs, hidden: asset.visibility.hidden.clone(), offset: Vec3::ZERO, floor: 0.0 }
     }
 
     /// Moves `share` of the way to `other`, turning each node along the short arc.
@@ -64,6 +71,11 @@ impl LocalPose {
         for (own, other) in self.morphs.iter_mut().zip(&other.morphs) {
             *own += (other - *own) * share;
         }
+        // A node cannot be half hidden, so it changes halfway.
+        if share >= 0.5 {
+            self.hidden.retain(|&node| !chosen(node));
+            self.hidden.extend(other.hidden.iter().filter(|&&node| chosen(node)));
+        }
     }
 }
 
@@ -74,11 +86,34 @@ impl Asset {
         for (node, own) in self.nodes.iter().zip(&pose.nodes) {
             nodes.push(node.parent.map_or(root, |parent| nodes[parent]) * own.matrix());
         }
-        WorldPose { nodes, morphs: pose.morphs.clone() }
+        WorldPose { nodes, morphs: pose.morphs.clone(), hidden: self.hidden_nodes(pose) }
+    }
+
+    fn hidden_nodes(&self, pose: &LocalPose) -> Vec<bool> {
+        let mut hidden: Vec<bool> = Vec::new();
+        if pose.hidden.is_empty() {
+            return hidden;
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            let is_under_hidden = node.parent.is_some_and(|parent| hidden[parent]);
+            let inherits = is_under_hidden && !self.visibility.independent.contains(&index);
+            hidden.push(inherits || pose.hidden.contains(&index));
+        }
+        hidden
     }
 }
 
 impl WorldPose {
+    pub fn shows(&self, mesh: &Mesh) -> bool {
+        self.hidden.get(mesh.node) != Some(&true)
+    }
+
+    /// The meshes that it shows, less those whose indices are in `left_out`.
+    pub fn meshes<'a>(&'a self, asset: &'a Asset, left_out: &'a [usize]) -> impl Iterator<Item = &'a Mesh> {
+        let numbered = asset.meshes.iter().enumerate();
+        numbered.filter(|(index, mesh)| self.shows(mesh) && !left_out.contains(index)).map(|(_, mesh)| mesh)
+    }
+
     /// From the mesh's space to the world's, for a vertex that follows only `joint`.
     pub fn joint_matrix(&self, asset: &Asset, mesh: &Mesh, joint: usize) -> Affine3A {
         mesh.skin.map_or(self.nodes[mesh.node], |skin| {
@@ -97,10 +132,9 @@ impl WorldPose {
         bounds.grown(Vec3::splat(bounds.size().max_element() * bulge))
     }
 
-    /// The deformed positions of every mesh whose index is not in `hidden`.
-    pub fn vertices(&self, asset: &Asset, hidden: &[usize]) -> Vec<Vec3> {
-        let shown = asset.meshes.iter().enumerate().filter(|(index, _)| !hidden.contains(index));
-        shown.flat_map(|(_, mesh)| deform(asset, mesh, self)).map(|vertex| vertex.position()).collect()
+    /// The deformed positions of those `meshes`.
+    pub fn vertices(&self, asset: &Asset, left_out: &[usize]) -> Vec<Vec3> {
+        self.meshes(asset, left_out).flat_map(|mesh| deform(asset, mesh, self)).map(|vertex| vertex.position()).collect()
     }
 
     /// Each joint's name and position.

@@ -164,7 +164,10 @@ impl AnimatedModel {
         let own = LocalPose::rest(&self.asset);
         let theirs = LocalPose::rest(&lender.asset);
         let size = self.height();
-        lender.asset.joints.iter().all(|&joint| {
+        // Joints that were only guessed at are not keyed, so they need not fit.
+        let joints =
+            if lender.asset.has_guessed_joints { &lender.asset.animated_nodes() } else { &lender.asset.joints };
+        joints.iter().all(|&joint| {
             twins[joint].is_some_and(|twin| {
                 let a = own.transform(&self.asset, twin);
                 let b = theirs.transform(&lender.asset, joint);
@@ -181,6 +184,7 @@ impl AnimatedModel {
             Target::Translation(node) => twins[node].map(Target::Translation),
             Target::Rotation(node) => twins[node].map(Target::Rotation),
             Target::Scale(node) => twins[node].map(Target::Scale),
+            Target::Visibility(node) => twins[node].map(Target::Visibility),
             Target::Morph(morph) => {
                 self.asset.morphs.iter().position(|own| own.name == lender.morphs[morph].name).map(Target::Morph)
             }

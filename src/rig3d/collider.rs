@@ -38,7 +38,7 @@ impl Collider {
         let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
         let mut triangles = Vec::new();
         let mut first = 0;
-        for mesh in &asset.meshes {
+        for mesh in rest.meshes(asset, &[]) {
             // A mirrored mesh is wound the other way, or its outside would count as its inside.
             let is_mirrored = rest.joint_matrix(asset, mesh, 0).matrix3.determinant() < 0.0;
             let wound = mesh.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });

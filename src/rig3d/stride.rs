@@ -118,7 +118,7 @@ fn paws(model: &AnimatedModel) -> Vec<(usize, Vec3)> {
     let asset = &model.asset;
     let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
     let mut paws = Vec::new();
-    for mesh in &asset.meshes {
+    for mesh in rest.meshes(asset, &[]) {
         for &(joint, reach) in &mesh.reach {
             let bounds = reach.transformed(&rest.joint_matrix(asset, mesh, joint));
             let node = mesh.skin.map_or(mesh.node, |skin| asset.skins[skin].0[joint].0);

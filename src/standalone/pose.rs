@@ -52,7 +52,7 @@ impl PosedMesh {
 }
 
 impl ModelPose {
-    /// Deforms each mesh, in the order of [`Model::meshes`].
+    /// Deforms each mesh, hidden or not, in the order of [`Model::meshes`].
     pub fn meshes(&self) -> Vec<PosedMesh> {
         let meshes = self.model.animated.asset.meshes.iter();
         meshes
@@ -72,7 +72,7 @@ impl ModelPose {
             .collect()
     }
 
-    /// Every vertex, morphed and skinned.
+    /// Every vertex of the meshes that are not hidden, morphed and skinned.
     pub fn vertices(&self) -> Vec<[f32; 3]> {
         self.world.vertices(&self.model.animated.asset, &[]).into_iter().map(Vec3::into).collect()
     }

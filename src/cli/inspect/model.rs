@@ -68,13 +68,33 @@ pub fn describe(model: &Model, pose: &ModelPose, out: &mut dyn Write) -> io::Res
     }
     let roles = model.humanoid().unwrap_or_default();
     writeln!(out, "\n{}, {} humanoid", counted(skeleton.len(), "bone"), if roles.is_empty() { "not a" } else { "a" })?;
-    for &(name, parent) in &skeleton {
-        let depth = std::iter::successors(parent, |&parent| skeleton[parent].1).take(WIDEST).count();
-        write!(out, "{:indent$}{name}", "", indent = 2 + depth)?;
+    for (joint, depth) in depth_first(&skeleton) {
+        let (name, _) = skeleton[joint];
+        write!(out, "{:indent$}{name}", "", indent = 2 + depth.min(WIDEST))?;
         if let Some((role, _)) = roles.iter().find(|&&(_, bone)| bone == name) {
             write!(out, "  [{}]", role.name())?;
         }
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// Each joint's index and depth, with all that hangs from a joint straight after it. The skeleton's own
+/// order has parents first, but an FBX file's goes level by level.
+fn depth_first(skeleton: &[(&str, Option<usize>)]) -> Vec<(usize, usize)> {
+    // Both lists are filled backwards, so that the stack gives siblings in their own order.
+    let mut children = vec![Vec::new(); skeleton.len()];
+    let mut waiting = Vec::new();
+    for (joint, &(_, parent)) in skeleton.iter().enumerate().rev() {
+        match parent {
+            Some(parent) => children[parent].push(joint),
+            None => waiting.push((joint, 0)),
+        }
+    }
+    let mut ordered = Vec::new();
+    while let Some((joint, depth)) = waiting.pop() {
+        ordered.push((joint, depth));
+        waiting.extend(children[joint].iter().map(|&child| (child, depth + 1)));
+    }
+    ordered
 }

@@ -3,12 +3,14 @@
 mod fbx;
 mod gltf;
 mod images;
+mod skeleton;
 mod soundness;
 mod source;
 mod tally;
 
 use std::path::Path;
 
+use super::foreign;
 use crate::base::diagnostic::{Place, Report};
 use crate::input::{Files, decode_text, has_extension};
 use crate::model3d::Asset;
@@ -16,7 +18,7 @@ use source::{Flaw, Source};
 use tally::Tally;
 
 pub fn is_model(path: &Path) -> bool {
-    ["glb", "gltf", "vrm", "fbx"].iter().any(|extension| has_extension(path, extension))
+    ["glb", "gltf", "vrm", "vrma", "fbx"].iter().any(|extension| has_extension(path, extension))
 }
 
 /// Reads a glTF, GLB, VRM or FBX file.
@@ -38,10 +40,13 @@ fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
         gltf::load(bytes, source)?
     } else if begins(&["Kaydara", ";", "FBX"]) {
         fbx::load(bytes, source)?
+    } else if let Some(format) = foreign::by_content(bytes).or(foreign::by_name(source.path)) {
+        return Err(Flaw::new(format!("it is {}, and not glTF, GLB, VRM or FBX", format.description), format.help));
     } else {
         return Err(if bytes.is_empty() { "it is empty" } else { "it is not glTF, GLB, VRM or FBX" }.into());
     };
     soundness::mend(&mut asset, source);
+    skeleton::complete(&mut asset);
     let asset = asset.finish()?;
     soundness::check(&asset)?;
     Ok(Asset { why_unseen: soundness::why_unseen(&asset), ..asset })

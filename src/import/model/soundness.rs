@@ -58,13 +58,16 @@ pub fn check(asset: &Asset) -> Result<(), Flaw> {
     if let Some(mesh) = asset.meshes.iter().find(|mesh| !is_finite(&asset.materials[mesh.material])) {
         return Err(format!("the material of `{}` has a value that is not a number", mesh.name).into());
     }
-    if !asset.rest_bounds.corners().all(is_moderate) {
+    // The bounds leave out hidden meshes, which a clip may show.
+    let has_stray_hidden_vertex =
+        !asset.visibility.hidden.is_empty() && !asset.all_rest_vertices().into_iter().all(is_moderate);
+    if has_stray_hidden_vertex || !asset.rest_bounds.corners().all(is_moderate) {
         return Err(too_large("a vertex's position".into()));
     }
     let unskinned = asset.meshes.iter().filter(|mesh| mesh.skin.is_none()).map(|mesh| mesh.node);
     let used: Vec<usize> = asset.joints.iter().copied().chain(unskinned).collect();
     let stray = |pose: &LocalPose| {
-        let WorldPose { nodes, morphs } = asset.place(pose, Affine3A::IDENTITY);
+        let WorldPose { nodes, morphs, .. } = asset.place(pose, Affine3A::IDENTITY);
         for &node in &used {
             if !nodes[node].to_cols_array_2d().map(Vec3::from).into_iter().all(is_moderate) {
                 return Some(format!("the transform of `{}`", asset.nodes[node].name));
@@ -146,6 +149,13 @@ pub fn why_unseen(asset: &Asset) -> Option<&'static str> {
     let painted: Vec<&Mesh> = asset.meshes.iter().filter(|mesh| !is_clear(&asset.materials[mesh.material])).collect();
     if painted.is_empty() {
         return Some("all of its materials are wholly transparent");
+    }
+    let mut curves = asset.clips.iter().flat_map(|clip| &clip.curves);
+    if !curves.any(|curve| matches!(curve.target, Target::Visibility(_))) {
+        let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
+        if !painted.iter().any(|mesh| rest.shows(mesh)) {
+            return Some("all of its meshes are hidden");
+        }
     }
     let has_area = |pose: LocalPose| {
         let world_pose = asset.place(&pose, Affine3A::IDENTITY);

@@ -31,6 +31,21 @@ impl Source<'_> {
         self.warn(&format!("the points and lines of `{mesh}` are not drawn"), "turn them into faces");
     }
 
+    pub fn warn_of_zero_weights(&self, mesh: &str) {
+        self.warn(
+            &format!("some skinned vertices of `{mesh}` have no weight, so they may stay behind when it moves"),
+            "give every vertex a weight on some bone, in the program that made it",
+        );
+    }
+
+    /// `what` is the first thing that the clip keys in vain.
+    pub fn warn_of_unplayed_keys(&self, clip: &str, what: &str) {
+        self.warn(
+            &format!("the clip `{clip}` animates {what}, which stays as it is at rest"),
+            "key only transforms, morphs and visibility",
+        );
+    }
+
     pub fn refusal(&self, Flaw { cause, help, transient }: Flaw) -> Diagnostic {
         Diagnostic { transient, ..self.named_at.error(format!("cannot use `{}`: {cause}", self.path.display()), help) }
     }

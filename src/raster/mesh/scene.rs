@@ -95,7 +95,7 @@ identified! { enum LightKind { Sun { direction }, Point { position }, Spot { pos
 
 impl Figure {
     pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        self.asset.meshes.iter().enumerate().filter(|(index, _)| !self.hidden.contains(index)).map(|(_, mesh)| mesh)
+        self.placement.meshes(&self.asset, &self.hidden)
     }
 
     pub fn loose_bounds(&self) -> Bounds {

@@ -21,7 +21,7 @@ impl Skin {
         let every = asset.meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>().div_ceil(MOST_POINTS).max(1);
         let mut points = Vec::new();
         let mut bounds = Bounds::EMPTY;
-        for mesh in &asset.meshes {
+        for mesh in world_pose.meshes(asset, &[]) {
             let vertices = deform(asset, mesh, &world_pose);
             let node = |vertex: usize| {
                 mesh.skin
@@ -56,7 +56,8 @@ impl Skin {
         let [hip, knee, foot] = LEGS[LEFT];
         let leg = length(hip, knee) + length(knee, foot);
         let arm = length(shoulder, elbow) + length(elbow, wrist);
-        let ankle = body.position(foot).y.min(body.position(Role::FootR).y).max(0.0);
+        let lower_ankle = body.position(foot).y.min(body.position(Role::FootR).y);
+        let ankle = lower_ankle.max(0.0);
         let spread_to_clear = |half_width: f32, limb: Role, at: f32| {
             let gap = half_width + 0.45 * of(limb).size().x - body.position(shoulder).x;
             libm::asinf((gap / at.max(1e-3 * height)).clamp(0.12, 0.62))
@@ -69,6 +70,7 @@ impl Skin {
             thigh: length(hip, knee),
             arm,
             ankle,
+            sunken: ankle - lower_ankle,
             // Knees are never quite locked, and those that were modelled bent stay so.
             pelvis: ankle + (body.pelvis().y - ankle).clamp(0.9 * leg, 0.995 * leg),
             stance: (length(hip, Role::ThighR) / 2.0).max(0.55 * of(foot).size().x).max(0.03 * height),

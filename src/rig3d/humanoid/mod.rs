@@ -24,6 +24,7 @@ pub use acts::Act;
 pub use body::{Body, bearing};
 pub use feet::{FootGoal, Footing, Footprint};
 pub use gestures::Gaze;
+pub use recognise::whole_mapping;
 pub use retarget::{retarget, retarget_root_motion};
 
 use crate::model3d::joints::{arc, orientation};
@@ -76,6 +77,8 @@ pub struct Proportions {
     /// The heights of the ankles and the hip joints as it stands at ease.
     pub ankle: f32,
     pub pelvis: f32,
+    /// How far the ankles are below the floor, in a file whose meshes or joints stop short of its feet.
+    pub sunken: f32,
     /// From the middle to each ankle.
     pub stance: f32,
     /// How far the sole reaches behind the ankle and ahead of it.

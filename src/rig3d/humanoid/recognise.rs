@@ -32,6 +32,12 @@ pub fn recognise(asset: &Asset, chosen: Chosen) -> Mapping {
     attempts.min_by_key(|mapping| missing(mapping).len()).unwrap_or_default()
 }
 
+/// The roles, if all that a humanoid needs can be found.
+pub fn whole_mapping(asset: &Asset) -> Option<Mapping> {
+    let mapping = recognise(asset, &[]);
+    if missing(&mapping).is_empty() { Some(mapping) } else { None }
+}
+
 pub fn missing(mapping: &Mapping) -> Vec<Role> {
     Role::ALL.iter().copied().filter(|&role| !role.is_optional() && mapping[role as usize].is_none()).collect()
 }

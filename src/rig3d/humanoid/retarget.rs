@@ -28,7 +28,7 @@ pub fn retarget(source: &Body, body: &mut Body) {
         let others = curl(source, side, false).or(curl(source, side, true)).unwrap_or(0.0);
         body.curl(side, [curl(source, side, true).unwrap_or(others), others]);
     }
-    let from_ankles = source.pelvis() - Vec3::Y * from.size.ankle;
+    let from_ankles = source.pelvis() - Vec3::Y * (from.size.ankle - from.size.sunken);
     body.place_pelvis(from_ankles * (to.size.leg / from.size.leg) + Vec3::Y * to.size.ankle);
 }
 

@@ -187,7 +187,7 @@ fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
         let vertices = rest.vertices(asset, &[]);
         let mut edges = Vec::new();
         let mut base = 0;
-        for mesh in &asset.meshes {
+        for mesh in rest.meshes(asset, &[]) {
             for &[a, b, c] in mesh.triangles.iter() {
                 for side in [[a, b], [b, c], [c, a]] {
                     edges.push(side.map(|corner| vertices[base + corner as usize]));

@@ -95,6 +95,7 @@ fn on_card(figure: Figure, pixel: f32, paint: &dyn Fn(f64) -> Option<(Rect, Card
     let world_pose = WorldPose {
         nodes: vec![to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size)],
         morphs: Vec::new(),
+        hidden: Vec::new(),
     };
     Some(Figure { asset: BLANK.clone(), placement: world_pose, card: Some(Arc::new(card)), ..figure })
 }

@@ -3,9 +3,10 @@
 use crate::import::model::source::Flaw;
 use crate::import::model::tally::{Count, Tally, check_joints};
 
-pub fn add_up(scene: &ufbx::Scene, tally: &Tally) -> Result<(), Flaw> {
+/// `loaded` are the nodes whose meshes are loaded.
+pub fn add_up(scene: &ufbx::Scene, loaded: &[&ufbx::Node], tally: &Tally) -> Result<(), Flaw> {
     tally.add(Count::Nodes, scene.nodes.len())?;
-    for node in scene.nodes.iter().filter(|node| node.visible) {
+    for node in loaded {
         let Some(mesh) = &node.mesh else { continue };
         let parts = mesh.material_parts.len();
         tally.add(Count::Meshes, parts)?;

@@ -1,12 +1,16 @@
 //! FBX materials, which ufbx has already mapped from each program's own shaders.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3};
 
+use super::opacity;
 use crate::import::model::images::{Image, Stored, Textures, decode_all};
 use crate::import::model::source::{Flaw, Source};
-use crate::model3d::{Alpha, Map, Material, Wrap};
+use crate::import::model::tally::Count;
+use crate::model3d::{Alpha, Map, Material, Texture, Wrap};
 
 /// The file's materials, and then one for faces that have none.
 pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, Flaw> {
@@ -28,11 +32,9 @@ pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, F
         let color = |slot: &ufbx::MaterialMap| {
             Vec3::new(slot.value_vec4.x as f32, slot.value_vec4.y as f32, slot.value_vec4.z as f32)
         };
-        let opacity = number(&pbr.opacity, 1.0).clamp(0.0, 1.0);
+        let opacity = opacity::of(own);
         let has_holes = color_map.as_ref().is_some_and(|map| !map.texture.is_opaque);
-        let is_transparent = pbr.opacity.texture.is_some()
-            || own.fbx.transparency_color.texture.is_some()
-            || own.fbx.transparency_factor.texture.is_some();
+        let is_transparent = opacity::texture(own).is_some();
         // A texture takes the place of its colour, where glTF would multiply them.
         let base_color = if color_map.is_some() {
             Vec3::ONE
@@ -61,7 +63,46 @@ pub fn read_all(scene: &ufbx::Scene, source: &Source) -> Result<Vec<Material>, F
             ..default.clone()
         }
     });
-    Ok(materials.chain([default.clone()]).collect())
+    let mut materials: Vec<Material> = materials.chain([default.clone()]).collect();
+    apply_masks(scene, &mut materials, source)?;
+    Ok(materials)
+}
+
+/// Gives each material whose opacity is in a picture of its own a colour texture with that as its alpha.
+fn apply_masks(scene: &ufbx::Scene, materials: &mut [Material], source: &Source) -> Result<(), Flaw> {
+    let mut images = BTreeMap::new();
+    let mut masked = Vec::new();
+    for (own, material) in scene.materials.iter().zip(materials) {
+        let Some(mask) = opacity::texture(own).and_then(|texture| texture.file_textures.first()) else { continue };
+        let [(color, _), ..] = textures_of(own);
+        let is_color_texture = color.is_some_and(|color| color.file_index == mask.file_index);
+        let has_holes = material.color_map.as_ref().is_some_and(|map| !map.texture.is_opaque);
+        if !is_color_texture && !has_holes {
+            images.entry((mask.file_index as usize, false)).or_insert_with(|| image(mask));
+            masked.push((material, mask));
+        }
+    }
+    let masks = decode_all(&images, source)?;
+    // Materials that share both pictures share the result.
+    let mut merged = BTreeMap::new();
+    for (material, mask) in masked {
+        let Some(mask) = map(mask, false, &masks) else { continue };
+        let color = material.color_map.as_ref().map(|map| &map.texture);
+        let key = (color.map(Arc::as_ptr), Arc::as_ptr(&mask.texture));
+        let texture = match merged.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let [width, height] = Texture::masked_size(color.map(Arc::as_ref), &mask.texture);
+                source.tally.add(Count::TexturePixels, u64::from(width) * u64::from(height))?;
+                place.insert(Arc::new(Texture::masked(color.map(Arc::as_ref), &mask.texture)))
+            }
+        };
+        if !texture.is_opaque {
+            material.color_map = Some(Map { texture: texture.clone(), ..material.color_map.take().unwrap_or(mask) });
+            material.alpha = Alpha::Blend;
+        }
+    }
+    Ok(())
 }
 
 /// Those of its colour, its emission and its normals, each with whether it is a colour.

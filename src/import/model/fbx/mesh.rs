@@ -43,6 +43,9 @@ pub fn add(asset: &mut Asset, node: &ufbx::Node, source: &Source) -> Result<(), 
         if let Some(skin) = skin {
             mesh.skin = Some(asset.skins.len() - 1);
             add_influences(&mut mesh, skin, &points);
+            if has_spikes(&mesh, skin.clusters.len() as u16) {
+                source.warn_of_zero_weights(&name);
+            }
         }
         for channel in own.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()) {
             add_targets(&mut mesh, channel, &points);
@@ -117,6 +120,15 @@ fn add_influences(mesh: &mut Mesh, skin: &ufbx::SkinDeformer, points: &[usize]) 
     if mesh.dual_shares.iter().all(|&share| share == 0.0) {
         mesh.dual_shares.clear();
     }
+}
+
+/// Whether a triangle joins a vertex that bones hold to one that follows only the joint `unheld`. FBX allows
+/// a whole piece to have no weights, and it then stays with its node.
+fn has_spikes(mesh: &Mesh, unheld: u16) -> bool {
+    mesh.triangles.iter().any(|triangle| {
+        let is_loose = triangle.map(|vertex| mesh.influences[vertex as usize].joints[0] == unheld);
+        is_loose.contains(&true) && is_loose.contains(&false)
+    })
 }
 
 /// A channel's shapes follow one another as its weight grows, each at its own point on the way.

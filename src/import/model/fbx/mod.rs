@@ -4,6 +4,8 @@
 mod counts;
 mod material;
 mod mesh;
+mod opacity;
+mod visibility;
 
 use glam::{Affine3A, Vec3, Vec4};
 
@@ -37,7 +39,8 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
-    counts::add_up(&scene, &source.tally)?;
+    let loaded = visibility::loaded_nodes(&scene);
+    counts::add_up(&scene, &loaded, &source.tally)?;
     // ufbx lists nodes by depth, so its own indices already have parents first.
     let nodes = scene.nodes.iter().map(|node| {
         let ufbx::Transform { translation, rotation: turn, scale } = node.local_transform;
@@ -47,13 +50,14 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
         Node { name, parent: node.parent.as_deref().map(index_of), rest }
     });
     let mut asset = Asset::new(nodes.collect());
+    asset.visibility = visibility::at_rest(&scene);
     asset.materials = material::read_all(&scene, source)?;
     let morphs = scene.blend_channels.iter().map(|channel| {
         // Maya puts the deformer's name first.
         Morph { name: channel.element.name.rsplit('.').next().unwrap_or_default().into(), rest: channel.weight as f32 }
     });
     asset.morphs = morphs.collect();
-    for node in scene.nodes.iter().filter(|node| node.visible) {
+    for node in loaded {
         mesh::add(&mut asset, node, source)?;
     }
     let bones = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|node| index_of(node));
@@ -128,14 +132,27 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
         add(Target::Rotation(index), node.rotation_keys.iter().map(|key| (key.time, quaternion(key.value))).collect());
         add(Target::Scale(index), vectors(&node.scale_keys, 1.0));
     }
+    let mut keyed_material = None;
     for element in baked.elements.iter() {
         let owner = &scene.elements[element.element_id as usize];
-        if owner.type_ != ufbx::ElementType::BlendChannel {
-            continue;
+        let index = owner.typed_id as usize;
+        for property in element.props.iter() {
+            match (owner.type_, &*property.name) {
+                (ufbx::ElementType::BlendChannel, "DeformPercent") => {
+                    add(Target::Morph(index), vectors(&property.keys, 0.01));
+                }
+                (ufbx::ElementType::Node, visibility::PROPERTY) if visibility::is_keyed(stack, owner) => {
+                    add(Target::Visibility(index), vectors(&property.keys, 1.0));
+                }
+                (ufbx::ElementType::Material, name) if !property.constant_value => {
+                    keyed_material.get_or_insert_with(|| format!("`{name}` of the material `{}`", owner.name));
+                }
+                _ => {}
+            }
         }
-        for property in element.props.iter().filter(|property| property.name == "DeformPercent") {
-            add(Target::Morph(owner.typed_id as usize), vectors(&property.keys, 0.01));
-        }
+    }
+    if let Some(what) = keyed_material {
+        source.warn_of_unplayed_keys(&stack.element.name, &what);
     }
     source.tally.add(Count::Keys, curves.iter().map(|curve| curve.times.len()).sum::<usize>())?;
     Ok(Clip::new(stack.element.name.to_string(), source.path, (stack.time_end - stack.time_begin).max(0.0), curves))

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use ::gltf::json::animation::{self, Animation, Property};
+use ::gltf::json::animation::{self, Animation};
 use ::gltf::json::validation::Checked::Valid;
 use glam::Vec4;
 
 use super::buffers::Buffers;
+use super::channel::{Aspect, Subject, subject};
 use super::item;
 use crate::import::model::source::Source;
 use crate::model3d::clip::{Clip, Curve, Interpolation, Target};
@@ -23,9 +24,9 @@ pub fn read(
     let name = own.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("#{number}"));
     let mut curves = Vec::new();
     let mut duration = 0f32;
+    let mut unplayed = None;
     for channel in &own.channels {
         let sampler = item(&own.samplers, channel.sampler, "sampler")?;
-        let node = *item(places, channel.target.node, "node")?;
         let times = buffers.floats::<1>(sampler.input)?.into_flattened();
         let Some(&end) = times.last() else { continue };
         duration = duration.max(end);
@@ -34,14 +35,13 @@ pub fn read(
             Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3),
             _ => (Interpolation::Linear, 1),
         };
-        let targets = match channel.target.path {
-            Valid(Property::Translation) => vec![Target::Translation(node)],
-            Valid(Property::Rotation) => vec![Target::Rotation(node)],
-            Valid(Property::Scale) => vec![Target::Scale(node)],
-            Valid(Property::MorphTargetWeights) => {
-                morphs[channel.target.node.value()].clone().map(Target::Morph).collect()
+        let targets = match subject(channel) {
+            Subject::Node(node, aspect) => targets(aspect, *item(places, node, "node")?, item(morphs, node, "node")?),
+            Subject::Nothing => continue,
+            Subject::Unsupported(what) => {
+                unplayed.get_or_insert(what);
+                continue;
             }
-            _ => return Err(format!("the clip `{name}` animates something other than a transform or a morph")),
         };
         let values = buffers.floats::<4>(sampler.output)?;
         let wanted = times.len() * per_key;
@@ -55,5 +55,20 @@ pub fn read(
             curves.push(Curve { target, interpolation, times: times.clone(), values });
         }
     }
+    if let Some(what) = unplayed {
+        source.warn_of_unplayed_keys(&name, &what);
+    }
     Ok(Clip::new(name, source.path, duration.into(), curves))
+}
+
+/// `node` and its `morphs` are numbered as in the asset.
+fn targets(aspect: Aspect, node: usize, morphs: &Range<usize>) -> Vec<Target> {
+    match aspect {
+        Aspect::Translation => vec![Target::Translation(node)],
+        Aspect::Rotation => vec![Target::Rotation(node)],
+        Aspect::Scale => vec![Target::Scale(node)],
+        Aspect::Weights => morphs.clone().map(Target::Morph).collect(),
+        Aspect::Weight(number) => morphs.clone().nth(number).map(Target::Morph).into_iter().collect(),
+        Aspect::Visibility => vec![Target::Visibility(node)],
+    }
 }

@@ -53,7 +53,7 @@ impl<'a> Buffers<'a> {
                 continue;
             }
             match buffer.uri.as_deref().map(uri::follow).transpose()? {
-                None => buffers[index] = blob.take().unwrap_or_default(),
+                None => buffers[index] = blob.take().unwrap_or_default().into(),
                 Some(Stored::Inside(bytes)) => buffers[index] = bytes,
                 Some(Stored::Linked(names)) => linked.push((index, find(&names, source)?)),
             }
@@ -83,7 +83,17 @@ impl<'a> Buffers<'a> {
 
     /// Each element's first `N` components, with 1 for those that it lacks, such as a colour's alpha.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
-        let values = self.read(index, 1.0, |value| value as f32)?;
+        self.floats_at(index, None)
+    }
+
+    /// As `floats`, for only the `chosen` elements if any are given. They are in rising order, and those
+    /// past the accessor's end are left out.
+    pub fn floats_at<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        chosen: Option<&[u32]>,
+    ) -> Result<Vec<[f32; N]>, String> {
+        let values = self.read(index, chosen, 1.0, |value| value as f32)?;
         if !values.as_flattened().iter().all(|value| value.is_finite()) {
             return Err(format!("accessor {} holds a value that is not a number", index.value()));
         }
@@ -91,12 +101,13 @@ impl<'a> Buffers<'a> {
     }
 
     pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
-        self.read::<1, u32>(index, 0, |value| value as u32).map(Vec::into_flattened)
+        self.read::<1, u32>(index, None, 0, |value| value as u32).map(Vec::into_flattened)
     }
 
     fn read<const N: usize, T: Copy>(
         &self,
         index: Index<Accessor>,
+        chosen: Option<&[u32]>,
         absent: T,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>, String> {
@@ -114,6 +125,7 @@ impl<'a> Buffers<'a> {
                 limits::ACCESSOR_NUMBERS
             ));
         }
+        let chosen = chosen.map(|all| &all[..all.partition_point(|&place| (place as usize) < count)]);
         let scale = if accessor.normalized { largest(*kind) } else { 1.0 };
         let number = |bytes: &[u8]| {
             convert(if scale == 1.0 { component(*kind, bytes) } else { (component(*kind, bytes) / scale).max(-1.0) })
@@ -131,10 +143,13 @@ impl<'a> Buffers<'a> {
                     accessor.byte_offset.map_or(0, |offset| offset.0 as usize),
                     (count - 1) * stride + width * size,
                 )?;
-                bytes.chunks(stride).map(element).collect()
+                match chosen {
+                    Some(chosen) => chosen.iter().map(|&place| element(&bytes[place as usize * stride..])).collect(),
+                    None => bytes.chunks(stride).map(element).collect(),
+                }
             }
             // An accessor with no view is all zeros, apart from its sparse values.
-            _ => vec![element(&[0; 64]); count],
+            _ => vec![element(&[0; 64]); chosen.map_or(count, <[u32]>::len)],
         };
         if let Some(sparse) = &accessor.sparse {
             let Valid(IndexComponentType(index_kind)) = sparse.indices.component_type else {
@@ -152,9 +167,13 @@ impl<'a> Buffers<'a> {
                 changed * width * size,
             )?;
             for (place, value) in places.chunks(index_kind.size()).zip(values.chunks(width * size)) {
-                *elements
-                    .get_mut(component(index_kind, place) as usize)
-                    .ok_or("a sparse accessor has an index past its end")? = element(value);
+                let place = component(index_kind, place) as u32;
+                if place as usize >= count {
+                    return Err("a sparse accessor has an index past its end".into());
+                }
+                if let Ok(slot) = chosen.map_or(Ok(place as usize), |chosen| chosen.binary_search(&place)) {
+                    elements[slot] = element(value);
+                }
             }
         }
         Ok(elements)

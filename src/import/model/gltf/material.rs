@@ -13,7 +13,7 @@ use super::buffers::Buffers;
 use super::{count_in, item, uri};
 use crate::import::model::images::{Image, Stored, Textures, decode_all};
 use crate::import::model::source::{Flaw, Source};
-use crate::model3d::{Alpha, Map, Material, Wrap};
+use crate::model3d::{Alpha, Asset, Map, Material, Wrap};
 
 /// Where a material's JSON refers to a texture, and whether that is a colour.
 type Slot = (&'static str, bool);
@@ -49,6 +49,35 @@ pub fn read_all(root: &Root, buffers: &Buffers, source: &Source) -> Result<Vec<M
     // glTF's own default is rough metal, which looks like lead with nothing around it to reflect.
     let default = Material::unpainted();
     root.materials.iter().map(|material| Ok(reader.material(material)?)).chain([Ok(default)]).collect()
+}
+
+/// Exporters mark many solid surfaces as blended or masked, and those sort far better as opaque. A mesh whose
+/// vertices have alpha of their own is not solid, and keeps a copy of the material as it was.
+pub fn make_solid_ones_opaque(asset: &mut Asset) {
+    let is_solid = |material: &Material| {
+        let shows_full_alpha = match material.alpha {
+            Alpha::Opaque => return false,
+            Alpha::Mask(least) => least <= 1.0,
+            Alpha::Blend => true,
+        };
+        let has_solid_texture = material.color_map.as_ref().is_some_and(|map| map.texture.is_opaque);
+        shows_full_alpha && has_solid_texture && material.color.w >= 1.0
+    };
+    let own_count = asset.materials.len();
+    let mut copies = BTreeMap::new();
+    for mesh in &mut asset.meshes {
+        if is_solid(&asset.materials[mesh.material]) && mesh.colors.iter().any(|color| color.w < 1.0) {
+            mesh.material = *copies.entry(mesh.material).or_insert_with(|| {
+                asset.materials.push(asset.materials[mesh.material].clone());
+                asset.materials.len() - 1
+            });
+        }
+    }
+    for material in &mut asset.materials[..own_count] {
+        if is_solid(material) {
+            material.alpha = Alpha::Opaque;
+        }
+    }
 }
 
 /// As plain JSON, the core's texture references and the extensions' are read alike.
@@ -119,10 +148,6 @@ impl Reader<'_> {
             material.metallic = 0.0;
             material.metal_map = None;
             material.roughness = (1.0 - number(&old["glossinessFactor"], 1.0)).max(0.4);
-        }
-        // Exporters mark many solid surfaces as blended, and those sort far better as opaque.
-        if material.color.w >= 1.0 && material.color_map.as_ref().is_some_and(|map| map.texture.is_opaque) {
-            material.alpha = Alpha::Opaque;
         }
         Ok(material)
     }

@@ -1,22 +1,26 @@
-//! glTF 2, GLB and VRM. The gltf crate parses the container and the JSON. Its validator refuses
+//! glTF 2, GLB and VRM. The gltf crate parses the JSON. Its validator refuses
 //! compressed files and can panic, so every index is checked here instead, where it is used.
 
 mod animation;
 mod buffers;
+mod channel;
 mod container;
 mod counts;
 mod draco;
+mod instancing;
 mod material;
 mod mesh;
 mod meshopt;
+mod tidy;
 mod uri;
+mod version;
 
 use ::gltf::json::{self, Index, Root};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use serde_json::Value;
 
 use super::source::{Flaw, Source};
-use super::tally::too_deep;
+use super::tally::{Count, too_deep};
 use crate::base::limits;
 use crate::model3d::Asset;
 use crate::model3d::clip::rotation;
@@ -26,11 +30,14 @@ use crate::model3d::role::{Mapping, Role};
 use buffers::Buffers;
 
 /// Those that are drawn, and those that rightly change nothing in a picture of the model.
-const EXTENSIONS: [&str; 19] = [
+const EXTENSIONS: [&str; 22] = [
     "KHR_draco_mesh_compression",
     "KHR_meshopt_compression",
     "EXT_meshopt_compression",
     "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "KHR_animation_pointer",
+    "KHR_node_visibility",
     "KHR_texture_transform",
     "EXT_texture_webp",
     "KHR_materials_unlit",
@@ -48,23 +55,31 @@ const EXTENSIONS: [&str; 19] = [
     "KHR_materials_specular",
 ];
 
-/// Leaving these out would leave out geometry, whether or not the file calls them required.
-const GEOMETRY_EXTENSIONS: [&str; 2] = ["EXT_mesh_gpu_instancing", "KHR_gaussian_splatting"];
-
 pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
-    let (root, blob) = container::open(bytes)?;
+    let (mut root, blob) = container::open(bytes)?;
+    // A file with no nodes is a library of meshes, and each is shown where it was modelled.
+    if root.nodes.is_empty() {
+        Count::Nodes.check(root.meshes.len() as u64)?;
+        let holder = |mesh| json::Node { mesh: Some(Index::new(mesh)), ..json::Node::default() };
+        root.nodes = (0..root.meshes.len() as u32).map(holder).collect();
+    }
     let root = &root;
     for name in
         root.extensions_required.iter().chain(&root.extensions_used).filter(|name| !EXTENSIONS.contains(&name.as_str()))
     {
-        if root.extensions_required.contains(name) || GEOMETRY_EXTENSIONS.contains(&name.as_str()) {
-            return Err(unsupported(name).into());
+        if root.extensions_required.contains(name) {
+            return Err(format!("it needs the extension {name}, which pegbar does not support").into());
         }
         source.warn(&format!("the extension {name} is ignored"), "export without it if the model looks wrong");
     }
     let (nodes, places) = nodes(root)?;
     let mut asset = Asset::new(nodes);
-    let shown = shown_nodes(root, &asset, &places)?;
+    for (node, &place) in root.nodes.iter().zip(&places) {
+        if is_hidden(node) {
+            asset.visibility.hidden.insert(place);
+        }
+    }
+    let shown = shown_nodes(chosen_scene(root, source)?, &asset, &places)?;
     counts::add_up(root, &shown, &source.tally)?;
     let buffers = Buffers::load(root, blob, source)?;
     asset.materials = material::read_all(root, &buffers, source)?;
@@ -73,10 +88,14 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
     asset.declared_roles = vrm_roles(root, &places);
     let mut morphs = vec![0..0; root.nodes.len()];
     for index in shown {
-        let first = asset.morphs.len();
-        mesh::add(&mut asset, &root.nodes[index], places[index], &buffers, source)?;
-        morphs[index] = first..asset.morphs.len();
+        let node = &root.nodes[index];
+        let first_morph = asset.morphs.len();
+        let first_mesh = asset.meshes.len();
+        mesh::add(&mut asset, node, places[index], &buffers, source)?;
+        instancing::expand(&mut asset, node, places[index], first_mesh, &buffers)?;
+        morphs[index] = first_morph..asset.morphs.len();
     }
+    material::make_solid_ones_opaque(&mut asset);
     let clips = root
         .animations
         .iter()
@@ -101,10 +120,6 @@ fn vrm_roles(root: &Root, places: &[usize]) -> Mapping {
     mapping
 }
 
-fn unsupported(extension: &str) -> String {
-    format!("it needs the extension {extension}, which pegbar does not support")
-}
-
 /// The item that `index` names in `list`.
 fn item<'a, T, U>(list: &'a [T], index: Index<U>, what: &str) -> Result<&'a T, String> {
     list.get(index.value()).ok_or_else(|| format!("it refers to {what} {}, which it does not have", index.value()))
@@ -112,7 +127,14 @@ fn item<'a, T, U>(list: &'a [T], index: Index<U>, what: &str) -> Result<&'a T, S
 
 /// A whole number in an extension's JSON.
 fn count_in(object: &Value, key: &str) -> Option<usize> {
-    object[key].as_u64()?.try_into().ok()
+    whole_number(&object[key])?.try_into().ok()
+}
+
+/// glTF lets an integer be written with a fraction of zero, or with an exponent.
+fn whole_number(value: &Value) -> Option<u64> {
+    let number = value.as_f64()?;
+    let is_whole = number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
+    if is_whole { Some(number as u64) } else { value.as_u64() }
 }
 
 /// The nodes with parents first, and where each of the file's nodes went.
@@ -167,9 +189,32 @@ fn transform(node: &json::Node) -> Trs {
     }
 }
 
-/// The file's nodes that are in its default scene, or else its first. With no scene, all are.
-fn shown_nodes(root: &Root, asset: &Asset, places: &[usize]) -> Result<Vec<usize>, String> {
-    let scene = root.scene.map(|index| item(&root.scenes, index, "scene")).transpose()?.or(root.scenes.first());
+fn is_hidden(node: &json::Node) -> bool {
+    let extension = node.extensions.as_ref().and_then(|all| all.others.get("KHR_node_visibility"));
+    extension.is_some_and(|own| own["visible"] == false)
+}
+
+/// The default scene if it has nodes, or else the first that has.
+fn chosen_scene<'a>(root: &'a Root, source: &Source) -> Result<Option<&'a json::Scene>, String> {
+    let first_filled = root.scenes.iter().position(|scene| !scene.nodes.is_empty());
+    // Some exporters name scene 0 and write no scenes.
+    if let Some(index) = root.scene
+        && !root.scenes.is_empty()
+    {
+        let default = item(&root.scenes, index, "scene")?;
+        if !default.nodes.is_empty() {
+            return Ok(Some(default));
+        }
+        if let Some(other) = first_filled {
+            let message = format!("the default scene is empty, so scene {other} is shown");
+            source.warn(&message, "export it with the scene that you want as the active one");
+        }
+    }
+    Ok(first_filled.map(|index| &root.scenes[index]))
+}
+
+/// The file's nodes that are in `scene`. With no scene, all are.
+fn shown_nodes(scene: Option<&json::Scene>, asset: &Asset, places: &[usize]) -> Result<Vec<usize>, String> {
     let mut shown = vec![scene.is_none(); asset.nodes.len()];
     for &top in scene.iter().flat_map(|scene| &scene.nodes) {
         shown[*item(places, top, "node")?] = true;
