@@ -29,10 +29,10 @@ fn variable(name: &str) -> Option<PathBuf> {
 fn usual_folder() -> Option<PathBuf> {
     let caches = if let Some(caches) = variable("XDG_CACHE_HOME") {
         caches
-    } else if let Some(home) = env::home_dir() {
-        home.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" })
-    } else {
+    } else if cfg!(windows) {
         variable("LOCALAPPDATA")?
+    } else {
+        env::home_dir()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" })
     };
     Some(caches.join("pegbar"))
 }

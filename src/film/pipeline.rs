@@ -40,6 +40,11 @@ pub trait Segmented: Sync {
         24
     }
 
+    /// How many segments may be encoded at once, whatever the memory.
+    fn most_encoders(&self) -> usize {
+        usize::MAX
+    }
+
     /// Writes one packet for each frame.
     fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error>;
 
@@ -178,7 +183,7 @@ fn encode(
 ) -> Result<Vec<(Digest, Entry)>, Error> {
     let encoders = job.film.workers_within(job.options.memory, format.bytes_per_pixel())?;
     let worker = || Worker::new(job, format.pixel_format());
-    job.share_out(tasks, encoders, worker, |worker, (key, task)| {
+    job.share_out(tasks, encoders.min(format.most_encoders()), worker, |worker, (key, task)| {
         let mut entry = store.create(key)?;
         match *task {
             Task::Sound(sound) => sound.encode(job, &mut entry)?,

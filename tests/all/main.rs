@@ -10,6 +10,7 @@ mod golden;
 mod humanoids;
 mod layers;
 mod loading;
+mod machines;
 mod mistakes;
 mod motion;
 mod output;

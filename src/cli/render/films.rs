@@ -95,7 +95,10 @@ fn unvoiced_lines(film: &Film, output: &Path) -> Option<String> {
 /// Stdout without its line buffering, which would search every frame for line ends.
 fn video_stdout() -> Result<impl Write + Send, Error> {
     if io::stdout().is_terminal() {
-        return Err(usage("`-o -` writes video, not text; pipe it to a program such as ffmpeg"));
+        return Err(usage(
+            "`-o -` writes video, not text; pipe it to a program such as \
+             `ffmpeg -colorspace bt709 -color_primaries bt709 -color_trc bt709 -i - NAME.mp4`",
+        ));
     }
     #[cfg(unix)]
     return std::os::fd::AsFd::as_fd(&io::stdout())

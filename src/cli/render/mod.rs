@@ -26,7 +26,7 @@ const EXAMPLES: &str = "Examples:
   pegbar render film.yaml -o frames/####.png  or .mov, .webm, .mkv, .gif, .apng, .wav, .y4m
   pegbar render film.yaml --shot stop --quality draft --scale 0.5 -o look.mp4
   pegbar render ep1.yaml ep2.yaml -o out/ --report night.json
-  pegbar render film.yaml -o - | ffplay -";
+  pegbar render film.yaml -o - | ffplay -colorspace bt709 -color_primaries bt709 -color_trc bt709 -i -";
 
 /// Render films, reusing whatever earlier renders finished
 #[derive(Args)]

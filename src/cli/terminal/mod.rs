@@ -7,6 +7,8 @@ mod sixel;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use clap::ValueEnum;
+#[cfg(not(windows))]
+use crossterm::terminal::window_size;
 use pegbar::Image;
 
 pub use blocks::Blocks;
@@ -37,7 +39,10 @@ pub struct Window {
 impl Window {
     /// All of the terminal but `spare_rows`, or of a usual one when there is none.
     pub fn measure(graphics: Graphics, spare_rows: u32) -> Self {
-        let size = crossterm::terminal::window_size().ok().filter(|size| size.columns > 0 && size.rows > 0);
+        // Whatever draws measures first, and a Windows console obeys escape sequences only after this call.
+        #[cfg(windows)]
+        crossterm::ansi_support::supports_ansi();
+        let size = window_size().ok().filter(|size| size.columns > 0 && size.rows > 0);
         let [columns, rows, width, height] =
             size.map_or([80, 24, 0, 0], |size| [size.columns, size.rows, size.width, size.height].map(u32::from));
         let cell = match graphics {
@@ -91,6 +96,13 @@ impl Window {
             _ => sixel::encode(image),
         }
     }
+}
+
+/// A Windows console tells its size only in characters.
+#[cfg(windows)]
+fn window_size() -> std::io::Result<crossterm::terminal::WindowSize> {
+    let (columns, rows) = crossterm::terminal::size()?;
+    Ok(crossterm::terminal::WindowSize { columns, rows, width: 0, height: 0 })
 }
 
 fn kitty(image: &Image, placing: &str) -> String {

@@ -26,9 +26,12 @@ pub fn video(
 ) -> Result<Box<dyn super::pipeline::Segmented>, crate::base::error::Error> {
     use crate::base::error::{Error, ErrorKind};
 
+    // Y4M has no field for its colour matrix, and without these flags FFmpeg assumes BT.601.
+    let flags = "-colorspace bt709 -color_primaries bt709 -color_trc bt709";
+    let extension = codec.extension();
     let message = format!(
         "this pegbar was built without the `libav` feature, so it has no {codec} encoder; \
-         render Y4M and pipe it to ffmpeg, or build with the default features"
+         build with the default features, or pipe `-o -` to `ffmpeg {flags} -i - NAME.{extension}`"
     );
     Err(Error::new(ErrorKind::Environment, message))
 }

@@ -11,6 +11,7 @@ mod recordings;
 mod sound;
 #[cfg(feature = "libav")]
 mod video;
+mod y4m;
 
 use pegbar::{Film, OpenOptions, Output, RenderOptions};
 
@@ -45,7 +46,7 @@ fn walker() -> Project {
 }
 
 /// The output of ffmpeg or ffprobe, which must have no complaint.
-fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
+pub fn tool(project: &Project, program: &str, arguments: &str) -> Vec<u8> {
     let mut command = std::process::Command::new(program);
     let output = command
         .args(["-v", "error"])

@@ -124,3 +124,18 @@ fn each_quality_is_closer_to_the_drawn_frames_than_the_last() {
     });
     assert!(errors[0] > errors[1] && errors[1] > errors[2], "{errors:?}");
 }
+
+#[test]
+fn streams_say_that_they_are_progressive_and_where_their_chroma_lies() {
+    let project = four_colours();
+    for (codec, file, _) in CODECS {
+        project.run(&format!("render s.yaml --frames 0-2 --codec {codec}"), 0);
+        // AV1 and ProRes have no way to say "centre", and the rest of these share no chroma among pixels.
+        let siting = if ["h264", "hevc", "vp9"].contains(&codec) { "center" } else { "unspecified" };
+        let tags =
+            probe(&project, &format!("-select_streams v -show_entries stream=field_order,chroma_location {file}"));
+        assert!(tags.contains("field_order=progressive"), "{codec}: {tags}");
+        // FFmpeg reports H.264's default even where it has no meaning.
+        assert!(codec == "h264-444" || tags.contains(&format!("chroma_location={siting}")), "{codec}: {tags}");
+    }
+}

@@ -1,25 +1,29 @@
 //! Serves a film to a browser on this machine. No address leads to a file: all are answered from memory.
 
+mod reply;
+mod server;
 mod sound;
 
-use std::io::Cursor;
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::SystemTime;
 
+use hyper::body::{Body, Bytes};
+use hyper::header::{HOST, HeaderName};
+use hyper::{Method, StatusCode};
 use pegbar::review::{Player, Wav};
 use pegbar::{Error, ErrorKind};
 use serde_json::{Value, json};
-use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::source::{POLL, Source};
 use crate::cli::{print, say};
+use reply::{Reply, found, refusal};
+use server::{Exchange, Request};
 
 /// Frames are no larger, so that they can be drawn, sent and decoded in real time.
 const LARGEST: u32 = 1280;
-
-type Reply = Response<Cursor<Vec<u8>>>;
 
 pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
     let failed = |cause: &dyn std::fmt::Display| {
@@ -27,7 +31,7 @@ pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| failed(&cause))?;
     let address = listener.local_addr().map_err(|cause| failed(&cause))?;
-    let server = Server::from_listener(listener, None).map_err(|cause| failed(&cause))?;
+    let exchanges = server::start(listener).map_err(|cause| failed(&cause))?;
     print(|out| writeln!(out, "http://{address}/"))?;
     say("Open that in a browser. Ctrl-C stops the preview.");
     loop {
@@ -40,8 +44,11 @@ pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
         let mut site =
             Site { facts: facts(&source, sound.is_some()), player: source.film.as_ref().map(Player::new), sound };
         while !source.files.have_changed() {
-            if let Some(request) = server.recv_timeout(POLL).map_err(|cause| failed(&cause))? {
-                site.answer(request);
+            match exchanges.recv_timeout(POLL) {
+                // The client may have gone, and then needs no reply.
+                Ok(Exchange { request, reply }) => drop(reply.send(site.answer(&request))),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(failed(&"the server has stopped")),
             }
         }
         source.reload();
@@ -49,7 +56,7 @@ pub fn serve(mut source: Source, port: u16) -> Result<ExitCode, Error> {
 }
 
 /// What the page knows of the film.
-fn facts(source: &Source, has_sound: bool) -> String {
+fn facts(source: &Source, has_sound: bool) -> Bytes {
     let film = source.film.as_ref();
     let shots = film.iter().flat_map(|film| film.shots());
     let shots = shots.map(|shot| json!({"id": shot.id, "start": shot.frames.start, "end": shot.frames.end}));
@@ -65,76 +72,54 @@ fn facts(source: &Source, has_sound: bool) -> String {
         "problems": source.problems(),
         "failed": source.error.is_some(),
     });
-    facts.to_string()
+    facts.to_string().into()
 }
 
 struct Site<'a> {
-    facts: String,
+    facts: Bytes,
     player: Option<Player<'a>>,
     sound: Option<Arc<Wav>>,
 }
 
-fn header_of<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
-    request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str())
-}
-
-fn header(name: &str, value: &str) -> Header {
-    Header::from_bytes(name, value).expect("these headers are ASCII")
-}
-
-fn headers(content_type: &str) -> Vec<Header> {
-    vec![
-        header("Content-Type", content_type),
-        header("Cache-Control", "no-store"),
-        header("X-Content-Type-Options", "nosniff"),
-        header("Cross-Origin-Resource-Policy", "same-origin"),
-        header("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"),
-    ]
-}
-
-fn reply(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Reply {
-    let body = body.into();
-    let length = body.len();
-    Response::new(status.into(), headers(content_type), Cursor::new(body), Some(length), None)
-        .with_chunked_threshold(usize::MAX)
-}
-
-fn refusal(status: u16, reason: &str) -> Reply {
-    reply(status, "text/plain; charset=utf-8", reason)
+fn header_of(request: &Request, name: HeaderName) -> Option<&str> {
+    request.headers().get(name)?.to_str().ok()
 }
 
 /// Another site can point its own name at 127.0.0.1, and its pages would then be let read the film.
 fn is_addressed_here(request: &Request) -> bool {
-    let name = header_of(request, "Host").and_then(|host| host.split(':').next());
-    matches!(name, Some("127.0.0.1" | "localhost"))
+    let is_ours = |name| matches!(name, "127.0.0.1" | "localhost");
+    let name = header_of(request, HOST).and_then(|host| host.split(':').next());
+    // A request that was meant for a proxy names a host in its address too.
+    name.is_some_and(is_ours) && request.uri().host().is_none_or(is_ours)
 }
 
 impl Site<'_> {
-    fn answer(&mut self, request: Request) {
-        let reply = match (request.url().split('?').next().unwrap_or_default(), &self.sound) {
-            _ if !is_addressed_here(&request) => refusal(403, "use the address that pegbar printed"),
-            _ if !matches!(request.method(), Method::Get | Method::Head) => refusal(405, "a preview can only be read"),
-            ("/", _) => reply(200, "text/html; charset=utf-8", include_str!("page.html")),
-            ("/page.css", _) => reply(200, "text/css", include_str!("page.css")),
-            ("/page.js", _) => reply(200, "text/javascript", include_str!("page.js")),
-            ("/film.json", _) => reply(200, "application/json", &*self.facts),
-            ("/sound.wav", Some(wav)) => {
-                let wav = wav.clone();
-                return in_background(move || sound::answer(request, &wav));
-            }
-            (path, _) => self.frame(path).unwrap_or_else(|| refusal(404, "this preview has no such thing")),
-        };
-        in_background(move || drop(request.respond(reply)));
+    fn answer(&mut self, request: &Request) -> Reply {
+        if !is_addressed_here(request) {
+            return refusal(StatusCode::FORBIDDEN, "use the address that pegbar printed");
+        }
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            return refusal(StatusCode::METHOD_NOT_ALLOWED, "a preview can only be read");
+        }
+        // No body is ever read, so its stated length costs nothing.
+        if !request.body().is_end_stream() {
+            return refusal(StatusCode::PAYLOAD_TOO_LARGE, "a request to a preview has no body");
+        }
+        match (request.uri().path(), &self.sound) {
+            ("/", _) => found("text/html; charset=utf-8", include_str!("page.html")),
+            ("/page.css", _) => found("text/css", include_str!("page.css")),
+            ("/page.js", _) => found("text/javascript", include_str!("page.js")),
+            ("/film.json", _) => found("application/json", self.facts.clone()),
+            ("/sound.wav", Some(wav)) => sound::answer(request, wav.clone()),
+            (path, _) => match self.frame(path) {
+                Some(png) => found("image/png", png),
+                None => refusal(StatusCode::NOT_FOUND, "this preview has no such thing"),
+            },
+        }
     }
 
-    fn frame(&mut self, path: &str) -> Option<Reply> {
+    fn frame(&mut self, path: &str) -> Option<Vec<u8>> {
         let index = path.strip_prefix("/frames/")?.strip_suffix(".png")?.parse().ok()?;
-        Some(reply(200, "image/png", self.player.as_mut()?.frame(index).ok()?.to_png()))
+        Some(self.player.as_mut()?.frame(index).ok()?.to_png())
     }
-}
-
-/// A browser may stop reading for as long as it likes, which must hold up nothing else.
-fn in_background(answer: impl FnOnce() + Send + 'static) {
-    // Without a thread the request is dropped, which answers it with an error.
-    let _ = std::thread::Builder::new().spawn(answer);
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
+use ffmpeg_next::codec::Parameters;
 use ffmpeg_next::packet::{self, Mut, side_data::Type};
 use ffmpeg_next::{Error as AvError, encoder, ffi};
 
@@ -55,6 +56,27 @@ pub fn restore(stored: &Packet, stream: usize, decoded_at: i64) -> Result<ffmpeg
         }
     }
     Ok(packet)
+}
+
+/// The same parameters, with H.264 headers that site the chroma in the middle of its block. It is `None` if this
+/// FFmpeg lacks the filter that rewrites them.
+#[expect(unsafe_code, reason = "the bindings do not wrap bitstream filters")]
+pub fn with_h264_chroma_centred(parameters: &Parameters) -> Option<Parameters> {
+    let description = c"h264_metadata=chroma_sample_loc_type=1";
+    let mut centred = Parameters::new();
+    let mut filter = std::ptr::null_mut();
+    // SAFETY: the filter is used only once libav has made it, with both sets of its parameters, and is then freed.
+    // Parameters are copied in and out, so it shares no memory with ours.
+    unsafe {
+        if ffi::av_bsf_list_parse_str(description.as_ptr(), &mut filter) < 0 {
+            return None;
+        }
+        let is_done = ffi::avcodec_parameters_copy((*filter).par_in, parameters.as_ptr()) >= 0
+            && ffi::av_bsf_init(filter) >= 0
+            && ffi::avcodec_parameters_copy(centred.as_mut_ptr(), (*filter).par_out) >= 0;
+        ffi::av_bsf_free(&mut filter);
+        is_done.then_some(centred)
+    }
 }
 
 /// An encoder picks its routines as it opens, by a setting that the whole process shares.

@@ -1,15 +1,19 @@
 //! One video encoder, for one segment.
 
 use ffmpeg_next::codec::{self, Parameters};
-use ffmpeg_next::{Dictionary, Rational, color, encoder, frame};
+use ffmpeg_next::{Dictionary, Error as AvError, Rational, color, encoder, frame};
 
+use super::available::{self, OPENH264, SVT_AV1};
 use super::edge::{self, PacketSink};
 use super::recipe::Recipe;
-use super::{encoder_failed, find_encoder, pixels};
+use super::{encoder_failed, pixels};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::rate::FrameRate;
 use crate::film::cache::Packet;
 use crate::raster::Canvas;
+
+/// SVT-AV1 takes `lp` as a count of processors before version 3, and from then as a level that ends here.
+const MOST_SVT_PARALLELISM: usize = 6;
 
 pub struct Encoder<'a> {
     recipe: &'a Recipe,
@@ -25,11 +29,40 @@ pub fn time_base(rate: FrameRate) -> Rational {
     Rational(rate.denominator() as i32, rate.numerator() as i32)
 }
 
+/// OpenH264 gives the same error for a size as for any other fault, and for a small one only at the first frame.
+fn openh264_holds([width, height]: [u32; 2]) -> bool {
+    const MACROBLOCK: u32 = 16;
+    /// Level 5.2 allows this many in a frame, which is 4096 x 2304.
+    const MOST_MACROBLOCKS: u32 = 36_864;
+    width.min(height) >= MACROBLOCK && width.div_ceil(MACROBLOCK) * height.div_ceil(MACROBLOCK) <= MOST_MACROBLOCKS
+}
+
+fn past_limit(name: &str, [width, height]: [u32; 2], rate: FrameRate) -> Error {
+    let help = "use another size or format";
+    Error::new(ErrorKind::Scene, format!("{width} x {height} is past the {name} encoder's limit at {rate} fps; {help}"))
+}
+
+fn failed_to_open(name: &str, size: [u32; 2], rate: FrameRate, cause: AvError) -> Error {
+    match cause {
+        AvError::InvalidData | AvError::Other { errno: ffmpeg_next::error::EINVAL } => past_limit(name, size, rate),
+        // Fedora lists this encoder even when all that lies behind it is a stub.
+        AvError::Unknown if name == OPENH264 => {
+            let help = "install the openh264 package in place of noopenh264, or choose another codec";
+            Error::new(ErrorKind::Environment, format!("the {name} encoder does not open: {cause}; {help}"))
+        }
+        _ => encoder_failed(name, cause),
+    }
+}
+
 impl<'a> Encoder<'a> {
-    pub fn open(recipe: &'a Recipe, [width, height]: [u32; 2], rate: FrameRate) -> Result<Self, Error> {
+    pub fn open(recipe: &'a Recipe, size: [u32; 2], rate: FrameRate) -> Result<Self, Error> {
         let name = recipe.encoder;
+        if name == OPENH264 && !openh264_holds(size) {
+            return Err(past_limit(name, size, rate));
+        }
+        let [width, height] = size;
         let is_rgb = pixels::is_rgb(recipe.pixels);
-        let context = codec::Context::new_with_codec(find_encoder(name)?);
+        let context = codec::Context::new_with_codec(available::find(name)?);
         let mut settings = context.encoder().video().map_err(|cause| encoder_failed(name, cause))?;
         settings.set_width(width);
         settings.set_height(height);
@@ -50,23 +83,35 @@ impl<'a> Encoder<'a> {
         frame.set_color_primaries(color::Primaries::BT709);
         settings.set_color_transfer_characteristic(color::TransferCharacteristic::BT709);
         frame.set_color_transfer_characteristic(color::TransferCharacteristic::BT709);
-        let mut private = Dictionary::new();
-        for (option, value) in &recipe.options {
-            private.set(option, value);
+        let mut options = Dictionary::new();
+        options.set("field_order", "progressive");
+        // A chroma sample is the mean of the pixels that share it, so it lies in their middle.
+        if !is_rgb && frame.plane_width(1) < width {
+            options.set("chroma_sample_location", "center");
         }
-        let codec = edge::with_simd(|| settings.open_with(private)).map_err(|cause| match cause {
-            ffmpeg_next::Error::InvalidData | ffmpeg_next::Error::Other { errno: ffmpeg_next::error::EINVAL } => {
-                let help = "use another size or format";
-                Error::new(ErrorKind::Scene, format!("{width} x {height} is past the {name} encoder's limit; {help}"))
-            }
-            cause => encoder_failed(name, cause),
-        })?;
+        for (option, value) in &recipe.options {
+            options.set(option, value);
+        }
+        // This changes no byte, so it is no part of the recipe, which is in the cache's keys.
+        if name == SVT_AV1 {
+            let level = rayon::current_num_threads().min(MOST_SVT_PARALLELISM);
+            options.set("svtav1-params", &format!("lp={level}"));
+        }
+        let opened = edge::with_simd(|| settings.open_with(options));
+        let codec = opened.map_err(|cause| failed_to_open(name, size, rate, cause))?;
         Ok(Self { recipe, codec, frame, sent: 0, repeatable: None })
     }
 
     /// What a container must say about the stream, which is the same for every segment.
     pub fn into_parameters(self) -> Parameters {
-        Parameters::from(&self.codec)
+        let parameters = Parameters::from(&self.codec);
+        // OpenH264 states no siting, and a decoder then takes the chroma to lie on the left.
+        if self.recipe.encoder == OPENH264
+            && let Some(centred) = edge::with_h264_chroma_centred(&parameters)
+        {
+            return centred;
+        }
+        parameters
     }
 
     /// Encodes the next frame. Unless it has `changed`, it is the last one again. Packets come in the

@@ -2,8 +2,9 @@
 //!
 //! Each segment is a closed group of pictures from its own single-threaded encoder, and the
 //! segments are joined without encoding again. That keeps every core busy, and makes the file the
-//! same on any number of them.
+//! same on any number of them. SVT-AV1 takes the segments in turn instead, with threads of its own.
 
+mod available;
 mod edge;
 mod encoder;
 mod join;
@@ -12,6 +13,7 @@ mod recipe;
 mod sound;
 
 use std::path::Path;
+use std::sync::Once;
 
 use ffmpeg_next::{codec, log};
 
@@ -26,6 +28,7 @@ use crate::film::pending::resolved;
 use crate::film::pipeline::{Parts, Segmented, SoundSource};
 use crate::film::segments::Worker;
 use crate::raster::{Canvas, PixelFormat};
+use available::{OPENH264, SVT_AV1};
 use encoder::Encoder;
 use recipe::Recipe;
 use sound::Sound;
@@ -38,20 +41,24 @@ struct Video {
 
 /// Finds a missing encoder, a size that it refuses, and a name that libav cannot take.
 pub fn video(job: &Job, codec: Codec, has_alpha: bool, destination: &Path) -> Result<Box<dyn Segmented>, Error> {
-    // The encoders print their statistics for every segment otherwise.
-    log::set_level(log::Level::Error);
-    let recipe = Recipe::new(codec, has_alpha, job.options);
+    initialise();
+    let encoder = available::choose(codec, job.progress)?;
+    if encoder == OPENH264 && job.options.encoder_preset.is_some() {
+        job.progress.notice(&format!("{encoder} has no encoder preset, so that is ignored"));
+    }
+    let recipe = Recipe::new(codec, encoder, has_alpha, job.options);
     Encoder::open(&recipe, job.film.size, job.film.frame_rate())?;
     join::url_of(resolved(destination).parent().unwrap_or(destination))?;
     let sound = Mix::under(job.film, &job.frames).map(|mix| Sound::new(mix, codec)).transpose()?;
     Ok(Box::new(Video { codec, recipe, sound }))
 }
 
-fn find_encoder(name: &str) -> Result<codec::codec::Codec, Error> {
-    ffmpeg_next::encoder::find_by_name(name).ok_or_else(|| {
-        let help = "install a build that has it, or choose another format";
-        Error::new(ErrorKind::Environment, format!("the FFmpeg libraries have no {name} encoder; {help}"))
-    })
+fn initialise() {
+    // The bindings fill their table of error messages here, with no lock. It cannot fail.
+    static INITIALISED: Once = Once::new();
+    INITIALISED.call_once(|| _ = ffmpeg_next::init());
+    // The encoders print their statistics for every segment otherwise.
+    log::set_level(log::Level::Error);
 }
 
 fn encoder_failed(name: &str, cause: ffmpeg_next::Error) -> Error {
@@ -87,6 +94,11 @@ impl Segmented for Video {
 
     fn bytes_per_pixel(&self) -> u64 {
         self.recipe.bytes_per_pixel
+    }
+
+    /// SVT-AV1 has tables that all its encoders share, and that each rewrites as it opens and closes.
+    fn most_encoders(&self) -> usize {
+        if self.recipe.encoder == SVT_AV1 { 1 } else { usize::MAX }
     }
 
     fn encode(&self, worker: &mut Worker, frames: &[u32], entry: &mut EntryWriter) -> Result<(), Error> {

@@ -1,7 +1,8 @@
-//! Each codec's encoder and its settings, at each quality.
+//! Each encoder's settings, at each quality.
 
 use ffmpeg_next::format::Pixel;
 
+use super::available::{OPENH264, SVT_AV1};
 use crate::film::{Codec, Quality, RenderOptions};
 
 /// One thread and `cpu-independent` make the output the same on every machine. `stitchable` gives
@@ -24,7 +25,8 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(codec: Codec, has_alpha: bool, options: &RenderOptions) -> Self {
+    /// `encoder` is one of those that `available` lists for the codec.
+    pub fn new(codec: Codec, encoder: &'static str, has_alpha: bool, options: &RenderOptions) -> Self {
         let level = match options.quality {
             Quality::Draft => 0,
             Quality::Standard => 1,
@@ -33,7 +35,7 @@ impl Recipe {
         let crf = |usual: [f64; 3]| options.crf.unwrap_or(usual[level]);
         let preset = |usual: [&'static str; 3]| options.encoder_preset.as_deref().unwrap_or(usual[level]);
         let either = |opaque, with_alpha| if has_alpha { with_alpha } else { opaque };
-        let recipe = |encoder, pixels, bytes_per_pixel| Self {
+        let recipe = |pixels, bytes_per_pixel| Self {
             encoder,
             pixels,
             options: vec![("threads", "1".into())],
@@ -41,39 +43,51 @@ impl Recipe {
             bytes_per_pixel,
         };
         match codec {
+            Codec::H264 if encoder == OPENH264 => {
+                // OpenH264 has no rate factor, and ignores the quantiser when its rate control is off. So that is
+                // left on, with only one quantiser to choose from.
+                let quantiser = crf([28.0, 18.0, 14.0]).round();
+                recipe(Pixel::YUV420P, 60)
+                    .with("profile", "high")
+                    .with("coder", "cabac")
+                    .with("slices", 1)
+                    .with("rc_mode", "quality")
+                    .with("qmin", quantiser)
+                    .with("qmax", quantiser)
+            }
             Codec::H264 | Codec::H264Yuv444 => {
                 // `ultrafast` makes a larger file than `veryfast` does at a far better rate factor.
                 let preset = preset(["superfast", "veryfast", "slow"]);
                 // Slower presets look further ahead.
                 let memory = if preset.ends_with("fast") && preset != "fast" { 130 } else { 320 };
                 let (pixels, planes) = if codec == Codec::H264 { (Pixel::YUV420P, 1) } else { (Pixel::YUV444P, 2) };
-                recipe("libx264", pixels, memory * planes)
+                recipe(pixels, memory * planes)
                     .with("preset", preset)
                     .with("crf", crf([28.0, 18.0, 14.0]))
                     .with("x264-params", X264_PARAMS)
             }
-            Codec::Hevc => recipe("libx265", Pixel::YUV420P, 400)
+            Codec::Hevc => recipe(Pixel::YUV420P, 400)
                 .with("preset", preset(["ultrafast", "veryfast", "medium"]))
                 .with("crf", crf([28.0, 20.0, 16.0]))
                 .with("x265-params", X265_PARAMS)
                 .with("codec_tag", HEVC_TAG),
-            Codec::Av1 => recipe("libaom-av1", Pixel::YUV420P, 600)
+            Codec::Av1 if encoder == SVT_AV1 => recipe(Pixel::YUV420P, 600)
+                .with("preset", [10, 8, 6][level])
+                .with("crf", crf([45.0, 32.0, 20.0]).round())
+                .with("b", 0),
+            Codec::Av1 => recipe(Pixel::YUV420P, 600)
                 .with("usage", ["realtime", "realtime", "good"][level])
                 .with("cpu-used", [8, 7, 5][level])
                 .with("crf", crf([40.0, 26.0, 20.0]).round())
                 .with("b", 0),
-            Codec::Vp9 => recipe("libvpx-vp9", either(Pixel::YUV420P, Pixel::YUVA420P), 260 << u8::from(has_alpha))
+            Codec::Vp9 => recipe(either(Pixel::YUV420P, Pixel::YUVA420P), 260 << u8::from(has_alpha))
                 .with("deadline", ["realtime", "good", "good"][level])
                 .with("cpu-used", [8, 5, 2][level])
                 .with("crf", crf([38.0, 24.0, 15.0]).round())
                 .with("b", 0),
-            Codec::ProRes => {
-                recipe("prores_ks", Pixel::YUV422P10LE, 60).with("profile", ["lt", "standard", "hq"][level])
-            }
-            Codec::ProRes4444 => {
-                recipe("prores_ks", either(Pixel::YUV444P10LE, Pixel::YUVA444P10LE), 60).with("profile", "4444")
-            }
-            Codec::Ffv1 => recipe("ffv1", either(Pixel::BGRZ, Pixel::BGRA), 200).with("level", 3).with("g", 1),
+            Codec::ProRes => recipe(Pixel::YUV422P10LE, 60).with("profile", ["lt", "standard", "hq"][level]),
+            Codec::ProRes4444 => recipe(either(Pixel::YUV444P10LE, Pixel::YUVA444P10LE), 60).with("profile", "4444"),
+            Codec::Ffv1 => recipe(either(Pixel::BGRZ, Pixel::BGRA), 200).with("level", 3).with("g", 1),
         }
     }
 

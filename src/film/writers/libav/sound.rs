@@ -6,7 +6,7 @@ use ffmpeg_next::format::sample::Type::{Packed, Planar};
 use ffmpeg_next::{ChannelLayout, encoder, frame};
 
 use super::edge::{self, PacketSink};
-use super::{encoder_failed, find_encoder};
+use super::{available, encoder_failed};
 use crate::audio::wav::pcm;
 use crate::audio::{SAMPLE_RATE, Stereo};
 use crate::base::digest::{Digest, Digester};
@@ -77,7 +77,7 @@ struct Encoder {
 impl Encoder {
     fn open(name: &'static str) -> Result<Self, Error> {
         let failed = |cause| encoder_failed(name, cause);
-        let mut settings = codec::Context::new_with_codec(find_encoder(name)?).encoder().audio().map_err(failed)?;
+        let mut settings = codec::Context::new_with_codec(available::find(name)?).encoder().audio().map_err(failed)?;
         settings.set_rate(SAMPLE_RATE as i32);
         settings.set_time_base((1, SAMPLE_RATE as i32));
         settings.set_channel_layout(ChannelLayout::STEREO);
