@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::resample::Stream;
+use super::stream::Stream;
 use super::{SAMPLE_RATE, Sound, Stereo};
 use crate::base::diagnostic::{Diagnostic, Report};
 
@@ -121,13 +121,8 @@ impl Soundtrack {
         let mut hasher = blake3::Hasher::new();
         let mut files = HashMap::new();
         for Cue { sound, start, duration, offset, gain_db, pan, looping, fades, duck } in &self.cues {
-            if !files.contains_key(&sound.path) {
-                let mut own = blake3::Hasher::new();
-                let read = own.update_reader(sound.files.open(&sound.path, &sound.named_at)?);
-                read.map_err(|cause| {
-                    sound.named_at.error(format!("cannot read `{}`: {cause}", sound.path.display()), "check its disk")
-                })?;
-                files.insert(&sound.path, own.finalize());
+            if !files.contains_key(&sound.file.path) {
+                files.insert(&sound.file.path, sound.file.digest()?);
             }
             let numbers = [
                 *start,
@@ -142,7 +137,7 @@ impl Soundtrack {
                 duck.attack,
                 duck.release,
             ];
-            hasher.update(files[&sound.path].as_bytes()).update(numbers.map(f64::to_le_bytes).as_flattened());
+            hasher.update(files[&sound.file.path].as_bytes()).update(numbers.map(f64::to_le_bytes).as_flattened());
         }
         // The times of speech change the mix only when some cue ducks under it.
         if self.cues.iter().any(|cue| cue.duck.db != 0.0) {
@@ -154,7 +149,7 @@ impl Soundtrack {
     }
 
     pub fn mixer(&self) -> Mixer<'_> {
-        Mixer { track: self, waiting: 0, playing: Vec::new(), scratch: Vec::new() }
+        Mixer { track: self, waiting: 0, playing: Vec::new(), stopped: Vec::new(), scratch: Vec::new() }
     }
 
     /// Whether a cue's gain is sure to be the same at each of these samples, which lie within it.
@@ -187,28 +182,60 @@ impl Soundtrack {
     }
 }
 
-/// Plays a soundtrack forwards. Only the sounds that are playing are open.
+/// How many streams are kept open after their cues have ended.
+const MOST_STOPPED: usize = 8;
+
+/// Plays a soundtrack forwards. Only the sounds that are playing, or have just stopped, are open.
 pub struct Mixer<'a> {
     track: &'a Soundtrack,
     /// The first cue that has not started.
     waiting: usize,
     playing: Vec<(&'a Cue, Stream<'a>)>,
+    /// The streams of the last few cues to end. The next slice of a track plays on from where the last one stopped.
+    stopped: Vec<Stream<'a>>,
     scratch: Vec<Stereo>,
 }
 
-impl Mixer<'_> {
+impl<'a> Mixer<'a> {
     /// Fills `out` from the film's sample `first`, which must not go back between calls. A sample is
     /// the same however the film is cut into calls.
-    pub fn read(&mut self, first: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
-        let track = self.track;
-        let end = first + out.len() as u64;
-        self.playing.retain(|(cue, _)| cue.samples().end > first);
-        while let Some(cue) = track.cues.get(self.waiting).filter(|cue| cue.samples().start < end) {
+    pub fn read(&mut self, mut first: u64, mut out: &mut [Stereo]) -> Result<(), Diagnostic> {
+        // The mix pauses where a cue starts, so that one which ends there has given up its stream.
+        while !out.is_empty() {
+            self.start_and_stop(first);
+            let next_start = self.track.cues.get(self.waiting).map_or(u64::MAX, |cue| cue.samples().start);
+            let (block, rest) = out.split_at_mut((next_start - first).min(out.len() as u64) as usize);
+            self.mix(first, block)?;
+            first += block.len() as u64;
+            out = rest;
+        }
+        Ok(())
+    }
+
+    /// Leaves playing just the cues that are heard at the sample `now`.
+    fn start_and_stop(&mut self, now: u64) {
+        let ended = self.playing.extract_if(.., |(cue, _)| cue.samples().end <= now);
+        self.stopped.extend(ended.map(|(_, stream)| stream));
+        while let Some(cue) = self.track.cues.get(self.waiting).filter(|cue| cue.samples().start <= now) {
             self.waiting += 1;
-            if cue.samples().end > first {
-                self.playing.push((cue, Stream::new(&cue.sound, cue.looping)?));
+            if cue.samples().end > now {
+                let stream = self.stream_for(cue, now - cue.samples().start + sample_at(cue.offset));
+                self.playing.push((cue, stream));
             }
         }
+        self.stopped.drain(..self.stopped.len().saturating_sub(MOST_STOPPED));
+    }
+
+    fn stream_for(&mut self, cue: &'a Cue, start: u64) -> Stream<'a> {
+        match self.stopped.iter().rposition(|stream| stream.leads_to(&cue.sound, cue.looping, start)) {
+            Some(index) => self.stopped.remove(index),
+            None => Stream::new(&cue.sound, cue.looping),
+        }
+    }
+
+    fn mix(&mut self, first: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
+        let track = self.track;
+        let end = first + out.len() as u64;
         out.fill([0.0; 2]);
         for (cue, stream) in &mut self.playing {
             let own = cue.samples();

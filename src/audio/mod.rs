@@ -2,19 +2,27 @@
 //!
 //! Decoding is done outside FFmpeg, so that mouths and mixes do not change with its version.
 
+mod container;
 mod decode;
+mod downmix;
 mod mixer;
+mod opus;
 mod resample;
+mod spool;
+mod stream;
 pub mod wav;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 pub use mixer::{Cue, Duck, Mixer, Soundtrack};
 
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::input::Files;
-use decode::Decoder;
+use crate::base::diagnostic::{Diagnostic, Place, Report};
+use crate::base::limits;
+use crate::input::{Files, PinnedFile};
+use container::{Part, unreadable};
+use decode::{Decoder, PartDecoder, guarded};
+use spool::Spool;
 
 /// Samples a second in a mix.
 pub const SAMPLE_RATE: u32 = 48_000;
@@ -22,45 +30,59 @@ pub const SAMPLE_RATE: u32 = 48_000;
 /// Left and right, from -1 to 1.
 pub type Stereo = [f32; 2];
 
-/// A sound file. Only its header has been read.
+/// A sound file whose length is known. It is decoded only when it is heard.
 pub struct Sound {
-    path: PathBuf,
-    named_at: Place,
-    files: Files,
+    file: PinnedFile,
+    parts: Vec<Part>,
+    /// That of its parts, or the mix's if they differ.
     rate: u32,
     samples: u64,
     loudness: OnceLock<Result<Vec<f32>, Diagnostic>>,
+    spool: Spool,
 }
 
 impl Sound {
     /// Seconds in each step of [`Sound::loudness`].
     pub const LOUDNESS_STEP: f64 = 0.01;
 
-    /// A WAV, FLAC, MP3, Ogg Vorbis or M4A file.
-    pub fn open(path: &Path, named_at: &Place, files: &Files) -> Result<Self, Diagnostic> {
-        let mut decoder = Decoder::open(path, named_at, files)?;
-        Ok(Self {
-            path: path.into(),
-            named_at: named_at.clone(),
-            files: files.unlogged(),
-            rate: decoder.rate,
-            samples: decoder.length()?,
-            loudness: OnceLock::new(),
-        })
+    /// A warning about the file goes to `report`.
+    pub fn open(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Result<Self, Diagnostic> {
+        let file = PinnedFile::open(path, named_at, files)?;
+        let contents = guarded(&file, || container::read(&file))?;
+        let mut parts = contents.parts;
+        let is_one_rate = parts.iter().all(|part| part.rate == parts[0].rate);
+        let rate = if is_one_rate { parts[0].rate } else { SAMPLE_RATE };
+        let is_joined = parts.len() > 1;
+        let mut samples = 0;
+        for part in &mut parts {
+            let decoded = guarded(&file, || {
+                let decoder = PartDecoder::open(&file, part)?;
+                part.samples.map_or_else(|| decoder.count(), Ok)
+            })?;
+            part.samples = Some(decoded);
+            part.is_exact |= is_joined;
+            let own = part.lead.saturating_add(decoded);
+            let seconds = samples / u64::from(rate) + own / u64::from(part.rate);
+            if seconds > limits::SOUND_HOURS * 3600 {
+                return Err(unreadable(&file, format!("it is past the limit of {} hours", limits::SOUND_HOURS)));
+            }
+            samples += if part.rate == rate { own } else { resample::converted_length(own, part.rate) };
+        }
+        if samples == 0 {
+            return Err(unreadable(&file, "it is empty"));
+        }
+        report.extend(contents.warning);
+        Ok(Self { file, parts, rate, samples, loudness: OnceLock::new(), spool: Spool::default() })
     }
 
     pub fn duration(&self) -> f64 {
         self.samples as f64 / f64::from(self.rate)
     }
 
-    fn decoder(&self) -> Result<Decoder<'_>, Diagnostic> {
-        Decoder::open(&self.path, &self.named_at, &self.files)
-    }
-
     /// The root mean square of each step. It decodes the whole file once, and so finds any damage in it.
     pub fn loudness(&self) -> Result<&[f32], Diagnostic> {
         let measure = || {
-            let mut decoder = self.decoder()?;
+            let mut decoder = Decoder::new(self);
             let mut block = Vec::new();
             let step = f64::from(self.rate) * Self::LOUDNESS_STEP;
             let mut sums = Vec::new();
@@ -72,10 +94,6 @@ impl Sound {
                     sums[index] += (left * left + right * right) / 2.0;
                     count += 1;
                 }
-            }
-            // Encoders disagree about their last few packets, so only a real loss counts.
-            if (count as f64) < self.samples as f64 - 0.25 * f64::from(self.rate) {
-                return Err(decoder.damaged("it is shorter than its header says"));
             }
             Ok(sums.into_iter().map(|sum: f32| (sum / step as f32).sqrt()).collect())
         };

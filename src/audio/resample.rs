@@ -1,14 +1,13 @@
-//! A sound at the mix's rate, from any point of it, looped if need be.
+//! Takes a sound from its own rate to the mix's.
 //!
 //! The filter is pegbar's own because the resampling crates fuse their multiplications on
 //! processors that can, which gives other bytes there.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::decode::Decoder;
-use super::{SAMPLE_RATE, Sound, Stereo};
-use crate::base::diagnostic::Diagnostic;
+use super::{SAMPLE_RATE, Stereo};
 
 /// Zero crossings of the filter to either side, and entries of its table between two of them.
 const LOBES: usize = 16;
@@ -27,13 +26,10 @@ static KERNEL: LazyLock<Vec<f32>> = LazyLock::new(|| {
     (0..(LOBES + 2) * FINENESS).map(at).collect()
 });
 
-/// The most samples of a loop that are kept, where a longer one is decoded again for each pass.
-const SHORT_LOOP: u64 = 1 << 16;
 /// The most sets of weights that are kept. The usual rates need no more than 640.
 const MOST_PHASES: u64 = 1_000;
 
-/// Takes a sound from its own rate to the mix's.
-struct Filter {
+pub struct Filter {
     rate: u64,
     cutoff: f64,
     /// How many of the sound's samples it takes from either side.
@@ -47,7 +43,8 @@ struct Filter {
 impl Filter {
     const MIX_RATE: u64 = SAMPLE_RATE as u64;
 
-    fn new(rate: u64) -> Self {
+    pub fn new(rate: u32) -> Self {
+        let rate = u64::from(rate);
         let cutoff = BANDWIDTH * (Self::MIX_RATE as f64 / rate as f64).min(1.0);
         let period = (1..=MOST_PHASES).find(|period| (period * rate).is_multiple_of(Self::MIX_RATE));
         let phases = vec![Vec::new(); period.unwrap_or(0) as usize];
@@ -57,6 +54,23 @@ impl Filter {
     /// The sound's last sample at or before the mix's sample `number`.
     fn source_of(&self, number: u64) -> u64 {
         number * self.rate / Self::MIX_RATE
+    }
+
+    /// The sound's samples that go into `count` of the mix's, from `start`.
+    pub fn span(&self, start: u64, count: u64) -> Range<u64> {
+        self.source_of(start).saturating_sub(self.reach)..self.source_of(start + count) + self.reach + 1
+    }
+
+    /// The mix's sample `number`, from a `window` of the sound that starts at its sample `window_start`.
+    #[inline]
+    pub fn apply(&mut self, number: u64, window: &[Stereo], window_start: u64) -> Stereo {
+        let cutoff = self.cutoff as f32;
+        let (first, weights) = self.weights(number);
+        let mut sum = [0.0; 2];
+        for ([left, right], weight) in window[(first - window_start) as usize..].iter().zip(weights) {
+            sum = [sum[0] + left * weight, sum[1] + right * weight];
+        }
+        [sum[0] * cutoff, sum[1] * cutoff]
     }
 
     /// For the mix's sample `number`, the first of the sound's that counts, and the weights from there on.
@@ -88,87 +102,41 @@ impl Filter {
     }
 }
 
-pub struct Stream<'a> {
-    sound: &'a Sound,
-    looping: bool,
-    decoder: Decoder<'a>,
-    filter: Filter,
-    /// A short loop's samples, as far as they have been decoded.
-    pass: Vec<Stereo>,
-    /// Samples of this pass that are still to be decoded.
-    left_in_pass: u64,
-    /// The sound's own samples, from the one numbered `first`, counting every pass.
-    window: Vec<Stereo>,
-    first: u64,
+/// How many of the mix's samples `count` samples at `rate` become.
+pub fn converted_length(count: u64, rate: u32) -> u64 {
+    (count * Filter::MIX_RATE).div_ceil(rate.into())
 }
 
-impl<'a> Stream<'a> {
-    pub fn new(sound: &'a Sound, looping: bool) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            sound,
-            looping,
-            decoder: sound.decoder()?,
-            filter: Filter::new(sound.rate.into()),
-            pass: Vec::new(),
-            left_in_pass: sound.samples,
-            window: Vec::new(),
-            first: 0,
-        })
+/// Converts samples as they come, for one part of a file whose parts differ in rate.
+pub struct Converter {
+    filter: Filter,
+    /// The samples that have come in, from the one numbered `first`.
+    window: Vec<Stereo>,
+    first: u64,
+    /// The next sample to go out.
+    next: u64,
+}
+
+impl Converter {
+    pub fn new(rate: u32) -> Self {
+        Self { filter: Filter::new(rate), window: Vec::new(), first: 0, next: 0 }
     }
 
-    /// Fills `out` from the mix-rate sample `start`, which must not go back between calls.
-    pub fn read(&mut self, start: u64, out: &mut [Stereo]) -> Result<(), Diagnostic> {
-        let reach = self.filter.reach;
-        let cutoff = self.filter.cutoff as f32;
-        let [from, to] = [start, start + out.len() as u64].map(|number| self.filter.source_of(number));
-        self.cover(from.saturating_sub(reach), to + reach + 1)?;
-        if self.sound.rate == SAMPLE_RATE {
-            out.copy_from_slice(&self.window[(start - self.first) as usize..][..out.len()]);
-            return Ok(());
-        }
-        for (sample, number) in out.iter_mut().zip(start..) {
-            let (first, weights) = self.filter.weights(number);
-            let mut sum = [0.0; 2];
-            for ([left, right], weight) in self.window[(first - self.first) as usize..].iter().zip(weights) {
-                sum = [sum[0] + left * weight, sum[1] + right * weight];
-            }
-            *sample = [sum[0] * cutoff, sum[1] * cutoff];
-        }
-        Ok(())
+    /// Where to append the samples that come in.
+    pub fn input(&mut self) -> &mut Vec<Stereo> {
+        &mut self.window
     }
 
-    /// Makes the window run from `from` to at least `to`.
-    fn cover(&mut self, from: u64, to: u64) -> Result<(), Diagnostic> {
-        loop {
-            let passed = from.saturating_sub(self.first).min(self.window.len() as u64);
-            self.window.drain(..passed as usize);
-            self.first += passed;
-            let held = self.window.len();
-            if self.first + held as u64 >= to {
-                return Ok(());
-            }
-            if self.left_in_pass == 0 && self.looping {
-                // Whole passes before `from` need no decoding.
-                self.first += from.saturating_sub(self.first) / self.sound.samples * self.sound.samples;
-                if !self.pass.is_empty() {
-                    self.window.extend(&self.pass);
-                    continue;
-                }
-                self.decoder = self.sound.decoder()?;
-                self.left_in_pass = self.sound.samples;
-            }
-            // A pass is exactly as long as the header says, so that a loop keeps its time.
-            if self.left_in_pass == 0 || !self.decoder.read(&mut self.window)? {
-                self.window.resize(held + 4096, [0.0; 2]);
-            }
-            if self.left_in_pass > 0 {
-                let taken = self.left_in_pass.min((self.window.len() - held) as u64);
-                self.window.truncate(held + taken as usize);
-                self.left_in_pass -= taken;
-                if self.looping && self.sound.samples <= SHORT_LOOP {
-                    self.pass.extend(&self.window[held..]);
-                }
-            }
+    /// Appends every sample that later input cannot change, or all the rest if that `has_ended`.
+    pub fn drain(&mut self, has_ended: bool, out: &mut Vec<Stereo>) {
+        let received = self.first + self.window.len() as u64;
+        let settled = if has_ended { received } else { received.saturating_sub(self.filter.reach + 1) };
+        while self.filter.source_of(self.next) < settled {
+            out.push(self.filter.apply(self.next, &self.window, self.first));
+            self.next += 1;
         }
+        let needed_from = self.filter.span(self.next, 0).start.min(received);
+        self.window.drain(..(needed_from - self.first) as usize);
+        self.first = needed_from;
     }
 }

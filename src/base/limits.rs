@@ -120,3 +120,7 @@ pub const MODEL_BYTES: u64 = 8 << 30;
 pub const TEXTURE_PIXELS: u64 = 2_000_000_000;
 /// The magnitude of a position, a scale or a morph's weight in any pose. Its cube still fits an `f32`.
 pub const MODEL_NUMBER: f32 = 1e12;
+/// Streams that are joined end to end in one sound file.
+pub const SOUND_PARTS: usize = 10_000;
+/// The length of one sound file.
+pub const SOUND_HOURS: u64 = 1_000;

@@ -35,7 +35,12 @@ const FORMATS: &[Format] = &[
     format("a 3DS model", &["3ds"], &[], "convert it to GLB or FBX, as Assimp can"),
     format("a 3MF model", &["3mf"], &[], "convert it to GLB or FBX, as Assimp can"),
     format("an X3D or VRML model", &["x3d", "wrl"], &[b"#VRML"], "convert it to GLB or FBX, as Assimp can"),
-    format("a STEP or IGES model", &["step", "stp", "iges", "igs"], &[b"ISO-10303"], "export it as GLB, as FreeCAD can"),
+    format(
+        "a STEP or IGES model",
+        &["step", "stp", "iges", "igs"],
+        &[b"ISO-10303"],
+        "export it as GLB, as FreeCAD can",
+    ),
     format("BVH motion capture", &["bvh"], &[b"HIERARCHY"], CONVERT),
     format(
         "a MikuMikuDance (PMX, PMD or VMD) file",
@@ -52,7 +57,12 @@ const FORMATS: &[Format] = &[
     format("a MagicaVoxel model", &["vox"], &[b"VOX "], "export it as OBJ, and convert that to GLB, as Blender can"),
     format("a VRoid Studio project", &["vroid"], &[], "open it in that program, and export it as VRM"),
     format("a Unity package", &["unitypackage"], &[], "unpack it, and name the FBX inside"),
-    format("a Photoshop document", &["psd", "psb"], &[b"8BPS"], "export its layers as PNG, or the whole as layered SVG"),
+    format(
+        "a Photoshop document",
+        &["psd", "psb"],
+        &[b"8BPS"],
+        "export its layers as PNG, or the whole as layered SVG",
+    ),
     format("an Illustrator or PDF document", &["ai", "pdf", "eps"], &[b"%PDF"], "save it as SVG"),
     format("an archive", &["zip", "7z", "rar", "tar", "gz"], &[b"PK\x03\x04"], "unpack it, and name the file inside"),
     format(

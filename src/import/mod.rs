@@ -4,6 +4,7 @@ pub mod an;
 mod animations;
 pub mod assets;
 mod context;
+pub mod foreign;
 pub mod layered;
 pub mod model;
 pub mod mouth_cues;

@@ -153,7 +153,7 @@ impl Files {
         if is_inside { None } else { Some(root) }
     }
 
-    fn unreadable(&self, path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
+    pub(super) fn unreadable(&self, path: &Path, named_at: &Place, cause: &io::Error) -> Diagnostic {
         let absent =
             [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename, ErrorKind::InvalidInput];
         // A link that leads to itself has no error kind of its own.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Files;
+use super::pinned::changed;
 use super::pool::{Lease, Member, Pool};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::digest::Digest;
@@ -46,10 +47,7 @@ impl Origin {
         if is_machine_at_fault || files.fingerprint() == self.fingerprint {
             return result;
         }
-        let message =
-            format!("`{}`, or a file that it links to, changed while pegbar was using it", self.path.display());
-        let help = "render again; the cache keeps the segments that are finished";
-        Err(Diagnostic { transient: true, ..self.named_at.error(message, help) })
+        Err(changed(&format!("`{}`, or a file that it links to,", self.path.display()), &self.named_at))
     }
 
     fn out_of_memory(&self, bytes: u64) -> Diagnostic {

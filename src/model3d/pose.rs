@@ -134,7 +134,10 @@ impl WorldPose {
 
     /// The deformed positions of those `meshes`.
     pub fn vertices(&self, asset: &Asset, left_out: &[usize]) -> Vec<Vec3> {
-        self.meshes(asset, left_out).flat_map(|mesh| deform(asset, mesh, self)).map(|vertex| vertex.position()).collect()
+        self.meshes(asset, left_out)
+            .flat_map(|mesh| deform(asset, mesh, self))
+            .map(|vertex| vertex.position())
+            .collect()
     }
 
     /// Each joint's name and position.

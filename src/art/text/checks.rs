@@ -34,7 +34,8 @@ impl Lettering {
                     bytes += placed.picture.bytes();
                 }
                 if tags > limits::TEXT_PICTURE_TAGS || bytes > limits::TEXT_PICTURE_BYTES {
-                    let most = format!("{} tags and {} MiB", limits::TEXT_PICTURE_TAGS, limits::TEXT_PICTURE_BYTES >> 20);
+                    let most =
+                        format!("{} tags and {} MiB", limits::TEXT_PICTURE_TAGS, limits::TEXT_PICTURE_BYTES >> 20);
                     return Err(too_large(&format!("{most} of SVG for its colour glyphs"), place));
                 }
                 let font = &self.fonts[cluster.font];

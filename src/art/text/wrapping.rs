@@ -179,7 +179,8 @@ mod tests {
 
     #[test]
     fn unspaced_scripts_break_between_their_words() {
-        for expected in ["เรา|จะ|ไป|ตลาด", "ຂ້ອຍ|ຮັກ|ເຈົ້າ", "ខ្ញុំ|ស្រឡាញ់|អ្នក។", "“เด็กๆ|ไป|ตลาด”", "unbreakable"] {
+        for expected in ["เรา|จะ|ไป|ตลาด", "ຂ້ອຍ|ຮັກ|ເຈົ້າ", "ខ្ញុំ|ស្រឡាញ់|អ្នក។", "“เด็กๆ|ไป|ตลาด”", "unbreakable"]
+        {
             assert_eq!(words(&expected.replace('|', "")), expected);
         }
         assert!(words("ကျွန်တော်ကျောင်းသွားမယ်").contains('|'));

@@ -221,7 +221,7 @@ fn font(name: &Named, style: Style, context: &Context) -> Option<Font> {
             None => Diagnostic { help: format!("name a font file, or one of: {}", FAMILIES.join(", ")), ..error },
             Some(_) => error,
         });
-        let font = Font::from_file(context.report.ok(bytes)?, &path, &context.files);
+        let font = Font::from_file(context.report.ok(bytes)?, &path, context.files);
         context.report.ok(font.ok_or_else(|| {
             name.place
                 .error(format!("`{}` is not a font that can be read", path.display()), "use a .ttf, .otf or .ttc file")

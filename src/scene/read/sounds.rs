@@ -29,7 +29,7 @@ static SOUND: KeyTable = KeyTable {
     what: "a sound",
     groups: &[
         &[
-            key("file", Shape::Text, "A WAV, FLAC, MP3, Ogg Vorbis or M4A file.").required(),
+            key("file", Shape::Text, "A WAV, FLAC, MP3, AAC, Ogg, WebM or MP4 file.").required(),
             key("start", Shape::Quantity, "When it begins."),
             key("at", Shape::Quantity, "Another name for start.").unlisted(),
             key("until", Shape::Quantity, "When it ends, in place of a duration."),
@@ -61,7 +61,8 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<Soun
     if let Some(known) = sounds.get(&path.into()) {
         return known;
     }
-    let sound = sounds.get_or_load(identity(path), || context.report.ok(Sound::open(path, named_at, context.files)));
+    let open = || context.report.ok(Sound::open(path, named_at, context.files, context.report));
+    let sound = sounds.get_or_load(identity(path), open);
     sounds.remember(path.into(), sound)
 }
 

@@ -14,7 +14,7 @@ use crate::base::geometry::Rect;
 use crate::base::limits;
 
 /// Between the font's space, where y is up, and the picture's.
-const FLIP: DAffine2 = DAffine2::from_cols_array(&[1.0, 0.0, 0.0, -1.0, 0.0, 0.0]);
+const FLIP: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::ZERO);
 
 /// The index in a palette that stands for the text's colour.
 const FOREGROUND: u16 = 0xffff;

@@ -26,7 +26,10 @@ pub struct Circle {
 
 impl Circle {
     fn towards(self, other: Self, share: f64) -> Self {
-        Self { centre: self.centre.lerp(other.centre, share), radius: self.radius + (other.radius - self.radius) * share }
+        Self {
+            centre: self.centre.lerp(other.centre, share),
+            radius: self.radius + (other.radius - self.radius) * share,
+        }
     }
 }
 

@@ -7,7 +7,8 @@ pub const PROPERTY: &str = "Visibility";
 
 pub fn at_rest(scene: &ufbx::Scene) -> Visibility {
     // Blender marks every node as inheriting, though hiding an armature there does not hide its meshes.
-    let is_from_blender = matches!(scene.metadata.exporter, ufbx::Exporter::BlenderBinary | ufbx::Exporter::BlenderAscii);
+    let is_from_blender =
+        matches!(scene.metadata.exporter, ufbx::Exporter::BlenderBinary | ufbx::Exporter::BlenderAscii);
     let mut visibility = Visibility::default();
     for node in scene.nodes.iter() {
         // A helper is a part of the node above it, so it always inherits.
