@@ -25,6 +25,7 @@ mod easing;
 pub mod presets;
 pub(crate) mod property;
 mod rest;
+pub(crate) mod sides;
 pub(crate) mod values;
 
 pub(crate) use action::flatten_from;

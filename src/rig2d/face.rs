@@ -4,13 +4,16 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
+use super::joints::sided;
 use super::rig::{Rig, Shift, family_of};
 use crate::base::random::{id_hash, scramble};
 use crate::face::expression::{Expression, Expressions, Forms};
 use crate::face::lipsync::Viseme;
 use crate::face::speech::Speech;
 use crate::motion::Rest;
+use crate::motion::presets::Side;
 use crate::motion::property::Property;
+use crate::motion::sides;
 
 pub const EYELID: &str = "eyelid";
 pub const VISEME: &str = "viseme";
@@ -86,11 +89,13 @@ fn form_of(rig: &Rig, family: &str, form: &str) -> Option<usize> {
 
 impl Face {
     pub fn new(rig: &Rig, id: &str, lively: bool, expressions: Vec<Expression>, mut speeches: Vec<Speech>) -> Self {
-        let is_right = |name: &str| name.starts_with("right_") || name.ends_with("_r");
-        let on_right = |part| rig.lineage(part).any(|above| is_right(&rig.parts[above].name));
-        let sides = [("left", "l", false), ("right", "r", true)].map(|(word, letter, right)| {
-            let lids = redrawn_by(rig, EYELID).filter(|&part| on_right(part) == right).collect();
-            let part = |name| rig.part(&format!("{word}_{name}")).or_else(|| rig.part(&format!("{name}_{letter}")));
+        let right_eye = sided(rig, "eye", Side::Right);
+        let on_right =
+            |part| rig.lineage(part).any(|above| Some(above) == right_eye || sides::is_right(&rig.parts[above].name));
+        let sides = Side::NAMED.map(|(word, side)| {
+            let lids = redrawn_by(rig, EYELID).filter(|&part| on_right(part) == (side == Side::Right)).collect();
+            // In a face that has both, `left_eye` is used rather than `eye_l`.
+            let part = |stem| rig.part(&format!("{word}_{stem}")).or_else(|| sided(rig, stem, side));
             SideParts { eye: part("eye"), lids, pupil: part("pupil"), brow: part("brow") }
         });
         speeches.sort_by(|a, b| a.start.total_cmp(&b.start));

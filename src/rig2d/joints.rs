@@ -4,6 +4,8 @@
 use std::f64::consts::PI;
 
 use super::rig::Rig;
+use crate::motion::presets::Side;
+use crate::motion::sides;
 
 pub struct Joint {
     /// The part that turns.
@@ -29,10 +31,11 @@ pub struct Swing {
     pub speed: f64,
 }
 
-const SIDES: [(&str, &str); 2] = [("left", "l"), ("right", "r")];
+const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
-fn sided(rig: &Rig, name: &str, (word, letter): (&str, &str)) -> Option<usize> {
-    rig.part(&format!("{name}_{letter}")).or_else(|| rig.part(&format!("{word}_{name}")))
+/// The part that is the `stem` on that side, however the side is spelt.
+pub fn sided(rig: &Rig, stem: &str, side: Side) -> Option<usize> {
+    sides::spellings(stem, side).find_map(|name| rig.part(&name))
 }
 
 pub fn legs(rig: &Rig) -> [Option<usize>; 2] {

@@ -10,6 +10,7 @@ use super::names::{Choice, Meaning, fault_in, is_refused, meaning};
 use crate::art::{Step, SvgSource, link_of};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::limits;
+use crate::motion::sides;
 use crate::rig2d::face::{EYELID, VISEME};
 use crate::rig2d::rig::{Drawing, VIEW};
 
@@ -28,6 +29,8 @@ pub struct Layers<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// Each `origin` marker, with its layer.
     pub origins: Vec<(usize, DVec2)>,
+    /// Whether any layer has a name such as `<Group>`, which says only how it was drawn.
+    pub has_descriptive_names: bool,
     by_name: HashMap<(Option<usize>, String), usize>,
 }
 
@@ -73,6 +76,7 @@ impl<'a> Layers<'a> {
             choices: Vec::new(),
             pieces: Vec::new(),
             origins: Vec::new(),
+            has_descriptive_names: false,
             by_name: HashMap::new(),
         }
     }
@@ -180,6 +184,10 @@ impl<'a> Walk<'_, 'a> {
                 self.part(&name, element, layer)?;
             }
             Meaning::Part(_) | Meaning::Plain => self.contents(element, layer)?,
+            Meaning::Descriptive => {
+                self.found.has_descriptive_names = true;
+                self.contents(element, layer)?;
+            }
         }
         self.steps = outer;
         self.warn_of_shared_effect(element, first_piece);
@@ -216,7 +224,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn part(&mut self, name: &str, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
-        let name = match other_side(name) {
+        let name = match sides::opposite(name) {
             Some(opposite) if self.mirrored => opposite,
             _ => name.into(),
         };
@@ -302,7 +310,7 @@ impl<'a> Walk<'_, 'a> {
             if let [Meaning::Part(own), Meaning::Part(copied)] =
                 [element, original].map(|node| meaning(node, self.source))
             {
-                self.mirrored ^= other_side(&copied) == Some(own);
+                self.mirrored ^= sides::opposite(&copied) == Some(own);
             }
             self.steps.push(Step { element: original, revealed: self.steps.last().is_some_and(|step| step.revealed) });
             for child in original.children() {
@@ -334,19 +342,4 @@ impl<'a> Walk<'_, 'a> {
         }
         self.source.element(link_of(element)?).filter(|original| original.has_tag_name("g"))
     }
-}
-
-/// The name of the same part on the other side of the body, such as `arm_r` for `arm_l`.
-fn other_side(name: &str) -> Option<String> {
-    for (suffix, other_suffix, prefix, other_prefix) in
-        [("_l", "_r", "left_", "right_"), ("_r", "_l", "right_", "left_")]
-    {
-        if let Some(stem) = name.strip_suffix(suffix) {
-            return Some(format!("{stem}{other_suffix}"));
-        }
-        if let Some(stem) = name.strip_prefix(prefix) {
-            return Some(format!("{other_prefix}{stem}"));
-        }
-    }
-    None
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod layers;
+mod made_up;
 mod motion;
 mod names;
 mod pivots;
@@ -21,7 +22,7 @@ use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
 use crate::base::diagnostic::{Place, Report};
 use crate::builtin::puppet::Puppet;
 use crate::input::{Dialect, Fields, Node, parse_document};
-use crate::motion::presets::{ARM_PAIRS, LEG_PAIRS};
+use crate::motion::sides;
 use crate::rig2d::rig::Rig;
 use layers::Layers;
 use slots::Slots;
@@ -97,7 +98,8 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         origin = fields.optional("origin", Node::pair).map(|origin| to_page.transform_point2(origin));
         height = fields.optional("height", Node::positive);
     }
-    let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty();
+    // A rig whose only names are such as `<Group>` was exported with its names, and must go on passing `--strict`.
+    let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty() && !found.has_descriptive_names;
     let mut rig = report.ok(Slots::new(&mut found, source.as_ref(), place))?.rig(origin, height);
     motion::add_defaults(&mut rig);
     if let Some(fields) = &fields {
@@ -119,8 +121,9 @@ fn warn_of_slips(rig: &Rig, is_unnamed: bool, place: &Place, report: &Report) {
         let help = "name its groups, and export with ids (Figma) or layer names (Illustrator); or use `kind: prop`";
         report.add(place.warning("no layer of this rig has a name, so it moves as one piece", help));
     }
-    for name in LEG_PAIRS.as_flattened().iter().chain(ARM_PAIRS.as_flattened()).chain(&["head"]) {
-        if rig.parts.iter().filter(|part| part.name == *name).count() > 1 {
+    let limbs = sides::pairs("leg").chain(sides::pairs("arm")).flatten();
+    for name in limbs.chain(["head".to_owned()]) {
+        if rig.parts.iter().filter(|part| part.name == name).count() > 1 {
             let help = "put it inside the same part in every view, or rename one";
             report.add(
                 place

@@ -13,18 +13,19 @@ use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
+use crate::motion::sides;
 use crate::rig2d::joints;
 use crate::rig2d::rig::{Rig, Shift, TrackTarget, VIEW, VIEWS};
 
 /// Gives `rig` what it needs when nothing is said: a face that moves in proportion, and joints.
 pub fn add_defaults(rig: &mut Rig) {
     let standing = rig.standing(&[]);
-    let size_of = |names: [&str; 4]| {
-        let parts = standing.iter().filter(|part| names.contains(&rig.parts[part.part].name.as_str()));
+    let size_of = |stem: &str| {
+        let parts = standing.iter().filter(|part| sides::is_one_of_a_pair(&rig.parts[part.part].name, stem));
         parts.filter_map(|part| part.bounds()).map(|ink| ink.max - ink.min).next().unwrap_or(DVec2::ZERO)
     };
-    let brow = size_of(["brow_l", "brow_r", "left_brow", "right_brow"]);
-    let pupil = size_of(["pupil_l", "pupil_r", "left_pupil", "right_pupil"]);
+    let brow = size_of("brow");
+    let pupil = size_of("pupil");
     rig.brow_travel = 0.35 * brow.x;
     rig.gaze_travel = 0.3 * pupil;
     rig.joints = joints::find(rig, 1.0);

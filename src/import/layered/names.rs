@@ -2,6 +2,7 @@
 
 use resvg::usvg::roxmltree::Node;
 
+use super::made_up::{is_blank, is_descriptive, is_padded_id, stem_of};
 use crate::art::SvgSource;
 use crate::base::diagnostic::{Diagnostic, Place, Report, Severity, choice_help};
 use crate::face::lipsync::Viseme;
@@ -9,18 +10,12 @@ use crate::motion::property::{Owner, PropertyName};
 use crate::rig2d::face::{EYELID, LIDS, VISEME};
 use crate::rig2d::rig::{VIEW, family_of};
 
-/// What drawing programs call a layer that nobody has named, with a number or without.
-const UNNAMED: &str = "calque camada capa clip_group clip_path_group compound_path ebene exclude g group groupe grupo \
-    gruppe intersect laag lager layer livello mask_group path rectangle subtract svg union vector warstwa xmlid \
-    слой 图层 レイヤー 레이어";
-/// These need the number, since an artist might choose the bare word.
-const UNNAMED_IF_NUMBERED: &str =
-    "a arrow artboard circle ellipse frame image line oval page polygon polyline rect shape star switch text use";
-
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
     /// Its contents belong to whatever it lies in.
     Plain,
+    /// The same, under a name that its program made from how it was drawn, such as `Path + Path Mask`.
+    Descriptive,
     /// A sketch or a note, which is left out.
     Guide,
     Pivot,
@@ -91,25 +86,30 @@ pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
     let labelled =
         |local: &str| element.attributes().find(|found| found.name() == local && found.namespace().is_some());
     let label = labelled("label").map(|label| label.value()).or(element.attribute("data-name"));
-    match (label.or(labelled("id").map(|id| id.value())), element.attribute("id")) {
-        (Some(label), _) => interpret(label),
-        (None, Some(id)) => interpret(&unescaped(without_copy_number(id, element, source))),
-        (None, None) => Meaning::Plain,
+    if let Some(label) = label.or(labelled("id").map(|id| id.value())) {
+        return interpret(label, element);
     }
+    let Some(id) = element.attribute("id") else { return Meaning::Plain };
+    if is_padded_id(id, &tidy(id)) {
+        return Meaning::Descriptive;
+    }
+    interpret(&from_entities(unescaped(without_copy_number(id, element, source))), element)
 }
 
-fn interpret(written: &str) -> Meaning {
+fn interpret(written: &str, element: Node) -> Meaning {
+    if written.trim_start().starts_with('_') {
+        return Meaning::Guide;
+    }
     let name = tidy(written);
-    let is_numbering = |c: char| c.is_ascii_digit() || c == '_';
-    // The stem of `layer_1_copy_2` is `layer`.
-    let stem = name.trim_end_matches(is_numbering).trim_end_matches("_copy").trim_end_matches(is_numbering);
-    let is_among = |words: &str| words.split(' ').any(|word| word == stem);
-    match stem {
-        _ if written.trim_start().starts_with('_') => Meaning::Guide,
+    match stem_of(&name) {
         "pivot" => Meaning::Pivot,
         "origin" => Meaning::Origin,
-        _ if stem.is_empty() || is_among(UNNAMED) || (stem != name && is_among(UNNAMED_IF_NUMBERED)) => Meaning::Plain,
-        _ => Choice::parse(written).map_or(Meaning::Part(name), Meaning::Swap),
+        _ if is_blank(&name) => Meaning::Plain,
+        _ => match Choice::parse(written) {
+            Some(choice) => Meaning::Swap(choice),
+            None if is_descriptive(written, &name, element) => Meaning::Descriptive,
+            None => Meaning::Part(name),
+        },
     }
 }
 
@@ -148,6 +148,15 @@ fn without_copy_number<'a>(id: &'a str, element: Node, source: &SvgSource) -> &'
     copied.map_or(id, |(stem, _)| stem)
 }
 
+/// Figma writes each byte of a name's UTF-8 as a character of its own, so `tête` arrives as `tÃªte`.
+fn from_entities(id: String) -> String {
+    let bytes: Result<Vec<u8>, _> = id.chars().map(u8::try_from).collect();
+    match bytes.map(String::from_utf8) {
+        Ok(Ok(name)) => name,
+        _ => id,
+    }
+}
+
 /// Illustrator writes `_x3D_` for `=`, and `_x5F_` for `_`.
 fn unescaped(id: &str) -> String {
     let mut name = String::new();
@@ -180,7 +189,13 @@ fn escape_at(text: &str) -> Option<(char, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use resvg::usvg::roxmltree::Document;
+
     use super::*;
+
+    fn interpret(written: &str) -> Meaning {
+        super::interpret(written, Document::parse("<g/>").unwrap().root_element())
+    }
 
     #[test]
     fn spellings_of_one_name_agree() {

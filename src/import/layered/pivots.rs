@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::layers::PAGE;
 use super::slots::Slots;
 use super::swaps::along;
+use crate::motion::sides;
 
 impl Slots<'_, '_> {
     pub fn marked_pivot(&self, part: usize, view: usize) -> Option<DVec2> {
@@ -24,7 +25,9 @@ impl Slots<'_, '_> {
     fn guessed_pivot(&mut self, part: usize, view: usize) -> Option<DVec2> {
         let own = self.ink(view, |_, other| other == part);
         let ink = own.or_else(|| self.ink(view, |this, other| this.part_lineage(other).any(|above| above == part)))?;
-        let is = |words: &[&str]| self.found.parts[part].name.split('_').any(|word| words.contains(&word));
+        let name = &self.found.parts[part].name;
+        let has = |stem: &&str| name.split('_').any(|word| word == *stem) || sides::is_one_of_a_pair(name, stem);
+        let is = |stems: &[&str]| stems.iter().any(has);
         let size = ink.max - ink.min;
         let share = if is(&["arm", "forearm", "hand", "leg", "thigh", "shin", "foot"]) {
             // A limb's rounded top has its centre half of the limb's width down.

@@ -24,7 +24,6 @@ pub use in_scenes::Figures;
 pub(crate) use table::Preset;
 pub use table::{ArgumentInfo, PresetInfo, table};
 pub use turn::{FaceToward, Turn, face_toward, turn};
-pub(crate) use walk::{ARM_PAIRS, LEG_PAIRS};
 pub use walk::{Figure, Walk, walk};
 
 /// Screen left or screen right.

@@ -4,11 +4,7 @@ use super::arguments::arguments;
 use super::keys::{Keys, alternating, part_path};
 use super::{Gait, GaitParams, PresetError, Side, gait_params, positive, repeats, require};
 use crate::base::settings::settings;
-use crate::motion::{Action, Easing, Rest};
-
-/// The names under which a rig's limbs are looked for, in order.
-pub(crate) const LEG_PAIRS: [[&str; 2]; 2] = [["leg_l", "leg_r"], ["left_leg", "right_leg"]];
-pub(crate) const ARM_PAIRS: [[&str; 2]; 2] = [["arm_l", "arm_r"], ["left_arm", "right_arm"]];
+use crate::motion::{Action, Easing, Rest, sides};
 
 const STEPS_WITHOUT_DISTANCE: u32 = 6;
 
@@ -81,11 +77,11 @@ impl Figure {
         &self,
         argument: &'static str,
         given: Option<&[String]>,
-        usual: [[&str; 2]; 2],
+        stem: &str,
     ) -> Result<Option<[Limb; 2]>, PresetError> {
         let pair = |[first, second]: [&str; 2]| Some([self.limb(first)?, self.limb(second)?]);
         match given {
-            None => Ok(usual.into_iter().find_map(pair)),
+            None => Ok(sides::pairs(stem).find_map(|[left, right]| pair([&left, &right]))),
             Some([]) => Ok(None),
             Some(names) => {
                 let limbs = if let [first, second] = names { pair([first, second]) } else { None };
@@ -109,8 +105,8 @@ pub fn walk(target: &str, figure: &Figure, args: &Walk) -> Result<Action, Preset
     let rest = &figure.rest;
     require(args.to_x.is_none() || args.distance.is_none(), "to_x", "cannot be given with `distance`")?;
     require(args.direction.is_none() || args.distance.is_some(), "direction", "needs `distance`")?;
-    let legs = figure.limbs("legs", args.legs.as_deref(), LEG_PAIRS)?;
-    let arms = figure.limbs("arms", args.arms.as_deref(), ARM_PAIRS)?;
+    let legs = figure.limbs("legs", args.legs.as_deref(), "leg")?;
+    let arms = figure.limbs("arms", args.arms.as_deref(), "arm")?;
     let mut gait = args.gait.unwrap_or(Gait::Legs);
     if legs.is_none() && gait.needs_legs() {
         gait = Gait::Glide;

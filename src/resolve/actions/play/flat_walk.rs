@@ -4,9 +4,9 @@ use glam::DVec2;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::curve::Path;
-use crate::motion::presets::{ARM_PAIRS, Figure, Gait, LEG_PAIRS, Walk};
+use crate::motion::presets::{Figure, Gait, Walk};
 use crate::motion::property::Property;
-use crate::motion::{Change, Leaf, Rest};
+use crate::motion::{Change, Leaf, Rest, sides};
 use crate::resolve::actions::subject::wrong_dimensions;
 use crate::resolve::binding::key_called;
 use crate::resolve::cast::Cast;
@@ -45,13 +45,12 @@ pub fn walker(
             limbs.push(limb);
         }
     }
-    let is_usual = |name| LEG_PAIRS.as_flattened().contains(&name) || ARM_PAIRS.as_flattened().contains(&name);
+    let is_usual = |name| sides::is_one_of_a_pair(name, "leg") || sides::is_one_of_a_pair(name, "arm");
     limbs.extend(descendants(&cast.nodes, node).filter(|&part| is_usual(cast.node(part).name())));
     let has_legs = match &args.legs {
         Some(legs) => !legs.is_empty(),
-        None => {
-            LEG_PAIRS.iter().any(|pair| pair.iter().all(|&leg| limbs.iter().any(|&limb| cast.node(limb).name() == leg)))
-        }
+        None => sides::pairs("leg")
+            .any(|pair| pair.iter().all(|leg| limbs.iter().any(|&limb| cast.node(limb).name() == leg))),
     };
 
     let mut parts = Vec::new();
@@ -94,7 +93,12 @@ fn gait(play: &Play, args: &Walk, view: &str, has_legs: bool, node: NodeId, pass
     let rig = pass.cast.rig(node);
     let fallback = if has_legs { Gait::Legs } else { Gait::Glide };
     let own = pass.cast.entity(node).and_then(|entity| entity.character()?.gait);
-    let wanted = args.gait.or(own).or(rig.and_then(|rig| rig.gait)).unwrap_or(fallback);
+    let Some(wanted) = args.gait.or(own).or(rig.and_then(|rig| rig.gait)) else {
+        if !has_legs && args.legs.is_none() {
+            warn_of_idle_legs(play, node, pass);
+        }
+        return fallback;
+    };
     let has_side = rig.is_some_and(|rig| {
         rig.set(VIEW).is_some_and(|set| rig.sets[set].key("side").is_some()) || rig.rest_view.as_deref() == Some("side")
     });
@@ -108,6 +112,20 @@ fn gait(play: &Play, args: &Walk, view: &str, has_legs: bool, node: NodeId, pass
     let message = format!("the gait `{}` needs {need}, so `{}` is used", wanted.name(), fallback.name());
     pass.report.add(play.place_of("gait").warning(message, help));
     fallback
+}
+
+/// A figure that has no legs may glide, but one whose legs were not recognised would do so by mistake.
+fn warn_of_idle_legs(play: &Play, node: NodeId, pass: &Pass) {
+    const LEG_WORDS: &str = "leg legs thigh shin calf foot feet bein gamba jambe perna pierna нога 脚 足 腿 다리";
+    let is_leg_like = |name: &&str| {
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        words.any(|word| LEG_WORDS.split(' ').any(|leg| leg == word || sides::is_one_of_a_pair(word, leg)))
+    };
+    let mut names = descendants(&pass.cast.nodes, node).map(|part| pass.cast.node(part).name());
+    let Some(leg) = names.find(is_leg_like) else { return };
+    let message = format!("`{}` glides, because it has `{leg}` but no left and right leg", pass.cast.node(node).path);
+    let help = "name two parts `leg_l` and `leg_r`, list them in the walk's `legs`, or give it a `gait`";
+    pass.report.add(play.place_of("legs").warning(message, help));
 }
 
 /// From where it stands through the points of the walk's `to`, if it has any.
