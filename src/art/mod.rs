@@ -16,7 +16,7 @@ use glam::DVec2;
 pub use bitmap::{Bitmap, Level};
 pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
-pub use svg::{Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
+pub use svg::{Hidden, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 
 use crate::base::color::Color;
 use crate::base::diagnostic::{Place, Report};

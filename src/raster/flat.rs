@@ -36,10 +36,10 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     // is drawn smaller and then enlarged.
     let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / Vector::LARGEST_TILE;
     if excess <= 1.0 {
-        resvg::render(&vector.tree, transform, &mut pixmap);
+        super::vector::draw(&vector.tree, transform, &mut pixmap);
     } else if let Some(mut small) = Pixmap::new((width as f32 / excess) as u32 + 1, (height as f32 / excess) as u32 + 1)
     {
-        resvg::render(&vector.tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
+        super::vector::draw(&vector.tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
         let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         pixmap.draw_pixmap(0, 0, small.as_ref(), &smooth, Transform::from_scale(excess, excess), None);
     }

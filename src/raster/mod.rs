@@ -18,6 +18,7 @@ mod painter;
 mod silhouette;
 mod sprite;
 mod tilt;
+mod vector;
 mod yuv;
 
 pub use canvas::{Canvas, PixelFormat};

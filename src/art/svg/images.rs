@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use image::{ImageFormat, ImageReader};
 use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
+use super::losses::{Hidden, warn_of_undrawn};
 use super::markup::{parse_xml, read_markup};
 use super::shapes;
 use crate::art::image_file::{decode_picture, encode_png, is_plain};
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::digest::Digest;
 use crate::base::limits;
 use crate::input::{Files, at_most};
@@ -151,7 +152,7 @@ impl<'a> Images<'a> {
         }
         let depth = self.account().enclosing.len() + 1;
         at_most(depth, limits::SVG_IMAGE_NESTING, "levels of SVG images inside others", self.start)?;
-        let text = self.markup(data).map_err(|fault| self.unreadable(name, &fault.message))?;
+        let text = self.markup(name, data).map_err(|fault| self.unreadable(name, &fault.message))?;
         self.account().enclosing.push(digest);
         let resolvers = Resolvers { image_href: self.resolver_from(file), font: resolvers.font };
         let tree = Tree::from_str(&text, options, &resolvers);
@@ -159,9 +160,15 @@ impl<'a> Images<'a> {
         tree.map(ImageKind::SVG).map_err(|cause| self.unreadable(name, &cause.to_string()))
     }
 
-    fn markup(&self, data: &[u8]) -> Result<String, Diagnostic> {
+    fn markup(&self, name: &str, data: &[u8]) -> Result<String, Diagnostic> {
         let text = read_markup(data, &self.start.file)?;
-        self.charge(shapes::count(&parse_xml(&text, self.start)?, self.start)?)?;
+        let document = parse_xml(&text, self.start)?;
+        self.charge(shapes::count(&document, self.start)?)?;
+        let losses = Report::default();
+        warn_of_undrawn(&document, Hidden::StaysHidden, self.start, &losses);
+        for loss in losses.into_sorted() {
+            self.account().faults.push(self.start.warning(format!("in {name}, {}", loss.message), loss.help));
+        }
         Ok(text)
     }
 

@@ -8,6 +8,7 @@ use flate2::read::GzDecoder;
 use resvg::usvg::roxmltree::{Document, Error, Node, ParsingOptions, TextPos};
 
 use super::colors::respelt;
+use super::css::flattened;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::input::{at_most, decode_text};
@@ -16,7 +17,7 @@ pub fn is_zipped(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
-/// The text of the SVG or SVGZ file at `path`.
+/// The text of the SVG or SVGZ file at `path`, with its styles and colours in terms that usvg reads.
 pub fn read_markup(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
     let start = Place::start_of(path);
     let check = |size| at_most(size, limits::SVG_BYTES, "bytes in an SVG, once expanded", &start);
@@ -32,7 +33,10 @@ pub fn read_markup(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
         decode_text(bytes, path)?
     };
     check(expanded_size(&text))?;
-    Ok(respelt(text, &start))
+    // Whoever parses the text reports what is wrong with it.
+    let Ok(document) = parse_xml(&text, &start) else { return Ok(text) };
+    let restyled = flattened(&document, &start)?;
+    Ok(respelt(restyled.unwrap_or(text), &start))
 }
 
 /// The bytes that `text` comes to once each `&name;` is replaced by what its DTD declares.

@@ -1,6 +1,7 @@
 //! SVG files, resolved once into paths.
 
 mod colors;
+mod css;
 mod effects;
 mod excerpt;
 mod fonts;
@@ -8,6 +9,7 @@ mod images;
 mod losses;
 mod markup;
 mod shapes;
+mod unmet;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -17,6 +19,7 @@ use resvg::usvg::roxmltree::{self, Document};
 use resvg::usvg::{self, Options, Resolvers, Tree};
 
 pub use excerpt::{Step, SvgSource};
+pub use losses::Hidden;
 pub use markup::{escaped, is_zipped, link_of, read_markup};
 
 use super::{Art, Content};
@@ -52,7 +55,7 @@ pub fn is_svg(path: &Path) -> bool {
 pub fn load(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option<Art> {
     let start = Place::start_of(path);
     let text = report.ok(read_markup(bytes, path))?;
-    let document = parse_svg(&text, &start, report)?;
+    let document = parse_svg(&text, Hidden::StaysHidden, &start, report)?;
     let resized = without_lone_dimension(&document);
     let document = match &resized {
         Some(text) => report.ok(parse_xml(text, &start))?,
@@ -62,10 +65,10 @@ pub fn load(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option
 }
 
 /// Parses a whole file, refuses one that stands for too much, and reports whatever in it cannot be drawn.
-pub fn parse_svg<'a>(text: &'a str, start: &Place, report: &Report) -> Option<Document<'a>> {
+pub fn parse_svg<'a>(text: &'a str, hidden: Hidden, start: &Place, report: &Report) -> Option<Document<'a>> {
     let document = report.ok(parse_xml(text, start))?;
     report.ok(shapes::count(&document, start))?;
-    losses::warn_of_undrawn(&document, start, report);
+    losses::warn_of_undrawn(&document, hidden, start, report);
     Some(document)
 }
 

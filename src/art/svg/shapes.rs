@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 
 use resvg::usvg::roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+use simplecss::{DeclarationTokenizer, StyleSheet};
 
+use super::css::Styled;
 use super::markup::{linked_ids, place_at, too_complex};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
@@ -176,28 +177,4 @@ fn own_tally(element: Node) -> Tally {
     // A corner takes about this many bytes at the least, as in `1,2 `.
     let corners = if ["path", "polyline", "polygon"].contains(&tag) { bytes / 4 } else { 0 };
     Tally { shapes: 1 + letters + bytes / limits::BYTES_A_SHAPE, painted, corners: painted + corners, levels: 0 }
-}
-
-struct Styled<'a>(Node<'a, 'a>);
-
-impl simplecss::Element for Styled<'_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().map(Self)
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.0.prev_sibling_element().map(Self)
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.0.has_tag_name(name)
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0.attribute(name).is_some_and(|value| operator.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.0.prev_sibling_element().is_none()
-    }
 }

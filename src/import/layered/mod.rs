@@ -18,7 +18,7 @@ pub use settings::VERSION_KEY;
 
 use super::Context;
 use super::assets::identity;
-use crate::art::{SvgSource, is_svg, parse_svg, read_markup};
+use crate::art::{Hidden, SvgSource, is_svg, parse_svg, read_markup};
 use crate::base::diagnostic::{Place, Report};
 use crate::builtin::puppet::Puppet;
 use crate::input::{Dialect, Fields, Node, parse_document};
@@ -79,7 +79,7 @@ fn settings_of<'a>(document: &'a Node, context: &Context<'a>) -> Option<Fields<'
 fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, context: &Context) -> Option<Rig> {
     let report = context.report;
     let document = match &svg {
-        Some((text, start)) => Some((parse_svg(text, start, report)?, start)),
+        Some((text, start)) => Some((parse_svg(text, Hidden::MayShow, start, report)?, start)),
         None => None,
     };
     let source = match &document {

@@ -12,7 +12,7 @@ use skrifa::raw::TableProvider;
 use super::{ID_PREFIX, Picture, Request, first_fault, palette, transform_of};
 use crate::art::svg::is_zipped;
 use crate::art::text::font::FontFile;
-use crate::art::{Content, Step, SvgSource, parse_svg, read_markup};
+use crate::art::{Content, Hidden, Step, SvgSource, parse_svg, read_markup};
 use crate::base::color::Color;
 use crate::base::diagnostic::{Place, Report};
 use crate::base::limits;
@@ -28,7 +28,9 @@ pub fn paint(face: &skrifa::Font, bytes: &[u8], file: &FontFile, request: Reques
     let start = Place::start_of(&file.path);
     // Warnings about the whole document may be about other glyphs, so only a refusal counts.
     let whole = Report::default();
-    let Some(document) = parse_svg(&text, &start, &whole) else { return first_fault(whole).map(|()| None) };
+    let Some(document) = parse_svg(&text, Hidden::StaysHidden, &start, &whole) else {
+        return first_fault(whole).map(|()| None);
+    };
 
     let report = Report::default();
     let mut picture = None;

@@ -1,0 +1,86 @@
+//! Draws a resolved SVG with tiny-skia.
+//!
+//! resvg does this well, except that it filters a picture up to five times as wide and as high as what shows. A
+//! drawing that would need so much is drawn here, in the same steps, with each filter given only what it can reach.
+
+mod filters;
+mod layers;
+mod paints;
+mod stencils;
+
+use resvg::usvg::{Group, ImageKind, Node, Tree};
+use tiny_skia::{BlendMode, IntRect, Pixmap, PixmapMut, PixmapPaint, Transform};
+
+pub fn draw(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
+    let Some(view) = View::of(target.width(), target.height()) else { return };
+    if filters::has_oversized(tree.root(), transform, view) {
+        draw_children(tree.root(), transform, view, target);
+    } else {
+        resvg::render(tree, transform, target);
+    }
+}
+
+/// What matters of the plane, in the pixels of the picture that is being drawn on.
+#[derive(Clone, Copy)]
+struct View {
+    /// All that can show.
+    shown: IntRect,
+    /// No filter reads from beyond this.
+    horizon: IntRect,
+    /// The pixels that one filtered layer may have.
+    budget: f32,
+}
+
+impl View {
+    fn of(width: u32, height: u32) -> Option<Self> {
+        /// A filter holds about four pictures at once, so this is some 250 MB.
+        const LEAST_BUDGET: f32 = 16e6;
+        let shown = IntRect::from_xywh(0, 0, width, height)?;
+        let horizon = shown.make_outset(i32::try_from(width).ok()? * 2, i32::try_from(height).ok()? * 2)?;
+        Some(Self { shown, horizon, budget: LEAST_BUDGET.max(3.0 * pixels_in(shown)) })
+    }
+}
+
+fn pixels_in(area: IntRect) -> f32 {
+    area.width() as f32 * area.height() as f32
+}
+
+fn draw_children(parent: &Group, transform: Transform, view: View, target: &mut PixmapMut) {
+    for node in parent.children() {
+        match node {
+            Node::Group(group) => draw_group(group, transform, view, target),
+            Node::Text(text) => draw_group(text.flattened(), transform, view, target),
+            Node::Path(path) if paints::can_paint(path) => {
+                paints::draw(path, BlendMode::SourceOver, transform, view, target);
+            }
+            Node::Image(image) if image.is_visible() => match image.kind() {
+                ImageKind::SVG(tree) => draw_nested(tree, transform, target),
+                _ => draw_with_resvg(node, transform, target),
+            },
+            Node::Path(_) | Node::Image(_) => draw_with_resvg(node, transform, target),
+        }
+    }
+}
+
+fn draw_group(group: &Group, outer: Transform, view: View, target: &mut PixmapMut) {
+    let transform = outer.pre_concat(group.transform());
+    if group.should_isolate() {
+        layers::draw(group, transform, view, target);
+    } else {
+        draw_children(group, transform, view, target);
+    }
+}
+
+/// An SVG that is an image in another has its own backdrop to blend with.
+fn draw_nested(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
+    let Some(mut picture) = Pixmap::new(target.width(), target.height()) else { return };
+    draw(tree, transform, &mut picture.as_mut());
+    target.draw_pixmap(0, 0, picture.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+}
+
+fn draw_with_resvg(node: &Node, transform: Transform, target: &mut PixmapMut) {
+    // resvg moves a lone node to the corner of the picture, which is undone beforehand.
+    if let Some(bounds) = node.abs_layer_bounding_box() {
+        resvg::render_node(node, transform.pre_translate(bounds.x(), bounds.y()), target);
+    }
+}
