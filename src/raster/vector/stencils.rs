@@ -4,6 +4,7 @@ use resvg::usvg::{self, ClipPath, ColorInterpolation, Group, Node};
 use tiny_skia::{BlendMode, Color, FillRule, Mask, MaskType, PathBuilder, Pixmap, PixmapPaint, Transform};
 
 use super::{View, draw_children, paints};
+use crate::base::color::srgb_to_linear;
 
 pub(super) fn clip(outline: &ClipPath, transform: Transform, view: View, layer: &mut Pixmap) -> Option<()> {
     // The shapes are cut out of a solid card, so what is left of the card is what they leave out.
@@ -63,11 +64,7 @@ pub(super) fn mask(source: &usvg::Mask, transform: Transform, view: View, layer:
 }
 
 fn make_linear(picture: &mut Pixmap) {
-    let linear: [f32; 256] = std::array::from_fn(|level| {
-        let encoded = level as f32 / 255.0;
-        let light = if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) };
-        (light * 255.0).round()
-    });
+    let linear: [f32; 256] = std::array::from_fn(|level| (srgb_to_linear(level as f32 / 255.0) * 255.0).round());
     for [red, green, blue, alpha] in picture.data_mut().as_chunks_mut::<4>().0 {
         let opacity = f32::from(*alpha) / 255.0;
         for channel in [red, green, blue] {
