@@ -13,7 +13,7 @@ use crate::input::{Origin, Reloadable};
 pub struct Bitmap {
     /// The image and its mipmaps, each half the size of the one before, down to one pixel.
     pub levels: Reloadable<Vec<Level>>,
-    /// Of the file or the pixels that the levels are made from.
+    /// Of the file that the levels are made from.
     source: Digest,
 }
 
@@ -61,12 +61,6 @@ pub fn bytes_with_mipmaps([width, height]: [u32; 2]) -> u64 {
 }
 
 impl Bitmap {
-    /// A picture that was made in memory.
-    pub fn new(image: RgbaImage) -> Self {
-        let source = blake3::Hasher::new().update(&image.width().to_le_bytes()).update(image.as_raw()).finalize();
-        Self { levels: Reloadable::resident(levels_of(image)), source }
-    }
-
     /// The picture in a file whose header gives `size`. It is decoded when it is first wanted.
     pub fn in_file(origin: &Origin, size: [u32; 2]) -> Result<Self, Diagnostic> {
         let load = |origin: &Origin| {

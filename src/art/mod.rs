@@ -51,7 +51,7 @@ impl Art {
         let bytes = report.ok(files.read(path, named_at))?;
         let may_be_svg = is_svg(path) || svg::is_zipped(&bytes) || bytes.trim_ascii_start().starts_with(b"<");
         if image::guess_format(&bytes).is_err() && may_be_svg {
-            return svg::load(path, &bytes, files, report);
+            return svg::load(path, named_at, &bytes, files, report);
         }
         let origin = Origin::new(path, named_at, files);
         let size = report.ok(image_file::read_size(&bytes).map_err(|cause| bitmap::unreadable(&origin, &cause)))?;
@@ -64,7 +64,8 @@ impl Art {
     pub fn bulk(&self) -> Option<Arc<dyn Member>> {
         match &self.content {
             Content::Bitmap(bitmap) => bitmap.levels.member(),
-            Content::Vector(_) | Content::Panel(_) => None,
+            Content::Vector(vector) => vector.tree.member(),
+            Content::Panel(_) => None,
         }
     }
 

@@ -134,6 +134,9 @@ impl AssetFinder {
                 });
                 assets.extend_from_slice(found);
             }
+            if let EntityKind::Solid(solid) = &entity.kind {
+                assets.extend(solid.asset().members());
+            }
         }
         let mut seen = HashSet::new();
         assets.retain(|asset| seen.insert(Arc::as_ptr(asset).addr()));

@@ -85,7 +85,10 @@ impl Pool {
     }
 
     pub(super) fn add_fault(&self, fault: Diagnostic) {
-        self.state().faults.push(fault);
+        let mut state = self.state();
+        if !state.faults.contains(&fault) {
+            state.faults.push(fault);
+        }
     }
 
     pub(super) fn enrol(&self, member: Weak<dyn Member>) {

@@ -34,9 +34,13 @@ impl Origin {
         }
     }
 
-    /// Whether values from it may be dropped. Only a film's are; a model or a rig that is opened by itself is held whole.
-    pub fn is_pooled(&self) -> bool {
-        self.files.pool().is_some()
+    /// Passes on to the film what a late load found amiss.
+    pub fn warn(&self, warnings: Vec<Diagnostic>) {
+        if let Some(pool) = self.files.pool() {
+            for warning in warnings {
+                pool.add_fault(warning);
+            }
+        }
     }
 
     /// Runs `read`, which must read the asset's files as they were first read, and fails if they now hold anything else.

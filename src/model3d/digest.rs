@@ -24,10 +24,12 @@ impl Digestible for Asset {
             visibility: _,
             declared_roles: _,
             why_unseen: _,
+            bulk: _,
         } = self;
         // An asset is in many frames, so its digest is worked out once and kept.
-        digester.add(looks.get_or_init(|| {
-            Digester::default().add(meshes).add(skins).add(materials).add(rest_bounds).add(is_cuboid).finish()
+        digester.add(looks.get_or_init(|| match self.painted() {
+            Some(painted) => Digester::default().add(&*painted).finish(),
+            None => Digester::default().add(meshes).add(skins).add(materials).add(rest_bounds).add(is_cuboid).finish(),
         }));
     }
 }

@@ -4,6 +4,7 @@
 //! A [`LocalPose`] gives a [`WorldPose`], and that deforms meshes. Each step is pure.
 
 mod bounds;
+mod bulk;
 pub mod clip;
 mod digest;
 pub mod joints;
@@ -17,6 +18,7 @@ mod shells;
 mod skin;
 
 pub use bounds::Bounds;
+pub use bulk::Bulk;
 pub use material::{Alpha, Map, Material, Texture, Wrap};
 pub use model::{Asset, Mesh};
 pub use pose::{LocalPose, WorldPose};

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use super::clip::{Clip, Target};
 use super::pose::{LocalPose, Trs};
 use super::role::Mapping;
-use super::{Bounds, Material, root_motion, shells};
+use super::{Bounds, Bulk, Material, root_motion, shells};
 use crate::base::digest::Digest;
 
 pub struct Asset {
@@ -34,8 +34,11 @@ pub struct Asset {
     pub why_unseen: Option<&'static str>,
     /// Worked out when a cached render first shows it.
     pub looks: OnceLock<Digest>,
+    /// Where its vertices and materials are, if this is only an outline.
+    pub bulk: Option<Bulk>,
 }
 
+#[derive(Clone)]
 pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
@@ -43,7 +46,7 @@ pub struct Node {
 }
 
 /// Which nodes are hidden. A hidden node hides its meshes, and the nodes under it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Visibility {
     /// Those that hide themselves with no clip playing.
     pub hidden: BTreeSet<usize>,
@@ -52,9 +55,11 @@ pub struct Visibility {
 }
 
 /// Each joint's node, and the transform from the mesh's space into that joint's.
+#[derive(Clone)]
 pub struct Skin(pub Vec<(usize, Affine3A)>);
 
 /// A weight that shapes one or more meshes.
+#[derive(Clone)]
 pub struct Morph {
     pub name: String,
     pub rest: f32,
@@ -207,6 +212,7 @@ impl Asset {
             is_cuboid: false,
             why_unseen: None,
             looks: OnceLock::new(),
+            bulk: None,
         }
     }
 

@@ -134,6 +134,7 @@ impl WorldPose {
 
     /// The deformed positions of those `meshes`.
     pub fn vertices(&self, asset: &Asset, left_out: &[usize]) -> Vec<Vec3> {
+        let asset = &*asset.shaped();
         self.meshes(asset, left_out)
             .flat_map(|mesh| deform(asset, mesh, self))
             .map(|vertex| vertex.position())

@@ -32,14 +32,15 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
         return;
     };
+    let Some(tree) = vector.tree.get() else { return };
     // resvg draws a pattern's tile at its final size. When that would be too large, the whole picture
     // is drawn smaller and then enlarged.
     let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / Vector::LARGEST_TILE;
     if excess <= 1.0 {
-        super::vector::draw(&vector.tree, transform, &mut pixmap);
+        super::vector::draw(&tree, transform, &mut pixmap);
     } else if let Some(mut small) = Pixmap::new((width as f32 / excess) as u32 + 1, (height as f32 / excess) as u32 + 1)
     {
-        super::vector::draw(&vector.tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
+        super::vector::draw(&tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
         let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         pixmap.draw_pixmap(0, 0, small.as_ref(), &smooth, Transform::from_scale(excess, excess), None);
     }

@@ -36,6 +36,7 @@ impl DrawList {
                 Picture::Silhouette(_) | Picture::Grain(_) => {}
                 Picture::Meshes(scene) => {
                     for figure in &scene.figures {
+                        leases.extend(figure.asset.leases());
                         if let Some(card) = &figure.card {
                             card.list.lease_assets(leases);
                         }

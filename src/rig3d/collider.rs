@@ -35,6 +35,7 @@ impl Collider {
         if asset.is_cuboid {
             return Self::Box(asset.rest_bounds.max);
         }
+        let asset = &*asset.shaped();
         let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
         let mut triangles = Vec::new();
         let mut first = 0;

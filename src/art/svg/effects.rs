@@ -19,7 +19,7 @@ const WIDEST_SHAPE: f32 = 5e8;
 
 /// The pattern tile that is as large as can be drawn when a shape of this `span` is.
 pub fn tile_for(span: f32) -> f32 {
-    span * (super::Vector::LARGEST_TILE / WIDEST_SHAPE)
+    span * (<super::Vector>::LARGEST_TILE / WIDEST_SHAPE)
 }
 
 /// Checks `tree` against the limits, and gives its [`super::Vector::largest_tile`].

@@ -207,7 +207,7 @@ impl<'a> SvgSource<'a> {
         self.vector(body, links, shift).map(|vector| vector.tree)
     }
 
-    fn vector(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Vector> {
+    fn vector(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Vector<Tree>> {
         let root = self.root();
         let mut writer = Writer { text: format!(r#"<svg xmlns="{SVG}" xmlns:xlink="{XLINK}""#), links };
         // As for any SVG, a lone side gives way to the `viewBox`.

@@ -27,6 +27,8 @@ pub struct Images<'a> {
 #[derive(Default)]
 pub struct Account {
     pub digests: Vec<Digest>,
+    /// Of all their files.
+    pub bytes: usize,
     pub faults: Vec<Diagnostic>,
     /// In all the images so far.
     shapes: usize,
@@ -104,6 +106,7 @@ impl<'a> Images<'a> {
         self.charge(data.len() / limits::BYTES_A_SHAPE)?;
         let digest = blake3::hash(&data);
         self.account().digests.push(digest);
+        self.account().bytes += data.len();
         let Ok(format) = image::guess_format(&data) else {
             return self.read_svg(name, &data, digest, file, options, resolvers);
         };

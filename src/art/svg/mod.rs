@@ -23,11 +23,11 @@ pub use losses::Hidden;
 pub use markup::{escaped, is_zipped, link_of, read_markup};
 
 use super::{Art, Content};
-use crate::base::diagnostic::{Place, Report};
+use crate::base::diagnostic::{Diagnostic, Place, Report, Severity};
 use crate::base::digest::{Digest, Digester, digestible};
 use crate::base::geometry::Rect;
 use crate::base::limits;
-use crate::input::Files;
+use crate::input::{Files, Origin, Reloadable};
 use fonts::BundledFonts;
 use images::Images;
 use markup::{parse_xml, too_complex};
@@ -35,24 +35,52 @@ use markup::{parse_xml, too_complex};
 /// The help for a file that is past a limit.
 const SIMPLIFY: &str = "simplify the drawing, or export it as a PNG";
 
-pub struct Vector {
-    pub tree: Tree,
+/// An SVG of fewer bytes is held whole, since reading it again would cost more than it saves.
+const LEAST_POOLED: usize = 128 << 10;
+
+/// While it is being made, its `tree` is a plain [`Tree`].
+pub struct Vector<T = Reloadable<Tree>> {
+    pub tree: T,
     /// The longest side, in the art's space, of any pattern's tile. A whole tile is rasterised
     /// however little of it shows. Art whose tile would be too large is drawn smaller and enlarged,
     /// so a vast shape, which needs the same, counts as a tile too.
     pub largest_tile: f32,
     /// Of the markup and the images that the tree was made from.
     source: Digest,
+    /// Roughly what the tree takes in memory.
+    bytes: usize,
 }
 
-digestible!(Vector { source } ignoring { tree, largest_tile });
+digestible!(Vector { source } ignoring { tree, largest_tile, bytes });
 
 /// By its name alone.
 pub fn is_svg(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["svg", "svgz"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
 }
 
-pub fn load(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option<Art> {
+/// `bytes` are all that has been read through `files`, which are from [`Files::fingerprinting`].
+pub fn load(path: &Path, named_at: &Place, bytes: &[u8], files: &Files, report: &Report) -> Option<Art> {
+    let vector = read(path, bytes, files, report)?;
+    if vector.bytes < LEAST_POOLED {
+        return Some(from_vector(vector));
+    }
+    let origin = Origin::new(path, named_at, files);
+    let size = vector.bytes as u64;
+    Some(art_of(vector, |tree| Reloadable::loaded(tree, &origin, size, read_again)))
+}
+
+fn read_again(origin: &Origin) -> Result<Tree, Diagnostic> {
+    origin.read_again(|files| {
+        let report = Report::default();
+        let vector = read(&origin.path, &files.read(&origin.path, &origin.named_at)?, files, &report);
+        if let Some(error) = report.into_sorted().into_iter().find(|fault| fault.severity == Severity::Error) {
+            return Err(error);
+        }
+        vector.map(|vector| vector.tree).ok_or_else(|| origin.named_at.error("cannot read this SVG", SIMPLIFY))
+    })
+}
+
+pub(super) fn read(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option<Vector<Tree>> {
     let start = Place::start_of(path);
     let text = report.ok(read_markup(bytes, path))?;
     let document = parse_svg(&text, Hidden::StaysHidden, &start, report)?;
@@ -61,7 +89,7 @@ pub fn load(path: &Path, bytes: &[u8], files: &Files, report: &Report) -> Option
         Some(text) => report.ok(parse_xml(text, &start))?,
         None => document,
     };
-    convert(&document, &start, files, report).map(from_vector)
+    convert(&document, &start, files, report)
 }
 
 /// Parses a whole file, refuses one that stands for too much, and reports whatever in it cannot be drawn.
@@ -77,7 +105,7 @@ fn options() -> Options {
 }
 
 /// Resolves a document into paths. Problems are reported at `start`.
-fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -> Option<Vector> {
+fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -> Option<Vector<Tree>> {
     let fonts = BundledFonts::default();
     let images = Images::new(start, files);
     // usvg panics on a filter, mask or pattern whose region rounds to nothing, which depends on what it is applied to.
@@ -99,17 +127,20 @@ fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -
         _ => start.error(format!("cannot read this SVG: {cause}"), help),
     }))?;
     let largest_tile = report.ok(effects::survey(&tree, start, report))?;
-    Some(Vector { largest_tile, ..Vector::new(tree, document.input_text(), images.digests) })
+    let vector = Vector::new(tree, document.input_text(), images.digests);
+    Some(Vector { largest_tile, bytes: vector.bytes + images.bytes, ..vector })
 }
 
 impl Vector {
     /// Pixels along a pattern's tile. Art magnified beyond this is drawn smaller and enlarged.
     pub const LARGEST_TILE: f32 = 8192.0;
+}
 
+impl Vector<Tree> {
     fn new(tree: Tree, markup: &str, images: Vec<Digest>) -> Self {
         // Generated shapes reach only a little outside their box.
         let largest_tile = effects::tile_for(4.0 * tree.size().width().max(tree.size().height()));
-        Self { tree, largest_tile, source: Digester::default().add(markup).add(&images).finish() }
+        Self { tree, largest_tile, source: Digester::default().add(markup).add(&images).finish(), bytes: markup.len() }
     }
 }
 
@@ -139,11 +170,15 @@ impl Art {
     }
 }
 
-fn from_vector(vector: Vector) -> Art {
-    let tree = &vector.tree;
+fn from_vector(vector: Vector<Tree>) -> Art {
+    art_of(vector, Reloadable::resident)
+}
+
+fn art_of(vector: Vector<Tree>, hold: impl FnOnce(Tree) -> Reloadable<Tree>) -> Art {
+    let Vector { tree, largest_tile, source, bytes } = vector;
     let ink = tree.root().layer_bounding_box().map_or(Rect::from_size(DVec2::ZERO), |ink| rect_of(ink.to_rect()));
     let size = DVec2::new(tree.size().width().into(), tree.size().height().into());
-    Art { size, ink, content: Content::Vector(Box::new(vector)) }
+    Art { size, ink, content: Content::Vector(Box::new(Vector { tree: hold(tree), largest_tile, source, bytes })) }
 }
 
 fn rect_of(found: usvg::Rect) -> Rect {

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use image::{ImageFormat, ImageReader};
+use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::source::{Flaw, Source, is_remote};
 use super::tally::Count;
@@ -34,21 +34,55 @@ pub enum Stored<'a> {
     Linked(Vec<String>),
 }
 
+/// Whether a model's textures are decoded as it is loaded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Decoding {
+    Always,
+    /// Large ones get stand-ins of one texel, so that a film decodes only those of the shots that it draws.
+    IfSmall,
+}
+
+/// What became of a model's textures.
+#[derive(Clone, Copy, Default)]
+pub struct Decoded {
+    /// The memory that they take once they are decoded.
+    pub bytes: u64,
+    pub are_stand_ins: bool,
+}
+
 /// Those of `images` that can be read. All are measured before any is decoded.
 pub fn decode_all(images: &BTreeMap<Use, Image>, source: &Source) -> Result<Textures, Flaw> {
-    for bytes in images.values().filter_map(|image| image.bytes(source)) {
+    /// Decoding this many takes about as long as reading a model's meshes a second time.
+    const MOST_SMALL_PIXELS: u64 = 1 << 20;
+    let mut files = Vec::new();
+    let mut pixels = 0;
+    for (&key, image) in images {
+        let Some(bytes) = image.bytes(source) else { continue };
+        let own_pixels = pixels_in(&bytes).unwrap_or(0);
         source.tally.add(Count::Bytes, bytes.len())?;
-        source.tally.add(Count::TexturePixels, pixels_in(&bytes).unwrap_or(0))?;
+        source.tally.add(Count::TexturePixels, own_pixels)?;
+        pixels += own_pixels;
+        files.push((key, &image.name, bytes));
     }
-    let decode = |(&key @ (_, is_color), image): (&Use, &Image)| match decode_image(&image.bytes(source)?) {
-        Ok(pixels) => Some((key, Arc::new(Texture::new(&pixels, is_color)))),
-        Err(cause) => {
-            let help = format!("save it as PNG, JPEG, WebP or TGA, of up to {} pixels a side", limits::SIDE);
-            source.warn(&format!("the texture `{}` is left out: {cause}", image.name), help);
-            None
+    let are_stand_ins = source.decoding == Decoding::IfSmall && pixels > MOST_SMALL_PIXELS;
+    // A texel has four bytes, and mipmaps add a third.
+    source.decoded.set(Decoded { bytes: pixels * 4 * 4 / 3, are_stand_ins });
+
+    let mut textures = Textures::new();
+    for (key @ (_, is_color), name, bytes) in files {
+        let decoded =
+            if are_stand_ins { Ok(RgbaImage::from_pixel(1, 1, [255; 4].into())) } else { decode_image(&bytes) };
+        match decoded {
+            Ok(pixels) => {
+                textures.insert(key, Arc::new(Texture::new(&pixels, is_color)));
+            }
+            Err(cause) => {
+                let help = format!("save it as PNG, JPEG, WebP or TGA, of up to {} pixels a side", limits::SIDE);
+                source.warn(&format!("the texture `{name}` is left out: {cause}"), help);
+            }
         }
-    };
-    Ok(images.iter().filter_map(decode).collect())
+    }
+    Ok(textures)
 }
 
 /// By its header, unless it will not be decoded at all.

@@ -3,17 +3,21 @@
 mod fbx;
 mod gltf;
 mod images;
+mod pooled;
 mod skeleton;
 mod soundness;
 mod source;
 mod tally;
 
+use std::cell::Cell;
 use std::path::Path;
 
 use super::foreign;
 use crate::base::diagnostic::{Place, Report};
 use crate::input::{Files, decode_text, has_extension};
 use crate::model3d::Asset;
+use images::{Decoded, Decoding};
+pub use pooled::load_pooled;
 use source::{Flaw, Source};
 use tally::Tally;
 
@@ -23,9 +27,20 @@ pub fn is_model(path: &Path) -> bool {
 
 /// Reads a glTF, GLB, VRM or FBX file.
 pub fn load(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Asset> {
+    load_with(path, named_at, files, report, Decoding::Always).map(|(asset, _)| asset)
+}
+
+fn load_with(
+    path: &Path,
+    named_at: &Place,
+    files: &Files,
+    report: &Report,
+    decoding: Decoding,
+) -> Option<(Asset, Decoded)> {
     let bytes = report.ok(files.read(path, named_at))?;
-    let source = Source { path, named_at, files, report, tally: Tally::default() };
-    report.ok(read(bytes, &source).map_err(|flaw| source.refusal(flaw)))
+    let source = Source { path, named_at, files, report, tally: Tally::default(), decoding, decoded: Cell::default() };
+    let asset = report.ok(read(bytes, &source).map_err(|flaw| source.refusal(flaw)))?;
+    Some((asset, source.decoded.get()))
 }
 
 fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {

@@ -1,7 +1,9 @@
 //! The model file that is being loaded, and what can be wrong with it.
 
+use std::cell::Cell;
 use std::path::Path;
 
+use super::images::{Decoded, Decoding};
 use super::tally::Tally;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::input::Files;
@@ -12,6 +14,8 @@ pub struct Source<'a> {
     pub files: &'a Files,
     pub report: &'a Report,
     pub tally: Tally,
+    pub decoding: Decoding,
+    pub decoded: Cell<Decoded>,
 }
 
 /// Why a file cannot be used. A bare phrase converts to one whose cure is to export the file again.

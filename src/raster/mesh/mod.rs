@@ -39,7 +39,7 @@ use triangles::Triangles;
 
 pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
     let [width, height] = scene.size;
-    let scene = &*scene.with_cards_painted();
+    let scene = &*scene.with_paint();
     let extras = surface::Extras::new(scene);
     let surfaces = surface::gather(scene, &extras);
     let (shadows, triangles): (Vec<_>, _) = rayon::join(

@@ -163,13 +163,16 @@ impl View {
 }
 
 impl MeshScene {
-    pub(super) fn with_cards_painted(&self) -> Cow<'_, Self> {
+    /// The same scene, with each card's picture drawn and each model's vertices and textures loaded.
+    pub(super) fn with_paint(&self) -> Cow<'_, Self> {
         let mut scene = Cow::Borrowed(self);
         for (index, figure) in self.figures.iter().enumerate() {
             if let Some(card) = &figure.card
                 && let Some(asset) = card.asset()
             {
                 scene.to_mut().figures[index].asset = Arc::new(asset);
+            } else if let Some(painted) = figure.asset.painted() {
+                scene.to_mut().figures[index].asset = painted;
             }
         }
         scene

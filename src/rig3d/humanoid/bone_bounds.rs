@@ -17,6 +17,7 @@ pub struct Skin {
 impl Skin {
     pub fn of(asset: &Asset, standing: &LocalPose, axes: Quat) -> Self {
         const MOST_POINTS: usize = 8000;
+        let asset = &*asset.shaped();
         let world_pose = asset.place(standing, Affine3A::from_quat(axes.inverse()));
         let every = asset.meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>().div_ceil(MOST_POINTS).max(1);
         let mut points = Vec::new();

@@ -259,8 +259,12 @@ fn ik(node: &Node, model: &AnimatedModel, context: &Context) -> Option<Ik> {
 
 /// The model at `path`, loaded once.
 fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
-    let load =
-        || Some(AnimatedModel::new(Arc::new(import::model::load(path, named_at, context.files, context.report)?), &[]));
+    let load = || {
+        Some(AnimatedModel::new(
+            Arc::new(import::model::load_pooled(path, named_at, context.files, context.report)?),
+            &[],
+        ))
+    };
     context.assets.models.get_or_load(identity(path), load)
 }
 

@@ -178,7 +178,7 @@ fn bones(figure: &Figure, lens: &Lens) -> Vec<Guide> {
 
 /// The edges of what a figure collides as, which is its shape at rest.
 fn edges(figure: &Figure) -> Vec<[Vec3; 2]> {
-    let asset = &figure.asset;
+    let asset = &*figure.asset.shaped();
     let Some(first) = asset.meshes.first() else { return Vec::new() };
     let rest = asset.place(&LocalPose::rest(asset), Affine3A::IDENTITY);
     let to_world = figure.placement.nodes[first.node] * rest.nodes[first.node].inverse();

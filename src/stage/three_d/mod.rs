@@ -17,6 +17,7 @@ use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Landings, Stage};
 use crate::base::geometry::{PixelRect, Rect};
+use crate::input::Lease;
 use crate::model3d::{Asset, Bounds, WorldPose};
 use crate::motion::property::Property;
 use crate::motion::values::SpatialValues;
@@ -47,6 +48,8 @@ pub struct Layer3d {
     duration: f64,
     /// The framing is worked out when the first frame is wanted, since checking a film needs none of it.
     framing: OnceLock<Framing>,
+    /// Posing goes through the models in turn, and none may be dropped to make room for the next.
+    _leases: Vec<Lease>,
 }
 
 pub fn point(values: &SpatialValues, properties: [Property; 3]) -> Vec3 {
@@ -65,10 +68,12 @@ impl Layer3d {
         let mut performers = Vec::new();
         let mut lights = Vec::new();
         let mut camera = None;
+        let mut leases = Vec::new();
         for ((entity, &node), acting) in entities.iter().zip(roots).zip(acting) {
             match &entity.kind {
                 EntityKind::Solid(solid) => {
-                    performers.push(Performer::new(node, solid.clone(), entity.step_hz, acting))
+                    leases.extend(solid.asset().leases());
+                    performers.push(Performer::new(node, solid.clone(), entity.step_hz, acting));
                 }
                 EntityKind::Light(light) => lights.push((node, *light)),
                 EntityKind::Camera(own) => camera = Some((node, own.clone())),
@@ -77,7 +82,17 @@ impl Layer3d {
         }
         let (camera_node, camera) = camera?;
         let first = entities.iter().position(Entity::is_3d)?;
-        Some(Self { first, performers, lights, camera_node, camera, followed, duration, framing: OnceLock::new() })
+        Some(Self {
+            first,
+            performers,
+            lights,
+            camera_node,
+            camera,
+            followed,
+            duration,
+            framing: OnceLock::new(),
+            _leases: leases,
+        })
     }
 }
 

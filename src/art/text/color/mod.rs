@@ -76,7 +76,7 @@ fn check(picture: &Picture, file: &FontFile) -> Result<(), String> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><g><g><g>{elements}</g></g></g></svg>"#
     );
     let report = Report::default();
-    crate::art::svg::load(&file.path, text.as_bytes(), &file.files, &report);
+    crate::art::svg::read(&file.path, text.as_bytes(), &file.files, &report);
     if report.has_errors() { first_fault(report) } else { Ok(()) }
 }
 

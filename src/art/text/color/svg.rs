@@ -103,7 +103,8 @@ fn excerpt<'a>(source: &SvgSource<'a>, element: Node<'a, 'a>, em: f64) -> Option
     let (art, corner) = source.art(&excerpts)?;
     let Content::Vector(vector) = &art.content else { return None };
 
-    let written = vector.tree.to_string(&WriteOptions { id_prefix: Some(ID_PREFIX.into()), ..WriteOptions::default() });
+    let written =
+        vector.tree.get()?.to_string(&WriteOptions { id_prefix: Some(ID_PREFIX.into()), ..WriteOptions::default() });
     let (_, within_root) = written.split_once('>')?;
     let (contents, _) = within_root.rsplit_once("</svg>")?;
     let placement = to_font_units(source.root(), em) * source.to_page.inverse() * DAffine2::from_translation(corner);
