@@ -46,7 +46,6 @@ impl Asset {
             clips: std::mem::take(&mut self.clips),
             joints: self.joints.clone(),
             visibility: self.visibility.clone(),
-            declared_roles: self.declared_roles.clone(),
             looks: OnceLock::new(),
             bulk: None,
             ..*self

@@ -9,6 +9,7 @@ mod files;
 mod golden;
 mod humanoids;
 mod layers;
+mod lettering;
 mod loading;
 mod machines;
 mod mistakes;

@@ -1,6 +1,7 @@
 //! Faces, and how flat art is drawn.
 
 mod layered;
+mod naming;
 mod puppet;
 mod rig_settings;
 mod scenery;

@@ -160,3 +160,19 @@ fn a_stride_scales_with_the_legs() {
     assert!((speed(3.0) / speed(1.0) - 3.0).abs() < 0.01 && (1.0..1.3).contains(&speed(1.0)), "{}", speed(1.0));
     assert_eq!(Model::mannequin().ground_velocity("Idle").unwrap(), None);
 }
+
+#[test]
+fn a_clip_that_keys_only_an_arm_leaves_the_hips_where_they_are() {
+    let mut lender = skeleton(&plain_bones(str::to_owned), 1.0);
+    for list in ["skins", "animations"] {
+        lender.json.as_object_mut().unwrap().remove(list);
+    }
+    let raised = roll(2).inverse() * Quat::from_rotation_z(1.0) * roll(5);
+    for (bone, turn) in [(5, raised), (6, roll(5).inverse() * roll(6))] {
+        lender.keys("Up", bone, "rotation", &[(0.0, turn.to_array()), (1.0, turn.to_array())]);
+    }
+    let model = Model::mannequin().with_clips_of(&open(&lender)).unwrap();
+    let pose = model.pose_at("Up", 0.5).unwrap();
+    assert!(at(&pose, Role::Hips).distance(at(&model.rest_pose(), Role::Hips)) < 0.03);
+    assert!(at(&pose, Role::HandL).y > at(&pose, Role::UpperArmL).y + 0.2);
+}

@@ -1,5 +1,6 @@
 //! Model files, built in code.
 
+mod allowed;
 mod as_saved;
 mod limits;
 mod mutations;

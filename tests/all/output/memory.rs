@@ -1,10 +1,11 @@
 //! Memory that follows the shot, assets that change under a render, and films that do not fit.
 
 use pegbar::{Cache, ErrorKind, Film, OpenOptions, Output, RenderOptions};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::cache::entries;
-use crate::support::{Project, assert_holds, pixel};
+use crate::support::glb::Glb;
+use crate::support::{Project, assert_holds, assert_near, pixel};
 
 fn plain_png(side: u32, red: u8) -> Vec<u8> {
     let mut png = std::io::Cursor::new(Vec::new());
@@ -156,4 +157,101 @@ fn a_batch_outlives_its_worker_and_no_worker_outlives_its_batch() {
             assert_eq!([0, 1].map(|film| &report["films"][film]["status"]), statuses);
         }
     }
+}
+
+/// An unlit square of a metre, whose texture is `0.png`, `1.png` or the like.
+fn textured_square(number: u8) -> Vec<u8> {
+    let mut file = Glb::new();
+    let positions = file.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]]);
+    let attributes = json!({"POSITION": positions, "TEXCOORD_0": file.floats(&[[0.5; 2]; 4])});
+    file.push("meshes", json!({"primitives": [{"attributes": attributes, "mode": 5, "material": 0}]}));
+    let surface = json!({"baseColorTexture": {"index": 0}});
+    file.push("materials", json!({"pbrMetallicRoughness": surface, "extensions": {"KHR_materials_unlit": {}}}));
+    file.push("textures", json!({"source": 0}));
+    file.push("images", json!({"uri": format!("{number}.png")}));
+    file.push("nodes", json!({"mesh": 0}));
+    file.bytes()
+}
+
+/// Each shot has a model with a texture of its own, whose red is 60 times its number.
+fn sets(sides: &[u32]) -> Project {
+    let project = Project::new();
+    for (number, &side) in (0..).zip(sides) {
+        project.write(&format!("{number}.png"), plain_png(side, 60 * number));
+        project.write(&format!("{number}.glb"), textured_square(number));
+    }
+    slide_show(&project, sides.len() as u8, "model", "glb");
+    project
+}
+
+#[test]
+fn a_film_that_reads_its_models_again_has_the_same_frames_and_knows_if_one_has_changed() {
+    let project = sets(&[300, 1100, 300, 1100]);
+    let film = frugal(&project);
+    for frame in [3, 0, 2, 1, 0, 3] {
+        assert_near(pixel(&film.frame(frame).unwrap(), 0, 0), [60 * frame as u8, 0, 0, 255], 1.0);
+    }
+    project.write("1.png", plain_png(1100, 9));
+    assert_holds(&film.frame(1).unwrap_err().to_string(), &["1.glb`", "changed while pegbar was using it"]);
+}
+
+#[test]
+fn a_damaged_texture_is_found_before_frame_0_but_not_by_another_shots_still() {
+    let project = sets(&[1100, 1100]);
+    let whole = project.read("1.png");
+    project.write("1.png", &whole[..whole.len() / 2]);
+    assert_holds(&project.stderr("check s.yaml", 0), &["in `1.glb`, the texture", "is left out"]);
+    assert_holds(&project.stderr("still s.yaml --at 1f -o a.png", 0), &["is left out"]);
+    assert!(!project.stderr("still s.yaml --at 0f -o a.png", 0).contains("left out"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn models_that_would_not_fit_together_fit_in_turn() {
+    let project = Project::new();
+    // Decoded, they take 640 MB.
+    let png = plain_png(2000, 9);
+    for number in 0..30 {
+        project.write(&format!("{number}.png"), &png);
+        project.write(&format!("{number}.glb"), textured_square(number));
+    }
+    slide_show(&project, 30, "model", "glb");
+    let (code, said) = capped(&project, 500, "render s.yaml -o s.y4m --memory 100MB");
+    assert_eq!(code, Some(0), "{said}");
+}
+
+#[test]
+fn a_heavy_svg_is_read_again_and_knows_if_it_has_changed() {
+    let project = Project::new();
+    let drawing = |red: u8| {
+        let square = format!(r#"<rect width="9" height="9" fill="rgb({red},0,0)"/>"#);
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{square}{}</svg>"#, " ".repeat(200_000))
+    };
+    for number in 0..3 {
+        project.write(&format!("{number}.svg"), drawing(number));
+    }
+    slide_show(&project, 3, "prop", "svg");
+    let film = frugal(&project);
+    for frame in [0, 2, 0, 1, 2] {
+        assert_eq!(pixel(&film.frame(frame).unwrap(), 0, 0), [frame as u8, 0, 0, 255]);
+    }
+    project.write("0.svg", drawing(200));
+    assert_holds(&film.frame(0).unwrap_err().to_string(), &["0.svg`", "changed while pegbar was using it"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_filter_in_close_up_needs_little_more_than_its_frame() {
+    let project = Project::new();
+    let shadow = r#"<filter id="f"><feDropShadow dx="4" dy="4" stdDeviation="6"/></filter>"#;
+    let disc = r##"<circle cx="200" cy="200" r="150" fill="red" filter="url(#f)"/>"##;
+    project.write(
+        "a.svg",
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400">{shadow}{disc}</svg>"#),
+    );
+    let shot =
+        |zoom| format!("{{duration: 1f, camera: {{zoom: {zoom}}}, entities: [{{id: p, kind: prop, file: a.svg}}]}}");
+    project.write("s.yaml", format!("{{pegbar: 1, shots: [{}]}}", [30, 200].map(shot).join(", ")));
+    let (code, said) = capped(&project, 700, "render s.yaml -o s.y4m");
+    assert_eq!(code, Some(0), "{said}");
 }

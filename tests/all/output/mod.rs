@@ -9,6 +9,7 @@ mod memory;
 mod pictures;
 mod recordings;
 mod sound;
+mod sound_as_saved;
 #[cfg(feature = "libav")]
 mod video;
 mod y4m;

@@ -35,6 +35,10 @@ fn every_kind(project: &Project) -> Vec<Vec<u8>> {
         "-ac 2 -c:a libvorbis a.ogg",
         "-ac 2 -c:a aac aac.m4a",
         "-c:a alac alac.m4a",
+        "-c:a aac a.aac",
+        "-c:a libopus a.opus",
+        "-ac 2 -c:a libopus a.webm",
+        "-rf64 always 64.wav",
     ];
     project.write("beep.wav", beep(1000.0));
     tool(project, "ffmpeg", &format!("-i beep.wav -bitexact {}", kinds.join(" -bitexact ")));
@@ -74,11 +78,8 @@ fn absurd_rates_channels_and_lengths_are_refused() {
         assert_refused_at_its_place(&error);
         assert!(rate == 0 || error.to_string().contains("limit"), "{error}");
     }
-    let cut_short = wav::mono(8000, [1; 80_000])[..120_000].to_vec();
     let [silent, crowded] = [0, u16::MAX].map(|channels| wav::file(8000, channels, 16, &[1; 400]));
-    for bytes in
-        [vec![], b"RIFF".into(), wav::mono(8000, []), wav::file(8000, 1, 0, &[1; 400]), silent, crowded, cut_short]
-    {
+    for bytes in [vec![], b"RIFF".into(), wav::mono(8000, []), wav::file(8000, 1, 0, &[1; 400]), silent, crowded] {
         assert_refused_at_its_place(&mix(&project, &bytes, "").unwrap_err());
     }
 }

@@ -7,6 +7,7 @@ mod limits;
 mod mutation;
 mod photographs;
 mod presets;
+mod styles;
 mod text_as_saved;
 mod tree;
 

@@ -1,6 +1,7 @@
 //! Scratch projects, and ways to look at what they render.
 
 pub mod crab;
+pub mod font;
 pub mod glb;
 pub mod mutation;
 pub mod poses;
