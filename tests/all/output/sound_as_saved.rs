@@ -15,7 +15,7 @@ const HEARD: i16 = 4000;
 fn burst(rate: u32, [before, during, after]: [f64; 3]) -> Vec<u8> {
     let level = |at: u32| {
         let time = f64::from(at) / f64::from(rate) - before;
-        if (0.0..during).contains(&time) { (16_000.0 * (time * 4400.0).sin()) as i16 } else { 0 }
+        if (0.0..during).contains(&time) { (16_000.0 * libm::sin(time * 4400.0)) as i16 } else { 0 }
     };
     wav::mono(rate, (0..((before + during + after) * f64::from(rate)).round() as u32).map(level))
 }
