@@ -35,7 +35,7 @@ pub fn load_pooled(path: &Path, named_at: &Place, files: &Files, report: &Report
 /// Loading uses rayon. It gets a thread of its own, because one of rayon's could take up a task meanwhile that
 /// waits for this same model.
 fn again(origin: &Origin, decoding: Decoding) -> Result<Asset, Diagnostic> {
-    const STACK: usize = 8 << 20;
+    const STACK: usize = 16 << 20;
     let no_thread = || Diagnostic {
         transient: true,
         ..origin.named_at.error("cannot start a thread to read this model", "allow pegbar more memory or processes")
