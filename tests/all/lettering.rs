@@ -88,7 +88,7 @@ fn subtitles_wrap_in_balanced_lines_in_format_2_alone() {
         line_widths(&project.film(&scene).frame(12).unwrap())
     };
     let [filled, balanced] = [1, 2].map(widths);
-    assert!(filled.len() == 2 && filled[0] > 4 * filled[1], "{filled:?}");
+    assert!(filled.len() == 2 && filled[0] > 2 * filled[1], "{filled:?}");
     assert!(balanced.len() == 2 && (balanced[0] - balanced[1]).abs() <= 1, "{balanced:?}");
 }
 

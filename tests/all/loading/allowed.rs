@@ -27,10 +27,9 @@ fn refusal(file: &Glb) -> String {
 
 #[test]
 fn what_changes_nothing_leaves_the_model_as_it_is() {
-    let additions: [fn(&mut Glb); 7] = [
+    let additions: [fn(&mut Glb); 6] = [
         |file| file.json["scenes"] = json!([{"nodes": [0]}, {"name": "Spare"}]),
         |file| file.json["asset"] = json!({"version": "2.1", "minVersion": "2.0"}),
-        |file| file.json["extensionsUsed"] = json!(["ACME_unheard_of"]),
         |file| file.json["nodes"][0]["skin"] = json!(-1),
         |file| file.json["nodes"][0]["mesh"] = json!(0.0),
         |file| file.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = json!(-1),
@@ -45,6 +44,15 @@ fn what_changes_nothing_leaves_the_model_as_it_is() {
         let model = open(&file).unwrap_or_else(|error| panic!("{index}: {error}"));
         assert_eq!(model.rest_pose().vertices(), CORNERS, "{index}");
         assert!(model.warnings().is_empty(), "{index}");
+    }
+}
+
+#[test]
+fn an_extension_that_is_not_required_is_only_a_warning() {
+    for name in ["ACME_unheard_of", "KHR_gaussian_splatting"] {
+        let mut file = triangle();
+        file.json["extensionsUsed"] = json!([name]);
+        assert_holds(&open(&file).unwrap().warnings()[0].to_string(), &[name]);
     }
 }
 
@@ -201,7 +209,7 @@ fn inspect_lists_each_bone_under_its_own_parent() {
     let margin = bones[0].len() - "root".len();
     assert_eq!(
         bones.iter().map(|line| &line[margin..]).collect::<Vec<_>>(),
-        ["root", "  left", "    left_tip", "  right"]
+        ["root", " left", "  left_tip", " right"]
     );
 }
 

@@ -11,7 +11,7 @@ const NO_LIBAOM: [&str; 2] = ["WITHOUT", ",libaom-av1,"];
 fn project() -> Project {
     let project = Project::new();
     let walk = "entities: [{id: a, kind: prop, file: red.svg, at: [-10, 10]}], \
-                actions: [{kind: tween, target: a, property: x, to: 20, duration: 1}]";
+                actions: [{kind: tween, target: a, property: x, to: 20, duration: 20f}]";
     let shots = format!(
         "{{duration: 1f, background: '#008800'}}, {{duration: 20f, background: white, {walk}}}, \
          {{duration: 3f, background: black}}"

@@ -35,7 +35,7 @@ fn every_kind(project: &Project) -> Vec<Vec<u8>> {
         "-ac 2 -c:a libvorbis a.ogg",
         "-ac 2 -c:a aac aac.m4a",
         "-c:a alac alac.m4a",
-        "-c:a aac a.aac",
+        "-c:a aac -b:a 160k a.aac",
         "-c:a libopus a.opus",
         "-ac 2 -c:a libopus a.webm",
         "-rf64 always 64.wav",

@@ -82,7 +82,7 @@ fn an_encoders_priming_is_taken_off_in_every_layout() {
         ("note.opus", "-i tone.wav -c:a libopus".into()),
         ("speech.ogg", "-i tone.wav -c:a libopus -application voip -b:a 12k -ar 16000".into()),
         ("stereo.webm", "-i tone.wav -c:a libopus -ac 2".into()),
-        ("surround.opus", "-i tone.wav -c:a libopus -af pan=5.1|FL=c0|FR=c0".into()),
+        ("surround.opus", "-i tone.wav -c:a libopus -af pan=5.1|FL=0.9*c0|FR=0.9*c0".into()),
     ] {
         tool(&project, "ffmpeg", &format!("{arguments} {name}"));
         failures.extend(mismatch(name, &edges(&project, name), &[0.25, 0.75], 0.005));
@@ -205,7 +205,7 @@ fn a_downmix_follows_the_channel_mask() {
         ("6.0", "BC", [true, true]),
         ("7.1(wide)", "FLC", [true, false]),
     ] {
-        tool(&project, "ffmpeg", &format!("-y -i tone.wav -af pan={layout}|{speaker}=c0 many.wav"));
+        tool(&project, "ffmpeg", &format!("-y -i tone.wav -af pan={layout}|{speaker}=0.9*c0 many.wav"));
         let samples = mix(&film_under(&project, "many.wav"));
         let heard = [0, 1].map(|side| samples.iter().any(|sample| sample[side] > 1000));
         assert_eq!(heard, expected, "{speaker} of {layout}");

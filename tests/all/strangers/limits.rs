@@ -8,6 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::svg;
+use crate::support::font::Font;
 use crate::support::{Project, assert_holds, one_shot, own};
 
 /// Of address space, much of which goes to shared libraries and threads' reserves.
@@ -136,6 +137,12 @@ fn a_scene_is_refused_at_each_of_its_limits() {
         one_shot(&format!("entities: [{{id: t, kind: text, text: {}}}]", "a".repeat(over)))
     });
     table.refuses("Bytes in a text", |over, _| one_shot(&format!("dialogue: ['a: {}']", "a".repeat(over))));
+    table.refuses("Colour glyphs in a text", |over, project| {
+        let shapes = r#"<path d="M0 0H9V9Z"/>"#.repeat(100);
+        let glyph = svg(&format!(r#"<g id="glyph1">{shapes}</g>"#));
+        project.write("font.ttf", Font::of_bars(['😀'], 700).with_svg(&glyph).bytes());
+        one_shot(&format!("entities: [{{id: t, kind: text, font: font.ttf, text: {}}}]", "😀".repeat(over / 100)))
+    });
     table.refuses("Size of a number", |over, _| {
         acting(&format!("{{kind: set, target: p, property: x, value: -{over}}}"))
     });

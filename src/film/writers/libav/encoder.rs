@@ -142,3 +142,20 @@ impl<'a> Encoder<'a> {
         edge::drain(&mut self.codec, self.recipe.encoder, take)
     }
 }
+
+impl Drop for Encoder<'_> {
+    /// As it closes, SVT-AV1 waits for its last packet, and so waits for ever unless it has been given a frame.
+    fn drop(&mut self) {
+        if self.recipe.encoder != SVT_AV1 || self.sent > 0 {
+            return;
+        }
+        for plane in 0..self.frame.planes() {
+            self.frame.data_mut(plane).fill(0);
+        }
+        self.frame.set_pts(Some(0));
+        if self.codec.send_frame(&self.frame).is_ok() && self.codec.send_eof().is_ok() {
+            // Nothing is wanted of it, so nothing is lost if this fails.
+            let _ = edge::drain(&mut self.codec, SVT_AV1, &mut |_| Ok(()));
+        }
+    }
+}
