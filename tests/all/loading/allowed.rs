@@ -166,6 +166,16 @@ fn an_fbx_clip_can_hide_a_mesh() {
 }
 
 #[test]
+fn an_fbx_clip_that_does_not_state_its_ends_lasts_as_long_as_its_keys() {
+    let project = Project::new();
+    for left_out in [&["LocalStart"][..], &["LocalStart", "LocalStop"]] {
+        let lines: Vec<&str> = ARM.lines().filter(|line| !left_out.iter().any(|name| line.contains(name))).collect();
+        let model = pegbar::Model::open(project.write("m.fbx", lines.join("\n"))).unwrap();
+        assert_eq!(model.clips()[0].duration, 1.0);
+    }
+}
+
+#[test]
 fn a_version_that_cannot_be_read_is_named() {
     let with_asset = |asset: Value| {
         let mut file = triangle();

@@ -102,6 +102,22 @@ fn affine(m: &ufbx::Matrix) -> Affine3A {
     )
 }
 
+/// The seconds at which a stack begins and ends. A file may leave out a start of 0, or give neither, and ufbx then
+/// takes the stack to have no length.
+fn span_of(stack: &ufbx::AnimStack, baked: &ufbx::BakedAnim, scene: &ufbx::Scene) -> [f64; 2] {
+    let stated = |name: &str| {
+        let ticks = stack.element.props.find_prop(name)?.value_int;
+        Some(ticks as f64 / scene.metadata.ktime_second as f64)
+    };
+    if stack.time_begin != 0.0 || stack.time_end != 0.0 {
+        return [stack.time_begin, stack.time_end];
+    }
+    match stated("LocalStop").or(stated("ReferenceStop")) {
+        Some(end) => [0.0, end],
+        None => [baked.key_time_min, baked.key_time_max],
+    }
+}
+
 /// An animation stack as linear keys, timed from its own start.
 fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result<Clip, Flaw> {
     let options = ufbx::BakeOpts {
@@ -115,10 +131,11 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
         ..Default::default()
     };
     let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(describe)?;
+    let [begin, end] = span_of(stack, &baked, scene);
     let mut curves = Vec::new();
     let mut add = |target, keys: Vec<(f64, Vec4)>| {
         let (times, values): (Vec<f32>, _) =
-            keys.into_iter().map(|(time, value)| ((time - stack.time_begin) as f32, value)).unzip();
+            keys.into_iter().map(|(time, value)| ((time - begin) as f32, value)).unzip();
         if !times.is_empty() {
             curves.push(Curve { target, interpolation: Interpolation::Linear, times, values });
         }
@@ -155,5 +172,5 @@ fn clip(scene: &ufbx::Scene, stack: &ufbx::AnimStack, source: &Source) -> Result
         source.warn_of_unplayed_keys(&stack.element.name, &what);
     }
     source.tally.add(Count::Keys, curves.iter().map(|curve| curve.times.len()).sum::<usize>())?;
-    Ok(Clip::new(stack.element.name.to_string(), source.path, (stack.time_end - stack.time_begin).max(0.0), curves))
+    Ok(Clip::new(stack.element.name.to_string(), source.path, (end - begin).max(0.0), curves))
 }
