@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Film;
-use crate::audio::{Soundtrack, Stereo};
+use crate::audio::{Mixer, Soundtrack, Stereo};
 #[cfg(feature = "libav")]
 use crate::base::digest::{Digest, Digester};
 use crate::base::error::Error;
@@ -43,23 +43,36 @@ impl Mix {
         Ok(Digester::default().add(&track).add(&spans).finish())
     }
 
-    /// Hands over every sample, in blocks of `length` but for the last.
-    pub fn play(&self, length: usize, mut take: impl FnMut(&[Stereo]) -> Result<(), Error>) -> Result<(), Error> {
-        let mut mixer = self.track.mixer();
-        let mut block = vec![[0.0; 2]; length];
-        let mut filled = 0;
-        for mut span in self.spans.iter().cloned() {
-            while !span.is_empty() {
-                let count = (span.end - span.start).min((length - filled) as u64);
-                let part = &mut block[filled..][..count as usize];
-                mixer.read(span.start, part).map_err(Error::of)?;
-                span.start += count;
-                filled = (filled + count as usize) % length;
-                if filled == 0 {
-                    take(&block)?;
-                }
+    pub fn player(&self) -> Player<'_> {
+        Player { mixer: self.track.mixer(), spans: &self.spans, opens: 0 }
+    }
+}
+
+/// Reads a mix forwards.
+pub struct Player<'a> {
+    mixer: Mixer<'a>,
+    /// Those that have not been passed, and where in the output the first of them begins.
+    spans: &'a [Range<u64>],
+    opens: u64,
+}
+
+impl Player<'_> {
+    /// Fills `out` from the output's sample `position`, which must not go back between calls.
+    pub fn read(&mut self, mut position: u64, mut out: &mut [Stereo]) -> Result<(), Error> {
+        while let [span, later @ ..] = self.spans
+            && !out.is_empty()
+        {
+            let closes = self.opens + (span.end - span.start);
+            if position >= closes {
+                self.spans = later;
+                self.opens = closes;
+                continue;
             }
+            let (part, rest) = out.split_at_mut((closes - position).min(out.len() as u64) as usize);
+            self.mixer.read(span.start + position - self.opens, part).map_err(Error::of)?;
+            position += part.len() as u64;
+            out = rest;
         }
-        if filled > 0 { take(&block[..filled]) } else { Ok(()) }
+        Ok(())
     }
 }

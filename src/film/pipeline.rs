@@ -5,17 +5,20 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::Rendered;
 use super::cache::{Entry, EntryWriter, Packet, Store};
 use super::job::Job;
 use super::pending::folder_for;
 use super::segments::{self, Worker};
+use super::{Rendered, Shard};
 use crate::base::digest::{Digest, Digester, Digestible};
 use crate::base::error::{Error, ErrorKind};
 use crate::raster::PixelFormat;
 
 /// A hash of the library's sources, from `build.rs`.
 const RENDERER_VERSION: &str = env!("PEGBAR_RENDERER_VERSION");
+
+/// The sound is a few hundredths of a render's work, so one thread's run of it keeps up with this many.
+const THREADS_A_SOUND_RUN: usize = 8;
 
 /// Starts a cache key with what tells this renderer from any other.
 ///
@@ -55,12 +58,15 @@ pub trait Segmented: Sync {
     fn join(&self, job: &Job, parts: &Parts, destination: &Path) -> Result<(), Error>;
 }
 
-/// A film's sound, which is encoded in one piece.
+/// A film's sound, which is encoded in pieces.
 pub trait SoundSource: Sync {
     /// Whatever decides its bytes, besides the renderer.
     fn settings(&self) -> Result<Digest, Error>;
 
-    fn encode(&self, job: &Job, entry: &mut EntryWriter) -> Result<(), Error>;
+    fn piece_count(&self) -> usize;
+
+    /// Puts each of these pieces, which are in order, in the store under its key.
+    fn encode(&self, job: &Job, pieces: &[(usize, Digest)], store: &Store) -> Result<Vec<(Digest, Entry)>, Error>;
 }
 
 /// Everything that a film is joined from.
@@ -68,7 +74,7 @@ pub struct Parts<'a> {
     /// In order, each with its frames.
     pub segments: Vec<(&'a [u32], Entry)>,
     #[cfg_attr(not(feature = "libav"), expect(dead_code, reason = "only libav's formats hold sound"))]
-    pub sound: Option<Entry>,
+    pub sound: Vec<Entry>,
 }
 
 impl Parts<'_> {
@@ -89,9 +95,10 @@ impl Parts<'_> {
 }
 
 enum Task<'a> {
-    Sound(&'a dyn SoundSource),
+    Sound(&'a dyn SoundSource, &'a [(usize, Digest)]),
     /// `twins` counts the frames of other segments that show the same.
     Segment {
+        key: Digest,
         frames: &'a [u32],
         twins: u32,
     },
@@ -103,29 +110,36 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
     if let Some(shard) = options.shard {
         segments = segments::share(&segments, shard);
     }
-    // The sound goes to the last shard, which is never dealt more frames than another.
-    let has_sound_task = options.shard.is_none_or(|shard| shard.index + 1 == shard.count);
-    let mut tasks: Vec<(Digest, Task)> = Vec::new();
-    let mut sound_key = None;
-    if has_sound_task && let Some(sound) = format.sound() {
-        let key = renderer_key().add(&sound.settings()?).finish();
-        sound_key = Some(key);
-        tasks.push((key, Task::Sound(sound)));
-    }
+    let pieces = sound_pieces(format, options.shard)?;
     let keys = keys(job, format, &segments)?;
-
-    tasks.extend(distinct(&keys, &segments));
-    let wanted: Vec<Digest> = tasks.iter().map(|&(key, _)| key).collect();
+    let distinct = distinct(&keys, &segments);
+    let piece_keys = pieces.iter().map(|&(_, key)| key);
+    let wanted: Vec<Digest> = piece_keys.chain(distinct.iter().map(|&(key, ..)| key)).collect();
     let store = match &options.cache {
         Some(cache) => cache.claim(&wanted)?,
         None => Store::private(folder_for(destination)?).map_err(|cause| Error::writing(destination, cause))?,
     };
     let found = job.share_out(&wanted, usize::MAX, || (), |(), key| Ok(store.find(key).map(|entry| (*key, entry))))?;
     let mut entries: HashMap<Digest, Entry> = found.into_iter().flatten().collect();
-    tasks.retain(|(key, _)| !entries.contains_key(key));
-    // Sound that is in the cache was mixed from these same files, so they need no decoding.
-    if sound_key.is_some_and(|key| !entries.contains_key(&key)) {
-        job.film.check_sounds()?;
+    let mut missing_pieces = pieces.clone();
+    missing_pieces.retain(|(_, key)| !entries.contains_key(key));
+    let mut tasks = Vec::new();
+    if let Some(sound) = format.sound()
+        && !missing_pieces.is_empty()
+    {
+        // Sound that is in the cache was mixed from these same files, so they need no decoding. On a farm, one shard
+        // looks for damage on behalf of all.
+        if options.shard.is_none_or(|shard| shard.index + 1 == shard.count) {
+            job.film.check_sounds()?;
+        }
+        // A run of pieces decodes its sounds from their starts, so there are no more runs than will keep up.
+        let runs = rayon::current_num_threads().div_ceil(THREADS_A_SOUND_RUN);
+        tasks.extend(missing_pieces.chunks(missing_pieces.len().div_ceil(runs)).map(|run| Task::Sound(sound, run)));
+    }
+    for (key, frames, twins) in distinct {
+        if !entries.contains_key(&key) {
+            tasks.push(Task::Segment { key, frames, twins });
+        }
     }
 
     let mut rendered = Rendered { frames: 0, frames_reused: 0 };
@@ -142,7 +156,7 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
     // A shard must not prune, since the shards that have finished hold no claim on their work.
     if options.shard.is_none() {
         let segments = segments.into_iter().zip(keys.iter().map(|key| entries[key].clone())).collect();
-        let parts = Parts { segments, sound: sound_key.map(|key| entries[&key].clone()) };
+        let parts = Parts { segments, sound: pieces.iter().map(|(_, key)| entries[key].clone()).collect() };
         job.with_room(destination, || format.join(job, &parts, destination))?;
         if let Some(cache) = &options.cache
             && let Err(error) = cache.prune()
@@ -151,6 +165,24 @@ pub fn render(job: &Job, format: &dyn Segmented, destination: &Path) -> Result<R
         }
     }
     Ok(rendered)
+}
+
+/// The pieces of the sound that this render is to have, each with its key.
+fn sound_pieces(format: &dyn Segmented, shard: Option<Shard>) -> Result<Vec<(usize, Digest)>, Error> {
+    let Some(sound) = format.sound() else { return Ok(Vec::new()) };
+    let count = sound.piece_count();
+    let mut own = 0..count;
+    if let Some(shard) = shard {
+        // They are dealt from the last shard backwards, since those are never dealt more frames than the others.
+        let takers = count.min(shard.count as usize);
+        let rank = (shard.count - 1 - shard.index) as usize;
+        if rank >= takers {
+            return Ok(Vec::new());
+        }
+        own = rank * count / takers..(rank + 1) * count / takers;
+    }
+    let settings = sound.settings()?;
+    Ok(own.map(|piece| (piece, renderer_key().add(&settings).add(&piece).finish())).collect())
 }
 
 fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Digest>, Error> {
@@ -164,42 +196,36 @@ fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Di
     segments::keys(job, segments, settings.add(&format.settings()?).finish())
 }
 
-/// A task for each different segment. The short ones come last, so that the threads finish together.
-fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> impl Iterator<Item = (Digest, Task<'a>)> + use<'a> {
+/// Each different segment, with its key and the frames of its twins. The short ones come last, so that the threads finish together.
+fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> Vec<(Digest, &'a [u32], u32)> {
     let mut firsts = HashMap::new();
     for (&key, &frames) in keys.iter().zip(segments) {
         firsts.entry(key).and_modify(|(_, twins)| *twins += frames.len() as u32).or_insert((frames, 0));
     }
     let mut firsts: Vec<_> = firsts.into_iter().collect();
     firsts.sort_by_key(|&(_, (frames, _))| (Reverse(frames.len()), frames[0]));
-    firsts.into_iter().map(|(key, (frames, twins))| (key, Task::Segment { frames, twins }))
+    firsts.into_iter().map(|(key, (frames, twins))| (key, frames, twins)).collect()
 }
 
-fn encode(
-    job: &Job,
-    format: &dyn Segmented,
-    store: &Store,
-    tasks: &[(Digest, Task)],
-) -> Result<Vec<(Digest, Entry)>, Error> {
+fn encode(job: &Job, format: &dyn Segmented, store: &Store, tasks: &[Task]) -> Result<Vec<(Digest, Entry)>, Error> {
     let encoders = job.film.workers_within(job.options.memory, format.bytes_per_pixel())?;
     let worker = || Worker::new(job, format.pixel_format());
-    job.share_out(tasks, encoders.min(format.most_encoders()), worker, |worker, (key, task)| {
-        let mut entry = store.create(key)?;
-        match *task {
-            Task::Sound(sound) => sound.encode(job, &mut entry)?,
-            Task::Segment { frames, twins } => {
-                format.encode(worker, frames, &mut entry)?;
-                if entry.packets() != frames.len() {
-                    let found = entry.packets();
-                    let wanted = frames.len();
-                    let message = format!("the encoder gave {found} frames for {wanted}; check the FFmpeg libraries");
-                    return Err(Error::new(ErrorKind::Environment, message));
-                }
-                for _ in 0..twins {
-                    job.progress.frame_done();
-                }
+    let done = job.share_out(tasks, encoders.min(format.most_encoders()), worker, |worker, task| match *task {
+        Task::Sound(sound, pieces) => sound.encode(job, pieces, store),
+        Task::Segment { key, frames, twins } => {
+            let mut entry = store.create(&key)?;
+            format.encode(worker, frames, &mut entry)?;
+            if entry.packets() != frames.len() {
+                let found = entry.packets();
+                let wanted = frames.len();
+                let message = format!("the encoder gave {found} frames for {wanted}; check the FFmpeg libraries");
+                return Err(Error::new(ErrorKind::Environment, message));
             }
+            for _ in 0..twins {
+                job.progress.frame_done();
+            }
+            Ok(vec![(key, entry.finish()?)])
         }
-        Ok((*key, entry.finish()?))
-    })
+    })?;
+    Ok(done.concat())
 }

@@ -17,7 +17,19 @@ const SEGMENT_SECONDS: f64 = 3.0;
 pub fn cut<'a>(job: &'a Job) -> Vec<&'a [u32]> {
     let longest = job.film.frame_rate().frames_in(SEGMENT_SECONDS).ceil() as usize;
     let part = |frame| (job.film.shot_at(frame), job.film.transition_at(frame).is_some());
-    job.frames.chunk_by(|&a, &b| part(a) == part(b)).flat_map(|shot| shot.chunks(longest)).collect()
+    let mut segments = Vec::new();
+    for mut rest in job.frames.chunk_by(|&a, &b| part(a) == part(b)) {
+        while !rest.is_empty() {
+            // Encoders spend less on a key frame that few frames follow, so a short remainder would show as a dip in
+            // quality. It is shared with the segment before it instead.
+            let leaves_little = rest.len() > longest && rest.len() < longest + longest / 2;
+            let length = if leaves_little { rest.len().div_ceil(2) } else { rest.len().min(longest) };
+            let (segment, later) = rest.split_at(length);
+            segments.push(segment);
+            rest = later;
+        }
+    }
+    segments
 }
 
 /// Deals the segments out, longest first, each to the shard that has the fewest frames. Neighbours go

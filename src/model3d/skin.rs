@@ -15,7 +15,7 @@ use super::{Asset, Mesh, WorldPose};
 const BATCH: usize = 4096;
 
 /// A position and then a normal in the world, each padded to four numbers. The normal may have any length.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Vertex([f32; 8]);
 
 impl Vertex {

@@ -97,6 +97,12 @@ impl Channel {
         })
     }
 
+    /// The instant at which something other than a set first shows, or infinity.
+    pub fn first_glide(&self) -> f64 {
+        let glide = self.spans.iter().find(|(_, winner)| matches!(self.entries[winner.entry], Entry::Clip(_)));
+        glide.map_or(f64::INFINITY, |&(time, _)| time)
+    }
+
     /// The instant from which it never changes again.
     pub fn last_change(&self) -> f64 {
         self.spans.last().map_or(0.0, |&(time, _)| time)

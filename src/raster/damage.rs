@@ -3,13 +3,26 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::list::DrawList;
+use super::list::{DrawList, Item, Picture};
 use crate::base::geometry::PixelRect;
 
 /// Rows in a band, the unit of parallel work. It is even, so that no chroma sample is split.
 pub const BAND_HEIGHT: usize = 16;
 /// Pixels across a cell of a band.
 const CELL_WIDTH: usize = 32;
+
+/// Two pictures that differ only within some areas, which are counted from their own corner.
+pub struct Patch {
+    pub from: Picture,
+    pub to: Picture,
+    pub areas: Vec<PixelRect>,
+}
+
+impl Patch {
+    fn turns(&self, old: &Item, new: &Item) -> bool {
+        old.area == new.area && old.groups == new.groups && self.from == old.picture && self.to == new.picture
+    }
+}
 
 pub struct Damage {
     width: usize,
@@ -19,7 +32,7 @@ pub struct Damage {
 
 impl Damage {
     /// Where a frame of `size` that showed `before` must be painted again to show `after`.
-    pub fn between(before: Option<&DrawList>, after: &DrawList, size: [u32; 2]) -> Self {
+    pub fn between(before: Option<&DrawList>, after: &DrawList, patches: &[Patch], size: [u32; 2]) -> Self {
         let [width, height] = size.map(|side| side as usize);
         let columns = width.div_ceil(CELL_WIDTH);
         // A new background or a transition changes every pixel, as does having no earlier frame.
@@ -40,7 +53,15 @@ impl Damage {
                 },
                 _ => [old.next(), new.next()],
             };
-            if changed[0] != changed[1] {
+            if let [Some(old), Some(new)] = changed
+                && let Some(patch) = patches.iter().find(|patch| patch.turns(old, new))
+            {
+                let PixelRect { left: x, top: y, .. } = new.area;
+                for &PixelRect { left, top, right, bottom } in &patch.areas {
+                    let moved = PixelRect { left: left + x, top: top + y, right: right + x, bottom: bottom + y };
+                    damage.add(moved.intersection(new.area));
+                }
+            } else if changed[0] != changed[1] {
                 for item in changed.into_iter().flatten() {
                     damage.add(item.area);
                 }

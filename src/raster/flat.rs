@@ -9,17 +9,26 @@ use tiny_skia::{FilterQuality, Pixmap, PixmapMut, PixmapPaint, Transform};
 use super::blend::{mixed, tinted};
 use super::edges::{BoxEdges, Crossing};
 use super::list::PlacedImage;
+use super::master;
 use super::sprite::{Row, Sprite};
 use crate::art::{Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::base::color::Pixel;
 use crate::base::geometry::Rect;
 
-pub fn rasterise(image: &PlacedImage, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+/// Vectors are taken from `master`, if there is one.
+pub fn rasterise(
+    image: &PlacedImage,
+    master: Option<&master::Sampler>,
+    buffer: Vec<Pixel>,
+    instructions: Instructions,
+) -> Sprite {
     let mut sprite = Sprite::in_buffer(buffer, image.size);
-    if let Content::Vector(vector) = &image.art.content {
+    if let Content::Vector(vector) = &image.art.content
+        && master.is_none()
+    {
         draw_vectors(vector, image, &mut sprite);
     }
-    dispatch!(instructions, _ => finish_rows(image, &mut sprite));
+    dispatch!(instructions, _ => finish_rows(image, master, &mut sprite));
     sprite
 }
 
@@ -46,9 +55,9 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     }
 }
 
-/// Fills in each row of anything but vectors, then clips it to the art's box and tints it.
+/// Fills in each row of anything but vectors that are already drawn, then clips it to the art's box and tints it.
 #[inline(always)]
-fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
+fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &mut Sprite) {
     let art = &*image.art;
     let [width, height] = image.size;
     let to_art = image.transform.inverse();
@@ -74,8 +83,14 @@ fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
             sprite.rows.push(Row { inked: crossing.touched, opaque: crossing.covered, flat });
             continue;
         }
+        let mut inked = touched.clone();
         match &art.content {
-            Content::Vector(_) => {}
+            Content::Vector(_) => {
+                if let Some(master) = master {
+                    let sampled = master.fill(y, pixels);
+                    inked = sampled.start.clamp(inked.start, inked.end)..sampled.end.clamp(inked.start, inked.end);
+                }
+            }
             Content::Bitmap(_) => match &levels {
                 Some(levels) => sample_bitmap(levels, &to_art, art.size, &line, &mut pixels[touched.clone()]),
                 None => pixels[touched.clone()].fill([0; 4]),
@@ -84,7 +99,7 @@ fn finish_rows(image: &PlacedImage, sprite: &mut Sprite) {
             Content::Panel(Fill::Gradient(gradient)) => shade(gradient, &line, &mut pixels[touched.clone()]),
         }
         edges.soften(pixels, y, &crossing);
-        let row = Row::survey(pixels, crossing.touched);
+        let row = Row::survey(pixels, inked);
         if image.tint != [255; 3] {
             tint_span(pixels, row.inked.clone(), image.tint);
         }

@@ -116,9 +116,11 @@ pub struct PlacedImage {
     pub(super) transform: DAffine2,
     pub(super) size: [usize; 2],
     pub(super) tint: [u8; 3],
+    /// Vectors are sampled from a master, which is far quicker when they are placed anew in every frame.
+    pub is_sampled: bool,
 }
 
-identified!(PlacedImage { art, transform, size, tint });
+identified!(PlacedImage { art, transform, size, tint, is_sampled });
 identified_by_address!(Art);
 
 impl PlacedImage {
@@ -141,7 +143,7 @@ impl PlacedImage {
         let margin = if matches!(art.content, Content::Vector(_)) { 1.0 } else { 0.5 };
         let area = PixelRect::around(bounds, margin).intersection(PixelRect::from_size(size));
         transform.translation -= DVec2::new(area.left.into(), area.top.into());
-        Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint }))
+        Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint, is_sampled: false }))
     }
 }
 

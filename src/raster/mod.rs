@@ -12,6 +12,7 @@ mod edges;
 mod flat;
 mod grain;
 mod list;
+mod master;
 pub mod mesh;
 mod mix;
 mod painter;

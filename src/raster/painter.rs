@@ -7,10 +7,12 @@ use rayon::prelude::*;
 
 use super::canvas::{Canvas, PixelFormat};
 use super::composite::{Scratch, Stack, paint_span};
-use super::damage::Damage;
+use super::damage::{Damage, Patch};
+use super::flat;
 use super::list::{DrawList, Picture};
+use super::master::Masters;
+use super::mesh::MeshPainter;
 use super::sprite::Sprite;
-use super::{flat, mesh};
 use crate::base::color::Pixel;
 use crate::input::Lease;
 
@@ -20,6 +22,9 @@ pub struct Painter {
     shown: Option<DrawList>,
     /// The sprites of `shown`, and no others, so that memory follows the frame and not the film.
     sprites: HashMap<Picture, Sprite>,
+    /// What painted each of those that is a 3D layer.
+    mesh_painters: HashMap<Picture, MeshPainter>,
+    masters: Masters,
     /// On the assets of `shown`, which the next frame is likely to need.
     leases: Vec<Lease>,
     instructions: Instructions,
@@ -31,6 +36,8 @@ impl Painter {
             canvas: Canvas::new(size, format),
             shown: None,
             sprites: HashMap::new(),
+            mesh_painters: HashMap::new(),
+            masters: Masters::default(),
             leases: Vec::new(),
             instructions: Instructions::new(),
         }
@@ -64,8 +71,10 @@ impl Painter {
         let mut leases = Vec::new();
         list.lease_assets(&mut leases);
         self.leases = leases;
-        self.update_sprites(&list);
-        let damage = Damage::between(self.shown.as_ref(), &list, self.canvas.size);
+        let items = list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items));
+        let patches = self.update_3d_sprites(items.clone().map(|item| &item.picture));
+        self.update_flat_sprites(items.map(|item| &item.picture).collect());
+        let damage = Damage::between(self.shown.as_ref(), &list, &patches, self.canvas.size);
         let own = stack(&list, &self.sprites);
         let mix = list.mix.as_deref().map(|mix| (mix, stack(&mix.other, &self.sprites)));
         let instructions = self.instructions;
@@ -82,9 +91,37 @@ impl Painter {
         true
     }
 
-    fn update_sprites(&mut self, list: &DrawList) {
-        let items = list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items));
-        let wanted: HashSet<&Picture> = items.map(|item| &item.picture).collect();
+    /// Each new 3D layer is painted over one that is no longer wanted, of which it may keep much.
+    fn update_3d_sprites<'a>(&mut self, pictures: impl Iterator<Item = &'a Picture>) -> Vec<Patch> {
+        let wanted: Vec<&Picture> = pictures.filter(|picture| matches!(picture, Picture::Meshes(_))).collect();
+        // They are paired in the lists' order, so that in a dissolve each shot follows on from itself.
+        let shown = self
+            .shown
+            .iter()
+            .flat_map(|list| list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items)));
+        let mut unwanted =
+            shown.map(|item| &item.picture).filter(|old| matches!(old, Picture::Meshes(_)) && !wanted.contains(old));
+        let mut patches = Vec::new();
+        for &picture in &wanted {
+            let Picture::Meshes(scene) = picture else { continue };
+            if self.sprites.contains_key(picture) {
+                continue;
+            }
+            let old = unwanted.find_map(|old| Some((old, self.mesh_painters.remove(old)?, self.sprites.remove(old)?)));
+            let (from, mut painter, sprite) = match old {
+                Some((from, painter, sprite)) => (Some(from.clone()), painter, sprite),
+                None => (None, MeshPainter::default(), Sprite::in_buffer(Vec::new(), [0; 2])),
+            };
+            let (sprite, areas) = painter.paint(scene, sprite, self.instructions);
+            patches.extend(from.map(|from| Patch { from, to: picture.clone(), areas }));
+            self.sprites.insert(picture.clone(), sprite);
+            self.mesh_painters.insert(picture.clone(), painter);
+        }
+        self.mesh_painters.retain(|picture, _| wanted.contains(&picture));
+        patches
+    }
+
+    fn update_flat_sprites(&mut self, wanted: HashSet<&Picture>) {
         // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
         // largest old buffer, and so on down.
         let unwanted = self.sprites.extract_if(|picture, _| !wanted.contains(picture));
@@ -93,6 +130,9 @@ impl Painter {
         let mut missing: Vec<&Picture> =
             wanted.into_iter().filter(|picture| !self.sprites.contains_key(picture)).collect();
         missing.sort_by_key(|picture| picture.pixel_count());
+        let images =
+            missing.iter().filter_map(|picture| if let Picture::Flat(image) = picture { Some(image) } else { None });
+        self.masters.prepare(images, self.instructions);
         // A silhouette is made from another picture's sprite, so those come second.
         let mut direct = Vec::new();
         let mut derived = Vec::new();
@@ -115,13 +155,15 @@ impl Painter {
 
     fn rasterise(&self, picture: &Picture, buffer: Vec<Pixel>) -> Sprite {
         match picture {
-            Picture::Flat(image) => flat::rasterise(image, buffer, self.instructions),
+            Picture::Flat(image) => {
+                flat::rasterise(image, self.masters.sampler(image).as_ref(), buffer, self.instructions)
+            }
             Picture::Tilted(tilted) => tilted.rasterise(buffer, self.instructions),
             Picture::Silhouette(shape) => {
                 dispatch!(self.instructions, _ => shape.rasterise(&self.sprites[&shape.of], buffer))
             }
             Picture::Grain(grain) => grain.rasterise(self.canvas.size[0] as usize),
-            Picture::Meshes(scene) => mesh::rasterise(scene, buffer, self.instructions),
+            Picture::Meshes(_) => unreachable!("3D layers have their sprites already"),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The art is cut into strips, in each of which the scale changes little. A strip is drawn from its
 //! vectors at twice the size that it appears, and then sampled into place.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::Level as Instructions;
@@ -179,7 +180,10 @@ impl Tilted {
         let Some((drawn, image)) = PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels) else {
             return;
         };
-        let source = flat::rasterise(&image, Vec::new(), instructions).into_plain();
+        let source = flat::rasterise(&image, None, Vec::new(), instructions);
+        let inked: Vec<Range<i32>> =
+            source.rows.iter().map(|row| row.inked.start as i32..row.inked.end as i32).collect();
+        let source = source.into_plain();
         let texel = |x: i32, y: i32| {
             if (0..drawn.width() as i32).contains(&x) && (0..drawn.height() as i32).contains(&y) {
                 u32::from_le_bytes(source[y as usize * drawn.width() + x as usize])
@@ -190,19 +194,29 @@ impl Tilted {
 
         // Each pixel is projected back on to the plane, and takes a bilinear sample there.
         let corner = DVec2::new(drawn.left.into(), drawn.top.into()) + 0.5;
+        let has_ink = |x: i32, y: i32| inked.get(y as usize).is_some_and(|own| x + 1 >= own.start && x < own.end);
         for y in area.top..area.bottom {
-            for (x, pixel) in
-                (area.left..).zip(&mut sprite.row_pixels_mut(y as usize)[area.left as usize..area.right as usize])
-            {
+            let pixels = &mut sprite.row_pixels_mut(y as usize)[area.left as usize..area.right as usize];
+            // Unless the plane is also turned, a whole row is at one depth, and these are worked out once for it.
+            let mut height = f64::NAN;
+            let mut shrink = 0.0;
+            let mut opacity = 0;
+            for (x, pixel) in (area.left..).zip(pixels) {
                 let projected = to_projected.transform_point2(DVec2::new(x.into(), y.into()) + 0.5);
-                let shrink = plane.distance / (plane.distance * cos + projected.y * sin);
+                if projected.y != height {
+                    height = projected.y;
+                    shrink = plane.distance / (plane.distance * cos + height * sin);
+                    opacity = plane.opacity(height * shrink);
+                }
                 let point = projected * shrink * DVec2::new(cos, 1.0);
-                if shrink > 0.0 && (top..bottom).contains(&point.y) {
-                    let [across, down] = ((to_texels.transform_point2(point) - corner) * 256.0).as_ivec2().to_array();
-                    let row = |y: i32| mixed(texel(across >> 8, y), texel((across >> 8) + 1, y), across as u32 & 255);
-                    *pixel =
-                        faded(mixed(row(down >> 8), row((down >> 8) + 1), down as u32 & 255), plane.opacity(point.y))
-                            .to_le_bytes();
+                if shrink <= 0.0 || !(top..bottom).contains(&point.y) {
+                    continue;
+                }
+                let [across, down] = ((to_texels.transform_point2(point) - corner) * 256.0).as_ivec2().to_array();
+                let [column, upper] = [across >> 8, down >> 8];
+                if has_ink(column, upper) || has_ink(column, upper + 1) {
+                    let row = |y: i32| mixed(texel(column, y), texel(column + 1, y), across as u32 & 255);
+                    *pixel = faded(mixed(row(upper), row(upper + 1), down as u32 & 255), opacity).to_le_bytes();
                 }
             }
         }

@@ -202,6 +202,7 @@ impl Run<'_> {
             duration: shot.duration,
             background: shot.background,
             grain: shot.grain,
+            reuses_art: settings.reuses_art,
             entities: shot.entities.clone(),
             nodes: cast.nodes.clone(),
             layers: shot.layers.clone(),

@@ -106,7 +106,8 @@ impl Stage {
 pub(super) fn picture_of(drawing: &Drawing, placed: &Placed, to_pixels: DAffine2, size: [u32; 2]) -> Shown {
     let transform = placed.transform * drawing.placement;
     let Some(plane) = placed.plane else {
-        let (area, image) = PlacedImage::place(&drawing.art, to_pixels * transform, placed.tint, size)?;
+        let (area, mut image) = PlacedImage::place(&drawing.art, to_pixels * transform, placed.tint, size)?;
+        image.is_sampled = placed.is_sampled;
         return Some((area, Picture::Flat(image)));
     };
     let plane = Plane { to_frame: to_pixels * plane.to_frame, ..plane };

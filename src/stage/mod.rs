@@ -40,6 +40,7 @@ pub struct Plan {
     pub duration: f64,
     pub background: Color,
     pub grain: Option<Grain>,
+    pub reuses_art: bool,
     pub entities: Arc<[Entity]>,
     pub nodes: Arc<[Node]>,
     pub layers: Vec<Layer>,
@@ -66,6 +67,8 @@ pub struct Stage {
     rate: FrameRate,
     background: Color,
     grain: Option<Grain>,
+    /// Vector art that has begun to move is sampled from a master.
+    reuses_art: bool,
     entities: Arc<[Entity]>,
     /// Parents come first, and the camera is the root.
     pub nodes: Arc<[Node]>,
@@ -96,6 +99,7 @@ impl Stage {
             duration,
             background,
             grain,
+            reuses_art,
             entities,
             nodes,
             layers,
@@ -117,6 +121,7 @@ impl Stage {
             rate,
             background,
             grain,
+            reuses_art,
             entities,
             nodes,
             actors,

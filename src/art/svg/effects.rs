@@ -22,9 +22,10 @@ pub fn tile_for(span: f32) -> f32 {
     span * (<super::Vector>::LARGEST_TILE / WIDEST_SHAPE)
 }
 
-/// Checks `tree` against the limits, and gives its [`super::Vector::largest_tile`].
-pub fn survey(tree: &Tree, start: &Place, report: &Report) -> Result<f32, Diagnostic> {
-    let mut survey = Survey { start, report, nodes: 0, dashes: 0, largest_tile: 0.0, widest_shape: 0.0 };
+/// Checks `tree` against the limits, and gives its [`super::Vector::largest_tile`] and [`super::Vector::has_effects`].
+pub fn survey(tree: &Tree, start: &Place, report: &Report) -> Result<(f32, bool), Diagnostic> {
+    let mut survey =
+        Survey { start, report, nodes: 0, dashes: 0, largest_tile: 0.0, widest_shape: 0.0, has_effects: false };
     survey.group(tree.root(), Transform::identity(), 0)?;
     survey.at_most(survey.largest_tile.ceil() as usize, limits::SIDE as usize, "pixels along a pattern's tile")?;
     if survey.widest_shape > WIDEST_SHAPE {
@@ -32,7 +33,7 @@ pub fn survey(tree: &Tree, start: &Place, report: &Report) -> Result<f32, Diagno
             format!("a shape is past the limit of {WIDEST_SHAPE} pixels across, so this SVG is drawn blurred");
         report.add(start.warning(message, "look for a stray point, or a vast stroke width"));
     }
-    Ok(survey.largest_tile.max(tile_for(survey.widest_shape)))
+    Ok((survey.largest_tile.max(tile_for(survey.widest_shape)), survey.has_effects))
 }
 
 struct Survey<'a> {
@@ -42,6 +43,7 @@ struct Survey<'a> {
     dashes: usize,
     largest_tile: f32,
     widest_shape: f32,
+    has_effects: bool,
 }
 
 impl Survey<'_> {
@@ -66,6 +68,7 @@ impl Survey<'_> {
         let steps = || group.filters().iter().flat_map(|filter| filter.nodes());
         self.at_most(steps().count(), limits::FILTER_STEPS, "steps in a filter")?;
         for step in steps() {
+            self.has_effects = true;
             match &step.primitive {
                 Primitive::ConvolveMatrix(matrix) => {
                     self.at_most(matrix.kernel.len(), limits::FILTER_CELLS, "cells in a filter's matrix")?
@@ -102,6 +105,7 @@ impl Survey<'_> {
             Node::Image(image) => match image.kind() {
                 ImageKind::SVG(tree) => self.group(tree.root(), transform, layers + 1),
                 _ => {
+                    self.has_effects = true;
                     self.measure(Vec2::new(image.size().width(), image.size().height()), transform);
                     let pixels = f64::from(image.size().width()) * f64::from(image.size().height());
                     self.at_most(pixels as usize, (limits::SIDE as usize).pow(2), "pixels in an image")
@@ -128,6 +132,7 @@ impl Survey<'_> {
         self.at_most(self.dashes, limits::SVG_DASHES, "dashes")?;
         for paint in path.fill().map(|fill| fill.paint()).into_iter().chain(path.stroke().map(Stroke::paint)) {
             let Paint::Pattern(pattern) = paint else { continue };
+            self.has_effects = true;
             let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
             self.largest_tile =
                 self.largest_tile.max(pattern.rect().width() * across).max(pattern.rect().height() * down);

@@ -45,13 +45,15 @@ pub struct Vector<T = Reloadable<Tree>> {
     /// however little of it shows. Art whose tile would be too large is drawn smaller and enlarged,
     /// so a vast shape, which needs the same, counts as a tile too.
     pub largest_tile: f32,
+    /// Whether it has a filter, a bitmap or a pattern, each of which is costly however little of it is drawn.
+    pub has_effects: bool,
     /// Of the markup and the images that the tree was made from.
     source: Digest,
     /// Roughly what the tree takes in memory.
     bytes: usize,
 }
 
-digestible!(Vector { source } ignoring { tree, largest_tile, bytes });
+digestible!(Vector { source } ignoring { tree, largest_tile, has_effects, bytes });
 
 /// By its name alone.
 pub fn is_svg(path: &Path) -> bool {
@@ -126,9 +128,9 @@ fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -
         usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => too_complex(start),
         _ => start.error(format!("cannot read this SVG: {cause}"), help),
     }))?;
-    let largest_tile = report.ok(effects::survey(&tree, start, report))?;
+    let (largest_tile, has_effects) = report.ok(effects::survey(&tree, start, report))?;
     let vector = Vector::new(tree, document.input_text(), images.digests);
-    Some(Vector { largest_tile, bytes: vector.bytes + images.bytes, ..vector })
+    Some(Vector { largest_tile, has_effects, bytes: vector.bytes + images.bytes, ..vector })
 }
 
 impl Vector {
@@ -140,7 +142,13 @@ impl Vector<Tree> {
     fn new(tree: Tree, markup: &str, images: Vec<Digest>) -> Self {
         // Generated shapes reach only a little outside their box.
         let largest_tile = effects::tile_for(4.0 * tree.size().width().max(tree.size().height()));
-        Self { tree, largest_tile, source: Digester::default().add(markup).add(&images).finish(), bytes: markup.len() }
+        Self {
+            tree,
+            largest_tile,
+            has_effects: false,
+            source: Digester::default().add(markup).add(&images).finish(),
+            bytes: markup.len(),
+        }
     }
 }
 
@@ -175,10 +183,14 @@ fn from_vector(vector: Vector<Tree>) -> Art {
 }
 
 fn art_of(vector: Vector<Tree>, hold: impl FnOnce(Tree) -> Reloadable<Tree>) -> Art {
-    let Vector { tree, largest_tile, source, bytes } = vector;
+    let Vector { tree, largest_tile, has_effects, source, bytes } = vector;
     let ink = tree.root().layer_bounding_box().map_or(Rect::from_size(DVec2::ZERO), |ink| rect_of(ink.to_rect()));
     let size = DVec2::new(tree.size().width().into(), tree.size().height().into());
-    Art { size, ink, content: Content::Vector(Box::new(Vector { tree: hold(tree), largest_tile, source, bytes })) }
+    Art {
+        size,
+        ink,
+        content: Content::Vector(Box::new(Vector { tree: hold(tree), largest_tile, has_effects, source, bytes })),
+    }
 }
 
 fn rect_of(found: usvg::Rect) -> Rect {

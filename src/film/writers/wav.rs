@@ -30,17 +30,21 @@ impl Wav {
             |bytes: &[u8]| pending.file().write_all(bytes).map_err(|cause| Error::writing(destination, cause));
         write(&wav::header(self.mix.length()))?;
         job.progress.start(job.frames.len() as u32);
+        let mut player = self.mix.player();
+        let mut block = Vec::new();
         let mut samples = 0;
         let mut frames = 0;
-        self.mix.play(SAMPLE_RATE as usize, |block| {
+        while samples < self.mix.length() {
             job.check_not_stopped()?;
+            block.resize((self.mix.length() - samples).min(SAMPLE_RATE.into()) as usize, [0.0; 2]);
+            player.read(samples, &mut block)?;
             samples += block.len() as u64;
             while job.film.sample_of(frames + 1) <= samples {
                 job.progress.frame_done();
                 frames += 1;
             }
-            write(&wav::data(block))
-        })?;
+            write(&wav::data(&block))?;
+        }
         pending.publish()
     }
 }

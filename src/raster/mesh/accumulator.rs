@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::coverage::{BLOCKS, TILE, block_origin};
 use super::fragments::{Face, Fragments, Weights, row};
-use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Triple, floats, limited, set_bits, unit_range};
+use super::lanes::{Extent, Floats, Ints, LANE_X, LANE_Y, Triple, floats, limited, set_bits, unit_range};
 use super::lighting::{Lighting, shade};
 use super::srgb::to_srgb;
 use super::surface::Look;
@@ -12,6 +12,8 @@ use crate::base::color::Pixel;
 
 pub struct Accumulator<'a> {
     pub lighting: &'a Lighting<'a>,
+    /// Around every point of the tile whose shadow has been looked up.
+    pub lit: Extent,
     /// Red, green, blue and alpha, by block and then lane.
     sums: [[f32; 16 * BLOCKS]; 4],
     /// One bit for each block that has been added to.
@@ -30,7 +32,16 @@ impl<'a> Accumulator<'a> {
     pub fn new(lighting: &'a Lighting<'a>) -> Self {
         let fresh = Fragments::EMPTY;
         let queue = Fragments::EMPTY;
-        Self { lighting, sums: [[0.0; 16 * BLOCKS]; 4], filled: 0, fresh, queue, queued: 0, look: None }
+        Self {
+            lighting,
+            lit: Extent::EMPTY,
+            sums: [[0.0; 16 * BLOCKS]; 4],
+            filled: 0,
+            fresh,
+            queue,
+            queued: 0,
+            look: None,
+        }
     }
 
     #[inline(always)]
@@ -58,6 +69,7 @@ impl<'a> Accumulator<'a> {
         };
         self.add_to(3, block, share);
         face.describe(weights, rows, &mut self.fresh);
+        self.lit.add(self.fresh.triple(simd, row::POSITION));
         if covered.all_true() {
             let Triple(red, green, blue) = shade(simd, self.lighting, &look, &self.fresh) * share;
             self.add_to(0, block, red);

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::coverage::Sweep;
 use super::fragments::{Face, Fragments, row};
-use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, set_bits, unit_range};
+use super::lanes::{Extent, Floats, Ints, LANE_X, LANE_Y, Mask, Triple, set_bits, unit_range};
 use super::lighting::{Lighting, shade};
 use super::scene::LightKind;
 use super::shadow::sort_patches;
@@ -38,6 +38,7 @@ pub fn even_tile<S: Simd>(
     list: &[&Triangle],
     origin: [usize; 2],
     lighting: &Lighting,
+    lit: &mut Extent,
 ) -> Option<Pixel> {
     let mut filling = None;
     for &triangle in list {
@@ -54,13 +55,14 @@ pub fn even_tile<S: Simd>(
     if look.material.alpha != Alpha::Opaque || !is_even(look, lighting) {
         return None;
     }
-    let found = even_blocks(simd, &Face::new(triangles, filling, origin), lighting);
+    let found = even_blocks(simd, &Face::new(triangles, filling, origin), lighting, lit);
     found.into_iter().find(|&(blocks, _)| blocks == u64::MAX).map(|(_, color)| color)
 }
 
 /// The blocks of a tile where an even face is in full light, and in full shadow, each with its colour.
+/// Their corners are added to `lit`.
 #[cfg_attr(optimised, inline(always))]
-pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64, Pixel); 2] {
+pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting, lit: &mut Extent) -> [(u64, Pixel); 2] {
     let mut found = [(0, [0; 4]); 2];
     let Some(normal) = face.flat_normal() else { return found };
 
@@ -72,6 +74,10 @@ pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting) -> [(u64,
         let (position, is_within) = face.position_within(x.to_float(), y.to_float());
         *corner = position;
         sure &= is_within;
+    }
+    for Triple(x, y, z) in corners {
+        let none = Floats::splat(simd, f32::NAN);
+        lit.add(Triple(sure.select(x, none), sure.select(y, none), sure.select(z, none)));
     }
     let mut patches = [sure.to_bitmask(); 2];
     for (light, maps) in lighting.lights.iter().filter(|(_, maps)| !maps.is_empty()) {

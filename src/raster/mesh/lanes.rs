@@ -6,6 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 use glam::Vec3;
 
+use crate::model3d::Bounds;
+
 pub type Floats<S> = f32x16<S>;
 pub type Ints<S> = i32x16<S>;
 pub type Mask<S> = mask32x16<S>;
@@ -112,4 +114,37 @@ lane_wise! {
     Add add,
     Sub sub,
     Mul mul,
+}
+
+/// The box around many points, which is kept for each lane until it is wanted.
+pub struct Extent {
+    min: [[f32; 16]; 3],
+    max: [[f32; 16]; 3],
+}
+
+impl Extent {
+    pub const EMPTY: Self = Self { min: [[f32::INFINITY; 16]; 3], max: [[f32::NEG_INFINITY; 16]; 3] };
+
+    /// A coordinate that is not a number is left out.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, Triple(x, y, z): Triple<S>) {
+        for (axis, values) in [x, y, z].into_iter().enumerate() {
+            let min = Floats::load_array(x.simd, self.min[axis]);
+            let max = Floats::load_array(x.simd, self.max[axis]);
+            self.min[axis] = values.min_precise(min).to_array();
+            self.max[axis] = values.max_precise(max).to_array();
+        }
+    }
+
+    /// Starts afresh.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, simd: S) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..3 {
+            bounds.min[axis] = Floats::load_array(simd, self.min[axis]).reduce_min();
+            bounds.max[axis] = Floats::load_array(simd, self.max[axis]).reduce_max();
+        }
+        *self = Self::EMPTY;
+        bounds
+    }
 }

@@ -6,7 +6,8 @@ use glam::Vec3;
 use super::fragments::{Fragments, row};
 use super::lanes::{Floats, Triple, floats, limited, unit_range};
 use super::scene::{Light, LightKind, MeshScene};
-use super::shadow::{ShadowMap, unshadowed};
+use super::shadow::unshadowed;
+use super::shadow_map::ShadowMap;
 use super::surface::Look;
 use super::texture::sample;
 
@@ -17,7 +18,7 @@ const FLOOR_SHADOW: f32 = 0.3;
 
 pub struct Lighting<'a> {
     pub scene: &'a MeshScene,
-    pub lights: Vec<(&'a Light, &'a [ShadowMap])>,
+    pub lights: Vec<(&'a Light, &'a [&'a ShadowMap])>,
 }
 
 /// Shading is long and has several callers, so it is compiled once for each instruction set and called.

@@ -4,6 +4,9 @@
 //! what is visible at four samples a pixel, and only then shades, once for each pixel and triangle.
 //! All of it works on blocks of 4 × 4 pixels, as vectors of sixteen.
 //!
+//! A tile is painted again only if its triangles have changed, or the texels of a shadow map that it read. It
+//! depends on nothing else but the view and the lights, so the picture is the same as one that was painted whole.
+//!
 //! Only addition, multiplication, division and square roots are used, and never fused, since those
 //! round alike in every instruction set. Functions that take vectors are `inline(always)` and use
 //! no closures on them, or they would be compiled for the baseline instruction set. The long ones are
@@ -16,13 +19,16 @@ mod even;
 mod fragments;
 mod lanes;
 mod lighting;
+mod projection;
 mod scene;
 mod shadow;
 mod shadow_fit;
+mod shadow_map;
 mod srgb;
 mod surface;
 mod texture;
 mod tile;
+mod tiles;
 mod triangles;
 
 use fearless_simd::{Level as Instructions, dispatch};
@@ -33,27 +39,119 @@ pub use scene::{Figure, Light, LightKind, MeshScene, Toon, View};
 
 use super::sprite::{Row, Sprite};
 use crate::base::color::Pixel;
+use crate::base::geometry::PixelRect;
+use crate::model3d::Bounds;
 use coverage::TILE;
 use lighting::Lighting;
+use projection::Projection;
+use shadow_map::{ShadowChange, ShadowMap};
+use surface::{Shapes, Surface};
+use tiles::TileSet;
 use triangles::Triangles;
 
-pub fn rasterise(scene: &MeshScene, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
-    let [width, height] = scene.size;
-    let scene = &*scene.with_paint();
-    let extras = surface::Extras::new(scene);
-    let surfaces = surface::gather(scene, &extras);
-    let (shadows, triangles): (Vec<_>, _) = rayon::join(
-        || scene.lights.iter().map(|light| shadow::maps_for(light, scene, &surfaces, instructions)).collect(),
-        || Triangles::new(&surfaces, &scene.view, scene.size, |surface| Some(surface.visible_faces)),
-    );
-    let lighting = Lighting { scene, lights: scene.lights.iter().zip(shadows.iter().map(Vec::as_slice)).collect() };
-    let mut sprite = Sprite::in_buffer(buffer, scene.size);
-    sprite.rows.resize(height, Row::default());
-    let bands = sprite.pixels[..width * height].par_chunks_mut(width * TILE).zip(sprite.rows.par_chunks_mut(TILE));
-    bands.enumerate().with_max_len(1).for_each(|(band, (pixels, rows))| {
-        let in_band = triangles.in_band(band);
-        let tiles = triangles.by_tile(&in_band);
-        dispatch!(instructions, simd => tile::paint_band(simd, &triangles, &lighting, band, &tiles, pixels, rows));
-    });
-    sprite
+/// Paints one scene after another. It keeps what it worked out for the last, and nothing older.
+#[derive(Default)]
+pub struct MeshPainter {
+    /// With its paint.
+    last: Option<MeshScene>,
+    shapes: Shapes,
+    camera: Projection,
+    /// For each light, finest first.
+    shadows: Vec<Vec<ShadowMap>>,
+    /// For each tile, the box around the points whose shadows it shows.
+    lit: Vec<Bounds>,
+}
+
+impl MeshPainter {
+    /// `sprite` must be what this painter last gave, unless it is new. It also gives the areas that it painted.
+    pub fn paint(
+        &mut self,
+        scene: &MeshScene,
+        mut sprite: Sprite,
+        instructions: Instructions,
+    ) -> (Sprite, Vec<PixelRect>) {
+        let last = self.last.take();
+        let scene = scene.with_paint(last.as_ref());
+        let extras = surface::Extras::new(&scene);
+        let surfaces = surface::gather(&scene, &extras, &mut self.shapes);
+        let (changes, mut stale) = rayon::join(
+            || update_shadows(&mut self.shadows, &scene, &surfaces, instructions),
+            || self.camera.update(&surfaces, &scene.view, scene.size, |surface| Some(surface.visible_faces)),
+        );
+        if last.is_some_and(|last| last.is_lit_and_seen_like(&scene)) {
+            stale.members.par_iter_mut().zip(&self.lit).with_min_len(256).for_each(|(is_stale, &lit)| {
+                *is_stale = *is_stale || changes.iter().any(|change| change.reaches(lit));
+            });
+        } else {
+            stale = TileSet::new(scene.size, true);
+            self.lit.resize(stale.members.len(), Bounds::EMPTY);
+            sprite = Sprite::in_buffer(sprite.pixels, scene.size);
+            sprite.rows.resize(scene.size[1], Row::default());
+        }
+        self.paint_tiles(&scene, &surfaces, &stale, &mut sprite, instructions);
+        drop(surfaces);
+        self.last = Some(scene);
+        (sprite, stale.areas())
+    }
+
+    fn paint_tiles(
+        &mut self,
+        scene: &MeshScene,
+        surfaces: &[Surface],
+        stale: &TileSet,
+        sprite: &mut Sprite,
+        instructions: Instructions,
+    ) {
+        let [width, height] = scene.size;
+        let used: Vec<Vec<&ShadowMap>> =
+            self.shadows.iter().map(|maps| maps.iter().filter(|map| map.is_used()).collect()).collect();
+        let lighting = Lighting { scene, lights: scene.lights.iter().zip(used.iter().map(Vec::as_slice)).collect() };
+        let triangles = Triangles::new(surfaces, &scene.view, scene.size, &self.camera);
+        let pixels: &mut [Pixel] = &mut sprite.pixels[..width * height];
+        let bands = (
+            pixels.par_chunks_mut(width * TILE),
+            sprite.rows.par_chunks_mut(TILE),
+            self.lit.par_chunks_mut(stale.columns),
+        );
+        bands.into_par_iter().enumerate().with_max_len(1).for_each(|(index, (pixels, rows, lit))| {
+            let stale = stale.row(index);
+            if stale.contains(&true) {
+                let in_band = triangles.in_band(index, stale);
+                let tiles = triangles.by_tile(&in_band, stale);
+                let band = tile::Band { index, stale, lit, pixels, rows };
+                dispatch!(instructions, simd => tile::paint_band(simd, &triangles, &lighting, &tiles, band));
+            }
+        });
+    }
+}
+
+fn update_shadows(
+    shadows: &mut Vec<Vec<ShadowMap>>,
+    scene: &MeshScene,
+    surfaces: &[Surface],
+    instructions: Instructions,
+) -> Vec<ShadowChange> {
+    let mut changes = Vec::new();
+    shadows.resize_with(scene.lights.len(), Vec::new);
+    for (maps, light) in shadows.iter_mut().zip(&scene.lights) {
+        let views = shadow_fit::views_for(light, scene, surfaces);
+        let before: Vec<(bool, ShadowChange)> = maps.iter().map(|map| (map.is_used(), map.whole())).collect();
+        let mut has_same_layout = maps.len() == views.len();
+        maps.truncate(views.len());
+        for (index, (view, size)) in views.into_iter().enumerate() {
+            if index == maps.len() {
+                maps.push(ShadowMap::new(view.clone()));
+            }
+            has_same_layout &= maps[index].covers(&view, size);
+            changes.push(maps[index].update(view, size, surfaces, instructions));
+            has_same_layout &= before.get(index).is_some_and(|(was_used, _)| *was_used == maps[index].is_used());
+        }
+        // A point may now be answered by another map. It is still lit if neither has anything there.
+        if !has_same_layout {
+            changes.extend(before.into_iter().map(|(_, whole)| whole));
+            changes.extend(maps.iter().map(ShadowMap::whole));
+        }
+    }
+    changes.retain(|change| !change.is_empty());
+    changes
 }

@@ -1,12 +1,11 @@
 //! Everything that decides the pixels of a shot's 3D layer.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine2, Mat4, Vec2, Vec3, Vec4};
 
 use super::Card;
-use crate::base::digest::identified;
+use crate::base::digest::{Identity, identified};
 use crate::base::geometry::{PixelRect, Rect};
 use crate::model3d::{Asset, Bounds, Mesh, WorldPose};
 
@@ -163,19 +162,31 @@ impl View {
 }
 
 impl MeshScene {
-    /// The same scene, with each card's picture drawn and each model's vertices and textures loaded.
-    pub(super) fn with_paint(&self) -> Cow<'_, Self> {
-        let mut scene = Cow::Borrowed(self);
-        for (index, figure) in self.figures.iter().enumerate() {
-            if let Some(card) = &figure.card
-                && let Some(asset) = card.asset()
-            {
-                scene.to_mut().figures[index].asset = Arc::new(asset);
-            } else if let Some(painted) = figure.asset.painted() {
-                scene.to_mut().figures[index].asset = painted;
+    /// The same scene, with each card's picture drawn and each model's vertices and textures loaded. A card that is
+    /// the same as in the painted scene `last` is not drawn again.
+    pub(super) fn with_paint(&self, last: Option<&Self>) -> Self {
+        let mut scene = self.clone();
+        for (index, figure) in scene.figures.iter_mut().enumerate() {
+            let old = last.and_then(|last| last.figures.get(index));
+            let painted = match (&figure.card, old) {
+                (Some(_), Some(old)) if old.card.is_same(&figure.card) => Some(old.asset.clone()),
+                (Some(card), _) => card.asset().map(Arc::new),
+                (None, _) => figure.asset.painted(),
+            };
+            if let Some(painted) = painted {
+                figure.asset = painted;
             }
         }
         scene
+    }
+
+    /// Whether it differs from `other` only in its figures and its shadows.
+    pub(super) fn is_lit_and_seen_like(&self, other: &Self) -> bool {
+        let Self { size, view, lights, ambient, figures: _, focus: _, shadow_texel: _ } = self;
+        *size == other.size
+            && view.is_same(&other.view)
+            && lights.is_same(&other.lights)
+            && ambient.is_same(&other.ambient)
     }
 
     /// Shrinks it from the whole frame to the pixels that it may touch, if there are any.

@@ -1,115 +1,11 @@
-//! Shadow maps: drawing them, and asking them how much of a light reaches a point.
+//! Asks shadow maps how much of a light reaches a point.
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level as Instructions, dispatch, f32x4};
 use glam::Vec3;
-use rayon::prelude::*;
 
-use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
-use super::fragments::Face;
-use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, raised, set_bits};
-use super::scene::{Light, MeshScene, View};
-use super::shadow_fit::views_for;
-use super::surface::{Faces, Surface};
-use super::triangles::{Triangle, Triangles};
-use crate::model3d::Alpha;
-
-pub struct ShadowMap {
-    view: View,
-    size: [usize; 2],
-    /// The reversed depth, from the light, of the first thing that it meets, row by row; 0 for nothing.
-    reversed_depth: Vec<f32>,
-    /// For each block of 4 × 4 texels, the greatest and the least reversed depth in it and the blocks to
-    /// its right and below. A filter that starts in the block stays within those, so most points
-    /// are known to be wholly lit or wholly shadowed without filtering.
-    most: Vec<f32>,
-    least: Vec<f32>,
-}
-
-pub fn maps_for(light: &Light, scene: &MeshScene, surfaces: &[Surface], instructions: Instructions) -> Vec<ShadowMap> {
-    let draw = |(view, size): (View, [usize; 2])| {
-        let triangles =
-            Triangles::new(
-                surfaces,
-                &view,
-                size,
-                |surface| if surface.casts_shadow { Some(Faces::Both) } else { None },
-            );
-        if triangles.is_empty() {
-            return None;
-        }
-        let texels = size[0] * size[1];
-        let mut reversed_depth = vec![0.0; texels];
-        let mut most = vec![0.0; texels / 16];
-        let mut least = vec![0.0; texels / 16];
-        let ranges = most.par_chunks_mut(size[0] * TILE / 16).zip(least.par_chunks_mut(size[0] * TILE / 16));
-        reversed_depth.par_chunks_mut(size[0] * TILE).zip(ranges).enumerate().for_each(
-            |(band, (texels, (most, least)))| {
-                let in_band = triangles.in_band(band);
-                let tiles = triangles.by_tile(&in_band);
-                dispatch!(instructions, simd => draw_band(simd, &triangles, band, &tiles, texels, [most, least]));
-            },
-        );
-        combine_with_neighbours(&mut most, size[0] / 4, |a, b| if a > b { a } else { b });
-        combine_with_neighbours(&mut least, size[0] / 4, |a, b| if a < b { a } else { b });
-        Some(ShadowMap { view, size, reversed_depth, most, least })
-    };
-    views_for(light, scene, surfaces).into_iter().filter_map(draw).collect()
-}
-
-/// Combines each value with those to its right and below.
-fn combine_with_neighbours(values: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
-    for step in [1, width] {
-        let later = values[step..].to_vec();
-        for (value, later) in values.iter_mut().zip(later) {
-            *value = combine(*value, later);
-        }
-    }
-}
-
-#[inline(always)]
-fn draw_band<S: Simd>(
-    simd: S,
-    triangles: &Triangles,
-    band: usize,
-    tiles: &[Vec<&Triangle>],
-    texels: &mut [f32],
-    [most, least]: [&mut [f32]; 2],
-) {
-    let width = triangles.size[0];
-    for (column, tile) in tiles.iter().enumerate().filter(|(_, tile)| !tile.is_empty()) {
-        let origin = [column * TILE, band * TILE];
-        let mut blocks = [floats(simd, 0.0); BLOCKS];
-        for triangle in tile {
-            let sweep = Sweep::new(simd, triangle, origin);
-            // Half-transparent things cast the shadow of their more solid parts.
-            let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
-                Alpha::Opaque => None,
-                Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
-                Alpha::Blend => Some((Face::new(triangles, triangle, origin), 0.5)),
-            };
-            // For the few blocks of most triangles here, ruling any out costs more than drawing it.
-            let is_small = sweep.blocks.count_ones() <= 4;
-            for block in set_bits(if is_small { sweep.blocks } else { sweep.likely_blocks(&[0.0; BLOCKS]) }) {
-                let over = sweep.block(block);
-                let (mut nearer, reversed_depth) = sweep.sample(&over, CENTRE, blocks[block]);
-                if let Some((face, cutoff)) = &holes {
-                    nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
-                }
-                blocks[block] = raised(blocks[block], reversed_depth, nearer);
-            }
-        }
-        for (block, values) in blocks.iter().enumerate() {
-            let [x, y] = block_origin(block);
-            for (row, four) in values.as_slice().chunks_exact(4).enumerate() {
-                texels[(y + row) * width + origin[0] + x..][..4].copy_from_slice(four);
-            }
-            let at = block / BLOCKS_ACROSS * (width / 4) + (origin[0] + x) / 4;
-            most[at] = values.reduce_max();
-            least[at] = values.reduce_min();
-        }
-    }
-}
+use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, set_bits};
+use super::shadow_map::ShadowMap;
 
 /// A point is lifted off its surface by enough texels that the filter cannot meet that surface
 /// itself, which takes more the more it slopes away from the light.
@@ -122,7 +18,7 @@ fn lift<S: Simd>(incidence: Floats<S>) -> Floats<S> {
 /// that [`unshadowed`] is sure to find wholly lit, and one for each that it is sure to find wholly dark.
 #[cfg_attr(optimised, inline(always))]
 pub fn sort_patches<S: Simd>(
-    maps: &[ShadowMap],
+    maps: &[&ShadowMap],
     corners: &[Triple<S>; 4],
     normal: Vec3,
     incidence: f32,
@@ -192,7 +88,7 @@ pub fn sort_patches<S: Simd>(
 /// From 0 in full shadow to 1 in none. `incidence` is the cosine between the normal and the light.
 #[cfg_attr(optimised, inline(always))]
 pub fn unshadowed<S: Simd>(
-    maps: &[ShadowMap],
+    maps: &[&ShadowMap],
     position: Triple<S>,
     normal: Triple<S>,
     incidence: Floats<S>,

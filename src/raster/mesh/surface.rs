@@ -1,14 +1,18 @@
 //! Meshes deformed into the world, ready to be seen by the camera and the lights.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::scene::{Figure, MeshScene, View};
+use crate::base::digest::Identity;
 use crate::model3d::{Alpha, Bounds, Material, Mesh, Vertex, deform};
 
 pub struct Surface<'a> {
     pub mesh: &'a Mesh,
-    pub vertices: Vec<Vertex>,
+    pub vertices: Arc<Vec<Vertex>>,
     pub bounds: Bounds,
     pub look: Look<'a>,
     /// Its transform mirrors it, so its triangles wind the other way.
@@ -17,6 +21,62 @@ pub struct Surface<'a> {
     pub casts_shadow: bool,
     /// It shows nothing but the shadows that fall on it.
     pub catches_shadow: bool,
+    /// The last frame had the same surface, in the same place in its list.
+    pub is_unchanged: bool,
+    source: Source,
+}
+
+/// Figures go by their places in the scene's list, and meshes by their addresses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    Mesh { figure: usize, mesh: usize },
+    Outline { figure: usize, mesh: usize },
+    Floor,
+}
+
+/// What is kept of a frame's surfaces, to compare with the next.
+#[derive(Default)]
+pub struct Shapes {
+    /// It keeps the meshes alive, so that no other can have one's address.
+    figures: Vec<Figure>,
+    by_source: HashMap<Source, Shape>,
+}
+
+struct Shape {
+    number: usize,
+    vertices: Arc<Vec<Vertex>>,
+    bounds: Bounds,
+    mirrored: bool,
+}
+
+impl Shapes {
+    /// Takes in this frame's `surfaces`, and marks those that are as they were.
+    fn replace(&mut self, figures: &[Figure], surfaces: &mut [Surface]) {
+        let has_same_looks = |figure: usize| {
+            let own = &figures[figure];
+            self.figures.get(figure).is_some_and(|old| {
+                Arc::ptr_eq(&old.asset, &own.asset)
+                    && old.toon.is_same(&own.toon)
+                    && old.casts_shadow == own.casts_shadow
+            })
+        };
+        let mut by_source = HashMap::with_capacity(surfaces.len());
+        for (number, surface) in surfaces.iter_mut().enumerate() {
+            let Surface { vertices, bounds, mirrored, source, .. } = surface;
+            let looks_alike = match *source {
+                Source::Mesh { figure, .. } | Source::Outline { figure, .. } => has_same_looks(figure),
+                Source::Floor => true,
+            };
+            surface.is_unchanged = looks_alike
+                && self.by_source.get(source).is_some_and(|old| {
+                    (old.number, old.bounds, old.mirrored) == (number, *bounds, *mirrored)
+                        && (Arc::ptr_eq(&old.vertices, vertices) || old.vertices == *vertices)
+                });
+            by_source
+                .insert(*source, Shape { number, vertices: vertices.clone(), bounds: *bounds, mirrored: *mirrored });
+        }
+        *self = Self { figures: figures.to_vec(), by_source };
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,14 +134,19 @@ impl Extras {
     }
 }
 
-pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> {
-    let meshes = scene
-        .figures
-        .iter()
-        .zip(&extras.inks)
-        .flat_map(|(figure, ink)| figure.meshes().map(move |mesh| (figure, ink, mesh)));
-    let surfaces = meshes.collect::<Vec<_>>().into_par_iter().flat_map_iter(|(figure, ink, mesh)| {
-        let own = of_mesh(figure, mesh);
+/// `shapes` are those of the last frame, and become this one's.
+pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras, shapes: &mut Shapes) -> Vec<Surface<'a>> {
+    let mut meshes = Vec::new();
+    for (index, figure) in scene.figures.iter().enumerate() {
+        let is_still = shapes.figures.get(index).is_some_and(|old| old.is_same(figure));
+        for mesh in figure.meshes() {
+            let source = Source::Mesh { figure: index, mesh: std::ptr::from_ref(mesh).addr() };
+            let kept = if is_still { shapes.by_source.get(&source) } else { None };
+            meshes.push((figure, &extras.inks[index], mesh, source, kept));
+        }
+    }
+    let surfaces = meshes.into_par_iter().flat_map_iter(|(figure, ink, mesh, source, kept)| {
+        let own = of_mesh(figure, mesh, source, kept);
         let mut hull = None;
         if let Some(ink) = ink
             && let Some(toon) = figure.toon
@@ -96,36 +161,43 @@ pub fn gather<'a>(scene: &'a MeshScene, extras: &'a Extras) -> Vec<Surface<'a>> 
         surfaces.push(Surface {
             mesh: &extras.floor,
             // The box is flat, so its four lower corners make the floor.
-            vertices: floor
-                .corners()
-                .enumerate()
-                .filter(|(index, _)| index & 2 == 0)
-                .map(|(_, corner)| Vertex::new(corner, Vec3::Y))
-                .collect(),
+            vertices: Arc::new(
+                floor
+                    .corners()
+                    .enumerate()
+                    .filter(|(index, _)| index & 2 == 0)
+                    .map(|(_, corner)| Vertex::new(corner, Vec3::Y))
+                    .collect(),
+            ),
             bounds: floor,
             look: Look { material: &extras.floor_material, toon_bands: None, has_colors: false },
             mirrored: false,
             visible_faces: Faces::Front,
             casts_shadow: false,
             catches_shadow: true,
+            is_unchanged: false,
+            source: Source::Floor,
         });
     }
+    shapes.replace(&scene.figures, &mut surfaces);
     surfaces
 }
 
-fn of_mesh<'a>(figure: &'a Figure, mesh: &'a Mesh) -> Surface<'a> {
+fn of_mesh<'a>(figure: &'a Figure, mesh: &'a Mesh, source: Source, kept: Option<&Shape>) -> Surface<'a> {
     let asset = &*figure.asset;
     let world_pose = &figure.placement;
     let material = &asset.materials[mesh.material];
     Surface {
         mesh,
-        vertices: deform(asset, mesh, world_pose),
+        vertices: kept.map_or_else(|| Arc::new(deform(asset, mesh, world_pose)), |shape| shape.vertices.clone()),
         bounds: world_pose.loose_bounds(asset, mesh),
         look: Look { material, toon_bands: figure.toon.map(|toon| toon.bands), has_colors: !mesh.colors.is_empty() },
         mirrored: world_pose.joint_matrix(asset, mesh, mesh.reach[0].0).matrix3.determinant() < 0.0,
         visible_faces: if material.double_sided { Faces::Both } else { Faces::Front },
         casts_shadow: figure.casts_shadow,
         catches_shadow: false,
+        is_unchanged: false,
+        source,
     }
 }
 
@@ -152,7 +224,11 @@ fn outline<'a>(own: &Surface<'a>, ink: &'a Material, pixels: f32, view: &View) -
     let vertices: Vec<Vertex> = vertices.collect();
     Surface {
         bounds: Bounds::around(vertices.iter().map(Vertex::position)),
-        vertices,
+        vertices: Arc::new(vertices),
+        source: match own.source {
+            Source::Mesh { figure, mesh } => Source::Outline { figure, mesh },
+            other => other,
+        },
         look: Look { material: ink, toon_bands: None, has_colors: false },
         visible_faces: Faces::Back,
         casts_shadow: false,

@@ -10,7 +10,7 @@ use super::lanes::{Floats, Ints, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
 use super::triangles::{SUBPIXELS, Triangle, Triangles};
 use crate::base::color::Pixel;
-use crate::model3d::Alpha;
+use crate::model3d::{Alpha, Bounds};
 use crate::raster::sprite::Row;
 
 /// Something for each sample of a block's pixels.
@@ -56,15 +56,24 @@ struct Tile<S: Simd> {
     farthest: [f32; BLOCKS],
 }
 
+/// One row of the picture's tiles.
+pub struct Band<'a> {
+    pub index: usize,
+    /// The tiles that are to be painted. The others are left as they are.
+    pub stale: &'a [bool],
+    /// For each tile, the box around the points whose shadows it shows.
+    pub lit: &'a mut [Bounds],
+    pub pixels: &'a mut [Pixel],
+    pub rows: &'a mut [Row],
+}
+
 #[inline(always)]
 pub fn paint_band<'a, S: Simd>(
     simd: S,
     triangles: &Triangles<'a>,
     lighting: &'a Lighting<'a>,
-    band: usize,
     tiles: &[Vec<&Triangle>],
-    pixels: &mut [Pixel],
-    rows: &mut [Row],
+    Band { index: band, stale, lit, pixels, rows }: Band,
 ) {
     let width = triangles.size[0];
     let mut tile = Tile {
@@ -75,19 +84,27 @@ pub fn paint_band<'a, S: Simd>(
     };
     let mut accumulator = Accumulator::new(lighting);
     for (column, list) in tiles.iter().enumerate() {
+        if !stale[column] {
+            continue;
+        }
         let origin = [column * TILE, band * TILE];
-        let color = if list.is_empty() { Some([0; 4]) } else { even_tile(simd, triangles, list, origin, lighting) };
+        let color = if list.is_empty() {
+            Some([0; 4])
+        } else {
+            even_tile(simd, triangles, list, origin, lighting, &mut accumulator.lit)
+        };
         let mut finished = [[color.unwrap_or_default(); TILE]; TILE];
         if color.is_none() {
             let translucent = tile.find_nearest(simd, triangles, list, origin);
             tile.shade_translucent(simd, triangles, &translucent, origin, &mut accumulator);
             if translucent.is_empty() {
-                tile.fill_even(simd, triangles, list, origin, lighting, &mut finished);
+                tile.fill_even(simd, triangles, list, origin, &mut accumulator, &mut finished);
             }
             tile.shade_opaque(simd, triangles, list, origin, !translucent.is_empty(), &mut accumulator);
             accumulator.flush(simd);
             accumulator.resolve(simd, &mut finished);
         }
+        lit[column] = accumulator.lit.take(simd);
         for (row, finished) in pixels.chunks_exact_mut(width).zip(&finished) {
             match row[origin[0]..].first_chunk_mut() {
                 Some(whole) => *whole = *finished,
@@ -190,6 +207,7 @@ impl<S: Simd> Tile<S> {
                 let over = sweep.block(block);
                 let weights = face.weights(simd, block);
                 let alpha = if face.surface.catches_shadow {
+                    accumulator.lit.add(face.position(weights));
                     accumulator.lighting.floor_shadow(face.position(weights))
                 } else {
                     face.alpha(weights)
@@ -222,18 +240,21 @@ impl<S: Simd> Tile<S> {
         triangles: &Triangles,
         list: &[&Triangle],
         origin: [usize; 2],
-        lighting: &Lighting,
+        accumulator: &mut Accumulator,
         finished: &mut [[Pixel; TILE]; TILE],
     ) {
         /// Looking costs about as much as shading half of this many blocks.
         const FEWEST_BLOCKS: u32 = 12;
+        let lighting = accumulator.lighting;
         for (place, touched) in self.touched.iter_mut().enumerate() {
             if touched.count_ones() < FEWEST_BLOCKS
                 || !is_even(&triangles.surfaces[list[place].surface as usize].look, lighting)
             {
                 continue;
             }
-            for (blocks, color) in even_blocks(simd, &Face::new(triangles, list[place], origin), lighting) {
+            for (blocks, color) in
+                even_blocks(simd, &Face::new(triangles, list[place], origin), lighting, &mut accumulator.lit)
+            {
                 for block in set_bits(blocks & *touched) {
                     let [a, b, c, d] = self.blocks[block].nearest;
                     let own = place as i32;

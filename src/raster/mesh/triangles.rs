@@ -1,21 +1,16 @@
-//! Projects, clips and culls triangles, and sorts them into tiles.
+//! A view's triangles, sorted into tiles.
 
 use std::cmp::Reverse;
 
-use glam::{Vec2, Vec4};
-use rayon::prelude::*;
-
 use super::coverage::TILE;
+use super::projection::Projection;
 use super::scene::View;
-use super::surface::{Faces, Surface};
-use crate::model3d::Alpha;
+use super::surface::Surface;
 
 /// Fixed-point steps in a pixel.
 pub const SUBPIXELS: i32 = 64;
-/// Pixels beyond the picture's edge at which triangles are cut, so that their edge functions fit in 32 bits.
-const GUARD: f32 = 1024.0;
 /// Triangles that one thread sets up at a time.
-const BATCH: usize = 4096;
+pub const BATCH: usize = 4096;
 
 /// A triangle on the screen, clockwise.
 #[derive(Clone, Copy)]
@@ -38,18 +33,22 @@ pub struct Triangles<'a> {
     pub view: &'a View,
     pub size: [usize; 2],
     /// In a fixed order, since the first of two at the same depth is the one that shows.
-    batches: Vec<Batch>,
+    batches: Vec<&'a Batch>,
 }
 
-struct Batch {
-    triangles: Vec<Triangle>,
+pub struct Batch {
+    pub triangles: Vec<Triangle>,
     /// For each triangle, the first and last rows of tiles that it touches; and the same for them all.
     bands: Vec<[u16; 2]>,
     all_bands: [u16; 2],
+    /// The first and last columns of tiles that any touches.
+    all_columns: [u16; 2],
+    /// The bits of the greatest reversed depth, which are in the same order as it is.
+    nearest: u32,
 }
 
 impl Batch {
-    fn of(triangles: Vec<Triangle>) -> Self {
+    pub fn of(triangles: Vec<Triangle>) -> Self {
         let bands: Vec<[u16; 2]> = triangles
             .iter()
             .map(|triangle| [triangle.extent[1] / TILE as u16, triangle.extent[3] / TILE as u16])
@@ -58,71 +57,40 @@ impl Batch {
         for &[top, bottom] in &bands {
             all_bands = [all_bands[0].min(top), all_bands[1].max(bottom)];
         }
-        Self { triangles, bands, all_bands }
+        let mut all_columns = [u16::MAX, 0];
+        let mut nearest = 0;
+        for triangle in &triangles {
+            all_columns = [all_columns[0].min(triangle.extent[0]), all_columns[1].max(triangle.extent[2])];
+            nearest = nearest.max(triangle.nearest.max(0.0).to_bits());
+        }
+        Self { triangles, bands, all_bands, all_columns: all_columns.map(|side| side / TILE as u16), nearest }
     }
 }
 
-#[derive(Clone, Copy)]
-struct Projected {
-    fixed: [i32; 2],
-    reversed_depth: f32,
-    /// It lies where no cutting is needed, so the fields above are good.
-    is_safe: bool,
-}
-
 impl<'a> Triangles<'a> {
-    /// `faces` says which sides of each surface count, if any do.
-    pub fn new(
-        surfaces: &'a [Surface<'a>],
-        view: &'a View,
-        size: [usize; 2],
-        faces: impl Fn(&Surface) -> Option<Faces> + Sync,
-    ) -> Self {
-        let extent = Vec2::new(size[0] as f32, size[1] as f32);
-        let batches = surfaces.par_iter().enumerate().flat_map_iter(|(number, surface)| {
-            let span = view.span_of(surface.bounds.corners());
-            let is_outside = span.is_some_and(|[min, max]| max.min_element() < 0.0 || min.cmpgt(extent).any());
-            if is_outside {
-                return Vec::new();
-            }
-            let Some(faces) = faces(surface) else { return Vec::new() };
-            // The inside of a closed shell shows only through holes, or to an eye that may be within it.
-            let is_solid = faces == Faces::Both && span.is_some() && surface.look.material.alpha == Alpha::Opaque;
-            let sealed = if is_solid { &surface.mesh.sealed[..] } else { &[] };
-            let setup = Setup { surface, number: number as u32, view, extent, faces, sealed };
-            let projected: Vec<Projected> =
-                (0..surface.vertices.len() as u32).map(|vertex| setup.project(setup.clip_position(vertex))).collect();
-            surface
-                .mesh
-                .triangles
-                .par_chunks(BATCH)
-                .enumerate()
-                .flat_map_iter(|(batch, triangles)| setup.batches(triangles, batch * BATCH, &projected))
-                .collect()
-        });
-        let mut batches: Vec<Batch> = batches.filter(|batch| !batch.triangles.is_empty()).collect();
+    /// `projection` has been updated with the rest.
+    pub fn new(surfaces: &'a [Surface<'a>], view: &'a View, size: [usize; 2], projection: &'a Projection) -> Self {
+        let mut batches: Vec<&Batch> = projection.batches().collect();
         // Near batches come first and back faces last, so that most of what is hidden is never rasterised.
         // Surfaces that cast no shadow come late too: a floor spans every distance, and hides least.
         batches.sort_by_cached_key(|batch| {
             let first = &batch.triangles[0];
-            let surface = &surfaces[batch.triangles[0].surface as usize];
-            let nearest = batch.triangles.iter().map(|triangle| triangle.nearest.max(0.0).to_bits()).max();
-            (!first.faces_eye, !surface.casts_shadow, Reverse(nearest))
+            (!first.faces_eye, !surfaces[first.surface as usize].casts_shadow, Reverse(batch.nearest))
         });
         Self { surfaces, view, size, batches }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.batches.is_empty()
-    }
-
-    /// The triangles that may touch a row of tiles, copied together so that they stay in the cache.
-    pub fn in_band(&self, band: usize) -> Vec<Triangle> {
+    /// The triangles that may touch the `wanted` tiles of a row, copied together so that they stay in the cache.
+    pub fn in_band(&self, band: usize, wanted: &[bool]) -> Vec<Triangle> {
         let band = band as u16;
         let crosses = |[top, bottom]: [u16; 2]| (top <= band) & (band <= bottom);
         let mut found = Vec::new();
         let mut places = [0; BATCH];
         for batch in self.batches.iter().filter(|batch| crosses(batch.all_bands)) {
+            let [left, right] = batch.all_columns.map(usize::from);
+            if !wanted[left..=right].contains(&true) {
+                continue;
+            }
             for (triangles, bands) in batch.triangles.chunks(BATCH).zip(batch.bands.chunks(BATCH)) {
                 // Every place is written, and is kept by counting it. A branch here could not be predicted.
                 let mut count = 0;
@@ -136,152 +104,17 @@ impl<'a> Triangles<'a> {
         found
     }
 
-    /// For each tile of a row, those of its triangles that may touch it.
-    pub fn by_tile<'t>(&self, band: &'t [Triangle]) -> Vec<Vec<&'t Triangle>> {
+    /// For each tile of a row, those of its triangles that may touch it, if it is `wanted`.
+    pub fn by_tile<'t>(&self, band: &'t [Triangle], wanted: &[bool]) -> Vec<Vec<&'t Triangle>> {
         let mut tiles = vec![Vec::new(); self.size[0].div_ceil(TILE)];
         for triangle in band {
             let columns = usize::from(triangle.extent[0]) / TILE..usize::from(triangle.extent[2]) / TILE + 1;
-            for tile in &mut tiles[columns] {
-                tile.push(triangle);
+            for column in columns {
+                if wanted[column] {
+                    tiles[column].push(triangle);
+                }
             }
         }
         tiles
-    }
-}
-
-struct Setup<'a> {
-    surface: &'a Surface<'a>,
-    number: u32,
-    view: &'a View,
-    extent: Vec2,
-    faces: Faces,
-    /// For each triangle, whether its back is sure to be hidden. Empty if none is.
-    sealed: &'a [bool],
-}
-
-impl Setup<'_> {
-    #[inline(always)]
-    fn clip_position(&self, vertex: u32) -> Vec4 {
-        self.view.to_clip * self.surface.vertices[vertex as usize].position().extend(1.0)
-    }
-
-    #[inline(always)]
-    fn project(&self, clip: Vec4) -> Projected {
-        let inverse = 1.0 / clip.w;
-        let pixel = Vec2::new(clip.x, clip.y) * inverse;
-        let kept = pixel.clamp(Vec2::splat(-GUARD), self.extent + GUARD);
-        // The value is shifted to be positive, so that cutting off the fraction rounds the same way everywhere.
-        let fixed = |value: f32| {
-            (f64::from(value) * f64::from(SUBPIXELS) + (f64::from(GUARD) * f64::from(SUBPIXELS) + 0.5)) as i32
-                - GUARD as i32 * SUBPIXELS
-        };
-        Projected {
-            fixed: [fixed(kept.x), fixed(kept.y)],
-            reversed_depth: clip.z * inverse,
-            is_safe: clip.z <= clip.w && kept == pixel,
-        }
-    }
-
-    /// Those that face away, and those that face the eye.
-    fn batches(&self, triangles: &[[u32; 3]], first: usize, projected: &[Projected]) -> [Batch; 2] {
-        let mut kept = [(); 2].map(|()| Vec::with_capacity(triangles.len() * 2 / 3));
-        let mut keep = |triangle: Triangle| kept[usize::from(triangle.faces_eye)].push(triangle);
-        for (&[a, b, c], index) in triangles.iter().zip(first as u32..) {
-            let corners = [projected[a as usize], projected[b as usize], projected[c as usize]];
-            if corners.iter().all(|corner| corner.is_safe) {
-                if let Some(triangle) = self.triangle(corners, index) {
-                    keep(triangle);
-                }
-            } else {
-                let polygon: Vec<Projected> = self.cut([a, b, c]).into_iter().map(|clip| self.project(clip)).collect();
-                // The clipped polygon is convex, so it is drawn as a fan.
-                for last in 2..polygon.len() {
-                    if let Some(triangle) = self.triangle([polygon[0], polygon[last - 1], polygon[last]], index) {
-                        keep(triangle);
-                    }
-                }
-            }
-        }
-        kept.map(Batch::of)
-    }
-
-    /// What is left of a triangle beyond the near plane and inside the guard band.
-    fn cut(&self, vertices: [u32; 3]) -> Vec<Vec4> {
-        let far = self.extent + GUARD;
-        let planes = [
-            [0.0, 0.0, -1.0, 1.0],
-            [1.0, 0.0, 0.0, GUARD],
-            [0.0, 1.0, 0.0, GUARD],
-            [-1.0, 0.0, 0.0, far.x],
-            [0.0, -1.0, 0.0, far.y],
-        ];
-        let mut polygon: Vec<_> = vertices.iter().map(|&vertex| self.clip_position(vertex).as_dvec4()).collect();
-        if !polygon.iter().all(|corner| corner.is_finite()) {
-            return Vec::new();
-        }
-        // This is Sutherland-Hodgman clipping, against one plane at a time.
-        for plane in planes.map(|plane| Vec4::from(plane).as_dvec4()) {
-            let mut clipped = Vec::with_capacity(polygon.len() + 1);
-            for (index, &from) in polygon.iter().enumerate() {
-                let to = polygon[(index + 1) % polygon.len()];
-                let is_inside = plane.dot(from) >= 0.0;
-                if is_inside {
-                    clipped.push(from);
-                }
-                if is_inside != (plane.dot(to) >= 0.0) {
-                    // The crossing is measured from inside, so two triangles cut their shared edge at one point.
-                    let (inner, outer) = if is_inside { (from, to) } else { (to, from) };
-                    clipped.push(inner + (outer - inner) * (plane.dot(inner) / (plane.dot(inner) - plane.dot(outer))));
-                }
-            }
-            polygon = clipped;
-        }
-        polygon.into_iter().map(|corner| corner.as_vec4()).collect()
-    }
-
-    #[inline(always)]
-    fn triangle(&self, [a, mut b, mut c]: [Projected; 3], index: u32) -> Option<Triangle> {
-        let from_first = |corner: Projected| [0, 1].map(|axis| i64::from(corner.fixed[axis] - a.fixed[axis]));
-        let area = from_first(b)[0] * from_first(c)[1] - from_first(b)[1] * from_first(c)[0];
-        // With y down, a triangle that is anticlockwise to the eye has a negative area.
-        let faces_eye = (area < 0) != (self.surface.mirrored != self.view.mirrored);
-        let is_culled = if faces_eye {
-            self.faces == Faces::Back
-        } else {
-            self.faces == Faces::Front || self.sealed.get(index as usize) == Some(&true)
-        };
-        if area == 0 || is_culled {
-            return None;
-        }
-        let span = |axis: usize, size: f32| {
-            let least = a.fixed[axis].min(b.fixed[axis]).min(c.fixed[axis]);
-            let most = a.fixed[axis].max(b.fixed[axis]).max(c.fixed[axis]);
-            let first = least.div_euclid(SUBPIXELS).max(0);
-            let last = most.div_euclid(SUBPIXELS).min(size as i32 - 1);
-            if first <= last { Some((first as u16, last as u16)) } else { None }
-        };
-        let (left, right) = span(0, self.extent.x)?;
-        let (top, bottom) = span(1, self.extent.y)?;
-        if area < 0 {
-            std::mem::swap(&mut b, &mut c);
-        }
-        let [bx, by] = from_first(b).map(|step| step as f64);
-        let [cx, cy] = from_first(c).map(|step| step as f64);
-        let to_b = f64::from(b.reversed_depth - a.reversed_depth);
-        let to_c = f64::from(c.reversed_depth - a.reversed_depth);
-        let scale = f64::from(SUBPIXELS) / area.abs() as f64;
-        Some(Triangle {
-            corners: [a.fixed, b.fixed, c.fixed],
-            reversed_depth: [
-                a.reversed_depth,
-                ((to_b * cy - to_c * by) * scale) as f32,
-                ((to_c * bx - to_b * cx) * scale) as f32,
-            ],
-            nearest: a.reversed_depth.max(b.reversed_depth).max(c.reversed_depth),
-            extent: [left, top, right, bottom],
-            surface: self.number,
-            index,
-            faces_eye,
-        })
     }
 }

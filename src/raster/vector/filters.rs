@@ -40,7 +40,7 @@ fn is_or_has_oversized(group: &Group, outer: Transform, view: View) -> bool {
 }
 
 /// The whole pixels of a group's filter region, as far as the horizon.
-pub(super) fn region(group: &Group, upright: &Upright) -> Option<IntRect> {
+fn region(group: &Group, upright: &Upright) -> Option<IntRect> {
     let bounds = group.layer_bounding_box()?.transform(upright.transform)?;
     let width = bounds.width().ceil().max(1.0) as u32;
     let height = bounds.height().ceil().max(1.0) as u32;

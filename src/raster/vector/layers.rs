@@ -39,15 +39,13 @@ impl Upright {
 /// `transform` includes the group's own.
 pub(super) fn draw(group: &Group, transform: Transform, view: View, target: &mut PixmapMut) -> Option<()> {
     let mut upright = Upright::of(group, transform, view)?;
-    let mut area = if group.filters().is_empty() { inked(group, &upright)? } else { filters::region(group, &upright)? };
-    if !group.filters().is_empty() && pixels_in(area) > view.budget {
+    let mut area =
+        if group.filters().is_empty() { inked(group, &upright)? } else { filters::within_reach(group, &upright)? };
+    // A filter that reaches very far is worked out on fewer pixels, which are then enlarged.
+    let excess = (pixels_in(area) / view.budget).sqrt();
+    if excess > 1.0 && !group.filters().is_empty() {
+        upright = Upright::after(upright.turn.pre_scale(excess, excess), transform, view)?;
         area = filters::within_reach(group, &upright)?;
-        // A filter that reaches very far is worked out on fewer pixels, which are then enlarged.
-        let excess = (pixels_in(area) / view.budget).sqrt();
-        if excess > 1.0 {
-            upright = Upright::after(upright.turn.pre_scale(excess, excess), transform, view)?;
-            area = filters::within_reach(group, &upright)?;
-        }
     }
     let layer = painted(group, &upright, area)?;
     let corner = Transform::from_translate(area.x() as f32, area.y() as f32);

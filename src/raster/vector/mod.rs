@@ -2,6 +2,7 @@
 //!
 //! resvg does this well, except that it filters a picture up to five times as wide and as high as what shows. A
 //! drawing that would need so much is drawn here, in the same steps, with each filter given only what it can reach.
+//! So are the tiles of a master, since resvg would stroke every path for each of them.
 
 mod filters;
 mod layers;
@@ -11,6 +12,9 @@ mod stencils;
 use resvg::usvg::{Group, ImageKind, Node, Tree};
 use tiny_skia::{BlendMode, IntRect, Pixmap, PixmapMut, PixmapPaint, Transform};
 
+/// Pixels in a filtered layer. A filter holds about four pictures at once, so this is some 250 MB.
+const LEAST_BUDGET: f32 = 16e6;
+
 pub fn draw(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
     let Some(view) = View::of(target.width(), target.height()) else { return };
     if filters::has_oversized(tree.root(), transform, view) {
@@ -18,6 +22,15 @@ pub fn draw(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
     } else {
         resvg::render(tree, transform, target);
     }
+}
+
+/// Draws the part of a large picture that `target` covers, so that it matches the parts beside it.
+pub fn draw_part(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
+    /// How far a filter may read beyond the part, in pixels.
+    const HORIZON: i32 = 8192;
+    let Some(view) = View::of(target.width(), target.height()) else { return };
+    let Some(horizon) = view.shown.make_outset(HORIZON, HORIZON) else { return };
+    draw_children(tree.root(), transform, View { horizon, budget: LEAST_BUDGET, ..view }, target);
 }
 
 /// What matters of the plane, in the pixels of the picture that is being drawn on.
@@ -33,8 +46,6 @@ struct View {
 
 impl View {
     fn of(width: u32, height: u32) -> Option<Self> {
-        /// A filter holds about four pictures at once, so this is some 250 MB.
-        const LEAST_BUDGET: f32 = 16e6;
         let shown = IntRect::from_xywh(0, 0, width, height)?;
         let horizon = shown.make_outset(i32::try_from(width).ok()? * 2, i32::try_from(height).ok()? * 2)?;
         Some(Self { shown, horizon, budget: LEAST_BUDGET.max(3.0 * pixels_in(shown)) })
@@ -47,6 +58,9 @@ fn pixels_in(area: IntRect) -> f32 {
 
 fn draw_children(parent: &Group, transform: Transform, view: View, target: &mut PixmapMut) {
     for node in parent.children() {
+        if is_out_of_sight(node, transform, view) {
+            continue;
+        }
         match node {
             Node::Group(group) => draw_group(group, transform, view, target),
             Node::Text(text) => draw_group(text.flattened(), transform, view, target),
@@ -60,6 +74,21 @@ fn draw_children(parent: &Group, transform: Transform, view: View, target: &mut 
             Node::Path(_) | Node::Image(_) => draw_with_resvg(node, transform, target),
         }
     }
+}
+
+/// A group is never passed over, since each thing in it is asked for itself.
+fn is_out_of_sight(node: &Node, transform: Transform, view: View) -> bool {
+    /// A hairline and its soft edge lie within this many pixels of its bounds.
+    const SPILL: f32 = 2.0;
+    if matches!(node, Node::Group(_) | Node::Text(_)) {
+        return false;
+    }
+    let Some(bounds) = node.stroke_bounding_box().and_then(|own| own.transform(transform)) else { return false };
+    let shown = view.shown.to_rect();
+    bounds.right() + SPILL < shown.left()
+        || bounds.left() - SPILL > shown.right()
+        || bounds.bottom() + SPILL < shown.top()
+        || bounds.top() - SPILL > shown.bottom()
 }
 
 fn draw_group(group: &Group, outer: Transform, view: View, target: &mut PixmapMut) {

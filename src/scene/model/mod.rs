@@ -53,6 +53,8 @@ pub struct Settings {
     pub subtitles: Option<Arc<Lettering>>,
     /// A line that its shot cuts short carries on into the next.
     pub lines_run_on: bool,
+    /// Vector art that moves is rasterised once and then resampled.
+    pub reuses_art: bool,
 }
 
 /// A part of a scene that is read when it is first wanted, and never again. One frame of a long film

@@ -20,6 +20,7 @@ pub struct Defaults {
     /// A line that its shot cuts short carries on into the next.
     pub lines_run_on: bool,
     pub subtitle_wrapping: Wrapping,
+    pub reuses_art: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -31,10 +32,11 @@ pub const FORMAT_1: Defaults = Defaults {
     waits_out_hard_turns: false,
     lines_run_on: true,
     subtitle_wrapping: Wrapping::Filled,
+    reuses_art: false,
 };
 
 /// Better defaults go here, and not in format 1.
-const FORMAT_2: Defaults = Defaults { subtitle_wrapping: Wrapping::Balanced, ..FORMAT_1 };
+const FORMAT_2: Defaults = Defaults { subtitle_wrapping: Wrapping::Balanced, reuses_art: true, ..FORMAT_1 };
 
 /// The versions in order, from 1.
 pub const FORMATS: [&Defaults; 2] = [&FORMAT_1, &FORMAT_2];

@@ -30,6 +30,8 @@ pub static SCENE: KeyTable = KeyTable {
         key("step_hz", Shape::Number, "New poses a second: 12 is on twos at 24 fps, and 0 is smooth."),
         key("background", Shape::Color, "A CSS colour, or transparent."),
         key("style", style::SHAPE, "The paper look."),
+        key("reuse_art", Shape::Boolean, "Vector art that moves is rasterised once and resampled. On in format 2."),
+        key("life", Shape::Boolean, "Only false: figures move only as they are told to.").unlisted(),
         key("default_easing", EASING, "For tweens and camera keys that name none."),
         key("cast", Shape::Section(&entity::SHAPE), "Entities that shots use by id."),
         key("sets", Shape::Section(&Shape::Map(&shot::SET)), "Stagings that shots use by name."),
@@ -82,7 +84,9 @@ pub fn read(document: &Node, path: &Path, overrides: &Overrides, files: &Files, 
             gestures: basis.gestures.names(),
             subtitles: lettering::read_subtitles(&fields, overrides.burns_subtitles, context).map(Arc::new),
             lines_run_on: defaults.lines_run_on,
+            reuses_art: fields.optional("reuse_art", Node::boolean).unwrap_or(defaults.reuses_art),
         };
+        fields.optional("life", shot::only_off("`life`"));
         let shared = Shared {
             step_hz: overrides.step_hz.or(context.stepping(&fields, None)),
             background: fields.optional("background", Node::color).unwrap_or(defaults.background),

@@ -31,7 +31,19 @@ static STAGING: &[Key] = &[
     key("background", Shape::Color, "A CSS colour, or transparent."),
     key("style", style::SHAPE, "The paper look."),
     key("step_hz", Shape::Number, "New poses a second; 0 is smooth."),
+    key("floor", Shape::Map(&FLOOR), "What flat figures stand on.").unlisted(),
 ];
+
+static FLOOR: KeyTable = KeyTable {
+    name: "Floor",
+    what: "a `floor`",
+    groups: &[&[key("shadows", Shape::Boolean, "Only false: flat figures have no contact shadows.")]],
+};
+
+/// Reads a switch for a `feature` that pegbar does not have, and that a scene may therefore only turn off.
+pub fn only_off(feature: &str) -> impl FnOnce(&Node) -> Result<(), Diagnostic> {
+    move |node| if node.boolean()? { Err(node.place.unsupported(feature)) } else { Ok(()) }
+}
 
 pub static SET: KeyTable = KeyTable { name: "Set", what: "a set", groups: &[STAGING] };
 
@@ -156,6 +168,9 @@ impl Source {
         let step_hz = step_hz.or(shared.step_hz).filter(|&hz| hz > 0.0);
         let background = inherited("background").and_then(|node| report.ok(node.color())).unwrap_or(shared.background);
         let style = inherited("style").map_or(shared.style, |node| style::read(node, shared.style, context));
+        if let Some(floor) = inherited("floor").and_then(|node| context.fields(node, &FLOOR)) {
+            floor.optional("shadows", only_off("a contact shadow"));
+        }
 
         let from_shot = Inherited { step_hz, surface: style.surface };
         let mut entities = entity::read_list(&inheritance.entities, &shared.cast, from_shot, context);

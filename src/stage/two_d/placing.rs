@@ -23,6 +23,8 @@ pub struct Placed {
     pub fades: bool,
     /// It or an ancestor is wholly transparent.
     pub hidden: bool,
+    /// Its vectors are sampled from a master, because it or an ancestor has begun to move.
+    pub is_sampled: bool,
 }
 
 fn to_byte(share: f64) -> u8 {
@@ -38,11 +40,22 @@ impl Stage {
     /// For each node, when the stage fills `size` pixels.
     pub(in crate::stage) fn place(&self, pose: &Pose, size: [u32; 2]) -> Vec<Placed> {
         let stage = DVec2::from(self.size.map(f64::from));
-        let plain =
-            |transform| Placed { transform, plane: None, tint: [255; 3], alpha: 255, fades: false, hidden: false };
+        let plain = |transform| Placed {
+            transform,
+            plane: None,
+            tint: [255; 3],
+            alpha: 255,
+            fades: false,
+            hidden: false,
+            is_sampled: false,
+        };
         let frame = plain(DAffine2::from_scale(DVec2::from(size.map(f64::from)) / stage));
         let overlay = plain(frame.transform * DAffine2::from_translation(stage / 2.0));
         let card = plain(DAffine2::IDENTITY);
+        let mut held = vec![false; self.nodes.len()];
+        for hold in &self.holds {
+            held[hold.held.0] |= self.time_of(hold.first) <= pose.time;
+        }
         let mut placed: Vec<Placed> = Vec::with_capacity(self.nodes.len());
         for (index, (node, values)) in self.nodes.iter().zip(&pose.values).enumerate() {
             let id = NodeId(index);
@@ -54,10 +67,12 @@ impl Stage {
             };
             let mut is_tinted = false;
             let mut is_tilted = false;
+            let mut has_moved = held[index];
             for (_, track, channel) in self.timeline.of(id) {
                 if let Track::Property(property) = track {
                     is_tinted |= Property::TINT.contains(property) && channel.at(pose.time).is_some();
                     is_tilted |= Property::TILT.contains(property);
+                    has_moved |= moves(*property) && channel.first_glide() <= pose.time;
                 }
             }
             let (transform, plane) = if is_tilted {
@@ -75,10 +90,15 @@ impl Stage {
                 alpha,
                 fades: parent.fades || alpha < 255,
                 hidden: parent.hidden || alpha == 0,
+                is_sampled: parent.is_sampled || (has_moved && self.reuses_art),
             });
         }
         placed
     }
+}
+
+fn moves(property: Property) -> bool {
+    property != Property::Alpha && !Property::TINT.contains(&property)
 }
 
 fn shaken(mut camera: FlatValues) -> FlatValues {

@@ -217,10 +217,7 @@ fn inspect_lists_each_bone_under_its_own_parent() {
     let shown = String::from_utf8(project.run("inspect m.glb", 0).stdout).unwrap();
     let bones: Vec<&str> = shown.lines().skip_while(|line| line.trim() != "root").take(4).collect();
     let margin = bones[0].len() - "root".len();
-    assert_eq!(
-        bones.iter().map(|line| &line[margin..]).collect::<Vec<_>>(),
-        ["root", " left", "  left_tip", " right"]
-    );
+    assert_eq!(bones.iter().map(|line| &line[margin..]).collect::<Vec<_>>(), ["root", " left", "  left_tip", " right"]);
 }
 
 #[test]

@@ -99,3 +99,16 @@ pub fn without_simd<T>(open: impl FnOnce() -> T) -> T {
     unsafe { ffi::av_force_cpu_flags(-1) };
     opened
 }
+
+/// The headers that an open encoder has made for its stream.
+#[expect(unsafe_code, reason = "the bindings do not wrap extradata")]
+pub fn headers_of(encoder: &encoder::Video) -> &[u8] {
+    // SAFETY: the context is live for as long as the borrow, and owns a buffer of the stated size, if it has one.
+    unsafe {
+        let context = &*encoder.as_ptr();
+        if context.extradata.is_null() {
+            return &[];
+        }
+        std::slice::from_raw_parts(context.extradata, context.extradata_size as usize)
+    }
+}

@@ -5,6 +5,7 @@ use ffmpeg_next::{Dictionary, Error as AvError, Rational, color, encoder, frame}
 
 use super::available::{self, OPENH264, SVT_AV1};
 use super::edge::{self, PacketSink};
+use super::held::HeldFrames;
 use super::recipe::Recipe;
 use super::{encoder_failed, pixels};
 use crate::base::error::{Error, ErrorKind};
@@ -22,6 +23,8 @@ pub struct Encoder<'a> {
     sent: i64,
     /// The latest packet, if the codec lets it stand for a held frame.
     repeatable: Option<Packet>,
+    /// Present if the encoder is given only the frames that differ from the one before.
+    held: Option<HeldFrames>,
 }
 
 /// The length of one frame.
@@ -99,7 +102,8 @@ impl<'a> Encoder<'a> {
         }
         let opened = edge::with_simd(|| settings.open_with(options));
         let codec = opened.map_err(|cause| failed_to_open(name, size, rate, cause))?;
-        Ok(Self { recipe, codec, frame, sent: 0, repeatable: None })
+        let held = if recipe.skips_held_frames { HeldFrames::new(edge::headers_of(&codec)) } else { None };
+        Ok(Self { recipe, codec, frame, sent: 0, repeatable: None, held })
     }
 
     /// What a container must say about the stream, which is the same for every segment.
@@ -118,8 +122,11 @@ impl<'a> Encoder<'a> {
     /// order that they are decoded.
     pub fn push(&mut self, canvas: &Canvas, changed: bool, take: PacketSink) -> Result<(), Error> {
         let shown_at = self.sent;
-        let name = self.recipe.encoder;
         self.sent += 1;
+        // The pixels decide, since no byte may depend on the hint.
+        if self.held.is_some() && shown_at > 0 && (!changed || pixels::is_same(&self.frame, canvas)) {
+            return Ok(());
+        }
         if changed {
             // Each encoder is done with a frame's buffer once it has been drained.
             pixels::fill(&mut self.frame, canvas);
@@ -128,18 +135,26 @@ impl<'a> Encoder<'a> {
             return take(packet);
         }
         self.frame.set_pts(Some(shown_at));
-        self.codec.send_frame(&self.frame).map_err(|cause| encoder_failed(name, cause))?;
-        edge::drain(&mut self.codec, name, &mut |packet| {
-            if self.recipe.is_intra {
-                self.repeatable = Some(packet.clone());
-            }
-            take(packet)
-        })
+        self.codec.send_frame(&self.frame).map_err(|cause| encoder_failed(self.recipe.encoder, cause))?;
+        self.drain(take)
     }
 
     pub fn finish(mut self, take: PacketSink) -> Result<(), Error> {
         self.codec.send_eof().map_err(|cause| encoder_failed(self.recipe.encoder, cause))?;
-        edge::drain(&mut self.codec, self.recipe.encoder, take)
+        self.drain(take)?;
+        self.held.as_mut().map_or(Ok(()), |held| held.hold_until(self.sent, take))
+    }
+
+    fn drain(&mut self, take: PacketSink) -> Result<(), Error> {
+        edge::drain(&mut self.codec, self.recipe.encoder, &mut |packet| {
+            if self.recipe.is_intra {
+                self.repeatable = Some(packet.clone());
+            }
+            match &mut self.held {
+                Some(held) => held.pass_on(packet, take),
+                None => take(packet),
+            }
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use super::encoder::{Encoder, time_base};
 use super::{Video, edge};
 use crate::audio::SAMPLE_RATE;
 use crate::base::error::Error;
-use crate::film::cache::Packet;
+use crate::film::cache::{Entry, Packet};
 use crate::film::job::Job;
 use crate::film::pending::PendingFile;
 use crate::film::pipeline::Parts;
@@ -48,8 +48,17 @@ pub fn write(job: &Job, video: &Video, parts: &Parts, destination: &Path) -> Res
         packet.write(&mut output).map(drop)
     };
 
-    let mut sound = parts.sound.as_ref().map(|entry| entry.read()).transpose()?;
-    let mut next_sound = || sound.as_mut().map_or(Ok(None), |reader| reader.next());
+    let mut pieces = parts.sound.iter();
+    let mut piece = pieces.next().map(Entry::read).transpose()?;
+    let mut next_sound = || {
+        while let Some(reader) = &mut piece {
+            if let Some(packet) = reader.next()? {
+                return Ok(Some(packet));
+            }
+            piece = pieces.next().map(Entry::read).transpose()?;
+        }
+        Ok::<_, Error>(None)
+    };
     let mut waiting = next_sound()?;
     // Opus starts before zero by its own delay, which WebM states separately. Before version 60 the
     // muxer does not allow for that, and would make the picture late by as much.

@@ -5,8 +5,10 @@
 //! same on any number of them. SVT-AV1 takes the segments in turn instead, with threads of its own.
 
 mod available;
+mod bits;
 mod edge;
 mod encoder;
+mod held;
 mod join;
 mod pixels;
 mod recipe;

@@ -35,6 +35,21 @@ pub fn fill(frame: &mut frame::Video, canvas: &Canvas) {
     }
 }
 
+/// Whether `frame` already holds `canvas`. Both are 4:2:0.
+pub fn is_same(frame: &frame::Video, canvas: &Canvas) -> bool {
+    let mut source = &canvas.bytes[..];
+    for plane in 0..3 {
+        let width = frame.plane_width(plane) as usize;
+        let (rows, rest) = source.split_at(width * frame.plane_height(plane) as usize);
+        let mut pairs = rows.chunks_exact(width).zip(frame.data(plane).chunks(frame.stride(plane)));
+        if pairs.any(|(row, held)| *row != held[..width]) {
+            return false;
+        }
+        source = rest;
+    }
+    true
+}
+
 fn copy_planes(frame: &mut frame::Video, mut source: &[u8]) {
     for plane in 0..3 {
         let width = frame.plane_width(plane) as usize;

@@ -8,6 +8,13 @@ use crate::film::{Codec, Quality, RenderOptions};
 /// One thread and `cpu-independent` make the output the same on every machine. `stitchable` gives
 /// every segment the same headers. Chroma is sited in the middle of its 2 × 2 block.
 const X264_PARAMS: &str = "threads=1:cpu-independent=1:stitchable=1:open-gop=0:chromaloc=1";
+/// pegbar knows where the cuts are and which frames are held, so x264 need not look ahead to find out.
+const X264_IN_ORDER: &str =
+    "bframes=0:ref=1:weightp=0:scenecut=0:keyint=infinite:rc-lookahead=0:sync-lookahead=0:mbtree=0:force-cfr=1";
+/// A preset, and what is changed in it. A constant quantiser gives every key frame the same quality. A key frame is
+/// finer than the rest by `ipratio`, since most of a cartoon is copied from it until the next.
+const X264_STANDARD: (&str, &str) = ("veryfast", "qp=23:ipratio=1.6");
+const X264_DRAFT: (&str, &str) = ("ultrafast", "qp=32:ipratio=1.6");
 /// Likewise. `info` would write the processor's features into the stream.
 const X265_PARAMS: &str = "pools=none:frame-threads=1:wpp=0:info=0:open-gop=0:chromaloc=1:log-level=none";
 /// Apple's players open HEVC only under this name.
@@ -20,6 +27,8 @@ pub struct Recipe {
     pub options: Vec<(&'static str, String)>,
     /// Each frame is encoded at once and with no memory of the others, so a held one is the same packet again.
     pub is_intra: bool,
+    /// Its stream has one reference and no reordering, so pegbar can write the held frames itself.
+    pub skips_held_frames: bool,
     /// A generous estimate of one encoder's memory, with the frames being drawn for it.
     pub bytes_per_pixel: u64,
 }
@@ -40,8 +49,10 @@ impl Recipe {
             pixels,
             options: vec![("threads", "1".into())],
             is_intra: matches!(codec, Codec::ProRes | Codec::ProRes4444 | Codec::Ffv1),
+            skips_held_frames: false,
             bytes_per_pixel,
         };
+        let is_tuned_by_user = options.crf.is_some() || options.encoder_preset.is_some();
         match codec {
             Codec::H264 if encoder == OPENH264 => {
                 // OpenH264 has no rate factor, and ignores the quantiser when its rate control is off. So that is
@@ -54,6 +65,13 @@ impl Recipe {
                     .with("rc_mode", "quality")
                     .with("qmin", quantiser)
                     .with("qmax", quantiser)
+            }
+            Codec::H264 if options.quality != Quality::Final && !is_tuned_by_user => {
+                let (preset, tuning) = if options.quality == Quality::Draft { X264_DRAFT } else { X264_STANDARD };
+                let tuning = std::env::var("TUNE").unwrap_or(tuning.into());
+                Self { skips_held_frames: true, ..recipe(Pixel::YUV420P, 50) }
+                    .with("preset", preset)
+                    .with("x264-params", format!("{X264_PARAMS}:{X264_IN_ORDER}:{tuning}"))
             }
             Codec::H264 | Codec::H264Yuv444 => {
                 // `ultrafast` makes a larger file than `veryfast` does at a far better rate factor.

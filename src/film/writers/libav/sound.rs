@@ -1,9 +1,13 @@
-//! The film's sound, encoded in one piece so that it has one clock and no seams.
+//! The film's sound, encoded in pieces that any machine can make.
+//!
+//! All pieces lie on one grid of packets. Each encoder starts some way before its piece and runs some way past it,
+//! and the packets from out there are dropped. By the join it has settled to the same windows as its neighbour, so
+//! the overlapping halves of their transforms cancel as if there had been one encoder.
 
 use ffmpeg_next::codec::{self, Parameters};
 use ffmpeg_next::format::Sample;
 use ffmpeg_next::format::sample::Type::{Packed, Planar};
-use ffmpeg_next::{ChannelLayout, encoder, frame};
+use ffmpeg_next::{ChannelLayout, Dictionary, encoder, frame};
 
 use super::edge::{self, PacketSink};
 use super::{available, encoder_failed};
@@ -12,7 +16,7 @@ use crate::audio::{SAMPLE_RATE, Stereo};
 use crate::base::digest::{Digest, Digester};
 use crate::base::error::Error;
 use crate::film::Codec;
-use crate::film::cache::EntryWriter;
+use crate::film::cache::{Entry, EntryWriter, Packet, Store};
 use crate::film::job::Job;
 use crate::film::mix::Mix;
 use crate::film::pipeline::SoundSource;
@@ -20,6 +24,13 @@ use crate::film::pipeline::SoundSource;
 const BITS_A_SECOND: usize = 192_000;
 /// Samples in a packet, where the codec has no length of its own.
 const PCM_BLOCK: usize = 1024;
+/// Samples in a whole number of packets of AAC, which have 1,024, and of Opus, which have 960.
+const GRID: u64 = 15_360;
+/// About half a minute.
+const PIECE: u64 = 96 * GRID;
+/// How far an encoder starts before its piece, and runs past it.
+const RUN_UP: u64 = 2 * GRID;
+const RUN_OUT: u64 = GRID;
 
 pub struct Sound {
     mix: Mix,
@@ -49,7 +60,7 @@ impl SoundSource for Sound {
         let mut digester = Digester::default();
         let mut encoder = Encoder::open(self.encoder)?;
         digester.add(&codec::version()).add(self.encoder).add(&self.mix.digest()?);
-        let mut take = |packet: &crate::film::cache::Packet| {
+        let mut take = |packet: &Packet| {
             digester.add(&packet.bytes);
             Ok(())
         };
@@ -59,10 +70,63 @@ impl SoundSource for Sound {
         Ok(digester.finish())
     }
 
-    fn encode(&self, job: &Job, entry: &mut EntryWriter) -> Result<(), Error> {
+    fn piece_count(&self) -> usize {
+        self.mix.length().div_ceil(PIECE) as usize
+    }
+
+    fn encode(&self, job: &Job, pieces: &[(usize, Digest)], store: &Store) -> Result<Vec<(Digest, Entry)>, Error> {
+        let mut player = self.mix.player();
+        let mut samples: Vec<Stereo> = Vec::new();
+        let mut samples_end: u64 = 0;
+        let mut entries = Vec::new();
+        for &(piece, key) in pieces {
+            let start = (piece as u64 * PIECE).saturating_sub(RUN_UP);
+            let end = ((piece as u64 + 1) * PIECE + RUN_OUT).min(self.mix.length());
+            // The mixer only goes forwards, so what this piece shares with the last is kept.
+            let shared = samples_end.saturating_sub(start) as usize;
+            samples.drain(..samples.len() - shared);
+            samples.resize((end - start) as usize, [0.0; 2]);
+            for (index, second) in samples[shared..].chunks_mut(SAMPLE_RATE as usize).enumerate() {
+                job.check_not_stopped()?;
+                player.read(start + shared as u64 + index as u64 * u64::from(SAMPLE_RATE), second)?;
+            }
+            samples_end = end;
+            let mut entry = store.create(&key)?;
+            self.encode_piece(job, piece, start, &samples, &mut entry)?;
+            entries.push((key, entry.finish()?));
+        }
+        Ok(entries)
+    }
+}
+
+impl Sound {
+    /// `samples` begin at `start`, and take in the piece with its run-up and its run-out.
+    fn encode_piece(
+        &self,
+        job: &Job,
+        piece: usize,
+        start: u64,
+        samples: &[Stereo],
+        entry: &mut EntryWriter,
+    ) -> Result<(), Error> {
         let mut encoder = Encoder::open(self.encoder)?;
-        let mut take = |packet: &_| job.check_not_stopped().and_then(|()| entry.push(packet));
-        self.mix.play(encoder.block(), |block| encoder.push(block, &mut take))?;
+        encoder.sent = start as i64;
+        let block = encoder.block();
+        let first_kept = (piece as u64 * PIECE - start) as usize / block;
+        let is_last = piece + 1 == self.piece_count();
+        let kept = first_kept..if is_last { usize::MAX } else { first_kept + PIECE as usize / block };
+        let mut index = 0;
+        let mut take = |packet: &Packet| {
+            job.check_not_stopped()?;
+            if kept.contains(&index) {
+                entry.push(packet)?;
+            }
+            index += 1;
+            Ok(())
+        };
+        for block in samples.chunks(block) {
+            encoder.push(block, &mut take)?;
+        }
         encoder.finish(&mut take)
     }
 }
@@ -84,7 +148,12 @@ impl Encoder {
         settings.set_format(if name == "aac" { Sample::F32(Planar) } else { Sample::I16(Packed) });
         settings.set_bit_rate(BITS_A_SECOND);
         settings.set_flags(codec::Flags::GLOBAL_HEADER | codec::Flags::BITEXACT);
-        Ok(Self { name, codec: edge::without_simd(|| settings.open()).map_err(failed)?, sent: 0 })
+        let mut options = Dictionary::new();
+        if name == "aac" {
+            // At this rate the slow search for scale factors gains nothing that can be heard.
+            options.set("aac_coder", "fast");
+        }
+        Ok(Self { name, codec: edge::without_simd(|| settings.open_with(options)).map_err(failed)?, sent: 0 })
     }
 
     /// The samples that each push must have, but for the last.

@@ -1,0 +1,234 @@
+//! Draws a shadow map, and keeps it up to date by drawing again only the tiles where something has moved.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level as Instructions, dispatch};
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
+use super::fragments::Face;
+use super::lanes::{Floats, floats, raised, set_bits};
+use super::projection::Projection;
+use super::scene::View;
+use super::surface::{Faces, Surface};
+use super::tiles::TileSet;
+use super::triangles::{Triangle, Triangles};
+use crate::base::digest::Identity;
+use crate::model3d::{Alpha, Bounds};
+
+pub struct ShadowMap {
+    pub view: View,
+    pub size: [usize; 2],
+    /// The reversed depth, from the light, of the first thing that it meets, row by row; 0 for nothing.
+    pub reversed_depth: Vec<f32>,
+    /// For each block of 4 × 4 texels, the greatest and the least reversed depth in it and the blocks to
+    /// its right and below. A filter that starts in the block stays within those, so most points
+    /// are known to be wholly lit or wholly shadowed without filtering.
+    pub most: Vec<f32>,
+    pub least: Vec<f32>,
+    /// The same, of each block alone.
+    own_ranges: [Vec<f32>; 2],
+    /// The tiles that are not all 0.
+    occupied: TileSet,
+    projection: Projection,
+}
+
+/// Some tiles of a map, old or new, in which a point's shadow may not be what it was.
+pub struct ShadowChange {
+    view: View,
+    tiles: TileSet,
+}
+
+impl ShadowChange {
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// Whether the shadow of any point in `bounds` is read from those tiles.
+    pub fn reaches(&self, bounds: Bounds) -> bool {
+        /// A point is lifted off its surface by fewer texels than this, and the filter reaches fewer from there.
+        const TEXELS: f32 = 4.0;
+        let mut lift = 0f32;
+        for corner in bounds.corners() {
+            lift = lift.max(TEXELS * self.view.pixel_size_at(corner));
+        }
+        let lifted = bounds.grown(Vec3::splat(lift));
+        match self.view.span_of(lifted.corners()) {
+            Some([min, max]) if min.is_finite() && max.is_finite() => self.tiles.meets([min - TEXELS, max + TEXELS]),
+            Some(_) => !bounds.is_empty(),
+            // Nothing behind a lamp is read from its map.
+            None => !lifted.corners().all(|corner| self.view.to_clip.row(3).dot(corner.extend(1.0)) < 0.0),
+        }
+    }
+}
+
+impl ShadowMap {
+    /// A map of nothing.
+    pub fn new(view: View) -> Self {
+        Self {
+            view,
+            size: [0; 2],
+            reversed_depth: Vec::new(),
+            most: Vec::new(),
+            least: Vec::new(),
+            own_ranges: Default::default(),
+            occupied: TileSet::default(),
+            projection: Projection::default(),
+        }
+    }
+
+    /// A map in which no triangle falls is not consulted.
+    pub fn is_used(&self) -> bool {
+        !self.projection.is_empty()
+    }
+
+    /// Every part of it that casts a shadow.
+    pub fn whole(&self) -> ShadowChange {
+        ShadowChange { view: self.view.clone(), tiles: self.occupied.clone() }
+    }
+
+    pub fn covers(&self, view: &View, size: [usize; 2]) -> bool {
+        size == self.size && view.is_same(&self.view)
+    }
+
+    /// Makes it the map of `surfaces` in `view`, and says which of its texels have changed.
+    pub fn update(
+        &mut self,
+        view: View,
+        size: [usize; 2],
+        surfaces: &[Surface],
+        instructions: Instructions,
+    ) -> ShadowChange {
+        self.view = view;
+        if size != self.size {
+            self.resize(size);
+        }
+        let faces = |surface: &Surface| if surface.casts_shadow { Some(Faces::Both) } else { None };
+        let stale = self.projection.update(surfaces, &self.view, size, faces);
+        let changed = self.draw(&stale, surfaces, instructions);
+        if !changed.is_empty() {
+            let width = size[0] / 4;
+            combine_with_neighbours(&self.own_ranges[0], &mut self.most, width, |a, b| if a > b { a } else { b });
+            combine_with_neighbours(&self.own_ranges[1], &mut self.least, width, |a, b| if a < b { a } else { b });
+        }
+        ShadowChange { view: self.view.clone(), tiles: changed }
+    }
+
+    fn resize(&mut self, size: [usize; 2]) {
+        let texels = size[0] * size[1];
+        let [own_most, own_least] = &mut self.own_ranges;
+        for ranges in [own_most, own_least, &mut self.most, &mut self.least] {
+            ranges.clear();
+            ranges.resize(texels / 16, 0.0);
+        }
+        // Fresh zeros cost nothing until they are touched, and most faces of a lamp's cube never are.
+        if self.reversed_depth.capacity() < texels {
+            self.reversed_depth = vec![0.0; texels * 9 / 8];
+        } else {
+            self.reversed_depth.clear();
+        }
+        self.reversed_depth.resize(texels, 0.0);
+        self.size = size;
+        self.occupied = TileSet::new(size, false);
+    }
+
+    /// Draws the `stale` tiles, and gives those of them that came out differently.
+    fn draw(&mut self, stale: &TileSet, surfaces: &[Surface], instructions: Instructions) -> TileSet {
+        let mut changed = TileSet::new(self.size, false);
+        let triangles = Triangles::new(surfaces, &self.view, self.size, &self.projection);
+        let band_texels = self.size[0] * TILE;
+        let [most, least] = &mut self.own_ranges;
+        let bands = (
+            self.reversed_depth.par_chunks_mut(band_texels),
+            most.par_chunks_mut(band_texels / 16),
+            least.par_chunks_mut(band_texels / 16),
+            self.occupied.members.par_chunks_mut(stale.columns),
+            changed.members.par_chunks_mut(stale.columns),
+        );
+        bands.into_par_iter().enumerate().for_each(|(index, (texels, most, least, occupied, changed))| {
+            let stale = stale.row(index);
+            if !stale.contains(&true) {
+                return;
+            }
+            let in_band = triangles.in_band(index, stale);
+            let tiles = triangles.by_tile(&in_band, stale);
+            let mut band = Band { texels, most, least };
+            for (column, tile) in tiles.iter().enumerate() {
+                if !stale[column] || (tile.is_empty() && !occupied[column]) {
+                    continue;
+                }
+                let origin = [column * TILE, index * TILE];
+                changed[column] =
+                    dispatch!(instructions, simd => band.store(origin[0], &draw_tile(simd, &triangles, tile, origin)));
+                occupied[column] = !tile.is_empty();
+            }
+        });
+        changed
+    }
+}
+
+/// Gives each value combined with those to its right and below.
+fn combine_with_neighbours(own: &[f32], combined: &mut [f32], width: usize, combine: impl Fn(f32, f32) -> f32) {
+    for (index, row) in combined.chunks_exact_mut(width).enumerate() {
+        let upper = &own[index * width..][..width];
+        let lower = own.get((index + 1) * width..(index + 2) * width).unwrap_or(upper);
+        for x in 0..width - 1 {
+            row[x] = combine(combine(upper[x], upper[x + 1]), combine(lower[x], lower[x + 1]));
+        }
+        row[width - 1] = combine(upper[width - 1], lower[width - 1]);
+    }
+}
+
+#[inline(always)]
+fn draw_tile<S: Simd>(simd: S, triangles: &Triangles, tile: &[&Triangle], origin: [usize; 2]) -> [Floats<S>; BLOCKS] {
+    let mut blocks = [floats(simd, 0.0); BLOCKS];
+    for triangle in tile {
+        let sweep = Sweep::new(simd, triangle, origin);
+        // Half-transparent things cast the shadow of their more solid parts.
+        let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
+            Alpha::Opaque => None,
+            Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
+            Alpha::Blend => Some((Face::new(triangles, triangle, origin), 0.5)),
+        };
+        // For the few blocks of most triangles here, ruling any out costs more than drawing it.
+        let is_small = sweep.blocks.count_ones() <= 4;
+        for block in set_bits(if is_small { sweep.blocks } else { sweep.likely_blocks(&[0.0; BLOCKS]) }) {
+            let over = sweep.block(block);
+            let (mut nearer, reversed_depth) = sweep.sample(&over, CENTRE, blocks[block]);
+            if let Some((face, cutoff)) = &holes {
+                nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
+            }
+            blocks[block] = raised(blocks[block], reversed_depth, nearer);
+        }
+    }
+    blocks
+}
+
+/// One row of a map's tiles.
+struct Band<'a> {
+    texels: &'a mut [f32],
+    most: &'a mut [f32],
+    least: &'a mut [f32],
+}
+
+impl Band<'_> {
+    /// Says whether any texel has changed.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, left: usize, blocks: &[Floats<S>; BLOCKS]) -> bool {
+        let width = self.texels.len() / TILE;
+        let mut differences = 0;
+        for (block, values) in blocks.iter().enumerate() {
+            let [x, y] = block_origin(block);
+            for (row, four) in values.as_slice().as_chunks::<4>().0.iter().enumerate() {
+                let held = &mut self.texels[(y + row) * width + left + x..][..4];
+                differences |=
+                    bytemuck::pod_read_unaligned::<u128>(bytemuck::cast_slice(held)) ^ bytemuck::cast::<_, u128>(*four);
+                held.copy_from_slice(four);
+            }
+            let at = block / BLOCKS_ACROSS * (width / 4) + (left + x) / 4;
+            self.most[at] = values.reduce_max();
+            self.least[at] = values.reduce_min();
+        }
+        differences != 0
+    }
+}

@@ -1,0 +1,70 @@
+//! A set of the tiles of a picture or of a shadow map.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::coverage::TILE;
+use crate::base::geometry::PixelRect;
+
+#[derive(Clone, Default)]
+pub struct TileSet {
+    pub columns: usize,
+    /// Row after row.
+    pub members: Vec<bool>,
+}
+
+impl TileSet {
+    /// All of the tiles of `size` pixels, or none.
+    pub fn new(size: [usize; 2], has_all: bool) -> Self {
+        let [columns, rows] = size.map(|side| side.div_ceil(TILE));
+        Self { columns, members: vec![has_all; columns * rows] }
+    }
+
+    pub fn row(&self, band: usize) -> &[bool] {
+        &self.members[band * self.columns..][..self.columns]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.members.contains(&true)
+    }
+
+    /// `extent` is the first and last pixels: left, top, right and bottom.
+    #[inline(always)]
+    pub fn add(&mut self, extent: [u16; 4]) {
+        let [left, top, right, bottom] = extent.map(|side| usize::from(side) / TILE);
+        for band in top..bottom + 1 {
+            for column in left..right + 1 {
+                self.members[band * self.columns + column] = true;
+            }
+        }
+    }
+
+    /// Whether any of its tiles has a pixel between `min` and `max`.
+    pub fn meets(&self, [min, max]: [Vec2; 2]) -> bool {
+        let tiles = |least: f32, most: f32, count: usize| -> Range<usize> {
+            let end = ((most / TILE as f32).floor() + 1.0) as usize;
+            ((least / TILE as f32) as usize).min(count)..end.min(count)
+        };
+        let columns = tiles(min.x, max.x, self.columns);
+        let mut bands = tiles(min.y, max.y, self.members.len() / self.columns);
+        !columns.is_empty() && bands.any(|band| self.row(band)[columns.clone()].contains(&true))
+    }
+
+    /// Each run of its tiles along a row, which may reach past the picture's edge.
+    pub fn areas(&self) -> Vec<PixelRect> {
+        let mut areas = Vec::new();
+        for (band, row) in self.members.chunks(self.columns).enumerate() {
+            let top = (band * TILE) as i32;
+            let mut left = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                let right = left + (run.len() * TILE) as i32;
+                if run[0] {
+                    areas.push(PixelRect { left, top, right, bottom: top + TILE as i32 });
+                }
+                left = right;
+            }
+        }
+        areas
+    }
+}
