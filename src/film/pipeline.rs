@@ -38,6 +38,11 @@ pub trait Segmented: Sync {
     /// Whatever decides a segment's bytes, besides its pixels, their size and rate, and the renderer.
     fn settings(&self) -> Result<Digest, Error>;
 
+    /// The size at which it wants the frames of a film of `size`.
+    fn drawn_size(&self, size: [u32; 2]) -> [u32; 2] {
+        size
+    }
+
     /// Roughly the memory that encoding one segment takes, for each pixel of a frame.
     fn bytes_per_pixel(&self) -> u64 {
         24
@@ -193,7 +198,7 @@ fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Di
     let rate = job.film.frame_rate();
     let mut settings = renderer_key();
     settings.add(&job.film.size).add(&[rate.numerator(), rate.denominator()]);
-    segments::keys(job, segments, settings.add(&format.settings()?).finish())
+    segments::keys(job, segments, format.drawn_size(job.film.size), settings.add(&format.settings()?).finish())
 }
 
 /// Each different segment, with its key and the frames of its twins. The short ones come last, so that the threads finish together.
@@ -209,7 +214,7 @@ fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> Vec<(Digest, &'a [u3
 
 fn encode(job: &Job, format: &dyn Segmented, store: &Store, tasks: &[Task]) -> Result<Vec<(Digest, Entry)>, Error> {
     let encoders = job.film.workers_within(job.options.memory, format.bytes_per_pixel())?;
-    let worker = || Worker::new(job, format.pixel_format());
+    let worker = || Worker::new(job, format.drawn_size(job.film.size), format.pixel_format());
     let done = job.share_out(tasks, encoders.min(format.most_encoders()), worker, |worker, task| match *task {
         Task::Sound(sound, pieces) => sound.encode(job, pieces, store),
         Task::Segment { key, frames, twins } => {

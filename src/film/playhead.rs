@@ -8,12 +8,18 @@ use crate::stage::Stage;
 /// A position in a film. Only the shots that show at that position are kept compiled.
 pub struct Playhead<'a> {
     film: &'a Film,
+    /// Of the frames that its draw lists are for.
+    size: [u32; 2],
     compiled: Vec<(usize, Stage)>,
 }
 
 impl<'a> Playhead<'a> {
     pub fn new(film: &'a Film) -> Self {
-        Self { film, compiled: Vec::new() }
+        Self::at_size(film, film.size)
+    }
+
+    pub fn at_size(film: &'a Film, size: [u32; 2]) -> Self {
+        Self { film, size, compiled: Vec::new() }
     }
 
     /// The stage that shows the film's `frame`, and that frame's index within it. Where two shots
@@ -36,7 +42,7 @@ impl<'a> Playhead<'a> {
     }
 
     fn shot_list(&mut self, shot: usize, frame: u32) -> DrawList {
-        let size = self.film.size;
+        let size = self.size;
         let (stage, frame) = self.seek_in(shot, frame);
         stage.draw_list(stage.time_of(frame), size)
     }

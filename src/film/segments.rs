@@ -51,7 +51,7 @@ pub fn share<'a>(segments: &[&'a [u32]], Shard { index, count }: Shard) -> Vec<&
 }
 
 /// For each segment, a digest of `settings` and of what its frames show, but not of where it lies in the film.
-pub fn keys(job: &Job, segments: &[&[u32]], settings: Digest) -> Result<Vec<Digest>, Error> {
+pub fn keys(job: &Job, segments: &[&[u32]], size: [u32; 2], settings: Digest) -> Result<Vec<Digest>, Error> {
     // Neighbours stay together so that a shot is compiled once, but not so many that one long shot holds up the rest.
     let shots = segments.chunk_by(|a, b| job.film.shot_at(a[0]) == job.film.shot_at(b[0]));
     let runs: Vec<_> = shots.flat_map(|shot| shot.chunks(8)).collect();
@@ -66,7 +66,7 @@ pub fn keys(job: &Job, segments: &[&[u32]], settings: Digest) -> Result<Vec<Dige
     let keys = job.share_out(
         &runs,
         usize::MAX,
-        || Playhead::new(job.film),
+        || Playhead::at_size(job.film, size),
         |playhead, run| run.iter().map(|frames| key(playhead, frames)).collect::<Result<Vec<_>, _>>(),
     );
     job.film.check_assets()?;
@@ -81,8 +81,8 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job, format: PixelFormat) -> Self {
-        Self { job, playhead: Playhead::new(job.film), painter: Painter::new(job.film.size, format) }
+    pub fn new(job: &'a Job, size: [u32; 2], format: PixelFormat) -> Self {
+        Self { job, playhead: Playhead::at_size(job.film, size), painter: Painter::new(size, format) }
     }
 
     /// Draws `frames` in turn, handing each to `take` with whether it may differ from the last one

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use image::{ImageFormat, ImageReader, RgbaImage};
 
@@ -70,11 +70,9 @@ pub fn decode_all(images: &BTreeMap<Use, Image>, source: &Source) -> Result<Text
 
     let mut textures = Textures::new();
     for (key @ (_, is_color), name, bytes) in files {
-        let decoded =
-            if are_stand_ins { Ok(RgbaImage::from_pixel(1, 1, [255; 4].into())) } else { decode_image(&bytes) };
-        match decoded {
-            Ok(pixels) => {
-                textures.insert(key, Arc::new(Texture::new(&pixels, is_color)));
+        match if are_stand_ins { Ok(stand_in(is_color)) } else { texture_of(&bytes, is_color) } {
+            Ok(texture) => {
+                textures.insert(key, texture);
             }
             Err(cause) => {
                 let help = format!("save it as PNG, JPEG, WebP or TGA, of up to {} pixels a side", limits::SIDE);
@@ -83,6 +81,26 @@ pub fn decode_all(images: &BTreeMap<Use, Image>, source: &Source) -> Result<Text
         }
     }
     Ok(textures)
+}
+
+fn stand_in(is_color: bool) -> Arc<Texture> {
+    Arc::new(Texture::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()), is_color))
+}
+
+/// The models of one pack share an atlas, so a texture that is in memory already is not decoded again.
+fn texture_of(bytes: &[u8], is_color: bool) -> Result<Arc<Texture>, String> {
+    type Key = ([u8; 32], bool);
+    static IN_MEMORY: Mutex<BTreeMap<Key, Weak<Texture>>> = Mutex::new(BTreeMap::new());
+    let in_memory = || IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = (*blake3::hash(bytes).as_bytes(), is_color);
+    if let Some(texture) = in_memory().get(&key).and_then(Weak::upgrade) {
+        return Ok(texture);
+    }
+    let texture = Arc::new(Texture::new(&decode_image(bytes)?, is_color));
+    let mut in_memory = in_memory();
+    in_memory.retain(|_, texture| texture.strong_count() > 0);
+    in_memory.insert(key, Arc::downgrade(&texture));
+    Ok(texture)
 }
 
 /// By its header, unless it will not be decoded at all.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
 
-use super::tile::{CELL, Cell, STORED, Texels, Tile};
+use super::tile::{CELL, Cell, Tile};
 use crate::base::color::Pixel;
 use crate::raster::blend::mixed;
 
@@ -58,9 +58,9 @@ impl<'a> Sampler<'a> {
                 }
                 match cell {
                     Cell::Plain { color, .. } => pixels[x..x + count].fill(color.to_ne_bytes()),
-                    Cell::Detailed(index) => {
+                    Cell::Detailed { start, stride } => {
                         count = count.min(LANES);
-                        let sampled = self.sample(&detail[index as usize], u, v);
+                        let sampled = self.sample(&detail[start as usize..], stride.into(), u, v);
                         // What is written past the cell is written over, or is outside the ink.
                         match pixels[x..].first_chunk_mut() {
                             Some(whole) => *whole = sampled,
@@ -78,7 +78,7 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    fn cell_at(&self, u: i64, v: i64) -> (Cell, &'a [Texels]) {
+    fn cell_at(&self, u: i64, v: i64) -> (Cell, &'a [u32]) {
         // A negative position becomes a vast one, which is outside too.
         let column = (u as u64 / CELL_SPAN as u64) as usize;
         let row = (v as u64 / CELL_SPAN as u64) as usize;
@@ -94,14 +94,14 @@ impl<'a> Sampler<'a> {
 
     /// Bilinear samples along the row. Those that fall outside the cell wrap round, and are not used.
     #[inline(always)]
-    fn sample(&self, texels: &Texels, u: i64, v: i64) -> [Pixel; LANES] {
+    fn sample(&self, texels: &[u32], stride: usize, u: i64, v: i64) -> [Pixel; LANES] {
         let mut places = [0; LANES];
         let mut across = [0; LANES];
         let mut down = [0; LANES];
         for lane in 0..LANES {
             let u = (u as u32).wrapping_add((self.step[0] as u32).wrapping_mul(lane as u32));
             let v = (v as u32).wrapping_add((self.step[1] as u32).wrapping_mul(lane as u32));
-            places[lane] = (v >> 16) % CELL as u32 * STORED as u32 + (u >> 16) % CELL as u32;
+            places[lane] = (v >> 16) % CELL as u32 * stride as u32 + (u >> 16) % CELL as u32;
             across[lane] = u >> 8 & 255;
             down[lane] = v >> 8 & 255;
         }
@@ -110,9 +110,9 @@ impl<'a> Sampler<'a> {
         let mut upper = [[0; 2]; LANES];
         let mut lower = [[0; 2]; LANES];
         for lane in 0..LANES {
-            let place = (places[lane] as usize).min(texels.len() - STORED - 2);
+            let place = places[lane] as usize;
             upper[lane].copy_from_slice(&texels[place..place + 2]);
-            lower[lane].copy_from_slice(&texels[place + STORED..place + STORED + 2]);
+            lower[lane].copy_from_slice(&texels[place + stride..place + stride + 2]);
         }
         let (upper, lower) = std::hint::black_box((&upper, &lower));
         let mut pixels = [[0; 4]; LANES];

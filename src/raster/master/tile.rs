@@ -10,27 +10,26 @@ use crate::raster::vector;
 /// Texels along a cell's side.
 pub const CELL: usize = 32;
 /// A cell also has the first texels of its neighbours, so that a sample needs only one cell.
-pub const STORED: usize = CELL + 1;
+const STORED: usize = CELL + 1;
 /// A texel is the mean of four rasterised points, and so is about as wide as a pixel. A cell needs one more of those.
 const POINTS: usize = STORED + 1;
 /// Points around a tile that are drawn and not used, since a hairline is drawn differently where it is cut.
 const BORDER: usize = 2;
 
-pub type Texels = [u32; STORED * STORED];
-
 #[derive(Clone, Copy)]
 pub enum Cell {
     /// `run` counts this cell and those to its right that have the same colour.
     Plain { color: u32, run: u16 },
-    /// An index into the tile's `detail`.
-    Detailed(u32),
+    /// Where its first row is in the tile's `detail`, and how far each row is from the last.
+    Detailed { start: u32, stride: u16 },
 }
 
 pub struct Tile {
     /// A tile at the edge of its master has fewer than the others.
     columns: usize,
     cells: Vec<Cell>,
-    pub detail: Vec<Texels>,
+    /// The detailed cells of each row lie side by side, so that a row of pixels reads straight through memory.
+    pub detail: Vec<u32>,
 }
 
 impl Tile {
@@ -47,13 +46,21 @@ impl Tile {
 
         let mut tile = Self { columns, cells: Vec::with_capacity(columns * rows), detail: Vec::new() };
         for row in 0..rows {
+            let points_of = |column: usize| &points[(BORDER + row * CELL) * width + BORDER + column * CELL..];
+            let mut is_detailed = Vec::with_capacity(columns);
             for column in 0..columns {
-                let own = &points[(BORDER + row * CELL) * width + BORDER + column * CELL..];
-                if is_plain(own, width) {
-                    tile.cells.push(Cell::Plain { color: own[0], run: 1 });
+                is_detailed.push(!is_plain(points_of(column), width));
+            }
+            let stride = STORED * is_detailed.iter().filter(|&&is_detailed| is_detailed).count();
+            let mut start = tile.detail.len();
+            tile.detail.resize(start + STORED * stride, 0);
+            for (column, is_detailed) in is_detailed.into_iter().enumerate() {
+                if is_detailed {
+                    average(points_of(column), width, &mut tile.detail[start..], stride);
+                    tile.cells.push(Cell::Detailed { start: start as u32, stride: stride as u16 });
+                    start += STORED;
                 } else {
-                    tile.cells.push(Cell::Detailed(tile.detail.len() as u32));
-                    tile.detail.push(averaged(own, width));
+                    tile.cells.push(Cell::Plain { color: points_of(column)[0], run: 1 });
                 }
             }
         }
@@ -108,10 +115,10 @@ fn is_plain(points: &[u32], width: usize) -> bool {
 }
 
 #[inline(always)]
-fn averaged(points: &[u32], width: usize) -> Texels {
+fn average(points: &[u32], width: usize, texels: &mut [u32], stride: usize) {
     const EVEN_BYTES: u32 = 0x00ff_00ff;
-    let mut texels = [0; STORED * STORED];
-    for (row, texels) in texels.as_chunks_mut::<STORED>().0.iter_mut().enumerate() {
+    for row in 0..STORED {
+        let texels = &mut texels[row * stride..][..STORED];
         let upper = &points[row * width..][..POINTS];
         let lower = &points[(row + 1) * width..][..POINTS];
         for (x, texel) in texels.iter_mut().enumerate() {
@@ -124,5 +131,4 @@ fn averaged(points: &[u32], width: usize) -> Texels {
             *texel = (even >> 2 & EVEN_BYTES) | (odd << 6 & !EVEN_BYTES);
         }
     }
-    texels
 }

@@ -104,6 +104,9 @@ impl Lighting<'_> {
             return None;
         }
         let lit = incidence * unshadowed(maps, position, smooth, unit_range(smooth.dot(to_light)));
+        if lit.simd_eq(0.0).all_true() {
+            return None;
+        }
         let lit = if let Some(bands) = look.toon_bands { banded(lit, bands) } else { lit };
         Some((to_light, incidence, Triple::splat(lit.simd, light.color) * (strength * lit)))
     }

@@ -5,7 +5,7 @@ use fearless_simd::{Level as Instructions, dispatch};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE};
 use super::fragments::Face;
 use super::lanes::{Floats, floats, raised, set_bits};
 use super::projection::Projection;
@@ -136,6 +136,8 @@ impl ShadowMap {
     fn draw(&mut self, stale: &TileSet, surfaces: &[Surface], instructions: Instructions) -> TileSet {
         let mut changed = TileSet::new(self.size, false);
         let triangles = Triangles::new(surfaces, &self.view, self.size, &self.projection);
+        // Reading the old texels is worth its cost only where few are drawn.
+        let is_compared = stale.members.contains(&false);
         let band_texels = self.size[0] * TILE;
         let [most, least] = &mut self.own_ranges;
         let bands = (
@@ -159,7 +161,7 @@ impl ShadowMap {
                 }
                 let origin = [column * TILE, index * TILE];
                 changed[column] =
-                    dispatch!(instructions, simd => band.store(origin[0], &draw_tile(simd, &triangles, tile, origin)));
+                    dispatch!(instructions, simd => band.store(origin[0], &draw_tile(simd, &triangles, tile, origin), is_compared));
                 occupied[column] = !tile.is_empty();
             }
         });
@@ -181,8 +183,31 @@ fn combine_with_neighbours(own: &[f32], combined: &mut [f32], width: usize, comb
 
 #[inline(always)]
 fn draw_tile<S: Simd>(simd: S, triangles: &Triangles, tile: &[&Triangle], origin: [usize; 2]) -> [Floats<S>; BLOCKS] {
+    /// Only something that covers most of a tile hides enough to repay the looking.
+    const FEWEST_REFRESHED: u32 = 48;
+    /// It allows for the rounding of a depth between a triangle's corners.
+    const HIDDEN_SLACK: f32 = 1.001;
     let mut blocks = [floats(simd, 0.0); BLOCKS];
+    // For each block and for the whole tile, at most the least reversed depth. They catch up between surfaces.
+    let mut farthest = [0.0; BLOCKS];
+    let mut farthest_of_all = 0.0;
+    let mut stale = 0u64;
+    let mut surface = None;
     for triangle in tile {
+        if surface != Some(triangle.surface) && stale.count_ones() >= FEWEST_REFRESHED {
+            for block in set_bits(std::mem::take(&mut stale)) {
+                farthest[block] = blocks[block].reduce_min();
+            }
+            let mut least = floats(simd, f32::MAX);
+            for &sixteen in farthest.as_chunks().0 {
+                least = least.min(Floats::load_array(simd, sixteen));
+            }
+            farthest_of_all = least.reduce_min();
+        }
+        surface = Some(triangle.surface);
+        if triangle.nearest * HIDDEN_SLACK < farthest_of_all {
+            continue;
+        }
         let sweep = Sweep::new(simd, triangle, origin);
         // Half-transparent things cast the shadow of their more solid parts.
         let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
@@ -192,7 +217,9 @@ fn draw_tile<S: Simd>(simd: S, triangles: &Triangles, tile: &[&Triangle], origin
         };
         // For the few blocks of most triangles here, ruling any out costs more than drawing it.
         let is_small = sweep.blocks.count_ones() <= 4;
-        for block in set_bits(if is_small { sweep.blocks } else { sweep.likely_blocks(&[0.0; BLOCKS]) }) {
+        let likely = if is_small { sweep.blocks } else { sweep.likely_blocks(&farthest) };
+        stale |= likely;
+        for block in set_bits(likely) {
             let over = sweep.block(block);
             let (mut nearer, reversed_depth) = sweep.sample(&over, CENTRE, blocks[block]);
             if let Some((face, cutoff)) = &holes {
@@ -212,23 +239,32 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Says whether any texel has changed.
+    /// Says whether any texel may have changed. Unless it `is_compared` with what was there, all may.
     #[inline(always)]
-    fn store<S: Simd>(&mut self, left: usize, blocks: &[Floats<S>; BLOCKS]) -> bool {
+    fn store<S: Simd>(&mut self, left: usize, blocks: &[Floats<S>; BLOCKS], is_compared: bool) -> bool {
         let width = self.texels.len() / TILE;
         let mut differences = 0;
-        for (block, values) in blocks.iter().enumerate() {
-            let [x, y] = block_origin(block);
-            for (row, four) in values.as_slice().as_chunks::<4>().0.iter().enumerate() {
-                let held = &mut self.texels[(y + row) * width + left + x..][..4];
-                differences |=
-                    bytemuck::pod_read_unaligned::<u128>(bytemuck::cast_slice(held)) ^ bytemuck::cast::<_, u128>(*four);
-                held.copy_from_slice(four);
+        for (index, blocks) in blocks.as_chunks::<BLOCKS_ACROSS>().0.iter().enumerate() {
+            // Whole rows are put together first, since the map's memory is far slower to reach.
+            let mut rows = [[0f32; TILE]; 4];
+            for (column, values) in blocks.iter().enumerate() {
+                for (row, four) in rows.iter_mut().zip(values.as_slice().as_chunks::<4>().0) {
+                    row[4 * column..][..4].copy_from_slice(four);
+                }
+                let at = index * (width / 4) + left / 4 + column;
+                self.most[at] = values.reduce_max();
+                self.least[at] = values.reduce_min();
             }
-            let at = block / BLOCKS_ACROSS * (width / 4) + (left + x) / 4;
-            self.most[at] = values.reduce_max();
-            self.least[at] = values.reduce_min();
+            for (y, row) in rows.iter().enumerate() {
+                let held = &mut self.texels[(4 * index + y) * width + left..][..TILE];
+                if is_compared {
+                    for (held, fresh) in held.iter().zip(row) {
+                        differences |= held.to_bits() ^ fresh.to_bits();
+                    }
+                }
+                held.copy_from_slice(row);
+            }
         }
-        differences != 0
+        differences != 0 || !is_compared
     }
 }

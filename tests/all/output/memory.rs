@@ -212,7 +212,8 @@ fn models_that_would_not_fit_together_fit_in_turn() {
     // Decoded, they take 640 MB.
     let png = plain_png(2000, 9);
     for number in 0..30 {
-        project.write(&format!("{number}.png"), &png);
+        // A byte past its end makes each a file of its own, since equal textures are shared.
+        project.write(&format!("{number}.png"), [&png[..], &[number]].concat());
         project.write(&format!("{number}.glb"), textured_square(number));
     }
     slide_show(&project, 30, "model", "glb");

@@ -8,6 +8,7 @@ mod available;
 mod bits;
 mod edge;
 mod encoder;
+mod enlarge;
 mod held;
 mod join;
 mod pixels;
@@ -94,6 +95,13 @@ impl Segmented for Video {
         Ok(digester.finish())
     }
 
+    fn drawn_size(&self, size: [u32; 2]) -> [u32; 2] {
+        /// A smaller picture is quick enough already, and has no detail to spare.
+        const LEAST_HALVED: u32 = 720;
+        let can_halve = size.iter().all(|&side| side >= LEAST_HALVED && side % 4 == 0);
+        if self.recipe.may_draw_small && can_halve { size.map(|side| side / 2) } else { size }
+    }
+
     fn bytes_per_pixel(&self) -> u64 {
         self.recipe.bytes_per_pixel
     }
@@ -107,7 +115,17 @@ impl Segmented for Video {
         let job = worker.job;
         let mut encoder = Encoder::open(&self.recipe, job.film.size, job.film.frame_rate())?;
         let mut take = |packet: &_| job.check_not_stopped().and_then(|()| entry.push(packet));
-        worker.draw(frames, |_, canvas, changed| encoder.push(canvas, changed, &mut take))?;
+        let mut enlarged = None;
+        worker.draw(frames, |_, canvas, changed| {
+            if canvas.size == job.film.size {
+                return encoder.push(canvas, changed, &mut take);
+            }
+            let enlarged = enlarged.get_or_insert_with(|| Canvas::new(job.film.size, PixelFormat::Yuv420));
+            if changed {
+                enlarge::enlarge(canvas, enlarged);
+            }
+            encoder.push(enlarged, changed, &mut take)
+        })?;
         encoder.finish(&mut take)
     }
 
