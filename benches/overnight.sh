@@ -93,13 +93,13 @@ echo "one shot edited: $seconds s, $drawn frames drawn"
 measure episode.yaml --cache-dir farm-cache --shard 0/100
 shard=$seconds
 echo "shard 0 of 100: $seconds s for $frames frames"
-# Of this many shards, the last has the sound and no frames.
+# Of this many shards, the last has one piece of the sound and no frames. It also checks every sound file.
 measure episode.yaml --cache-dir farm-cache --shard 99999/100000
 sound=$seconds
-echo "sound alone:    $seconds s"
+echo "slowest sound:  $seconds s"
 echo "serial:         $(calculate "100 * $join / $cold")% of the cold time for the last step," \
-    "and $(calculate "100 * ($join + $sound) / $cold")% with the sound"
-farm=$(calculate "($shard > $sound ? $shard : $sound) + $join")
+    "and $(calculate "100 * ($join + $sound) / $cold")% with the slowest piece of sound"
+farm=$(calculate "$shard + $sound + $join")
 echo "100 machines:   at best $farm s, which is $(calculate "$cold / $farm") times one machine (estimated from the above)"
 
 sample=(short.yaml --no-cache --frames "0-$((short_shots < 5 ? 47 : 479))")

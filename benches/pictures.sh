@@ -7,7 +7,7 @@ frames=144
 # film FIGURES CAMERA STYLE
 film() {
     local own row scale=$(($1 > 4 ? 1 : 2))
-    printf 'pegbar: 1\nstyle: %s\nshots:\n- duration: %sf\n  camera: %s\n' "$3" $frames "$2"
+    printf 'pegbar: %s\nstyle: %s\nshots:\n- duration: %sf\n  camera: %s\n' "$version" "$3" $frames "$2"
     printf '  entities:\n  - {id: street, kind: environment, ref: street}\n'
     for ((own = 0; own < $1; own++)); do
         row=$((($1 - 1 - own) / 10))
@@ -28,8 +28,10 @@ rate() {
 }
 
 row() {
-    film "${@:2}" >"$work/film.yaml"
-    echo "$1: $(rate -) frames a second drawn, $(rate "$work/film.mp4") as MP4"
+    for version in 1 2; do
+        film "${@:2}" >"$work/film.yaml"
+        echo "$1, format $version: $(rate -) frames a second drawn, $(rate "$work/film.mp4") as MP4"
+    done
 }
 
 paper='{outline: true, shadow: true, grain: true}'

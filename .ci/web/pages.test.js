@@ -147,3 +147,41 @@ test("the preview scrubs, plays with sound, reloads, and serves nothing else", a
   assert.equal(await status("/sound.wav", { range: "bytes=99999999-" }), 416);
   assert.equal((await fetch(address, { method: "POST" })).status, 405);
 });
+
+test("a film with held frames plays to its end, and shows what FFmpeg shows", async (t) => {
+  const { cwd, run } = project(t);
+  for (const quality of ["standard", "draft"]) {
+    assert.equal(run("render", "film.yaml", "--scale", "0.25", "--step-hz", "8", "--quality", quality, "-o", "film.mp4"), 0);
+    const film = readFileSync(join(cwd, "film.mp4")).toString("base64");
+    const decode = "-v error -i film.mp4 -vf extractplanes=y -f framehash -hash sha256 -".split(" ");
+    const listing = spawnSync("ffmpeg", decode, { cwd, encoding: "utf8" }).stdout;
+    const expected = listing.match(/[0-9a-f]{64}/g) ?? [];
+    writeFileSync(join(cwd, "blank.html"), "<!doctype html><title>Film</title>");
+    const { page } = await open(t, pathToFileURL(join(cwd, "blank.html")).href);
+    assert.ok(expected.length > 48);
+    assert.deepEqual(await page.evaluate(lumaHashes, { film, count: expected.length }), expected);
+  }
+});
+
+/** In the page, the hash of each frame's luma. @param {{film: string, count: number}} asked */
+async function lumaHashes({ film, count }) {
+  const video = document.createElement("video");
+  video.src = URL.createObjectURL(await (await fetch(`data:video/mp4;base64,${film}`)).blob());
+  document.body.append(video);
+  const presented = () => new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+  await presented();
+  const hashes = [];
+  for (let index = 0; index < count; index++) {
+    if (index > 0) {
+      video.currentTime = (index + 0.5) / 24;
+      await presented();
+    }
+    const frame = new VideoFrame(video);
+    const planes = new Uint8Array(frame.allocationSize());
+    await frame.copyTo(planes);
+    const digest = await crypto.subtle.digest("SHA-256", planes.subarray(0, video.videoWidth * video.videoHeight));
+    frame.close();
+    hashes.push(Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join(""));
+  }
+  return hashes;
+}

@@ -17,6 +17,7 @@ mod motion;
 mod output;
 mod picture_3d;
 mod reference;
+mod reuse;
 mod source_lines;
 mod stage;
 mod strangers;

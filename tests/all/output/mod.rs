@@ -4,6 +4,8 @@ mod batches;
 mod cache;
 mod destinations;
 mod flags;
+#[cfg(feature = "libav")]
+mod held_frames;
 mod leftovers;
 mod memory;
 mod pictures;

@@ -1,0 +1,150 @@
+//! What a painter keeps from frame to frame changes no pixel, and sampled art looks like rasterised art.
+
+use pegbar::review::Player;
+use pegbar::{Film, Image};
+
+use crate::support::{Project, assert_holds, one_shot};
+
+/// Frames that are painted over one another, in order and out of it, equal those that are painted alone.
+#[track_caller]
+fn assert_order_is_of_no_account(film: &Film) {
+    let mut player = Player::new(film);
+    let last = film.frame_count() - 1;
+    let mut pictures = std::collections::HashSet::new();
+    for frame in (0..=last).chain([2, last, 0, last / 2]) {
+        let alone = film.frame(frame).unwrap();
+        assert!(player.frame(frame).unwrap().rgba() == alone.rgba(), "frame {frame}");
+        pictures.insert(alone.rgba().to_vec());
+    }
+    assert!(pictures.len() > 3, "nothing moves");
+}
+
+const ROOM: &str = "{id: floor, kind: box, size: [30, 0.2, 30], position: [0, -0.1, 0]},
+    {id: wall, kind: box, size: [30, 9, 0.2], position: [0, 4, -3], color: tan},
+    {id: post, kind: box, size: [0.3, 2, 0.3], position: [1.5, 1, 0], color: teal},
+    {id: glass, kind: box, size: [1, 1, 0.05], position: [-1, 0.5, 1], color: '#ff000060'},
+    {id: crate, kind: box, size: [0.5, 0.5, 0.5], position: [-2, 1.2, 0], color: gold}";
+const LOCKED: &str = "{position: [0, 2, 6], target: [0, 0.6, 0]}";
+
+fn room(camera: &str, entities: &str, actions: &str) -> Film {
+    let slide = "{kind: tween, target: crate, property: x, to: 1, duration: 6f}";
+    let shot =
+        format!("{{duration: 10f, camera3d: {camera}, entities: [{ROOM}, {entities}], actions: [{slide}, {actions}]}}");
+    Project::new().film(&format!("{{pegbar: 1, size: [384, 216], shots: [{shot}]}}"))
+}
+
+#[test]
+fn a_shadow_that_moves_far_from_its_caster_is_painted_under_every_kind_of_light() {
+    for light in [
+        "direction: [1, -0.4, -0.5]",
+        "type: spot, position: [-3, 3, 3], target: [0, 0, -1], cone: 60deg",
+        "type: point, position: [-0.5, 2, 1], shadows: true",
+    ] {
+        assert_order_is_of_no_account(&room(LOCKED, &format!("{{id: lamp, kind: light, {light}}}"), ""));
+    }
+}
+
+#[test]
+fn a_3d_layer_follows_its_camera_its_lights_its_outlines_and_its_cards() {
+    let lamp = "{id: lamp, kind: light, type: spot, position: [-3, 3, 3], target: [0, 0, -1]}, {id: sun, kind: light}";
+    assert_order_is_of_no_account(&room("{position: [0, 2, 6], target: [0, 0.6, 0], orbit: 20}", lamp, ""));
+    let dimming = "{kind: tween, target: lamp, property: intensity, to: 1, start: 5f, duration: 2f},
+        {kind: set, target: sun, property: direction_x, value: 0.5, start: 8f}";
+    assert_order_is_of_no_account(&room(LOCKED, lamp, dimming));
+    let others = "{id: crab, kind: model, file: art/crab.glb, toon: true, position: [0, 0, 2]},
+        {id: sign, kind: prop, file: red.svg, card: {position: [2, 0, 1], height: 1}}";
+    assert_order_is_of_no_account(&room(
+        LOCKED,
+        others,
+        "{kind: set, target: sign, property: tint, value: blue, start: 8f}",
+    ));
+}
+
+#[test]
+fn two_3d_shots_dissolve_into_each_other() {
+    let shot = |keys: &str| {
+        let slide = "{kind: tween, target: crate, property: x, to: 1, duration: 6f}";
+        format!("{{duration: 6f, {keys} camera3d: {LOCKED}, entities: [{ROOM}], actions: [{slide}]}}")
+    };
+    let shots = [shot(""), shot("transition: {kind: dissolve, duration: 4f},")].join(", ");
+    assert_order_is_of_no_account(&Project::new().film(&format!("{{pegbar: 1, size: [256, 144], shots: [{shots}]}}")));
+}
+
+/// Rings, thin lines, a gradient and a drop shadow, over many tiles of a master.
+fn chart(top: &str, keys: &str) -> Film {
+    let project = Project::new();
+    let mut shapes =
+        r#"<linearGradient id="g"><stop stop-color="gold"/><stop offset="1" stop-color="teal"/></linearGradient>
+        <rect y="250" width="600" height="150" fill="url(#g)"/>"#
+            .to_owned();
+    for step in 1..20 {
+        shapes += &format!(
+            r#"<circle cx="300" cy="200" r="{}" fill="none" stroke="navy" stroke-width="{}"/>"#,
+            14 * step,
+            step % 4 + 1
+        );
+    }
+    let page = |body: &str| format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="600" height="400">{body}</svg>"#);
+    project.write("chart.svg", page(&shapes));
+    let shadow = r##"<filter id="f"><feDropShadow dx="6" dy="6" stdDeviation="5"/></filter>
+        <rect x="200" y="150" width="90" height="60" fill="red" filter="url(#f)"/>"##;
+    project.write("shadow.svg", page(shadow));
+    let entities = "[{id: a, kind: prop, file: chart.svg}, {id: b, kind: prop, file: shadow.svg}]";
+    project.film(&format!("{{{top}, size: [480, 270], shots: [{{duration: 12f, entities: {entities}, {keys}}}]}}"))
+}
+
+const TURNING: &str = "actions: [{kind: tween, target: a, property: rotation, to: 3.5, start: 2f, duration: 9f},
+    {kind: tween, target: b, property: scale_x, to: -1.5, start: 2f, duration: 9f}]";
+const ZOOMING: &str =
+    "actions: [{kind: tween, target: root, property: scale, to: 1.15, duration: 12f, easing: linear}]";
+
+fn mean_difference(a: &Image, b: &Image) -> f64 {
+    a.rgba().iter().zip(b.rgba()).map(|(&a, &b)| f64::from(a.abs_diff(b))).sum::<f64>() / a.rgba().len() as f64
+}
+
+/// The sum of the squares of the steps from pixel to pixel, which softening lowers.
+fn sharpness(image: &Image) -> f64 {
+    let bytes = image.rgba();
+    bytes.iter().zip(&bytes[4..]).map(|(&a, &b)| f64::from(a.abs_diff(b)) * f64::from(a.abs_diff(b))).sum()
+}
+
+#[test]
+fn sampled_art_is_the_same_in_any_order_and_close_to_rasterised_art() {
+    for keys in [TURNING, ZOOMING] {
+        let sampled = chart("pegbar: 2", keys);
+        assert_order_is_of_no_account(&sampled);
+        let rasterised = chart("pegbar: 1", keys);
+        for frame in 0..12 {
+            let difference = mean_difference(&sampled.frame(frame).unwrap(), &rasterised.frame(frame).unwrap());
+            assert!(difference < 1.5, "frame {frame} differs by {difference}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_zoom_keeps_its_sharpness_across_the_masters_that_it_passes_through() {
+    let [sampled, rasterised] = ["pegbar: 2", "pegbar: 1"].map(|top| chart(top, ZOOMING));
+    let ratio = |frame| sharpness(&sampled.frame(frame).unwrap()) / sharpness(&rasterised.frame(frame).unwrap());
+    let ratios: Vec<f64> = (0..12).map(ratio).collect();
+    assert!(ratios.iter().all(|ratio| (0.9..1.05).contains(ratio)), "{ratios:?}");
+    assert!(ratios.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.05), "{ratios:?}");
+}
+
+#[test]
+fn art_is_sampled_only_once_it_moves_and_only_if_the_scene_reuses_art() {
+    let frames = |top: &str| {
+        let film = chart(top, TURNING);
+        [1, 5].map(|frame| film.frame(frame).unwrap().rgba().to_vec())
+    };
+    let [first, second] = ["pegbar: 1", "pegbar: 2"].map(frames);
+    assert!(first[0] == second[0] && first[1] != second[1]);
+    assert!(frames("pegbar: 2, reuse_art: false") == first && frames("pegbar: 1, reuse_art: true") == second);
+}
+
+#[test]
+fn life_and_contact_shadows_can_only_be_turned_off() {
+    let project = Project::new();
+    project.film(&format!("life: false\n{}", one_shot("floor: {shadows: false}")));
+    project.write("s.yaml", format!("life: true\n{}", one_shot("floor: {shadows: true}")));
+    assert_holds(&project.stderr("check s.yaml", 3), &["`life` is not supported", "a contact shadow is not supported"]);
+}
