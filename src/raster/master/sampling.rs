@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
 
-use super::tile::{CELL, Cell, Tile};
+use super::tile::{CELL, Cell, Detail, Tile};
 use crate::base::color::Pixel;
 use crate::raster::blend::mixed;
 
@@ -43,7 +43,7 @@ impl<'a> Sampler<'a> {
         let mut inked = 0..0;
         let mut x = 0;
         while x < pixels.len() {
-            let (cell, detail) = self.cell_at(u, v);
+            let (cell, texels) = self.cell_at(u, v);
             let cells = match cell {
                 Cell::Plain { run, .. } if across > 0 => run.into(),
                 _ => 1,
@@ -58,9 +58,9 @@ impl<'a> Sampler<'a> {
                 }
                 match cell {
                     Cell::Plain { color, .. } => pixels[x..x + count].fill(color.to_ne_bytes()),
-                    Cell::Detailed { start, stride } => {
+                    Cell::Detailed(detail) => {
                         count = count.min(LANES);
-                        let sampled = self.sample(&detail[start as usize..], stride.into(), u, v);
+                        let sampled = self.sample(&texels[detail.start as usize..], detail, u, v);
                         // What is written past the cell is written over, or is outside the ink.
                         match pixels[x..].first_chunk_mut() {
                             Some(whole) => *whole = sampled,
@@ -94,26 +94,27 @@ impl<'a> Sampler<'a> {
 
     /// Bilinear samples along the row. Those that fall outside the cell wrap round, and are not used.
     #[inline(always)]
-    fn sample(&self, texels: &[u32], stride: usize, u: i64, v: i64) -> [Pixel; LANES] {
+    fn sample(&self, texels: &[u32], detail: Detail, u: i64, v: i64) -> [Pixel; LANES] {
+        let stride = usize::from(detail.stride);
+        if detail.is_level && self.step[1] == 0 {
+            let place = (v >> 16) as usize % CELL * stride;
+            return [mixed(texels[place], texels[place + stride], (v >> 8) as u32 & 255).to_ne_bytes(); LANES];
+        }
+        let last_column = if detail.is_level { 0 } else { CELL as u32 - 1 };
         let mut places = [0; LANES];
         let mut across = [0; LANES];
         let mut down = [0; LANES];
         for lane in 0..LANES {
             let u = (u as u32).wrapping_add((self.step[0] as u32).wrapping_mul(lane as u32));
             let v = (v as u32).wrapping_add((self.step[1] as u32).wrapping_mul(lane as u32));
-            places[lane] = (v >> 16) % CELL as u32 * stride as u32 + (u >> 16) % CELL as u32;
+            places[lane] = (v >> 16) % CELL as u32 * stride as u32 + (u >> 16 & last_column);
             across[lane] = u >> 8 & 255;
             down[lane] = v >> 8 & 255;
         }
         // `black_box` keeps the places in memory, since loading each is quicker than picking it out of a register.
         let places = std::hint::black_box(places);
-        let mut upper = [[0; 2]; LANES];
-        let mut lower = [[0; 2]; LANES];
-        for lane in 0..LANES {
-            let place = places[lane] as usize;
-            upper[lane].copy_from_slice(&texels[place..place + 2]);
-            lower[lane].copy_from_slice(&texels[place + stride..place + stride + 2]);
-        }
+        let upper = pairs_at(texels, &places);
+        let lower = if stride == 0 { upper } else { pairs_at(&texels[stride..], &places) };
         let (upper, lower) = std::hint::black_box((&upper, &lower));
         let mut pixels = [[0; 4]; LANES];
         for lane in 0..LANES {
@@ -123,6 +124,16 @@ impl<'a> Sampler<'a> {
         }
         pixels
     }
+}
+
+/// The texel at each place, with the one to its right.
+#[inline(always)]
+fn pairs_at(texels: &[u32], places: &[u32; LANES]) -> [[u32; 2]; LANES] {
+    let mut pairs = [[0; 2]; LANES];
+    for (pair, &place) in pairs.iter_mut().zip(places) {
+        pair.copy_from_slice(&texels[place as usize..place as usize + 2]);
+    }
+    pairs
 }
 
 /// How many pixels lie in the cell at `position` and the `cells - 1` after it, when each is `step` past the last.

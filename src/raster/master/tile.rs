@@ -19,16 +19,34 @@ const BORDER: usize = 2;
 #[derive(Clone, Copy)]
 pub enum Cell {
     /// `run` counts this cell and those to its right that have the same colour.
-    Plain { color: u32, run: u16 },
-    /// Where its first row is in the tile's `detail`, and how far each row is from the last.
-    Detailed { start: u32, stride: u16 },
+    Plain {
+        color: u32,
+        run: u16,
+    },
+    Detailed(Detail),
+}
+
+/// Where a cell's texels are in its tile's `detail`.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    pub start: u32,
+    /// From one row to the next. It is 0 if they are all alike, as along an upright edge.
+    pub stride: u16,
+    /// Each row has one colour, as along a level edge, and keeps only two texels of it.
+    pub is_level: bool,
+}
+
+/// The directions in which a cell's colour changes.
+struct Changes {
+    across: bool,
+    down: bool,
 }
 
 pub struct Tile {
     /// A tile at the edge of its master has fewer than the others.
     columns: usize,
     cells: Vec<Cell>,
-    /// The detailed cells of each row lie side by side, so that a row of pixels reads straight through memory.
+    /// The cells of each row that keep all their texels lie side by side, so that a row of pixels reads straight through memory.
     pub detail: Vec<u32>,
 }
 
@@ -46,23 +64,7 @@ impl Tile {
 
         let mut tile = Self { columns, cells: Vec::with_capacity(columns * rows), detail: Vec::new() };
         for row in 0..rows {
-            let points_of = |column: usize| &points[(BORDER + row * CELL) * width + BORDER + column * CELL..];
-            let mut is_detailed = Vec::with_capacity(columns);
-            for column in 0..columns {
-                is_detailed.push(!is_plain(points_of(column), width));
-            }
-            let stride = STORED * is_detailed.iter().filter(|&&is_detailed| is_detailed).count();
-            let mut start = tile.detail.len();
-            tile.detail.resize(start + STORED * stride, 0);
-            for (column, is_detailed) in is_detailed.into_iter().enumerate() {
-                if is_detailed {
-                    average(points_of(column), width, &mut tile.detail[start..], stride);
-                    tile.cells.push(Cell::Detailed { start: start as u32, stride: stride as u16 });
-                    start += STORED;
-                } else {
-                    tile.cells.push(Cell::Plain { color: points_of(column)[0], run: 1 });
-                }
-            }
+            tile.add_row(&points[(BORDER + row * CELL) * width + BORDER..], width);
         }
         for row in tile.cells.chunks_mut(columns) {
             for column in (1..columns).rev() {
@@ -76,6 +78,41 @@ impl Tile {
         }
         tile.detail.shrink_to_fit();
         tile
+    }
+
+    /// Adds the row of cells whose points start at `points`, and are `width` from one line to the next.
+    #[inline(always)]
+    fn add_row(&mut self, points: &[u32], width: usize) {
+        let mut changes = Vec::with_capacity(self.columns);
+        for column in 0..self.columns {
+            changes.push(changes_in(&points[column * CELL..], width));
+        }
+        let stride = STORED * changes.iter().filter(|own| own.across && own.down).count();
+        let mut next_whole = self.detail.len();
+        self.detail.resize(next_whole + STORED * stride, 0);
+        for (column, Changes { across, down }) in changes.into_iter().enumerate() {
+            let points = &points[column * CELL..];
+            if !across && !down {
+                self.cells.push(Cell::Plain { color: points[0], run: 1 });
+                continue;
+            }
+            let columns = if across { STORED } else { 2 };
+            let rows = if down { STORED } else { 1 };
+            let mut detail = Detail { start: self.detail.len() as u32, stride: 0, is_level: !across };
+            if across && down {
+                detail.start = next_whole as u32;
+                detail.stride = stride as u16;
+                next_whole += STORED;
+            } else {
+                detail.stride = if down { columns as u16 } else { 0 };
+                self.detail.resize(self.detail.len() + columns * rows, 0);
+            }
+            for row in 0..rows {
+                let texels = &mut self.detail[detail.start as usize + row * usize::from(detail.stride)..][..columns];
+                average(&points[row * width..], &points[(row + 1) * width..], texels);
+            }
+            self.cells.push(Cell::Detailed(detail));
+        }
     }
 
     #[inline(always)]
@@ -101,34 +138,33 @@ fn rasterise(master: &Master, corner: DVec2, points: &mut [u32], [width, height]
 }
 
 #[inline(always)]
-fn is_plain(points: &[u32], width: usize) -> bool {
+fn changes_in(points: &[u32], width: usize) -> Changes {
+    let first_row = &points[..POINTS];
+    let mut across = 0;
+    let mut down = 0;
     for row in 0..POINTS {
-        let mut differences = 0;
-        for point in &points[row * width..][..POINTS] {
-            differences |= point ^ points[0];
-        }
-        if differences != 0 {
-            return false;
+        let row = &points[row * width..][..POINTS];
+        for (point, above) in row.iter().zip(first_row) {
+            across |= point ^ row[0];
+            down |= point ^ above;
         }
     }
-    true
+    Changes { across: across != 0, down: down != 0 }
 }
 
+/// Makes each texel the mean of two points from each of two lines.
 #[inline(always)]
-fn average(points: &[u32], width: usize, texels: &mut [u32], stride: usize) {
+fn average(upper: &[u32], lower: &[u32], texels: &mut [u32]) {
     const EVEN_BYTES: u32 = 0x00ff_00ff;
-    for row in 0..STORED {
-        let texels = &mut texels[row * stride..][..STORED];
-        let upper = &points[row * width..][..POINTS];
-        let lower = &points[(row + 1) * width..][..POINTS];
-        for (x, texel) in texels.iter_mut().enumerate() {
-            let mut even = 0x0002_0002u32;
-            let mut odd = 0x0002_0002u32;
-            for point in [upper[x], upper[x + 1], lower[x], lower[x + 1]] {
-                even = even.wrapping_add(point & EVEN_BYTES);
-                odd = odd.wrapping_add(point >> 8 & EVEN_BYTES);
-            }
-            *texel = (even >> 2 & EVEN_BYTES) | (odd << 6 & !EVEN_BYTES);
+    let upper = &upper[..texels.len() + 1];
+    let lower = &lower[..texels.len() + 1];
+    for (x, texel) in texels.iter_mut().enumerate() {
+        let mut even = 0x0002_0002u32;
+        let mut odd = 0x0002_0002u32;
+        for point in [upper[x], upper[x + 1], lower[x], lower[x + 1]] {
+            even = even.wrapping_add(point & EVEN_BYTES);
+            odd = odd.wrapping_add(point >> 8 & EVEN_BYTES);
         }
+        *texel = (even >> 2 & EVEN_BYTES) | (odd << 6 & !EVEN_BYTES);
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::{Level as Instructions, dispatch};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE};
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
 use super::fragments::Face;
 use super::lanes::{Floats, floats, raised, set_bits};
 use super::projection::Projection;
@@ -136,7 +136,7 @@ impl ShadowMap {
     fn draw(&mut self, stale: &TileSet, surfaces: &[Surface], instructions: Instructions) -> TileSet {
         let mut changed = TileSet::new(self.size, false);
         let triangles = Triangles::new(surfaces, &self.view, self.size, &self.projection);
-        // Reading the old texels is worth its cost only where few are drawn.
+        // Unless few tiles are drawn, all count as changed, and their old texels are not read.
         let is_compared = stale.members.contains(&false);
         let band_texels = self.size[0] * TILE;
         let [most, least] = &mut self.own_ranges;
@@ -154,16 +154,17 @@ impl ShadowMap {
             }
             let in_band = triangles.in_band(index, stale);
             let tiles = triangles.by_tile(&in_band, stale);
-            let mut band = Band { texels, most, least };
+            let mut band = Band { texels, most, least, drawn: Vec::with_capacity(tiles.len()) };
             for (column, tile) in tiles.iter().enumerate() {
                 if !stale[column] || (tile.is_empty() && !occupied[column]) {
                     continue;
                 }
                 let origin = [column * TILE, index * TILE];
-                changed[column] =
-                    dispatch!(instructions, simd => band.store(origin[0], &draw_tile(simd, &triangles, tile, origin), is_compared));
+                dispatch!(instructions, simd => band.add(column, &draw_tile(simd, &triangles, tile, origin)));
                 occupied[column] = !tile.is_empty();
+                changed[column] = !is_compared;
             }
+            dispatch!(instructions, _ => band.store(changed));
         });
         changed
     }
@@ -236,35 +237,44 @@ struct Band<'a> {
     texels: &'a mut [f32],
     most: &'a mut [f32],
     least: &'a mut [f32],
+    /// Each tile that has been drawn, with its column. The map is far larger than the processor's caches, and is
+    /// much quicker to write a whole row at a time.
+    drawn: Vec<(usize, [[f32; TILE]; TILE])>,
 }
 
 impl Band<'_> {
-    /// Says whether any texel may have changed. Unless it `is_compared` with what was there, all may.
     #[inline(always)]
-    fn store<S: Simd>(&mut self, left: usize, blocks: &[Floats<S>; BLOCKS], is_compared: bool) -> bool {
-        let width = self.texels.len() / TILE;
-        let mut differences = 0;
-        for (index, blocks) in blocks.as_chunks::<BLOCKS_ACROSS>().0.iter().enumerate() {
-            // Whole rows are put together first, since the map's memory is far slower to reach.
-            let mut rows = [[0f32; TILE]; 4];
-            for (column, values) in blocks.iter().enumerate() {
-                for (row, four) in rows.iter_mut().zip(values.as_slice().as_chunks::<4>().0) {
-                    row[4 * column..][..4].copy_from_slice(four);
-                }
-                let at = index * (width / 4) + left / 4 + column;
-                self.most[at] = values.reduce_max();
-                self.least[at] = values.reduce_min();
+    fn add<S: Simd>(&mut self, column: usize, blocks: &[Floats<S>; BLOCKS]) {
+        let blocks_a_row = self.most.len() / BLOCKS_ACROSS;
+        let mut rows = [[0.0; TILE]; TILE];
+        for (block, values) in blocks.iter().enumerate() {
+            let [x, y] = block_origin(block);
+            for (row, four) in rows[y..].iter_mut().zip(values.as_slice().as_chunks::<4>().0) {
+                row[x..x + 4].copy_from_slice(four);
             }
-            for (y, row) in rows.iter().enumerate() {
-                let held = &mut self.texels[(4 * index + y) * width + left..][..TILE];
-                if is_compared {
-                    for (held, fresh) in held.iter().zip(row) {
+            let at = y / 4 * blocks_a_row + column * BLOCKS_ACROSS + x / 4;
+            self.most[at] = values.reduce_max();
+            self.least[at] = values.reduce_min();
+        }
+        self.drawn.push((column, rows));
+    }
+
+    /// Writes the tiles into the map, and marks in `changed` those that differ from what was there.
+    #[inline(always)]
+    fn store(&mut self, changed: &mut [bool]) {
+        let width = self.texels.len() / TILE;
+        for (y, texels) in self.texels.chunks_exact_mut(width).enumerate() {
+            let texels = texels.as_chunks_mut::<TILE>().0;
+            for (column, rows) in &self.drawn {
+                if !changed[*column] {
+                    let mut differences = 0;
+                    for (held, fresh) in texels[*column].iter().zip(&rows[y]) {
                         differences |= held.to_bits() ^ fresh.to_bits();
                     }
+                    changed[*column] = differences != 0;
                 }
-                held.copy_from_slice(row);
+                texels[*column] = rows[y];
             }
         }
-        differences != 0 || !is_compared
     }
 }

@@ -104,7 +104,9 @@ fn sound_has_no_click_where_its_pieces_join() {
         bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair).into()).collect()
     };
     let source = samples("tones.wav");
-    for (format, codec) in [("mp4", "aac -aac_coder fast"), ("webm", "libopus"), ("mkv", "pcm_s16le")] {
+    for (format, codec) in
+        [("mp4", "aac -aac_coder fast -aac_pns 0 -aac_is 0"), ("webm", "libopus"), ("mkv", "pcm_s16le")]
+    {
         project.run(&format!("render s.yaml -o s.{format}"), 0);
         tool(
             &project,

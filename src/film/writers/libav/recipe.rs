@@ -13,7 +13,7 @@ const X264_IN_ORDER: &str =
     "bframes=0:ref=1:weightp=0:scenecut=0:keyint=infinite:rc-lookahead=0:sync-lookahead=0:mbtree=0:force-cfr=1";
 /// A preset, and what is changed in it. A constant quantiser gives every key frame the same quality. A key frame is
 /// finer than the rest by `ipratio`, since most of a cartoon is copied from it until the next.
-const X264_STANDARD: (&str, &str) = ("veryfast", "qp=23:ipratio=1.6");
+const X264_STANDARD: (&str, &str) = ("veryfast", "qp=23:ipratio=1.6:deadzone-inter=24");
 const X264_DRAFT: (&str, &str) = ("ultrafast", "qp=32:ipratio=1.6");
 /// Likewise. `info` would write the processor's features into the stream.
 const X265_PARAMS: &str = "pools=none:frame-threads=1:wpp=0:info=0:open-gop=0:chromaloc=1:log-level=none";
@@ -72,7 +72,6 @@ impl Recipe {
             Codec::H264 if options.quality != Quality::Final && !is_tuned_by_user => {
                 let is_draft = options.quality == Quality::Draft;
                 let (preset, tuning) = if is_draft { X264_DRAFT } else { X264_STANDARD };
-                let tuning = std::env::var("TUNE").unwrap_or(tuning.into());
                 Self { skips_held_frames: true, may_draw_small: is_draft, ..recipe(Pixel::YUV420P, 50) }
                     .with("preset", preset)
                     .with("x264-params", format!("{X264_PARAMS}:{X264_IN_ORDER}:{tuning}"))

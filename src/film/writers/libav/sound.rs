@@ -150,8 +150,10 @@ impl Encoder {
         settings.set_flags(codec::Flags::GLOBAL_HEADER | codec::Flags::BITEXACT);
         let mut options = Dictionary::new();
         if name == "aac" {
-            // At this rate the slow search for scale factors gains nothing that can be heard.
+            // The slow search for scale factors, and the tools that fake detail, are for rates far below this one.
             options.set("aac_coder", "fast");
+            options.set("aac_pns", "0");
+            options.set("aac_is", "0");
         }
         Ok(Self { name, codec: edge::without_simd(|| settings.open_with(options)).map_err(failed)?, sent: 0 })
     }
