@@ -64,6 +64,7 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
     let edges = BoxEdges::new(&to_art, art.size, width);
     let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
     let levels = if let Content::Bitmap(bitmap) = &art.content { bitmap.levels.get() } else { None };
+    let mut upright = master.and_then(|master| master::Upright::of(master, width));
     for y in 0..height {
         let pixels = sprite.row_pixels_mut(y);
         let crossing = if needs_clip { edges.crossing(y) } else { Crossing { touched: 0..width, covered: 0..width } };
@@ -87,7 +88,10 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
         match &art.content {
             Content::Vector(_) => {
                 if let Some(master) = master {
-                    let sampled = master.fill(y, pixels);
+                    let sampled = match &mut upright {
+                        Some(upright) => upright.fill(y, pixels),
+                        None => master.fill(y, pixels),
+                    };
                     inked = sampled.start.clamp(inked.start, inked.end)..sampled.end.clamp(inked.start, inked.end);
                 }
             }

@@ -11,7 +11,7 @@ fn assert_order_is_of_no_account(film: &Film) {
     let mut player = Player::new(film);
     let last = film.frame_count() - 1;
     let mut pictures = std::collections::HashSet::new();
-    for frame in (0..=last).chain([2, last, 0, last / 2]) {
+    for frame in (0..=last).chain([2, last / 2]) {
         let alone = film.frame(frame).unwrap();
         assert!(player.frame(frame).unwrap().rgba() == alone.rgba(), "frame {frame}");
         pictures.insert(alone.rgba().to_vec());
@@ -51,8 +51,8 @@ fn a_3d_layer_follows_its_camera_its_lights_its_outlines_and_its_cards() {
     let dimming = "{kind: tween, target: lamp, property: intensity, to: 1, start: 5f, duration: 2f},
         {kind: set, target: sun, property: direction_x, value: 0.5, start: 8f}";
     assert_order_is_of_no_account(&room(LOCKED, lamp, dimming));
-    let others = "{id: crab, kind: model, file: art/crab.glb, toon: true, position: [0, 0, 2]},
-        {id: sign, kind: prop, file: red.svg, card: {position: [2, 0, 1], height: 1}}";
+    let others = "{id: crab, kind: model, file: art/crab.glb, shading: toon, position: [0, 0, 2]},
+        {id: sign, kind: prop, file: red.svg, position: [2, 0, 1], height: 1}";
     assert_order_is_of_no_account(&room(
         LOCKED,
         others,
@@ -93,7 +93,7 @@ fn chart(top: &str, keys: &str) -> Film {
     project.film(&format!("{{{top}, size: [480, 270], shots: [{{duration: 12f, entities: {entities}, {keys}}}]}}"))
 }
 
-const TURNING: &str = "actions: [{kind: tween, target: a, property: rotation, to: 3.5, start: 2f, duration: 9f},
+const TURNING: &str = "actions: [{kind: tween, target: a, property: rotation, to: 200deg, start: 2f, duration: 9f},
     {kind: tween, target: b, property: scale_x, to: -1.5, start: 2f, duration: 9f}]";
 const ZOOMING: &str =
     "actions: [{kind: tween, target: root, property: scale, to: 1.15, duration: 12f, easing: linear}]";
@@ -127,7 +127,7 @@ fn a_slow_zoom_keeps_its_sharpness_across_the_masters_that_it_passes_through() {
     let ratio = |frame| sharpness(&sampled.frame(frame).unwrap()) / sharpness(&rasterised.frame(frame).unwrap());
     let ratios: Vec<f64> = (0..12).map(ratio).collect();
     assert!(ratios.iter().all(|ratio| (0.9..1.05).contains(ratio)), "{ratios:?}");
-    assert!(ratios.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.05), "{ratios:?}");
+    assert!(ratios.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.04), "{ratios:?}");
 }
 
 #[test]

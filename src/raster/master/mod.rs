@@ -5,6 +5,7 @@
 
 mod sampling;
 mod tile;
+mod upright;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -20,11 +21,12 @@ use crate::base::digest::{Identity, identified};
 use crate::base::geometry::Rect;
 pub use sampling::Sampler;
 use tile::Tile;
+pub use upright::Upright;
 
 /// Texels to a pixel, at the least. From here to the next rung, a sampled edge is as sharp as a rasterised one.
-const LEAST_DENSITY: f64 = 2.2;
+const LEAST_DENSITY: f64 = 2.3;
 /// Rungs of the ladder for each doubling. Neighbours differ too little in sharpness for a zoom to show the step.
-const RUNGS_AN_OCTAVE: f64 = 6.0;
+const RUNGS_AN_OCTAVE: f64 = 12.0;
 /// Texels around the art, for the soft edge of its outermost shapes.
 const MARGIN: f64 = 4.0;
 /// Texels along a master's side, beyond which single precision would misplace its tiles.

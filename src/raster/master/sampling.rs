@@ -9,9 +9,9 @@ use crate::base::color::Pixel;
 use crate::raster::blend::mixed;
 
 const ONE: i64 = 1 << 16;
-const CELL_SPAN: i64 = CELL as i64 * ONE;
+pub(super) const CELL_SPAN: i64 = CELL as i64 * ONE;
 /// Pixels that are sampled together. An upright row has no more than this in one cell.
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 
 pub struct Sampler<'a> {
     /// Row after row.
@@ -22,7 +22,7 @@ pub struct Sampler<'a> {
     /// From a sprite's pixels to texels, counted from the corner of the first tile.
     to_texels: DAffine2,
     /// From one pixel to the next in its row.
-    step: [i64; 2],
+    pub(super) step: [i64; 2],
 }
 
 fn fixed(point: DVec2) -> [i64; 2] {
@@ -35,10 +35,20 @@ impl<'a> Sampler<'a> {
         Self { tiles, columns, tile_shift, to_texels, step: fixed(to_texels.matrix2.x_axis) }
     }
 
+    pub(super) fn is_upright(&self) -> bool {
+        self.to_texels.matrix2.x_axis.y == 0.0 && self.to_texels.matrix2.y_axis.x == 0.0
+    }
+
+    /// Where the centre of the row's first pixel falls.
+    #[inline(always)]
+    pub(super) fn start_of_row(&self, y: usize) -> [i64; 2] {
+        fixed(self.to_texels.transform_point2(DVec2::new(0.5, y as f64 + 0.5)))
+    }
+
     /// Fills in the row `y`, and gives the part of it that is not clear. What lies outside that is left stale.
     #[inline(always)]
     pub fn fill(&self, y: usize, pixels: &mut [Pixel]) -> Range<usize> {
-        let [mut u, mut v] = fixed(self.to_texels.transform_point2(DVec2::new(0.5, y as f64 + 0.5)));
+        let [mut u, mut v] = self.start_of_row(y);
         let [across, down] = self.step;
         let mut inked = 0..0;
         let mut x = 0;
@@ -78,7 +88,7 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    fn cell_at(&self, u: i64, v: i64) -> (Cell, &'a [u32]) {
+    pub(super) fn cell_at(&self, u: i64, v: i64) -> (Cell, &'a [u32]) {
         // A negative position becomes a vast one, which is outside too.
         let column = (u as u64 / CELL_SPAN as u64) as usize;
         let row = (v as u64 / CELL_SPAN as u64) as usize;
@@ -96,10 +106,6 @@ impl<'a> Sampler<'a> {
     #[inline(always)]
     fn sample(&self, texels: &[u32], detail: Detail, u: i64, v: i64) -> [Pixel; LANES] {
         let stride = usize::from(detail.stride);
-        if detail.is_level && self.step[1] == 0 {
-            let place = (v >> 16) as usize % CELL * stride;
-            return [mixed(texels[place], texels[place + stride], (v >> 8) as u32 & 255).to_ne_bytes(); LANES];
-        }
         let last_column = if detail.is_level { 0 } else { CELL as u32 - 1 };
         let mut places = [0; LANES];
         let mut across = [0; LANES];
@@ -128,7 +134,7 @@ impl<'a> Sampler<'a> {
 
 /// The texel at each place, with the one to its right.
 #[inline(always)]
-fn pairs_at(texels: &[u32], places: &[u32; LANES]) -> [[u32; 2]; LANES] {
+pub(super) fn pairs_at(texels: &[u32], places: &[u32; LANES]) -> [[u32; 2]; LANES] {
     let mut pairs = [[0; 2]; LANES];
     for (pair, &place) in pairs.iter_mut().zip(places) {
         pair.copy_from_slice(&texels[place as usize..place as usize + 2]);
@@ -138,7 +144,7 @@ fn pairs_at(texels: &[u32], places: &[u32; LANES]) -> [[u32; 2]; LANES] {
 
 /// How many pixels lie in the cell at `position` and the `cells - 1` after it, when each is `step` past the last.
 #[inline(always)]
-fn steps_within(position: i64, step: i64, cells: i64) -> usize {
+pub(super) fn steps_within(position: i64, step: i64, cells: i64) -> usize {
     let offset = position & (CELL_SPAN - 1);
     let room = if step > 0 { cells * CELL_SPAN - 1 - offset } else { offset };
     (room as u32).checked_div(step.unsigned_abs() as u32).map_or(usize::MAX, |steps| steps as usize + 1)

@@ -10,7 +10,7 @@ use crate::raster::vector;
 /// Texels along a cell's side.
 pub const CELL: usize = 32;
 /// A cell also has the first texels of its neighbours, so that a sample needs only one cell.
-const STORED: usize = CELL + 1;
+pub const STORED: usize = CELL + 1;
 /// A texel is the mean of four rasterised points, and so is about as wide as a pixel. A cell needs one more of those.
 const POINTS: usize = STORED + 1;
 /// Points around a tile that are drawn and not used, since a hairline is drawn differently where it is cut.

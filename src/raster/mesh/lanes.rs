@@ -39,6 +39,11 @@ pub fn raised<S: Simd>(held: Floats<S>, greater: Floats<S>, chosen: Mask<S>) -> 
     held.max(chosen.select(greater, floats(held.simd, 0.0)))
 }
 
+#[inline(always)]
+pub fn is_uniform<S: Simd>(values: Ints<S>) -> bool {
+    values.simd_eq(values[0]).all_true()
+}
+
 /// The item of `table` at each index, or its last for an index out of range. The table is not empty.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 16] {

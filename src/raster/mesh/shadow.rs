@@ -4,6 +4,7 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
+use super::coverage::TILE;
 use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, set_bits};
 use super::shadow_map::ShadowMap;
 
@@ -129,6 +130,18 @@ impl ShadowMap {
         let width = self.size[0];
         let column = x.to_int::<Ints<S>>();
         let row = y.to_int::<Ints<S>>();
+        // Most blocks of pixels lie within one tile, all of which is far in front of them or far behind.
+        let tile = (row >> TILE.ilog2()) * (width / TILE) as i32 + (column >> TILE.ilog2());
+        let room = (column & (TILE as i32 - 1)).max(row & (TILE as i32 - 1)).simd_le(TILE as i32 - 4);
+        if (room & tile.simd_eq(tile[0])).all_true() {
+            let [least, most] = self.tile_ranges[tile[0] as usize];
+            if reversed_depth.simd_lt(least).all_true() {
+                return floats(simd, 0.0);
+            }
+            if reversed_depth.simd_ge(most).all_true() {
+                return floats(simd, 1.0);
+            }
+        }
         let block = (row >> 2) * (width / 4) as i32 + (column >> 2);
         let shaded = wanted & reversed_depth.simd_lt(Floats::load_array(simd, gather(&self.most, block)));
         if !shaded.any_true() {

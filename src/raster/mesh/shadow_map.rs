@@ -28,6 +28,8 @@ pub struct ShadowMap {
     pub least: Vec<f32>,
     /// The same, of each block alone.
     own_ranges: [Vec<f32>; 2],
+    /// The least and the greatest in each tile.
+    pub tile_ranges: Vec<[f32; 2]>,
     /// The tiles that are not all 0.
     occupied: TileSet,
     projection: Projection,
@@ -72,6 +74,7 @@ impl ShadowMap {
             most: Vec::new(),
             least: Vec::new(),
             own_ranges: Default::default(),
+            tile_ranges: Vec::new(),
             occupied: TileSet::default(),
             projection: Projection::default(),
         }
@@ -130,6 +133,7 @@ impl ShadowMap {
         self.reversed_depth.resize(texels, 0.0);
         self.size = size;
         self.occupied = TileSet::new(size, false);
+        self.tile_ranges = vec![[0.0; 2]; self.occupied.members.len()];
     }
 
     /// Draws the `stale` tiles, and gives those of them that came out differently.
@@ -144,17 +148,18 @@ impl ShadowMap {
             self.reversed_depth.par_chunks_mut(band_texels),
             most.par_chunks_mut(band_texels / 16),
             least.par_chunks_mut(band_texels / 16),
+            self.tile_ranges.par_chunks_mut(stale.columns),
             self.occupied.members.par_chunks_mut(stale.columns),
             changed.members.par_chunks_mut(stale.columns),
         );
-        bands.into_par_iter().enumerate().for_each(|(index, (texels, most, least, occupied, changed))| {
+        bands.into_par_iter().enumerate().for_each(|(index, (texels, most, least, tile_ranges, occupied, changed))| {
             let stale = stale.row(index);
             if !stale.contains(&true) {
                 return;
             }
             let in_band = triangles.in_band(index, stale);
             let tiles = triangles.by_tile(&in_band, stale);
-            let mut band = Band { texels, most, least, drawn: Vec::with_capacity(tiles.len()) };
+            let mut band = Band { texels, most, least, tile_ranges, drawn: Vec::with_capacity(tiles.len()) };
             for (column, tile) in tiles.iter().enumerate() {
                 if !stale[column] || (tile.is_empty() && !occupied[column]) {
                     continue;
@@ -237,6 +242,7 @@ struct Band<'a> {
     texels: &'a mut [f32],
     most: &'a mut [f32],
     least: &'a mut [f32],
+    tile_ranges: &'a mut [[f32; 2]],
     /// Each tile that has been drawn, with its column. The map is far larger than the processor's caches, and is
     /// much quicker to write a whole row at a time.
     drawn: Vec<(usize, [[f32; TILE]; TILE])>,
@@ -247,6 +253,8 @@ impl Band<'_> {
     fn add<S: Simd>(&mut self, column: usize, blocks: &[Floats<S>; BLOCKS]) {
         let blocks_a_row = self.most.len() / BLOCKS_ACROSS;
         let mut rows = [[0.0; TILE]; TILE];
+        let mut least = blocks[0];
+        let mut most = blocks[0];
         for (block, values) in blocks.iter().enumerate() {
             let [x, y] = block_origin(block);
             for (row, four) in rows[y..].iter_mut().zip(values.as_slice().as_chunks::<4>().0) {
@@ -255,7 +263,10 @@ impl Band<'_> {
             let at = y / 4 * blocks_a_row + column * BLOCKS_ACROSS + x / 4;
             self.most[at] = values.reduce_max();
             self.least[at] = values.reduce_min();
+            least = least.min(*values);
+            most = most.max(*values);
         }
+        self.tile_ranges[column] = [least.reduce_min(), most.reduce_max()];
         self.drawn.push((column, rows));
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::lanes::{Floats, Ints, Triple, gather, limited, unit_range};
+use super::lanes::{Floats, Ints, Triple, gather, is_uniform, limited, unit_range};
 use crate::model3d::{Map, Wrap};
 
 /// Texture coordinates, and the square of the most that they change from one pixel to the next.
@@ -78,14 +78,22 @@ fn bilinear<S: Simd>(map: &Map, u: Floats<S>, v: Floats<S>, level: Ints<S>) -> T
         across = level.simd_eq(0).select(across.round_ties_even(), across);
         down = level.simd_eq(0).select(down.round_ties_even(), down);
     }
-    // The finest level starts at texel 0, so it needs no look-up.
-    let start = if level.simd_eq(0).all_true() {
-        level
+    let start = if is_uniform(level) {
+        Ints::splat(simd, texture.levels[(level[0] as usize).min(texture.levels.len() - 1)] as i32)
     } else {
         u32x16::load_array(simd, gather(&texture.levels, level)).cast_signed()
     };
     let upper = start + top * width;
     let lower = start + bottom * width;
+    // A model that is coloured from a palette has whole blocks of pixels among the same four texels.
+    if is_uniform(upper + left) && is_uniform(lower + right) {
+        let mut four = [Texels(u32x16::splat(simd, 0)); 4];
+        let places = [upper[0] + left[0], upper[0] + right[0], lower[0] + left[0], lower[0] + right[0]];
+        for (texel, place) in four.iter_mut().zip(places) {
+            texel.0 = u32x16::splat(simd, texture.texels[(place as u32 as usize).min(texture.texels.len() - 1)]);
+        }
+        return four[0].mixed(four[1], across).mixed(four[2].mixed(four[3], across), down);
+    }
     let [upper_left, upper_right] = fetch(&texture.texels, upper + left, upper + right);
     let [lower_left, lower_right] = fetch(&texture.texels, lower + left, lower + right);
     upper_left.mixed(upper_right, across).mixed(lower_left.mixed(lower_right, across), down)

@@ -135,16 +135,18 @@ impl<S: Simd> Tile<S> {
         let mut translucent = Vec::new();
         let mut stale = 0;
         let mut batch = None;
+        let mut alpha = Alpha::Opaque;
         self.farthest.fill(0.0);
         for (place, &triangle) in list.iter().enumerate() {
             // `farthest` is costly to keep exact, so it catches up only between batches of triangles.
             let own_batch = Some((triangle.surface, triangle.faces_eye));
             if batch != own_batch {
                 batch = own_batch;
+                alpha = triangles.surfaces[triangle.surface as usize].look.material.alpha;
                 self.refresh_farthest(stale);
                 stale = 0;
             }
-            let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
+            let holes = match alpha {
                 Alpha::Opaque => None,
                 Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
                 Alpha::Blend => {

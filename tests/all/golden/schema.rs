@@ -38,6 +38,7 @@ const PLACES: &[(&str, &str, &str)] = &[
     ("Camera3dKey", "Camera3d", "keys: [{@}]"),
     ("Line", "Shot", "dialogue: [{speaker: a, text: b, @}]"),
     ("Sound", "Shot", "sounds: [{@}]"),
+    ("Floor", "Shot", "floor: {@}"),
     ("Entity", "Shot", "entities: [{id: a, @}]"),
     ("Action", "Shot", "actions: [{@}]"),
     ("EntityStyle", "Entity.character", "style: {@}"),

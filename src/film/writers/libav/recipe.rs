@@ -12,8 +12,9 @@ const X264_PARAMS: &str = "threads=1:cpu-independent=1:stitchable=1:open-gop=0:c
 const X264_IN_ORDER: &str =
     "bframes=0:ref=1:weightp=0:scenecut=0:keyint=infinite:rc-lookahead=0:sync-lookahead=0:mbtree=0:force-cfr=1";
 /// A preset, and what is changed in it. A constant quantiser gives every key frame the same quality. A key frame is
-/// finer than the rest by `ipratio`, since most of a cartoon is copied from it until the next.
-const X264_STANDARD: (&str, &str) = ("veryfast", "qp=23:ipratio=1.6:deadzone-inter=24");
+/// finer than the rest by `ipratio`, since most of a cartoon is copied from it until the next. Decimation would drop
+/// the lone coefficients that carry a slow fade, so bits are saved by a wider dead zone instead.
+const X264_STANDARD: (&str, &str) = ("veryfast", "qp=24:ipratio=2.25:dct-decimate=0:deadzone-inter=25");
 const X264_DRAFT: (&str, &str) = ("ultrafast", "qp=32:ipratio=1.6");
 /// Likewise. `info` would write the processor's features into the stream.
 const X265_PARAMS: &str = "pools=none:frame-threads=1:wpp=0:info=0:open-gop=0:chromaloc=1:log-level=none";
