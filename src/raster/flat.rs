@@ -85,13 +85,16 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
             continue;
         }
         let mut inked = touched.clone();
+        let mut known = None;
         match &art.content {
             Content::Vector(_) => {
                 if let Some(master) = master {
                     let sampled = match &mut upright {
-                        Some(upright) => upright.fill(y, pixels),
+                        Some(upright) => known.insert(upright.fill(y, pixels)).inked.clone(),
                         None => master.fill(y, pixels),
                     };
+                    // The box's edges may yet take from it.
+                    known = known.filter(|_| covered.start <= sampled.start && sampled.end <= covered.end);
                     inked = sampled.start.clamp(inked.start, inked.end)..sampled.end.clamp(inked.start, inked.end);
                 }
             }
@@ -103,7 +106,10 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
             Content::Panel(Fill::Gradient(gradient)) => shade(gradient, &line, &mut pixels[touched.clone()]),
         }
         edges.soften(pixels, y, &crossing);
-        let row = Row::survey(pixels, inked);
+        let row = match known {
+            Some(row) => row,
+            None => Row::survey(pixels, inked),
+        };
         if image.tint != [255; 3] {
             tint_span(pixels, row.inked.clone(), image.tint);
         }

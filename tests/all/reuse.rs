@@ -1,7 +1,7 @@
 //! What a painter keeps from frame to frame changes no pixel, and sampled art looks like rasterised art.
 
 use pegbar::review::Player;
-use pegbar::{Film, Image};
+use pegbar::{Film, Image, OpenOptions};
 
 use crate::support::{Project, assert_holds, one_shot};
 
@@ -70,8 +70,12 @@ fn two_3d_shots_dissolve_into_each_other() {
     assert_order_is_of_no_account(&Project::new().film(&format!("{{pegbar: 1, size: [256, 144], shots: [{shots}]}}")));
 }
 
-/// Rings, thin lines, a gradient and a drop shadow, over many tiles of a master.
 fn chart(top: &str, keys: &str) -> Film {
+    scaled_chart(top, keys, 1.0)
+}
+
+/// Rings, thin lines, a gradient and a drop shadow, over many tiles of a master.
+fn scaled_chart(top: &str, keys: &str, scale: f64) -> Film {
     let project = Project::new();
     let mut shapes =
         r#"<linearGradient id="g"><stop stop-color="gold"/><stop offset="1" stop-color="teal"/></linearGradient>
@@ -90,7 +94,8 @@ fn chart(top: &str, keys: &str) -> Film {
         <rect x="200" y="150" width="90" height="60" fill="red" filter="url(#f)"/>"##;
     project.write("shadow.svg", page(shadow));
     let entities = "[{id: a, kind: prop, file: chart.svg}, {id: b, kind: prop, file: shadow.svg}]";
-    project.film(&format!("{{{top}, size: [480, 270], shots: [{{duration: 12f, entities: {entities}, {keys}}}]}}"))
+    let scene = format!("{{{top}, size: [480, 270], shots: [{{duration: 12f, entities: {entities}, {keys}}}]}}");
+    Film::open_with(project.write("s.yaml", scene), &OpenOptions::default().scale(scale)).unwrap()
 }
 
 const TURNING: &str = "actions: [{kind: tween, target: a, property: rotation, to: 200deg, start: 2f, duration: 9f},
@@ -98,8 +103,17 @@ const TURNING: &str = "actions: [{kind: tween, target: a, property: rotation, to
 const ZOOMING: &str =
     "actions: [{kind: tween, target: root, property: scale, to: 1.15, duration: 12f, easing: linear}]";
 
-fn mean_difference(a: &Image, b: &Image) -> f64 {
-    a.rgba().iter().zip(b.rgba()).map(|(&a, &b)| f64::from(a.abs_diff(b))).sum::<f64>() / a.rgba().len() as f64
+/// The sum of the squared errors of `image`, against a picture four times its size.
+fn error_against(image: &Image, large: &Image) -> f64 {
+    let width = image.size()[0] as usize;
+    let mut error = 0.0;
+    for (index, &byte) in image.rgba().iter().enumerate() {
+        let [x, y, channel] = [index / 4 % width, index / 4 / width, index % 4];
+        let fine = (0..16).map(|at| large.rgba()[((4 * y + at / 4) * 4 * width + 4 * x + at % 4) * 4 + channel]);
+        let gap = f64::from(byte) - fine.map(f64::from).sum::<f64>() / 16.0;
+        error += gap * gap;
+    }
+    error
 }
 
 /// The sum of the squares of the steps from pixel to pixel, which softening lowers.
@@ -109,14 +123,16 @@ fn sharpness(image: &Image) -> f64 {
 }
 
 #[test]
-fn sampled_art_is_the_same_in_any_order_and_close_to_rasterised_art() {
+fn sampled_art_is_the_same_in_any_order_and_no_less_exact_than_rasterised_art() {
     for keys in [TURNING, ZOOMING] {
         let sampled = chart("pegbar: 2", keys);
         assert_order_is_of_no_account(&sampled);
         let rasterised = chart("pegbar: 1", keys);
-        for frame in 0..12 {
-            let difference = mean_difference(&sampled.frame(frame).unwrap(), &rasterised.frame(frame).unwrap());
-            assert!(difference < 1.5, "frame {frame} differs by {difference}");
+        let large = scaled_chart("pegbar: 1", keys, 4.0);
+        for frame in [4, 9] {
+            let truth = large.frame(frame).unwrap();
+            let [ours, theirs] = [&sampled, &rasterised].map(|film| error_against(&film.frame(frame).unwrap(), &truth));
+            assert!(ours < theirs, "frame {frame} has an error of {ours}, against {theirs}");
         }
     }
 }

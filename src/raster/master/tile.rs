@@ -34,12 +34,14 @@ pub struct Detail {
     pub stride: u16,
     /// Each row has one colour, as along a level edge, and keeps only two texels of it.
     pub is_level: bool,
+    pub is_opaque: bool,
 }
 
-/// The directions in which a cell's colour changes.
+/// The directions in which a cell's colour changes, and whether its alpha ever does from 255.
 struct Changes {
     across: bool,
     down: bool,
+    is_opaque: bool,
 }
 
 pub struct Tile {
@@ -90,7 +92,7 @@ impl Tile {
         let stride = STORED * changes.iter().filter(|own| own.across && own.down).count();
         let mut next_whole = self.detail.len();
         self.detail.resize(next_whole + STORED * stride, 0);
-        for (column, Changes { across, down }) in changes.into_iter().enumerate() {
+        for (column, Changes { across, down, is_opaque }) in changes.into_iter().enumerate() {
             let points = &points[column * CELL..];
             if !across && !down {
                 self.cells.push(Cell::Plain { color: points[0], run: 1 });
@@ -98,7 +100,7 @@ impl Tile {
             }
             let columns = if across { STORED } else { 2 };
             let rows = if down { STORED } else { 1 };
-            let mut detail = Detail { start: self.detail.len() as u32, stride: 0, is_level: !across };
+            let mut detail = Detail { start: self.detail.len() as u32, stride: 0, is_level: !across, is_opaque };
             if across && down {
                 detail.start = next_whole as u32;
                 detail.stride = stride as u16;
@@ -142,14 +144,16 @@ fn changes_in(points: &[u32], width: usize) -> Changes {
     let first_row = &points[..POINTS];
     let mut across = 0;
     let mut down = 0;
+    let mut common_bits = u32::MAX;
     for row in 0..POINTS {
         let row = &points[row * width..][..POINTS];
         for (point, above) in row.iter().zip(first_row) {
             across |= point ^ row[0];
             down |= point ^ above;
+            common_bits &= point;
         }
     }
-    Changes { across: across != 0, down: down != 0 }
+    Changes { across: across != 0, down: down != 0, is_opaque: common_bits.to_ne_bytes()[3] == 255 }
 }
 
 /// Makes each texel the mean of two points from each of two lines.

@@ -7,15 +7,16 @@ use super::sampling::{CELL_SPAN, LANES, Sampler, pairs_at, steps_within};
 use super::tile::{CELL, Cell, STORED};
 use crate::base::color::Pixel;
 use crate::raster::blend::mixed;
+use crate::raster::sprite::Row;
 
 pub struct Upright<'a> {
     sampler: &'a Sampler<'a>,
     columns: Vec<Column>,
     /// The row of cells that the rest describes.
     cell_row: Option<i64>,
-    /// What all its rows of pixels have in common, and the part of that which is not clear.
+    /// What all its rows of pixels have in common, and where they are inked and opaque.
     common: Vec<Pixel>,
-    inked: Range<usize>,
+    shape: Row,
     varying: Vec<Varying<'a>>,
 }
 
@@ -83,17 +84,25 @@ impl<'a> Upright<'a> {
             x += count;
             u += step * count as i64;
         }
-        Some(Self { sampler, columns, cell_row: None, common: vec![[0; 4]; width], inked: 0..0, varying: Vec::new() })
+        Some(Self {
+            sampler,
+            columns,
+            cell_row: None,
+            common: vec![[0; 4]; width],
+            shape: Row::default(),
+            varying: Vec::new(),
+        })
     }
 
-    /// As [`Sampler::fill`].
+    /// As [`Sampler::fill`], but it also knows where the row is opaque.
     #[inline(always)]
-    pub fn fill(&mut self, y: usize, pixels: &mut [Pixel]) -> Range<usize> {
+    pub fn fill(&mut self, y: usize, pixels: &mut [Pixel]) -> Row {
         let [_, v] = self.sampler.start_of_row(y);
         if self.cell_row != Some(v.div_euclid(CELL_SPAN)) {
             self.enter_row(v);
         }
-        pixels[self.inked.clone()].copy_from_slice(&self.common[self.inked.clone()]);
+        let inked = self.shape.inked.clone();
+        pixels[inked.clone()].copy_from_slice(&self.common[inked]);
         let row = (v >> 16) as usize % CELL;
         let share = (v >> 8) as u32 & 255;
         for &Varying { column, texels, stride, is_level } in &self.varying {
@@ -110,19 +119,30 @@ impl<'a> Upright<'a> {
             }
             column.store(column.sample(&line), pixels);
         }
-        self.inked.clone()
+        self.shape.clone()
     }
 
     #[inline(always)]
     fn enter_row(&mut self, v: i64) {
         self.cell_row = Some(v.div_euclid(CELL_SPAN));
         self.varying.clear();
-        self.inked = 0..0;
+        let mut inked = 0..0;
+        let mut opaque = 0..0;
+        let mut run_start = 0;
         for (index, column) in self.columns.iter().enumerate() {
             let (cell, texels) = self.sampler.cell_at(column.u, v);
             if !matches!(cell, Cell::Plain { color: 0, .. }) {
-                let start = if self.inked.is_empty() { column.pixels.start } else { self.inked.start };
-                self.inked = start..column.pixels.end;
+                let start = if inked.is_empty() { column.pixels.start } else { inked.start };
+                inked = start..column.pixels.end;
+            }
+            let is_opaque = match cell {
+                Cell::Plain { color, .. } => color.to_ne_bytes()[3] == 255,
+                Cell::Detailed(detail) => detail.is_opaque,
+            };
+            if !is_opaque {
+                run_start = column.pixels.end;
+            } else if column.pixels.end - run_start > opaque.len() {
+                opaque = run_start..column.pixels.end;
             }
             match cell {
                 Cell::Plain { color, .. } => column.store([color.to_ne_bytes(); LANES], &mut self.common),
@@ -137,5 +157,22 @@ impl<'a> Upright<'a> {
                 }
             }
         }
+        self.shape = Row { opaque: if opaque.is_empty() { inked.end..inked.end } else { opaque }, inked, flat: None };
+        self.fetch_texels();
+    }
+
+    /// A master is larger than the processor's caches. Its texels arrive far sooner when they are asked for all
+    /// together than when each is waited for in the middle of a row.
+    #[inline(always)]
+    fn fetch_texels(&self) {
+        let mut any = 0;
+        for row in 0..STORED {
+            for own in self.varying.iter().filter(|own| !own.is_level) {
+                // A line of the cache holds sixteen texels.
+                let line = &own.texels[row * own.stride..][..STORED];
+                any |= line[0] | line[16] | line[32];
+            }
+        }
+        std::hint::black_box(any);
     }
 }

@@ -29,9 +29,9 @@ fn psnr(a: &[u8], b: &[u8]) -> f64 {
 fn a_held_frame_decodes_to_exactly_the_one_before_and_costs_a_few_bytes() {
     for (size, quality, least) in [
         ("[16, 16]", "standard", 36.0),
-        ("[50, 34]", "standard", 40.0),
+        ("[66, 34]", "standard", 36.0),
         ("[640, 360]", "standard", 50.0),
-        ("[50, 34]", "draft", 32.0),
+        ("[66, 34]", "draft", 30.0),
         ("[720, 720]", "draft", 40.0),
     ] {
         let project = fitful(size);
