@@ -34,6 +34,19 @@ row() {
     done
 }
 
+# A picture with a soft shadow, under a still camera, a pan and a zoom.
+cat >"$work/soft.svg" <<'END'
+<svg xmlns="http://www.w3.org/2000/svg" width="1000" height="700"><filter id="f"><feDropShadow dx="9" dy="9" stdDeviation="12"/></filter>
+<rect x="100" y="100" width="800" height="500" rx="90" fill="teal" filter="url(#f)"/></svg>
+END
+for version in 1 2; do
+    for camera in '{}' '{move: pan_right}' '{move: push_in}'; do
+        echo "{pegbar: $version, shots: [{duration: ${frames}f, camera: $camera, entities: [{id: a, kind: prop, file: soft.svg}]}]}" \
+            >"$work/film.yaml"
+        echo "a filtered SVG, camera $camera, format $version: $(rate -) frames a second drawn, $(rate "$work/film.mp4") as MP4"
+    done
+done
+
 paper='{outline: true, shadow: true, grain: true}'
 row "4 walkers" 4 '{}' none
 row "4 walkers, pan" 4 '{move: pan_right}' none

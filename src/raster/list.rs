@@ -97,6 +97,12 @@ impl Hash for Picture {
 }
 
 impl Picture {
+    /// Whether it takes many times longer to rasterise than plain art of its size.
+    pub(super) fn is_costly(&self) -> bool {
+        let Self::Flat(image) = self else { return false };
+        !image.is_sampled && matches!(&image.art.content, Content::Vector(vector) if vector.has_effects)
+    }
+
     pub(super) fn pixel_count(&self) -> usize {
         match self {
             Self::Flat(image) => image.size[0] * image.size[1],

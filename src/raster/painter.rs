@@ -1,6 +1,6 @@
 //! Paints one frame after another, redoing only what has changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use fearless_simd::{Level as Instructions, dispatch};
 use rayon::prelude::*;
@@ -16,12 +16,19 @@ use super::sprite::Sprite;
 use crate::base::color::Pixel;
 use crate::input::Lease;
 
+/// The most pixels in the sprites that are kept beyond those of the frame, which is 96 MB.
+const RETIRED_PIXELS: usize = 24_000_000;
+/// Tiny sprites would otherwise pile up, and every one is looked at for each frame.
+const MOST_RETIRED: usize = 512;
+
 pub struct Painter {
     canvas: Canvas,
     /// What the canvas shows.
     shown: Option<DrawList>,
-    /// The sprites of `shown`, and no others, so that memory follows the frame and not the film.
+    /// The sprites of `shown`.
     sprites: HashMap<Picture, Sprite>,
+    /// Costly sprites of earlier frames, oldest first. A pan or a cycle comes back to the same ones.
+    retired: VecDeque<(Picture, Sprite)>,
     /// What painted each of those that is a 3D layer.
     mesh_painters: HashMap<Picture, MeshPainter>,
     masters: Masters,
@@ -36,6 +43,7 @@ impl Painter {
             canvas: Canvas::new(size, format),
             shown: None,
             sprites: HashMap::new(),
+            retired: VecDeque::new(),
             mesh_painters: HashMap::new(),
             masters: Masters::default(),
             leases: Vec::new(),
@@ -122,10 +130,9 @@ impl Painter {
     }
 
     fn update_flat_sprites(&mut self, wanted: HashSet<&Picture>) {
+        let mut spare = self.exchange_sprites(&wanted);
         // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
         // largest old buffer, and so on down.
-        let unwanted = self.sprites.extract_if(|picture, _| !wanted.contains(picture));
-        let mut spare: Vec<Vec<Pixel>> = unwanted.map(|(_, sprite)| sprite.pixels).collect();
         spare.sort_by_key(Vec::len);
         let mut missing: Vec<&Picture> =
             wanted.into_iter().filter(|picture| !self.sprites.contains_key(picture)).collect();
@@ -151,6 +158,34 @@ impl Painter {
                 .map(|(picture, buffer)| (picture.clone(), self.rasterise(picture, buffer)));
             self.sprites.extend(drawn.collect::<Vec<_>>());
         }
+    }
+
+    /// Brings back the retired sprites that are `wanted`, and sets aside those that are not. It gives the buffers of
+    /// any that are let go.
+    fn exchange_sprites(&mut self, wanted: &HashSet<&Picture>) -> Vec<Vec<Pixel>> {
+        for (picture, sprite) in std::mem::take(&mut self.retired) {
+            if wanted.contains(&picture) {
+                self.sprites.insert(picture, sprite);
+            } else {
+                self.retired.push_back((picture, sprite));
+            }
+        }
+        let mut spare = Vec::new();
+        for (picture, sprite) in self.sprites.extract_if(|picture, _| !wanted.contains(picture)) {
+            if picture.is_costly() {
+                self.retired.push_back((picture, sprite));
+            } else {
+                spare.push(sprite.pixels);
+            }
+        }
+        let mut pixels: usize = self.retired.iter().map(|(_, sprite)| sprite.pixels.len()).sum();
+        while (pixels > RETIRED_PIXELS || self.retired.len() > MOST_RETIRED)
+            && let Some((_, sprite)) = self.retired.pop_front()
+        {
+            pixels -= sprite.pixels.len();
+            spare.push(sprite.pixels);
+        }
+        spare
     }
 
     fn rasterise(&self, picture: &Picture, buffer: Vec<Pixel>) -> Sprite {

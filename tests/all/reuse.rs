@@ -164,3 +164,9 @@ fn life_and_contact_shadows_can_only_be_turned_off() {
     project.write("s.yaml", format!("life: true\n{}", one_shot("floor: {shadows: true}")));
     assert_holds(&project.stderr("check s.yaml", 3), &["`life` is not supported", "a contact shadow is not supported"]);
 }
+
+#[test]
+fn a_filtered_sprite_that_comes_round_again_is_the_same() {
+    let drift = "actions: [{kind: tween, target: b, property: x, to: 15, duration: 12f, easing: linear}]";
+    assert_order_is_of_no_account(&chart("pegbar: 1", drift));
+}
