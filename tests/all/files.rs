@@ -89,11 +89,11 @@ fn nothing_outside_the_root_is_read_by_any_road() {
 }
 
 #[test]
-fn format_2_opens_and_draws_as_format_1_does() {
+fn format_2_draws_as_format_1_does_unless_it_reuses_art() {
     let project = Project::new();
     for name in ["hello", "crabs"] {
         let first = std::fs::read_to_string(crate::support::own(&format!("scenes/{name}.yaml"))).unwrap();
-        let second = first.replace("pegbar: 1", "pegbar: 2");
+        let second = first.replace("pegbar: 1", "pegbar: 2\nreuse_art: false");
         assert_ne!(first, second);
         let mut films = [project.film(&first), project.film(&second)];
         for film in &mut films {
