@@ -7,9 +7,9 @@ mod sampling;
 mod tile;
 mod upright;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use fearless_simd::{Level as Instructions, dispatch};
 use glam::{DAffine2, DVec2, IVec2};
@@ -120,8 +120,32 @@ pub struct Masters {
 }
 
 struct Kept {
-    tile: Tile,
+    slot: Arc<Slot>,
     used_at: u64,
+}
+
+/// Its tile has been drawn by the time that a painter keeps it.
+struct Slot {
+    tile: OnceLock<Tile>,
+    /// The art is known by its address, which no other can take while this lives.
+    _art: Arc<Art>,
+}
+
+/// Each painter that wants one of these tiles gets the same slot, so threads on one shot draw and hold it only once.
+fn shared(wanted: &[(Master, IVec2)]) -> Vec<Arc<Slot>> {
+    type Key = (usize, [i32; 2], [i32; 2]);
+    static IN_MEMORY: Mutex<BTreeMap<Key, Weak<Slot>>> = Mutex::new(BTreeMap::new());
+    let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
+    in_memory.retain(|_, tile| tile.strong_count() > 0);
+    let mut tiles = Vec::with_capacity(wanted.len());
+    for (master, place) in wanted {
+        let known = in_memory.entry((Arc::as_ptr(&master.art).addr(), master.rungs, place.to_array())).or_default();
+        let tile =
+            known.upgrade().unwrap_or_else(|| Arc::new(Slot { tile: OnceLock::new(), _art: master.art.clone() }));
+        *known = Arc::downgrade(&tile);
+        tiles.push(tile);
+    }
+    tiles
 }
 
 impl Masters {
@@ -148,16 +172,18 @@ impl Masters {
         self.forget_oldest();
         let used_at = self.clock;
         let missing: Vec<(Master, IVec2)> = missing.into_iter().collect();
-        let drawn = missing.into_par_iter().map_init(Vec::new, |scratch, (master, place)| {
-            let tile = dispatch!(instructions, _ => Tile::draw(&master, place, scratch));
-            ((master, place), Kept { tile, used_at })
+        let tiles = shared(&missing);
+        let drawn = missing.into_par_iter().zip(tiles).map_init(Vec::new, |scratch, ((master, place), slot)| {
+            slot.tile.get_or_init(|| dispatch!(instructions, _ => Tile::draw(&master, place, scratch)));
+            ((master, place), Kept { slot, used_at })
         });
         self.tiles.extend(drawn.collect::<Vec<_>>());
     }
 
     fn forget_oldest(&mut self) {
         let idle = self.tiles.values().filter(|kept| kept.used_at < self.clock);
-        let mut idle: Vec<(u64, usize)> = idle.map(|kept| (kept.used_at, kept.tile.bytes())).collect();
+        let mut idle: Vec<(u64, usize)> =
+            idle.map(|kept| (kept.used_at, kept.slot.tile.get().map_or(0, Tile::bytes))).collect();
         idle.sort_unstable();
         let mut bytes = 0;
         for (used_at, own) in idle.into_iter().rev() {
@@ -176,7 +202,7 @@ impl Masters {
         let mut tiles = Vec::new();
         for row in rows.clone() {
             for column in columns.clone() {
-                tiles.push(&self.tiles[&(master.clone(), IVec2::new(column, row))].tile);
+                tiles.push(self.tiles[&(master.clone(), IVec2::new(column, row))].slot.tile.get()?);
             }
         }
         let corner = IVec2::new(columns.start, rows.start) * master.tile_side();
