@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
+use pegbar::Film;
 use pegbar::review::Wav;
-use pegbar::{Cache, ErrorKind, Film, Output, RenderOptions};
 
 use super::tool;
 use crate::support::{Inspect, Project, assert_holds, assert_no_failures, wav};
@@ -232,6 +232,8 @@ fn slices_of_one_track_in_any_order_are_its_own_samples() {
 #[test]
 #[cfg(feature = "libav")]
 fn a_sound_saved_over_during_a_render_is_named_and_never_cached() {
+    use pegbar::{Cache, ErrorKind, Output, RenderOptions};
+
     let project = studio();
     let original = project.read("tone.wav");
     let scene = "{pegbar: 1, size: [16, 16], shots: [{duration: 1}], sounds: [{file: tone.wav}]}";
