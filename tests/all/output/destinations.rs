@@ -1,6 +1,7 @@
 //! Where output goes: odd names, files that must be spared, and disks and pipes that take no more.
 
 use super::sound::beep;
+#[cfg(unix)]
 use super::{limited, stray_files};
 use crate::support::{Project, assert_holds};
 

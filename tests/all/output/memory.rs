@@ -104,12 +104,18 @@ fn a_film_that_runs_out_of_memory_fails_alone() {
     project.write("small.yaml", "{pegbar: 1, size: [16, 16], shots: [{duration: 1f}]}");
     project.write("foreseen.yaml", "{pegbar: 1, size: [16000, 16000], shots: [{duration: 1f}]}");
     // Nothing asks beforehand whether a pattern's tile will fit, so the allocation itself is refused.
-    let tile = r#"<pattern id="p" width="8000" height="8000" patternUnits="userSpaceOnUse"><rect width="9" height="9"/></pattern>"#;
-    let tiles = r#"<pattern id="q" width="8000" height="8000" patternUnits="userSpaceOnUse"><rect width="9" height="9" fill="url(#p)"/></pattern>"#;
-    let square = r#"<rect width="9" height="9" fill="url(#q)"/>"#;
+    let tile = |level: u32| {
+        let square = format!(r#"<rect width="9" height="9" fill="url(#p{})"/>"#, level + 1);
+        let contents = if level < 2 { &square } else { r#"<rect width="9" height="9"/>"# };
+        format!(
+            r#"<pattern id="p{level}" width="8000" height="8000" patternUnits="userSpaceOnUse">{contents}</pattern>"#
+        )
+    };
+    let tiles = [0, 1, 2].map(tile).concat();
+    let square = r#"<rect width="9" height="9" fill="url(#p0)"/>"#;
     project.write(
         "0.svg",
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{tile}{tiles}{square}</svg>"#),
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{tiles}{square}</svg>"#),
     );
     slide_show(&project, 1, "prop", "svg");
 
