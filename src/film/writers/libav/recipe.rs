@@ -60,8 +60,9 @@ impl Recipe {
         match codec {
             Codec::H264 if encoder == OPENH264 => {
                 // OpenH264 has no rate factor, and ignores the quantiser when its rate control is off. So that is
-                // left on, with only one quantiser to choose from.
-                let quantiser = crf([28.0, 18.0, 14.0]).round();
+                // left on, with only one quantiser to choose from. The finer that is, the sooner a
+                // busy frame makes the encoder fail.
+                let quantiser = crf([28.0, 20.0, 14.0]).round();
                 recipe(Pixel::YUV420P, 60)
                     .with("profile", "high")
                     .with("coder", "cabac")
