@@ -114,7 +114,7 @@ fn connections_that_open_together_are_all_answered_and_kept() {
 fn an_odd_request_is_refused_and_the_preview_carries_on() {
     let server = Server::start();
     let many_headers = "A: b\r\n".repeat(101);
-    let long_header = format!("Cookie: {}\r\n", "a".repeat(140_000));
+    let long_header = format!("Cookie: {}\r\n", "a".repeat(66_000));
     for (request, headers, status) in [
         ("POST /", "Content-Length: 99999999999999\r\n", 405),
         ("PUT /", "Content-Length: 9\r\nExpect: 100-continue\r\n", 405),

@@ -95,6 +95,11 @@ fn is_addressed_here(request: &Request) -> bool {
 
 impl Site<'_> {
     fn answer(&mut self, request: &Request) -> Reply {
+        // hyper bounds only its buffer, and one read can carry that well past the limit.
+        let header_bytes: usize = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
+        if header_bytes > server::LONGEST_HEADERS {
+            return refusal(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, "clear the cookies for this address");
+        }
         if !is_addressed_here(request) {
             return refusal(StatusCode::FORBIDDEN, "use the address that pegbar printed");
         }

@@ -22,7 +22,7 @@ const MOST_CONNECTIONS: usize = 64;
 /// The limit falls no lower than this when the process runs out of files.
 const FEWEST_CONNECTIONS: usize = 6;
 /// The most bytes in a request's headers. A browser sends the cookies of every other server on `localhost`.
-const LONGEST_HEADERS: usize = 64 * 1024;
+pub const LONGEST_HEADERS: usize = 64 * 1024;
 /// How long a client may take to send a request's headers, which is also how long a connection may lie idle. Reading
 /// a reply has no such limit, since a browser leaves the sound unread for as long as it is paused.
 const HEADER_TIME: Duration = Duration::from_secs(10);
