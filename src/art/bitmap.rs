@@ -55,9 +55,9 @@ impl<T: Copy> Level<T> {
     }
 }
 
-/// The memory that an image of `size` takes at four bytes a pixel. Its mipmaps add a third.
-pub fn bytes_with_mipmaps([width, height]: [u32; 2]) -> u64 {
-    u64::from(width) * u64::from(height) * 4 * 4 / 3
+/// The memory that so many pixels take at four bytes each. Their mipmaps add a third.
+pub fn bytes_with_mipmaps(pixels: u64) -> u64 {
+    pixels * 4 * 4 / 3
 }
 
 impl Bitmap {
@@ -68,7 +68,8 @@ impl Bitmap {
             let image = decode_picture(&bytes).map_err(|cause| unreadable(origin, &cause))?;
             Ok(levels_of(image))
         };
-        Ok(Self { levels: Reloadable::deferred(origin, bytes_with_mipmaps(size), load)?, source: origin.fingerprint })
+        let bytes = bytes_with_mipmaps(u64::from(size[0]) * u64::from(size[1]));
+        Ok(Self { levels: Reloadable::deferred(origin, bytes, load)?, source: origin.fingerprint })
     }
 
     /// The box around the pixels that are not transparent, and one more for their filtered edge.

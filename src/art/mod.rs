@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub use bitmap::{Bitmap, Level};
+pub use bitmap::{Bitmap, Level, bytes_with_mipmaps};
 pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
 pub use svg::{Hidden, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};

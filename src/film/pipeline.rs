@@ -201,7 +201,8 @@ fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Di
     segments::keys(job, segments, format.drawn_size(job.film.size), settings.add(&format.settings()?).finish())
 }
 
-/// Each different segment, with its key and the frames of its twins. The short ones come last, so that the threads finish together.
+/// Each different segment, with its key and the frames of its twins. The short ones come last, so that the
+/// threads finish together.
 fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> Vec<(Digest, &'a [u32], u32)> {
     let mut firsts = HashMap::new();
     for (&key, &frames) in keys.iter().zip(segments) {

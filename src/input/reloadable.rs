@@ -43,7 +43,8 @@ impl Origin {
         }
     }
 
-    /// Runs `read`, which must read the asset's files as they were first read, and fails if they now hold anything else.
+    /// Runs `read`, which must read the asset's files as they were first read, and fails if they now hold
+    /// anything else.
     pub fn read_again<T>(&self, read: impl FnOnce(&Files) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let files = self.files.unpooled().fingerprinting();
         let result = read(&files);

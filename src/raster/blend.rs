@@ -3,7 +3,7 @@
 
 use crate::base::color::{Pixel, multiply};
 
-const EVEN_BYTES: u32 = 0x00ff_00ff;
+pub const EVEN_BYTES: u32 = 0x00ff_00ff;
 
 /// Each byte of `pixel` times `share / 255`, rounded to nearest.
 #[inline(always)]

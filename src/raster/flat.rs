@@ -36,8 +36,8 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     let [width, height] = image.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
-    let [sx, ky, kx, sy, tx, ty] = image.transform.to_cols_array().map(|value| value as f32);
-    let transform = Transform::from_row(sx, ky, kx, sy, tx, ty);
+    let transform = super::vector::skia_transform(image.transform);
+    let Transform { sx, kx, ky, sy, .. } = transform;
     let Some(mut pixmap) = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32) else {
         return;
     };
@@ -85,17 +85,19 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
             continue;
         }
         let mut inked = touched.clone();
+        // Upright sampling knows which of its pixels are inked and opaque, which saves a survey.
         let mut known = None;
         match &art.content {
             Content::Vector(_) => {
-                if let Some(master) = master {
-                    let sampled = match &mut upright {
-                        Some(upright) => known.insert(upright.fill(y, pixels)).inked.clone(),
-                        None => master.fill(y, pixels),
-                    };
-                    // The box's edges may yet take from it.
-                    known = known.filter(|_| covered.start <= sampled.start && sampled.end <= covered.end);
-                    inked = sampled.start.clamp(inked.start, inked.end)..sampled.end.clamp(inked.start, inked.end);
+                if let Some(upright) = &mut upright {
+                    let row = upright.fill(y, pixels);
+                    inked = clamped(&row.inked, touched);
+                    // Ink that reaches the box's edges is yet to be softened.
+                    if covered.start <= row.inked.start && row.inked.end <= covered.end {
+                        known = Some(row);
+                    }
+                } else if let Some(master) = master {
+                    inked = clamped(&master.fill(y, pixels), touched);
                 }
             }
             Content::Bitmap(_) => match &levels {
@@ -115,6 +117,11 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
         }
         sprite.rows.push(row);
     }
+}
+
+#[inline(always)]
+fn clamped(span: &Range<usize>, bounds: &Range<usize>) -> Range<usize> {
+    span.start.clamp(bounds.start, bounds.end)..span.end.clamp(bounds.start, bounds.end)
 }
 
 #[inline(always)]

@@ -26,6 +26,12 @@ impl DrawList {
         Self { background, items: Vec::new(), mix: None }
     }
 
+    /// Its own from back to front, and then those of the list that it is mixed with.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        let mixed = self.mix.iter().flat_map(|mix| &mix.other.items);
+        self.items.iter().chain(mixed).map(|item| &item.picture)
+    }
+
     /// Keeps the bitmaps and models that it shows in memory, for as long as `leases` lasts.
     pub(super) fn lease_assets(&self, leases: &mut Vec<Lease>) {
         for item in &self.items {

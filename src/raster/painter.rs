@@ -79,9 +79,8 @@ impl Painter {
         let mut leases = Vec::new();
         list.lease_assets(&mut leases);
         self.leases = leases;
-        let items = list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items));
-        let patches = self.update_3d_sprites(items.clone().map(|item| &item.picture));
-        self.update_flat_sprites(items.map(|item| &item.picture).collect());
+        let patches = self.update_3d_sprites(&list);
+        self.update_flat_sprites(&list);
         let damage = Damage::between(self.shown.as_ref(), &list, &patches, self.canvas.size);
         let own = stack(&list, &self.sprites);
         let mix = list.mix.as_deref().map(|mix| (mix, stack(&mix.other, &self.sprites)));
@@ -100,15 +99,12 @@ impl Painter {
     }
 
     /// Each new 3D layer is painted over one that is no longer wanted, of which it may keep much.
-    fn update_3d_sprites<'a>(&mut self, pictures: impl Iterator<Item = &'a Picture>) -> Vec<Patch> {
-        let wanted: Vec<&Picture> = pictures.filter(|picture| matches!(picture, Picture::Meshes(_))).collect();
+    fn update_3d_sprites(&mut self, list: &DrawList) -> Vec<Patch> {
+        let is_3d = |picture: &&Picture| matches!(picture, Picture::Meshes(_));
+        let wanted: Vec<&Picture> = list.pictures().filter(is_3d).collect();
         // They are paired in the lists' order, so that in a dissolve each shot follows on from itself.
-        let shown = self
-            .shown
-            .iter()
-            .flat_map(|list| list.items.iter().chain(list.mix.iter().flat_map(|mix| &mix.other.items)));
-        let mut unwanted =
-            shown.map(|item| &item.picture).filter(|old| matches!(old, Picture::Meshes(_)) && !wanted.contains(old));
+        let shown = self.shown.iter().flat_map(DrawList::pictures).filter(is_3d);
+        let mut unwanted = shown.filter(|old| !wanted.contains(old));
         let mut patches = Vec::new();
         for &picture in &wanted {
             let Picture::Meshes(scene) = picture else { continue };
@@ -129,7 +125,8 @@ impl Painter {
         patches
     }
 
-    fn update_flat_sprites(&mut self, wanted: HashSet<&Picture>) {
+    fn update_flat_sprites(&mut self, list: &DrawList) {
+        let wanted: HashSet<&Picture> = list.pictures().collect();
         let mut spare = self.exchange_sprites(&wanted);
         // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
         // largest old buffer, and so on down.

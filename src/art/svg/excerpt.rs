@@ -11,7 +11,7 @@ use glam::{DAffine2, DVec2};
 use resvg::usvg::roxmltree::{Document, Node};
 use resvg::usvg::{self, Tree};
 
-use super::markup::{escaped, link_of, linked_ids, parse_xml, place_at};
+use super::markup::{elements_by_id, escaped, link_of, linked_ids, parse_xml, place_at};
 use super::{Vector, convert, from_vector, rect_of};
 use crate::art::Art;
 use crate::base::diagnostic::{Place, Report};
@@ -59,12 +59,7 @@ impl<'a> SvgSource<'a> {
         if !document.root_element().has_tag_name("svg") {
             return report.ok(Err(start.error("the root of this file is not <svg>", "export it as SVG again")));
         }
-        let mut by_id = HashMap::new();
-        for element in document.descendants() {
-            if let Some(id) = element.attribute("id") {
-                by_id.entry(id).or_insert(element);
-            }
-        }
+        let by_id = elements_by_id(document);
         let style_sheets = document.descendants().filter(|node| node.has_tag_name("style")).collect();
         let to_page = DAffine2::IDENTITY;
         let page = Rect::from_size(DVec2::ZERO);

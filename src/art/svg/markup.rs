@@ -102,6 +102,17 @@ pub(super) fn place_at(document: &Document, offset: usize, start: &Place) -> Pla
     start.at(row, col)
 }
 
+/// Of two elements with one id, the first counts.
+pub(super) fn elements_by_id<'a>(document: &'a Document<'a>) -> HashMap<&'a str, Node<'a, 'a>> {
+    let mut by_id = HashMap::new();
+    for element in document.descendants() {
+        if let Some(id) = element.attribute("id") {
+            by_id.entry(id).or_insert(element);
+        }
+    }
+    by_id
+}
+
 /// The id that an element's `href` names.
 pub fn link_of<'a>(element: Node<'a, 'a>) -> Option<&'a str> {
     element.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')

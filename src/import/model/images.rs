@@ -10,7 +10,7 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::source::{Flaw, Source, is_remote};
 use super::tally::Count;
-use crate::art::decode_image;
+use crate::art::{bytes_with_mipmaps, decode_image};
 use crate::base::limits;
 use crate::model3d::Texture;
 
@@ -65,12 +65,15 @@ pub fn decode_all(images: &BTreeMap<Use, Image>, source: &Source) -> Result<Text
         files.push((key, &image.name, bytes));
     }
     let are_stand_ins = source.decoding == Decoding::IfSmall && pixels > MOST_SMALL_PIXELS;
-    // A texel has four bytes, and mipmaps add a third.
-    source.decoded.set(Decoded { bytes: pixels * 4 * 4 / 3, are_stand_ins });
+    source.decoded.set(Decoded { bytes: bytes_with_mipmaps(pixels), are_stand_ins });
 
     let mut textures = Textures::new();
     for (key @ (_, is_color), name, bytes) in files {
-        match if are_stand_ins { Ok(stand_in(is_color)) } else { texture_of(&bytes, is_color) } {
+        if are_stand_ins {
+            textures.insert(key, stand_in(is_color));
+            continue;
+        }
+        match texture_of(&bytes, is_color) {
             Ok(texture) => {
                 textures.insert(key, texture);
             }

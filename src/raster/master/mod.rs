@@ -92,7 +92,8 @@ impl Master {
         ((bounds.max - bounds.min) * self.density() + 2.0 * MARGIN).ceil()
     }
 
-    /// Texels along a tile's side. Filters, images and patterns are worked out anew for each tile, so their tiles are few.
+    /// Texels along a tile's side. Filters, images and patterns are worked out anew for each tile, so their
+    /// tiles are few.
     fn tile_side(&self) -> i32 {
         match &self.art.content {
             Content::Vector(vector) if vector.has_effects => 2048,

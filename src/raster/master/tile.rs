@@ -1,10 +1,11 @@
 //! One square of a master. Flat art is mostly plain colour, so only the cells that an edge crosses keep their texels.
 
 use glam::{DAffine2, DVec2, IVec2};
-use tiny_skia::{PixmapMut, Transform};
+use tiny_skia::PixmapMut;
 
 use super::Master;
 use crate::art::Content;
+use crate::raster::blend::EVEN_BYTES;
 use crate::raster::vector;
 
 /// Texels along a cell's side.
@@ -48,7 +49,8 @@ pub struct Tile {
     /// A tile at the edge of its master has fewer than the others.
     columns: usize,
     cells: Vec<Cell>,
-    /// The cells of each row that keep all their texels lie side by side, so that a row of pixels reads straight through memory.
+    /// The cells of each row that keep all their texels lie side by side, so that a row of pixels reads straight
+    /// through memory.
     pub detail: Vec<u32>,
 }
 
@@ -133,9 +135,8 @@ fn rasterise(master: &Master, corner: DVec2, points: &mut [u32], [width, height]
     let Some(tree) = art.tree.get() else { return };
     // A texel's centre is the corner that its four points share.
     let to_points = DAffine2::from_translation(BORDER as f64 + 1.0 - corner) * master.to_texels();
-    let [sx, ky, kx, sy, tx, ty] = to_points.to_cols_array().map(|value| value as f32);
     if let Some(mut target) = PixmapMut::from_bytes(bytemuck::cast_slice_mut(points), width as u32, height as u32) {
-        vector::draw_part(&tree, Transform::from_row(sx, ky, kx, sy, tx, ty), &mut target);
+        vector::draw_part(&tree, vector::skia_transform(to_points), &mut target);
     }
 }
 
@@ -159,7 +160,6 @@ fn changes_in(points: &[u32], width: usize) -> Changes {
 /// Makes each texel the mean of two points from each of two lines.
 #[inline(always)]
 fn average(upper: &[u32], lower: &[u32], texels: &mut [u32]) {
-    const EVEN_BYTES: u32 = 0x00ff_00ff;
     let upper = &upper[..texels.len() + 1];
     let lower = &lower[..texels.len() + 1];
     for (x, texel) in texels.iter_mut().enumerate() {

@@ -9,11 +9,17 @@ mod layers;
 mod paints;
 mod stencils;
 
+use glam::DAffine2;
 use resvg::usvg::{Group, ImageKind, Node, Tree};
 use tiny_skia::{BlendMode, IntRect, Pixmap, PixmapMut, PixmapPaint, Transform};
 
 /// Pixels in a filtered layer. A filter holds about four pictures at once, so this is some 250 MB.
 const LEAST_BUDGET: f32 = 16e6;
+
+pub fn skia_transform(affine: DAffine2) -> Transform {
+    let [sx, ky, kx, sy, tx, ty] = affine.to_cols_array().map(|value| value as f32);
+    Transform::from_row(sx, ky, kx, sy, tx, ty)
+}
 
 pub fn draw(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
     let Some(view) = View::of(target.width(), target.height()) else { return };

@@ -52,10 +52,7 @@ impl Stage {
         let frame = plain(DAffine2::from_scale(DVec2::from(size.map(f64::from)) / stage));
         let overlay = plain(frame.transform * DAffine2::from_translation(stage / 2.0));
         let card = plain(DAffine2::IDENTITY);
-        let mut held = vec![false; self.nodes.len()];
-        for hold in &self.holds {
-            held[hold.held.0] |= self.time_of(hold.first) <= pose.time;
-        }
+        let sampled = self.sampled_nodes(pose.time);
         let mut placed: Vec<Placed> = Vec::with_capacity(self.nodes.len());
         for (index, (node, values)) in self.nodes.iter().zip(&pose.values).enumerate() {
             let id = NodeId(index);
@@ -67,12 +64,10 @@ impl Stage {
             };
             let mut is_tinted = false;
             let mut is_tilted = false;
-            let mut has_moved = held[index];
             for (_, track, channel) in self.timeline.of(id) {
                 if let Track::Property(property) = track {
                     is_tinted |= Property::TINT.contains(property) && channel.at(pose.time).is_some();
                     is_tilted |= Property::TILT.contains(property);
-                    has_moved |= moves(*property) && channel.first_glide() <= pose.time;
                 }
             }
             let (transform, plane) = if is_tilted {
@@ -90,10 +85,29 @@ impl Stage {
                 alpha,
                 fades: parent.fades || alpha < 255,
                 hidden: parent.hidden || alpha == 0,
-                is_sampled: parent.is_sampled || (has_moved && self.reuses_art),
+                is_sampled: parent.is_sampled || sampled[index],
             });
         }
         placed
+    }
+
+    /// For each node, whether the scene reuses art and the node itself has been held or begun to move by `time`.
+    fn sampled_nodes(&self, time: f64) -> Vec<bool> {
+        let mut sampled = vec![false; self.nodes.len()];
+        if !self.reuses_art {
+            return sampled;
+        }
+        for hold in &self.holds {
+            sampled[hold.held.0] |= self.time_of(hold.first) <= time;
+        }
+        for (index, has_moved) in sampled.iter_mut().enumerate() {
+            for (_, track, channel) in self.timeline.of(NodeId(index)) {
+                if let Track::Property(property) = track {
+                    *has_moved |= moves(*property) && channel.first_glide() <= time;
+                }
+            }
+        }
+        sampled
     }
 }
 

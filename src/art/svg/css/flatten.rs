@@ -10,7 +10,7 @@ use super::cascade::{Styles, is_sheet};
 use super::syntax::{Declaration, declarations};
 use super::transform;
 use super::values::{Variables, needs_resolving};
-use crate::art::svg::markup::{escaped, link_of, too_complex};
+use crate::art::svg::markup::{elements_by_id, escaped, link_of, too_complex};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::input::at_most;
@@ -31,17 +31,11 @@ pub fn flattened<'a>(document: &'a Document<'a>, start: &Place) -> Result<Option
     if !is_needed {
         return Ok(None);
     }
-    let mut by_id = HashMap::new();
-    for element in document.descendants() {
-        if let Some(id) = element.attribute("id") {
-            by_id.entry(id).or_insert(element);
-        }
-    }
     let mut flattener = Flattener {
         source: document.input_text(),
         start,
         styles,
-        by_id,
+        by_id: elements_by_id(document),
         inherited: HashMap::new(),
         copies: Vec::new(),
         copy_ids: HashMap::new(),
