@@ -46,7 +46,7 @@ impl Backdrop {
             art: Arc::new(Art::panel(DVec2::new(PLANE_SIDE, PLANE_SIDE + extra_height), Fill::Solid(color))),
             placement: DAffine2::from_translation(DVec2::splat(-PLANE_SIDE / 2.0)),
         };
-        let mut rig = Rig::default();
+        let mut rig = Rig { horizon: Some(self.ground_y), ..Rig::default() };
         rig.add("sky", None, DVec2::new(0.0, self.ground_y - PLANE_SIDE / 2.0), vec![plane(self.sky, underlap)]);
         rig.add("ground", None, DVec2::new(0.0, self.ground_y + PLANE_SIDE / 2.0), vec![plane(self.ground, 0.0)]);
         rig

@@ -26,6 +26,7 @@ pub mod presets;
 pub(crate) mod property;
 mod rest;
 pub(crate) mod sides;
+pub(crate) mod spring;
 pub(crate) mod values;
 
 pub(crate) use action::flatten_from;

@@ -8,6 +8,9 @@ use std::f64::consts::FRAC_PI_2;
 /// Radians by which a plane may lean, which is just short of edge on.
 pub const STEEPEST_TILT: f64 = FRAC_PI_2 - 0.001;
 
+/// The one property whose value is another node, and which is therefore not in the table.
+pub const PAINT_AFTER: &str = "paint_after";
+
 /// A sort of node. One node may be of several sorts, and it has the properties of all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -116,6 +119,7 @@ macro_rules! properties {
 
 // A row gives the name, the default, the unit, the owners and perhaps the range. A property with no
 // owner is written by presets or shakes alone. Those that flat nodes hold must come before `Z`.
+// `lift` is the pixels by which a preset has raised a flat entity's `y` off the floor.
 properties! {
     X "x" = 0.0, Number, [Flat, Solid, PlacedLight, PlacedCamera];
     Y "y" = 0.0, Number, [Flat, Solid, PlacedLight, PlacedCamera];
@@ -137,6 +141,7 @@ properties! {
     OffsetX "offset_x" = 0.0, Number, [];
     OffsetY "offset_y" = 0.0, Number, [];
     Rock "rock" = 0.0, Number, [];
+    Lift "lift" = 0.0, Number, [];
 
     Z "z" = 0.0, Number, [SolidInSpace, PlacedLight, PlacedCamera];
     Yaw "yaw" = 0.0, Degrees, [Solid];

@@ -6,17 +6,18 @@ use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
 use crate::model3d::Asset;
 use crate::motion::INSTANT;
-use crate::motion::property::{Owner, Property, PropertyName, Unit};
+use crate::motion::property::{Owner, PAINT_AFTER, Property, PropertyName, Unit};
 use crate::rig2d::rig::SwapSet;
-use crate::scene::model::{Entity, EntityKind, Value};
+use crate::scene::model::{Entity, EntityKind, FlatSpace, Value};
 use crate::stage::timeline::Track;
-use crate::stage::tree::{NodeId, descendants, lineage};
+use crate::stage::tree::{NodeId, descendants, is_within, lineage};
 
 pub enum Binding {
     /// One track, or the several that a name such as `tint` or `position` stands for.
     Numbers(Vec<Track>, Unit),
     /// The rig's swap set of this index.
     Swap(usize),
+    PaintAfter,
 }
 
 /// What `name`, which is written at `place`, means on `node`.
@@ -37,11 +38,15 @@ pub fn bind(
         }
         return Ok(numbers(found));
     }
+    if name == PAINT_AFTER && node != NodeId::CAMERA {
+        return Ok(Binding::PaintAfter);
+    }
     if let Some((index, _)) = swap_sets(node, cast).find(|(_, set)| set.name == name) {
         return Ok(Binding::Swap(index));
     }
     let properties = PropertyName::of(&[Owner::Flat]).map(|own| own.name);
-    let choices = properties.chain(swap_sets(node, cast).map(|(_, set)| set.name.as_str()));
+    let order = (node != NodeId::CAMERA).then_some(PAINT_AFTER);
+    let choices = properties.chain(order).chain(swap_sets(node, cast).map(|(_, set)| set.name.as_str()));
     let message = format!("`{}` has no property or swap set `{name}`", cast.node(node).path);
     Err(Diagnostic { message, ..place.unknown("property", name, choices) })
 }
@@ -55,6 +60,30 @@ pub fn swap_sets<'a>(node: NodeId, cast: &Cast<'a>) -> impl Iterator<Item = (usi
     let part = cast.node(node).part;
     let sets = cast.rig(node).into_iter().flat_map(|rig| rig.sets.iter().enumerate());
     sets.filter(move |(_, set)| part.is_none_or(|part| set.redraws(part)))
+}
+
+/// The node at `path`, after which `node` is to be painted. The camera stands for none.
+pub fn paint_leader(node: NodeId, path: &Named, cast: &Cast) -> Result<NodeId, Diagnostic> {
+    let Some(site) = cast.site(path)? else { return Ok(NodeId::CAMERA) };
+    let refusal = |reason: &str, help: &str| {
+        let message = format!("`{}` cannot be painted after `{}`, {reason}", cast.node(node).path, path.name);
+        Err(path.place.error(message, help))
+    };
+    let leader = cast.entity(site.node);
+    if leader.is_none_or(|entity| entity.flat().is_none() && entity.solid().is_none()) {
+        return refusal("which is not painted", "name an entity or a part, or use `rest` to undo it");
+    }
+    if site.bone.is_some() {
+        return refusal("since a model is painted whole", "name the model");
+    }
+    if is_within(&cast.nodes, site.node, node) {
+        return refusal("which would move with it", "name a part that is not within it");
+    }
+    let space = |entity: Option<&Entity>| entity.and_then(Entity::flat).map_or(FlatSpace::Stage, |flat| flat.space);
+    if space(leader) != space(cast.entity(node)) {
+        return refusal("which is in another layer", "put both on the stage, both in the overlay or both on one card");
+    }
+    Ok(site.node)
 }
 
 /// Several meshes may each have a morph of one name, and those move together.

@@ -114,7 +114,7 @@ impl<'a> Cast<'a> {
         match track {
             Track::Property(property) => self.node(node).rest_of(property),
             Track::Morph(morph) => self.solid(node).map_or(0.0, |own| own.solid.asset().morphs[morph].rest.into()),
-            Track::Swap(_) | Track::Drawing => 0.0,
+            Track::Swap(_) | Track::Drawing | Track::PaintAfter => 0.0,
         }
     }
 

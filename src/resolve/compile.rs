@@ -86,7 +86,7 @@ fn one_pass<'a>(
     let found = Report::default();
     let mut timeline = TimelineBuilder::new(shot.counts_frames.then_some(settings.rate));
     let camera_drives = camera.write(settings.rate, shot.frames, &mut timeline);
-    let pass = Pass::new(settings, cast, shot.duration, camera_drives, landings, &found);
+    let pass = Pass::new(settings, cast, shot, camera_drives, landings, &found);
     let mut performance = Performance::new(timeline, cast);
 
     // The shot's own list lies between the views that characters open in, and the pulses of speakers with no mouth.
@@ -203,6 +203,8 @@ impl Run<'_> {
             background: shot.background,
             grain: shot.grain,
             reuses_art: settings.reuses_art,
+            life: shot.life,
+            floor: shot.floor,
             entities: shot.entities.clone(),
             nodes: cast.nodes.clone(),
             layers: shot.layers.clone(),

@@ -19,7 +19,6 @@ use crate::stage::tree::NodeId;
 pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Named, report: &Report) -> Vec<Action> {
     let cast = Cast::of(earlier, settings);
     let mut stage = timing::perform(settings, earlier, written, &cast).into_stage();
-    stage.hush();
     let last_frame = stage.time_of(earlier.frames);
     // This is just past its end, so that a move which ends with the shot is over.
     let time = last_frame.max(earlier.duration) + 1e-7;
@@ -31,6 +30,8 @@ pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Nam
             actions.push(action(&node.path, Effect::Restore(state)));
         }
     }
+    // The lines were needed until now, since they replace any mouth shape that was set before them.
+    stage.hush();
     for (index, hold) in stage.holds.iter().enumerate() {
         if hold.covers(earlier.frames.into()) {
             let path = &stage.nodes[hold.held.0].path;
@@ -86,6 +87,10 @@ fn state_of(node: NodeId, stage: &Stage, time: f64) -> Vec<Restore> {
             Track::Morph(morph) => {
                 let asset = entity.solid().expect("only a model has morphs").asset();
                 state.push(Restore::Morph { name: asset.morphs[morph].name.clone(), weight: value });
+            }
+            Track::PaintAfter => {
+                let other = stage.painted_after(node, time);
+                state.extend(other.map(|other| Restore::PaintAfter(stage.nodes[other.0].path.clone())));
             }
             Track::Drawing => {}
         }

@@ -9,6 +9,7 @@ use super::{Shot, compile};
 use crate::base::diagnostic::Place;
 use crate::motion::channel::{Entry, Source};
 use crate::motion::curve::{Clip, Curve};
+use crate::motion::property::PAINT_AFTER;
 use crate::scene::model::{Action, ROOT, Settings};
 use crate::stage::Stage;
 use crate::stage::timeline::Track;
@@ -139,9 +140,12 @@ fn step(stage: &Stage, node: NodeId, track: Track, entry: &Entry) -> Option<Time
         }
         Track::Morph(morph) => &entity.solid()?.asset().morphs[morph].name,
         Track::Drawing => "drawing",
+        Track::PaintAfter => PAINT_AFTER,
     };
     let value = |value: f64| match swap_set {
         Some(set) => set.keys[value as usize].name.clone(),
+        None if track == Track::PaintAfter && value == 0.0 => "rest".into(),
+        None if track == Track::PaintAfter => stage.nodes[value as usize].path.clone(),
         None => wording::number(name, value),
     };
     Some(match entry {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::Shot;
 use super::cast::Cast;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::input::Named;
@@ -9,7 +10,7 @@ use crate::motion::INSTANT;
 use crate::motion::channel::ListOrder;
 use crate::motion::property::{Owner, Property, PropertySet};
 use crate::motion::values::SpatialValues;
-use crate::scene::model::Settings;
+use crate::scene::model::{Floor, Settings};
 use crate::stage::holding::{Hold, Site};
 use crate::stage::three_d::acting::{Acting, ClipPlay};
 use crate::stage::timeline::{TimelineBuilder, Track};
@@ -52,6 +53,7 @@ pub struct Pass<'a> {
     pub report: &'a Report,
     /// The properties of the root that the flat camera's keys move.
     pub camera_drives: PropertySet,
+    pub floor: Option<Floor>,
     duration: f64,
     landings: &'a Landings,
     asked_for_length: Cell<bool>,
@@ -62,14 +64,15 @@ impl<'a> Pass<'a> {
     pub fn new(
         settings: &'a Settings,
         cast: &'a Cast<'a>,
-        duration: f64,
+        shot: &Shot,
         camera_drives: PropertySet,
         landings: &'a Landings,
         report: &'a Report,
     ) -> Self {
         let asked_for_length = Cell::new(false);
         let lacked_a_landing = Cell::new(false);
-        Self { settings, cast, report, camera_drives, duration, landings, asked_for_length, lacked_a_landing }
+        let &Shot { floor, duration, .. } = shot;
+        Self { settings, cast, report, camera_drives, floor, duration, landings, asked_for_length, lacked_a_landing }
     }
 
     /// The length of the shot.

@@ -9,7 +9,7 @@ use crate::audio::Cue;
 use crate::base::color::Color;
 use crate::input::Named;
 use crate::raster::Grain;
-use crate::scene::model::{Action, Entity, Layer, Outline, Transition};
+use crate::scene::model::{Action, Entity, Floor, Layer, Outline, Transition};
 
 #[derive(Clone)]
 pub struct Shot {
@@ -26,6 +26,9 @@ pub struct Shot {
     pub(super) grain: Option<Grain>,
     /// Stepped timing for actions on the camera. Each entity has its own.
     pub(super) step_hz: Option<f64>,
+    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
+    pub(super) life: f64,
+    pub(super) floor: Option<Floor>,
     /// Some of its times were written in frames, so sums of times should land on frames exactly.
     pub(super) counts_frames: bool,
     pub entities: Arc<[Entity]>,
@@ -53,6 +56,8 @@ impl Shot {
             background: Color::WHITE,
             grain: None,
             step_hz: None,
+            life: 0.0,
+            floor: None,
             counts_frames: outline.counts_frames,
             entities: Arc::new([]),
             layers: Vec::new(),

@@ -38,6 +38,8 @@ impl Unstaged<'_> {
             background: staging.background,
             grain: staging.grain,
             step_hz: staging.step_hz,
+            life: staging.life,
+            floor: staging.floor,
             counts_frames: outline.counts_frames || staging.counts_frames,
             entities: staging.entities.clone(),
             layers: staging.layers.clone(),

@@ -107,6 +107,11 @@ impl Face {
         self.speeches.clear();
     }
 
+    /// When the latest line that has begun by `time` did so.
+    pub fn last_line_start(&self, time: f64) -> Option<f64> {
+        self.speeches.iter().map(|speech| speech.start).rfind(|&start| start <= time)
+    }
+
     /// The properties of parts that expressions and gaze move at some point in the shot.
     pub fn moved(&self, rig: &Rig) -> impl Iterator<Item = (usize, Property)> {
         let mut moved = Vec::new();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 
+use super::fittings::Fittings;
 use super::joints::Joint;
 use crate::art::Art;
 use crate::base::geometry::{Rect, around};
@@ -40,6 +41,9 @@ pub struct Rig {
     pub gaze_travel: DVec2,
     /// The knees, ankles and elbows that follow the swing of their limb.
     pub joints: Vec<Joint>,
+    pub fittings: Fittings,
+    /// For a built-in backdrop, the `y` at which its floor begins.
+    pub horizon: Option<f64>,
 }
 
 pub struct Part {

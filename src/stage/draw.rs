@@ -59,23 +59,6 @@ impl Stage {
         order.into_iter().any(|part| is_within(&self.nodes, part, node) && painting.picture(part).is_some())
     }
 
-    /// Every part, from back to front.
-    fn paint_order(&self, pose: &Pose) -> Vec<NodeId> {
-        let mut order = Vec::with_capacity(self.nodes.len());
-        for layer in &self.layers {
-            if let Some(actor) = &self.actors[layer.entity] {
-                let parts = layer.part.as_ref().map_or(pose.paint_orders[layer.entity], std::slice::from_ref);
-                order.extend(parts.iter().map(|&part| actor.root.part(part)));
-            }
-            // The 3D layer moves with the flat camera alone, so it is painted as that node.
-            if self.layer3d.as_ref().is_some_and(|layer3d| layer3d.first == layer.entity) {
-                order.push(NodeId::CAMERA);
-            }
-        }
-        self.reorder_held(&mut order, pose.time);
-        order
-    }
-
     /// What a part shows, unless it is hidden.
     pub(super) fn drawing(&self, node: NodeId, pose: &Pose, placed: &[Placed]) -> Option<&Drawing> {
         if placed[node.0].hidden {
@@ -206,7 +189,9 @@ impl<'a> Painting<'a> {
     fn picture(&self, node: NodeId) -> Shown {
         let placed = &self.placed[node.0];
         if node != NodeId::CAMERA {
-            return picture_of(self.stage.drawing(node, self.pose, self.placed)?, placed, self.to_pixels, self.size);
+            let drawing = self.stage.drawing(node, self.pose, self.placed)?;
+            let flexed = self.stage.flexed(node, drawing, self.pose);
+            return picture_of(flexed.as_ref().unwrap_or(drawing), placed, self.to_pixels, self.size);
         }
         if placed.hidden {
             return None;

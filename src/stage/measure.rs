@@ -64,7 +64,8 @@ impl Stage {
             let Some(shown) = channel.at(time) else { continue };
             let is_given_back = match *track {
                 Track::Property(property) => !self.beats_pose(node, property, &shown, time),
-                Track::Swap(_) | Track::Drawing | Track::Morph(_) => false,
+                Track::Swap(set) => self.is_spoken_over(node, set, &shown, time),
+                Track::Drawing | Track::Morph(_) | Track::PaintAfter => false,
             };
             if !is_given_back && !channel.is_animation_at(time) {
                 values.push((*track, shown.value));

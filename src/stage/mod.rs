@@ -3,9 +3,11 @@
 //! Nothing here reads a name or finds a mistake: `resolve/` has done both, and hands over a [`Plan`].
 
 mod draw;
+mod floor;
 pub mod holding;
 mod landing;
 mod measure;
+mod order;
 pub mod overlays;
 mod pose;
 pub mod three_d;
@@ -13,7 +15,7 @@ pub mod timeline;
 pub mod tree;
 mod two_d;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use landing::Landings;
 pub use pose::{NodePose, PoseValue};
@@ -26,12 +28,14 @@ use crate::motion::property::PropertySet;
 use crate::raster::Grain;
 use crate::rig2d::face::Face;
 use crate::rig2d::rig::Rig;
-use crate::scene::model::{Entity, Layer};
+use crate::scene::model::{Entity, Floor, Layer};
+use floor::Ground;
 use holding::Hold;
 use three_d::Layer3d;
 use three_d::acting::Acting;
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId};
+use two_d::Chains;
 
 /// Everything that a shot's actions came to.
 pub struct Plan {
@@ -41,6 +45,9 @@ pub struct Plan {
     pub background: Color,
     pub grain: Option<Grain>,
     pub reuses_art: bool,
+    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
+    pub life: f64,
+    pub floor: Option<Floor>,
     pub entities: Arc<[Entity]>,
     pub nodes: Arc<[Node]>,
     pub layers: Vec<Layer>,
@@ -69,6 +76,12 @@ pub struct Stage {
     grain: Option<Grain>,
     /// Vector art that has begun to move is sampled from a master.
     reuses_art: bool,
+    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
+    life: f64,
+    floor: Option<Floor>,
+    /// What stands on the floor, and the chains that bend. Each is found when it is first wanted.
+    ground: OnceLock<Ground>,
+    chains: OnceLock<Chains>,
     entities: Arc<[Entity]>,
     /// Parents come first, and the camera is the root.
     pub nodes: Arc<[Node]>,
@@ -100,6 +113,8 @@ impl Stage {
             background,
             grain,
             reuses_art,
+            life,
+            floor,
             entities,
             nodes,
             layers,
@@ -122,6 +137,10 @@ impl Stage {
             background,
             grain,
             reuses_art,
+            life,
+            floor,
+            ground: OnceLock::new(),
+            chains: OnceLock::new(),
             entities,
             nodes,
             actors,

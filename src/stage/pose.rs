@@ -4,7 +4,7 @@ use super::Stage;
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::two_d::Pose;
-use crate::motion::property::Property;
+use crate::motion::property::{PAINT_AFTER, Property};
 use crate::rig2d::face::{EYELID, VISEME};
 
 /// One node at one frame.
@@ -70,6 +70,9 @@ impl Stage {
                 self.spatial_value(node, property, pose.time)
             };
             values.push((property.name().to_owned(), PoseValue::Number(value)));
+        }
+        if let Some(other) = self.painted_after(node, pose.time) {
+            values.push((PAINT_AFTER.into(), PoseValue::Key(self.nodes[other.0].path.clone())));
         }
         let Some(actor) = self.actor_of(node) else { return values };
         let authored = self.swaps(node, pose.time).filter_map(|swap| Some((swap.set?, swap.index())));

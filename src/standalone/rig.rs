@@ -122,7 +122,7 @@ impl PuppetFiles {
             options.iter().map(|&(key, value)| format!("{}: {}", Value::from(key), Value::from(value))).collect();
         let report = Report::default();
         let options = parse_document(&format!("{{{}}}", entries.join(", ")), &Place::start_of(Path::new("")), &report);
-        let puppet = alone(&Files::default(), &report, |context| read_puppet(options.as_ref(), id, context));
+        let puppet = alone(&Files::default(), &report, |context| read_puppet(options.as_ref(), id, false, context));
         let faults: Vec<String> =
             report.into_sorted().iter().map(|fault| format!("{}; {}", fault.message, fault.help)).collect();
         if !faults.is_empty() {

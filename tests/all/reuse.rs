@@ -3,7 +3,7 @@
 use pegbar::review::Player;
 use pegbar::{Film, Image, OpenOptions};
 
-use crate::support::{Project, assert_holds, one_shot};
+use crate::support::Project;
 
 /// Frames that are painted over one another, in order and out of it, equal those that are painted alone.
 #[track_caller]
@@ -155,14 +155,6 @@ fn art_is_sampled_only_once_it_moves_and_only_if_the_scene_reuses_art() {
     let [first, second] = ["pegbar: 1", "pegbar: 2"].map(frames);
     assert!(first[0] == second[0] && first[1] != second[1]);
     assert!(frames("pegbar: 2, reuse_art: false") == first && frames("pegbar: 1, reuse_art: true") == second);
-}
-
-#[test]
-fn life_and_contact_shadows_can_only_be_turned_off() {
-    let project = Project::new();
-    project.film(&format!("life: false\n{}", one_shot("floor: {shadows: false}")));
-    project.write("s.yaml", format!("life: true\n{}", one_shot("floor: {shadows: true}")));
-    assert_holds(&project.stderr("check s.yaml", 3), &["`life` is not supported", "a contact shadow is not supported"]);
 }
 
 #[test]

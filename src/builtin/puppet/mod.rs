@@ -40,6 +40,8 @@ pub struct Puppet {
     pub shoes: Color,
     /// The hat, and a tie, belt or hair band.
     pub accent: Color,
+    /// Its tails and hems are parts on springs, it has drawings of a lap, and its eyes travel further.
+    pub has_loose_parts: bool,
 }
 
 /// Declares the choices for one option, with the names that scenes give them.
@@ -133,6 +135,7 @@ impl Puppet {
             trousers: color(11, &[0x46578a, 0x5d5070, 0x476b6a, 0x7a6050]),
             shoes: color(12, &[0x6e4634, 0x443c52, 0xc9504a]),
             accent,
+            has_loose_parts: false,
         }
     }
 

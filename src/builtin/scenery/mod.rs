@@ -63,9 +63,10 @@ impl Scenery {
         Self { sky: [Color::hex(overhead), Color::hex(low)], ground: Color::hex(ground), is_night: false, planes }
     }
 
-    /// For a stage of `size`, with the horizon at `ground_y` if that is given.
-    pub fn rig(self, size: [u32; 2], colors: Colors, ground_y: Option<f64>) -> Rig {
-        let scale = f64::from(size[1]) / HEIGHT;
+    /// For a stage of `size`, with the horizon at `ground_y` if that is given. It is drawn at the size
+    /// that fills a stage `fitted` pixels high.
+    pub fn rig(self, size: [u32; 2], fitted: u32, colors: Colors, ground_y: Option<f64>) -> Rig {
+        let scale = f64::from(fitted) / HEIGHT;
         let at = DVec2::new(0.0, ground_y.unwrap_or(HORIZON * scale));
         let scaled = DAffine2::from_scale(DVec2::splat(scale));
         let mut brush = Brush::new(self.is_night, colors.ground.unwrap_or(self.ground));
@@ -76,7 +77,7 @@ impl Scenery {
         let [overhead, low] = colors.sky.map_or(self.sky, |sky| [sky; 2]);
         let fade =
             GradientShape::Linear { centre: DVec2::new(VAST, VAST - 472.0), slope: DVec2::new(0.0, 1.0 / 760.0) };
-        let mut rig = Rig::default();
+        let mut rig = Rig { horizon: Some(at.y), ..Rig::default() };
         // The sky runs on under the ground, so that no background shows between their smoothed edges.
         let sky = rig.add(
             "sky",

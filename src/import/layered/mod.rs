@@ -14,6 +14,7 @@ use std::path::Path;
 
 use glam::DAffine2;
 
+pub use motion::part_of;
 pub use settings::VERSION_KEY;
 
 use super::Context;
@@ -67,7 +68,11 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
 pub fn of_puppet(puppet: &Puppet, place: &Place, context: &Context) -> Option<Rig> {
     let context = &Context { dialect: Dialect::Pegbar, ..*context };
     let document = parse_document(&puppet.yaml(), place, context.report)?;
-    build(Some((puppet.svg(), place.clone())), Some(settings_of(&document, context)?), place, context)
+    let mut rig = build(Some((puppet.svg(), place.clone())), Some(settings_of(&document, context)?), place, context)?;
+    for sprung in &mut rig.fittings.springs {
+        sprung.needs_life = true;
+    }
+    Some(rig)
 }
 
 fn settings_of<'a>(document: &'a Node, context: &Context<'a>) -> Option<Fields<'a>> {

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::names::Choice;
 use super::settings::find_part;
 use crate::base::diagnostic::Diagnostic;
-use crate::import::{Context, animations, gait};
+use crate::import::{Context, animations, fittings, gait};
 use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node};
 use crate::motion::Rest;
@@ -52,9 +52,11 @@ pub fn read(rig: &mut Rig, fields: &Fields, context: &Context) {
     }
     let duration = |node: &Node| seconds(node, context).and(context.positive_seconds(node));
     rig.animations = animations::read(fields, duration, |node| track(node, rig, context), context);
+    rig.fittings = fittings::read(fields, rig, context);
 }
 
-fn part(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
+/// The part that `wanted` names, by its name or the end of its path.
+pub fn part_of(rig: &Rig, wanted: &Named) -> Result<usize, Diagnostic> {
     find_part(wanted, rig.parts.len(), &|part| (&rig.parts[part].name, rig.parts[part].parent))
 }
 
@@ -79,7 +81,7 @@ fn read_pose(rig: &mut Rig, written: &Named, parts: &Node, context: &Context) {
             let given = fields.optional(property.name(), |node| amount(node, property, context));
             given.unwrap_or(property.default_value())
         });
-        if let Some(part) = context.report.ok(part(rig, name)) {
+        if let Some(part) = context.report.ok(part_of(rig, name)) {
             rig.key_mut(&choice.set, &choice.key).pose.push((part, Shift(shift)));
         }
     }
@@ -91,7 +93,7 @@ fn amount(node: &Node, property: Property, context: &Context) -> Result<f64, Dia
 
 fn track(node: &Node, rig: &Rig, context: &Context) -> Option<(TrackTarget, Arc<Track>)> {
     let fields = context.fields(node, Keys::of("a track", &["part", "property", "keys", "step", "wave", "phase"]))?;
-    let part = fields.optional("part", |node| part(rig, &node.named()?));
+    let part = fields.optional("part", |node| part_of(rig, &node.named()?));
     let property = fields.required("property", |node| {
         node.choice("property", &Property::POSE.map(|property| (property.name(), property)))
     })?;

@@ -33,6 +33,9 @@ pub const KEYS: Keys = Keys::of(
         "parts",
         "poses",
         "animations",
+        "marks",
+        "springs",
+        "flex",
     ],
 )
 .unlisted(&["$schema"]);

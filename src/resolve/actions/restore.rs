@@ -2,7 +2,8 @@
 
 use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
-use crate::resolve::binding::{check_free, morph_tracks, swap_sets};
+use crate::input::Named;
+use crate::resolve::binding::{check_free, morph_tracks, paint_leader, swap_sets};
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::Restore;
 use crate::stage::timeline::Track;
@@ -27,6 +28,11 @@ impl Perform for Restore {
                     && let Some(key) = set.keys.iter().position(|own| own.name == *key)
                 {
                     performance.swap(cast, node, index, key, cue.start, cue.list_order());
+                }
+            }
+            Self::PaintAfter(path) => {
+                if let Ok(other) = paint_leader(node, &Named::new(path, cue.place), cast) {
+                    performance.timeline.set(node, Track::PaintAfter, cue.start, other.0 as f64, cue.list_order());
                 }
             }
             Self::Morph { name, weight } => {

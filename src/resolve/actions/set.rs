@@ -5,9 +5,11 @@ use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::motion::property::{Owner, Property, PropertyName};
-use crate::resolve::binding::{Binding, Component, bind, key_of};
+use crate::resolve::binding::{Binding, Component, bind, key_of, paint_leader};
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::{Set, Value};
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
 
 impl Perform for Set {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
@@ -17,6 +19,14 @@ impl Perform for Set {
             Binding::Swap(set) => {
                 let key = key_of(&self.value, name, node, set, pass.cast)?;
                 performance.swap(pass.cast, node, set, key, cue.start, cue.list_order());
+            }
+            Binding::PaintAfter => {
+                let leader = match &self.value {
+                    Value::Word { key, .. } => paint_leader(node, key, pass.cast)?,
+                    // The reader gives this property only a path or its rest.
+                    Value::Rest | Value::Number(_) | Value::Color(_) | Value::Vector(_) => NodeId::CAMERA,
+                };
+                performance.timeline.set(node, Track::PaintAfter, cue.start, leader.0 as f64, cue.list_order());
             }
             Binding::Numbers(tracks, unit) => {
                 for (index, track) in tracks.into_iter().enumerate() {

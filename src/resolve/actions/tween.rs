@@ -26,6 +26,10 @@ impl Perform for Tween {
                 let switch = curve::Tween { from, to, duration, easing: Easing::Step, step_hz: None, holds_over_pose };
                 performance.timeline.tween(node, Track::Swap(set), cue.start, switch, cue.list_order());
             }
+            Binding::PaintAfter => {
+                let message = format!("`{}` cannot be tweened", name.name);
+                return Err(name.place.error(message, "use a `set` to change it at one instant"));
+            }
             Binding::Numbers(tracks, unit) => {
                 for (index, track) in tracks.into_iter().enumerate() {
                     let component = Component { name, unit, index, track };

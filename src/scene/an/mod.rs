@@ -65,6 +65,7 @@ pub fn read(path: &Path, step_hz: Option<f64>, files: &Files, report: &Report) -
             subtitles: None,
             lines_run_on: AN.lines_run_on,
             reuses_art: AN.reuses_art,
+            carries_acting: AN.carries_acting,
         };
         let default_renderer = meta.get(meta.one_of(&["default_renderer", "default_style"]));
         let step_hz = step_hz.or(context.stepping(&meta, None));

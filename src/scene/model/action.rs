@@ -294,6 +294,14 @@ pub struct StopRagdoll {
 #[derive(Clone)]
 pub enum Restore {
     Property(Property, f64),
-    Swap { set: String, key: String },
-    Morph { name: String, weight: f64 },
+    Swap {
+        set: String,
+        key: String,
+    },
+    Morph {
+        name: String,
+        weight: f64,
+    },
+    /// The path of the node that it is painted after.
+    PaintAfter(String),
 }

@@ -14,6 +14,7 @@ use crate::motion::presets::Gait;
 use crate::motion::property::{Owner, Property};
 use crate::motion::values::SpatialValues;
 use crate::raster::mesh::Toon;
+use crate::rig2d::fittings::Fittings;
 use crate::rig2d::rig::Rig;
 use crate::rig3d::AnimatedModel;
 use crate::rig3d::humanoid::Gaze;
@@ -51,8 +52,19 @@ pub struct Flat {
     /// As for a plane: how much of the camera's movement it shows.
     pub parallax: DVec2,
     pub surface: Surface,
+    /// Its rig's, with its own laid over them.
+    pub fittings: Fittings,
+    pub kind: FlatKind,
     /// What it has for being a character.
     pub character: Option<Character>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FlatKind {
+    /// A character or a prop, which stands on the floor.
+    Thing,
+    Environment,
+    Text,
 }
 
 /// Where a flat entity is painted.
@@ -73,6 +85,8 @@ pub struct Character {
     pub gait: Option<Gait>,
     /// Whether it blinks and glances unbidden.
     pub blinks: bool,
+    /// How much it moves unbidden, from 0 to 2. The shot decides, when absent.
+    pub life: Option<f64>,
 }
 
 /// A model, box or card.
@@ -262,6 +276,8 @@ impl Flat {
     /// Scenery at the middle of the stage, with nothing special about it.
     pub fn plain(rig: Arc<Rig>) -> Self {
         Self {
+            fittings: rig.fittings.clone(),
+            kind: FlatKind::Thing,
             rig,
             rest: Rest::default(),
             space: FlatSpace::Stage,
@@ -274,7 +290,7 @@ impl Flat {
 
 impl Default for Character {
     fn default() -> Self {
-        Self { view: None, gait: None, blinks: true }
+        Self { view: None, gait: None, blinks: true, life: None }
     }
 }
 

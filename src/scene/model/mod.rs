@@ -55,6 +55,8 @@ pub struct Settings {
     pub lines_run_on: bool,
     /// Vector art that moves is rasterised once and then resampled.
     pub reuses_art: bool,
+    /// `continue` also carries moods, gazes, held acts and springs.
+    pub carries_acting: bool,
 }
 
 /// A part of a scene that is read when it is first wanted, and never again. One frame of a long film
@@ -122,6 +124,9 @@ pub struct Staging {
     pub grain: Option<Grain>,
     /// Stepped timing for actions on the camera. Each entity has its own.
     pub step_hz: Option<f64>,
+    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
+    pub life: f64,
+    pub floor: Option<Floor>,
     pub entities: Arc<[Entity]>,
     /// Back to front.
     pub layers: Vec<Layer>,
@@ -133,6 +138,30 @@ pub struct Staging {
     pub sounds: Vec<SoundCue>,
     /// As in the [`Outline`].
     pub counts_frames: bool,
+}
+
+/// What flat figures stand on.
+#[derive(Clone, Copy)]
+pub struct Floor {
+    /// The `y` at which it begins. With none, it is everywhere.
+    pub horizon: Option<f64>,
+    /// Whatever is lower on the stage is painted in front.
+    pub sorts: bool,
+    pub shadows: bool,
+    /// The `y`, below the horizon, at which a figure has its own size.
+    pub full_size_at: Option<f64>,
+}
+
+impl Floor {
+    /// What a figure's size is multiplied by when it stands at `y`.
+    pub fn scale_at(&self, y: f64) -> f64 {
+        /// A figure at the horizon or beyond it keeps this much of its size, so that it never vanishes.
+        const LEAST: f64 = 0.05;
+        match (self.horizon, self.full_size_at) {
+            (Some(horizon), Some(full_size_at)) => ((y - horizon) / (full_size_at - horizon)).max(LEAST),
+            _ => 1.0,
+        }
+    }
 }
 
 /// An entity's turn to be painted.
@@ -164,6 +193,8 @@ impl Staging {
             background,
             grain: None,
             step_hz,
+            life: 0.0,
+            floor: None,
             layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
             entities: entities.into(),
             restaged: HashMap::new(),

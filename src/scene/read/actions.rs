@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::face::expression::{AXIS_NAMES, LOOKS};
 use crate::input::{Dialect, Fields, Keys, Named, Node, at_most};
 use crate::motion::presets::Preset;
-use crate::motion::property::{Owner, PropertyName, Unit};
+use crate::motion::property::{Owner, PAINT_AFTER, PropertyName, Unit};
 use crate::rig2d::rig::VIEW;
 use crate::rig3d::Limpness;
 use crate::scene::keys::{Key, KeyTable, Shape, key, tables, words};
@@ -44,7 +44,7 @@ static KINDS: [(&str, (&KeyTable, Reader)); 13] = [
 /// These kinds and properties are `an`'s, and are refused by name.
 const UNSUPPORTED_KINDS: [&str; 10] =
     ["pin", "pull", "join", "unjoin", "grasp", "place", "release", "handover", "swap", "reframe"];
-const UNSUPPORTED_PROPERTIES: [&str; 5] = ["paint_after", "trim_start", "trim_end", "dash_offset", "boil"];
+const UNSUPPORTED_PROPERTIES: [&str; 4] = ["trim_start", "trim_end", "dash_offset", "boil"];
 
 /// The table of the action `$kind`: its own keys, between those that all actions have.
 macro_rules! action_keys {
@@ -139,7 +139,7 @@ fn aimed(
 }
 
 fn property_names() -> Vec<&'static str> {
-    let mut names = vec![VIEW];
+    let mut names = vec![VIEW, PAINT_AFTER];
     for own in PropertyName::all() {
         if !names.contains(&own.name) {
             names.push(own.name);
@@ -148,9 +148,10 @@ fn property_names() -> Vec<&'static str> {
     names
 }
 
-fn property(node: &Node) -> Result<Named, Diagnostic> {
+fn property(node: &Node, context: &Context) -> Result<Named, Diagnostic> {
     let name = node.text()?;
-    if UNSUPPORTED_PROPERTIES.contains(&name) {
+    // `an` has a property of this name too, which is not read as it means it.
+    if UNSUPPORTED_PROPERTIES.contains(&name) || (name == PAINT_AFTER && context.dialect == Dialect::An) {
         return Err(node.place.unsupported(format!("the property `{name}`")));
     }
     node.named()
@@ -161,13 +162,23 @@ fn value(node: &Node, property: Option<&Named>, context: &Context) -> Result<Val
     let name = property.map_or("", |property| &property.name);
     // What the table does not know may be the weight of a morph.
     let unit = PropertyName::unit_of(name).unwrap_or(Unit::Number);
-    if PropertyName::find(name, &[Owner::Flat]).is_some() {
+    if name == PAINT_AFTER {
+        path_or_rest(node)
+    } else if PropertyName::find(name, &[Owner::Flat]).is_some() {
         value_in(unit, node, context)
     } else if node.is_list() {
         node.numbers().map(Value::Vector)
     } else {
         Ok(Value::Word { key: node.named()?, otherwise: Box::new(value_in(unit, node, context)) })
     }
+}
+
+fn path_or_rest(node: &Node) -> Result<Value, Diagnostic> {
+    if node.is_null() || node.text() == Ok("rest") {
+        return Ok(Value::Rest);
+    }
+    let key = node.named().map_err(|_| node.expected("an entity or a part", "write it like mia/torso, or use rest"))?;
+    Ok(Value::Word { key, otherwise: Box::new(Ok(Value::Rest)) })
 }
 
 fn value_in(unit: Unit, node: &Node, context: &Context) -> Result<Value, Diagnostic> {
@@ -198,8 +209,14 @@ static SET: KeyTable = action_keys!(
 );
 
 fn set(fields: &Fields, context: &Context) -> Option<Effect> {
-    let property = fields.required("property", property);
-    let value = fields.required("value", |node| value(node, property.as_ref(), context));
+    let property = fields.required("property", |node| property(node, context));
+    let read_value = |node| value(node, property.as_ref(), context);
+    let takes_null = property.as_ref().is_some_and(|property| property.name == PAINT_AFTER);
+    let value = if takes_null && fields.has("value") {
+        fields.nullable("value", read_value)
+    } else {
+        fields.required("value", read_value)
+    };
     // Rest stands in for a value whose problem is reported, so that the action's names are still checked.
     Some(Effect::Set(Set { property: property?, value: value.unwrap_or(Value::Rest) }))
 }
@@ -222,7 +239,7 @@ static TWEEN: KeyTable = action_keys!(
 );
 
 fn tween(fields: &Fields, context: &Context) -> Option<Effect> {
-    let property = fields.required("property", property);
+    let property = fields.required("property", |node| property(node, context));
     let value = |node| value(node, property.as_ref(), context);
     let from = fields.optional(fields.one_of(&["from", "from_value"]), value);
     let to_key = fields.one_of(&["to", "to_value", "by"]);
@@ -266,7 +283,7 @@ static PLAY: KeyTable = action_keys!(
         UNTIL,
         key("speed", Shape::Number, "Multiplies its pace."),
         key("loop", Shape::Boolean, "Whether it repeats."),
-        key("fade", Shape::Quantity, "The cross-fade from the clip before."),
+        key("fade", Shape::Quantity, "The cross-fade from the clip or the pose before."),
         key("offset", Shape::Quantity, "How far into the clip it begins."),
         key("in_place", Shape::Boolean, "Takes out the clip's own root motion."),
         key("body", Shape::Word(|| words(&BODIES)), "Upper plays it on a humanoid's spine, head and arms alone."),

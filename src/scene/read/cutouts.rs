@@ -8,22 +8,23 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::entity::COMMON;
-use super::values::{GAIT, SIDE, side};
+use super::values::{GAIT, LIFE, SIDE, life, side};
 use super::{cards, lettering, planes, puppet, style};
 use crate::art::text::Unit;
 use crate::base::diagnostic::Report;
 use crate::builtin::backdrop::Backdrop;
 use crate::builtin::scenery::{Colors, Scenery};
 use crate::import::assets::{RigKey, identity};
-use crate::import::{self, an, gait, layered, rig_file};
+use crate::import::{self, an, fittings, gait, layered, rig_file};
 use crate::input::{Fields, Named, Node, has_extension};
 use crate::motion::Rest;
 use crate::motion::presets::Side;
 use crate::motion::property::Property;
+use crate::motion::spring::Spring;
 use crate::rig2d::TEXT_SET;
 use crate::rig2d::rig::{Drawing, Rig, VIEW, VIEWS};
 use crate::scene::keys::{Key, KeyTable, Shape, key, words};
-use crate::scene::model::{Character, EntityKind, Flat, FlatSpace, Staged, Surface};
+use crate::scene::model::{Character, EntityKind, Flat, FlatKind, FlatSpace, Staged, Surface};
 
 /// What a key that gives an entity its place stages.
 pub const PLACE: &[Staged] =
@@ -42,6 +43,18 @@ const PLACING: &[Key] = &[
     key("style", style::ENTITY_SHAPE, "Its own outline and shadow."),
 ];
 
+const SPRING: Shape = Shape::Either(&[
+    Shape::Word(|| words(&Spring::NAMED)),
+    Shape::Boolean,
+    Shape::Uniform("Spring", || fittings::SPRING_KEYS.into(), &Shape::Number),
+]);
+
+const FITTINGS: &[Key] = &[
+    key("marks", Shape::Entries(&Shape::NUMBERS), "Named points in its own space, such as seat, grip and top."),
+    key("springs", Shape::Entries(&SPRING), "Parts that lag, overshoot and come to rest."),
+    key("flex", Shape::NAMES, "Chains of parts whose art bends instead of hinging."),
+];
+
 const LAYER: Key = key("layer", Shape::Word(|| words(&lettering::LAYERS)), "An overlay ignores the camera.");
 const AFRESH: &[Staged] = &[Staged::Everything];
 
@@ -58,7 +71,9 @@ pub static CHARACTER: KeyTable = KeyTable {
                 .stages(&[Staged::SwapSet(VIEW)]),
             key("gait", GAIT, "Its usual way of walking."),
             key("blink", Shape::Boolean, "Whether it blinks and glances unbidden."),
+            LIFE,
         ],
+        FITTINGS,
         cards::KEYS,
     ],
 };
@@ -70,6 +85,7 @@ pub static PROP: KeyTable = KeyTable {
         COMMON,
         PLACING,
         &[key("file", Shape::Text, "An SVG, PNG, JPEG or WebP file.").stages(AFRESH), LAYER],
+        FITTINGS,
         cards::KEYS,
     ],
 };
@@ -87,6 +103,7 @@ pub static ENVIRONMENT: KeyTable = KeyTable {
             key("ground_color", Shape::Color, "Replaces the backdrop's."),
             key("ground_y", Shape::Number, "The horizon."),
         ],
+        FITTINGS,
         cards::KEYS,
     ],
 };
@@ -130,11 +147,13 @@ fn flat(fields: &Fields, rig: Option<Arc<Rig>>, mut surface: Surface, context: &
     if let Some(node) = fields.get("style") {
         surface = style::read_for_entity(node, surface, context);
     }
+    let rig = rig?;
     Some(Flat {
+        fittings: fittings::read(fields, &rig, context),
         rest: Rest { x, y, rotation, scale_x: facing.sign() * scale, scale_y: scale, alpha, pivot_y: 0.0 },
         space: if is_overlay { FlatSpace::Overlay } else { FlatSpace::Stage },
         surface,
-        ..Flat::plain(rig?)
+        ..Flat::plain(rig)
     })
 }
 
@@ -143,6 +162,7 @@ pub fn character(fields: &Fields, id: &Named, surface: Surface, context: &Contex
         view: fields.optional("view", Node::named),
         gait: fields.optional("gait", gait),
         blinks: fields.optional("blink", Node::boolean).unwrap_or(true),
+        life: fields.optional("life", life),
     };
     let flat = flat(fields, character_rig(fields, id, context), surface, context)?;
     Some(EntityKind::Flat(Flat { character: Some(character), ..flat }))
@@ -150,7 +170,7 @@ pub fn character(fields: &Fields, id: &Named, surface: Surface, context: &Contex
 
 fn character_rig(fields: &Fields, id: &Named, context: &Context) -> Option<Arc<Rig>> {
     if fields.one_of(&["puppet", "file"]) == "puppet" {
-        let puppet = puppet::read(fields.get("puppet"), &id.name, context);
+        let puppet = puppet::read(fields.get("puppet"), &id.name, context.defaults.puppet_has_loose_parts, context);
         let load = || layered::of_puppet(&puppet, &id.place, context);
         return context.assets.rigs.get_or_load(RigKey::Puppet(puppet.clone()), load);
     }
@@ -165,7 +185,8 @@ pub fn prepare_puppets(cast: &[(Named, Node)], context: &Context) {
     let mut puppets = HashMap::new();
     for (id, node) in cast {
         if node.get("kind").is_some_and(|kind| kind.text() == Ok("character")) && node.get("file").is_none() {
-            puppets.insert(puppet::read(node.get("puppet"), &id.name, &quiet), &id.place);
+            let has_loose_parts = context.defaults.puppet_has_loose_parts;
+            puppets.insert(puppet::read(node.get("puppet"), &id.name, has_loose_parts, &quiet), &id.place);
         }
     }
     let import::Context { files, assets, .. } = context.import;
@@ -199,7 +220,8 @@ fn prop_rig(fields: &Fields, id: &Named, context: &Context) -> Option<Arc<Rig>> 
 
 /// The shot's outline and shadow are for figures, so an environment has only its own.
 pub fn environment(fields: &Fields, _: &Named, _: Surface, context: &Context) -> Option<EntityKind> {
-    flat(fields, environment_rig(fields, context), Surface::default(), context).map(EntityKind::Flat)
+    let flat = flat(fields, environment_rig(fields, context), Surface::default(), context)?;
+    Some(EntityKind::Flat(Flat { kind: FlatKind::Environment, ..flat }))
 }
 
 fn built_in_environments() -> Vec<&'static str> {
@@ -219,7 +241,9 @@ fn environment_rig(fields: &Fields, context: &Context) -> Option<Arc<Rig>> {
             let ground_y = fields.optional("ground_y", Node::number);
             let colors = Colors { sky, ground };
             let key = RigKey::Scenery(name, colors, ground_y.map(f64::to_bits));
-            return context.assets.rigs.get_or_load(key, || Some(scenery.rig(context.size, colors, ground_y)));
+            let [width, height] = context.size;
+            let fitted = if context.defaults.scenery_fits_short_side { width.min(height) } else { height };
+            return context.assets.rigs.get_or_load(key, || Some(scenery.rig(context.size, fitted, colors, ground_y)));
         }
         match Backdrop::named(&name) {
             Some(named) => backdrop = named,
@@ -238,5 +262,5 @@ pub fn text(fields: &Fields, _: &Named, _: Surface, context: &Context) -> Option
         flat.rest.x = at.x;
         flat.rest.y = at.y;
     }
-    Some(EntityKind::Flat(flat))
+    Some(EntityKind::Flat(Flat { kind: FlatKind::Text, ..flat }))
 }

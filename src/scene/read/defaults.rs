@@ -21,6 +21,20 @@ pub struct Defaults {
     pub lines_run_on: bool,
     pub subtitle_wrapping: Wrapping,
     pub reuses_art: bool,
+    /// How much figures move unbidden.
+    pub life: f64,
+    /// `continue` also carries moods, gazes, held acts and springs.
+    pub carries_acting: bool,
+    /// A flat turn goes through the rig's views, where otherwise it squashes the figure.
+    pub turns_through_views: bool,
+    /// A flat walk plants its feet and faces its way.
+    pub plants_walks: bool,
+    /// A shot with a built-in backdrop has that backdrop's floor.
+    pub backdrops_have_floors: bool,
+    /// Drawn scenery is sized by the shorter side of the stage, and not by its height.
+    pub scenery_fits_short_side: bool,
+    /// The puppet's ponytail and hems are parts of their own, and its eyes travel further.
+    pub puppet_has_loose_parts: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -33,10 +47,28 @@ pub const FORMAT_1: Defaults = Defaults {
     lines_run_on: true,
     subtitle_wrapping: Wrapping::Filled,
     reuses_art: false,
+    life: 0.0,
+    carries_acting: false,
+    turns_through_views: false,
+    plants_walks: false,
+    backdrops_have_floors: false,
+    scenery_fits_short_side: false,
+    puppet_has_loose_parts: false,
 };
 
 /// Better defaults go here, and not in format 1.
-const FORMAT_2: Defaults = Defaults { subtitle_wrapping: Wrapping::Balanced, reuses_art: true, ..FORMAT_1 };
+const FORMAT_2: Defaults = Defaults {
+    subtitle_wrapping: Wrapping::Balanced,
+    reuses_art: true,
+    life: 1.0,
+    carries_acting: true,
+    turns_through_views: true,
+    plants_walks: true,
+    backdrops_have_floors: true,
+    scenery_fits_short_side: true,
+    puppet_has_loose_parts: true,
+    ..FORMAT_1
+};
 
 /// The versions in order, from 1.
 pub const FORMATS: [&Defaults; 2] = [&FORMAT_1, &FORMAT_2];

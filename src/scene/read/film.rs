@@ -9,7 +9,7 @@ use super::defaults::{Defaults, FORMATS};
 use super::gestures::{self, Gestures};
 use super::includes::{INCLUDE, Includer};
 use super::shot::{self, Shared};
-use super::values::{EASING, easing, frame_rate, stage_side};
+use super::values::{EASING, LIFE, easing, frame_rate, life, stage_side};
 use super::voices::{self, Voices};
 use super::{entity, lettering, sounds, style, transition};
 use crate::base::diagnostic::{Diagnostic, Report};
@@ -31,7 +31,7 @@ pub static SCENE: KeyTable = KeyTable {
         key("background", Shape::Color, "A CSS colour, or transparent."),
         key("style", style::SHAPE, "The paper look."),
         key("reuse_art", Shape::Boolean, "Vector art that moves is rasterised once and resampled. On in format 2."),
-        key("life", Shape::Boolean, "Only false: figures move only as they are told to.").unlisted(),
+        LIFE,
         key("default_easing", EASING, "For tweens and camera keys that name none."),
         key("cast", Shape::Section(&entity::SHAPE), "Entities that shots use by id."),
         key("sets", Shape::Section(&Shape::Map(&shot::SET)), "Stagings that shots use by name."),
@@ -85,9 +85,10 @@ pub fn read(document: &Node, path: &Path, overrides: &Overrides, files: &Files, 
             subtitles: lettering::read_subtitles(&fields, overrides.burns_subtitles, context).map(Arc::new),
             lines_run_on: defaults.lines_run_on,
             reuses_art: fields.optional("reuse_art", Node::boolean).unwrap_or(defaults.reuses_art),
+            carries_acting: defaults.carries_acting,
         };
-        fields.optional("life", shot::only_off("`life`"));
         let shared = Shared {
+            life: fields.optional("life", life).unwrap_or(defaults.life),
             step_hz: overrides.step_hz.or(context.stepping(&fields, None)),
             background: fields.optional("background", Node::color).unwrap_or(defaults.background),
             style: fields.get("style").map(|node| style::read(node, Style::default(), context)).unwrap_or_default(),

@@ -11,6 +11,7 @@ pub mod defaults;
 pub mod dialogue;
 pub mod entity;
 mod film;
+mod floor;
 mod gestures;
 mod includes;
 mod inheritance;

@@ -31,13 +31,14 @@ pub static PUPPET: KeyTable = KeyTable {
         &[
             key("accent", Shape::Color, "Of a hat, tie, belt or hair band."),
             key("seed", Shape::Integer, "Chooses whatever is omitted."),
+            key("loose_parts", Shape::Boolean, "Its tails and hems are parts that swing. On in format 2."),
         ],
     ],
 };
 
-/// Whatever `options` leaves out follows from its seed, or else from `id`.
-pub fn read(options: Option<&Node>, id: &str, context: &Context) -> Puppet {
-    let by_id = Puppet::from_seed(id_hash(id)).unadorned();
+/// Whatever `options` leaves out follows from its seed, or else from `id`. `has_loose_parts` is the default.
+pub fn read(options: Option<&Node>, id: &str, has_loose_parts: bool, context: &Context) -> Puppet {
+    let by_id = Puppet { has_loose_parts, ..Puppet::from_seed(id_hash(id)).unadorned() };
     let Some(fields) = options.and_then(|node| context.fields(node, &PUPPET)) else { return by_id };
     let chance = fields.optional("seed", Node::count).map_or(by_id, Puppet::from_seed);
     let color = |key, chance| fields.optional(key, Node::color).unwrap_or(chance);
@@ -58,5 +59,6 @@ pub fn read(options: Option<&Node>, id: &str, context: &Context) -> Puppet {
         trousers: color("trousers", chance.trousers),
         shoes: color("shoes", chance.shoes),
         accent: color("accent", chance.accent),
+        has_loose_parts: fields.optional("loose_parts", Node::boolean).unwrap_or(has_loose_parts),
     }
 }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::context::{Basis, Context};
 use super::entity::{self, Inherited};
 use super::inheritance::Inheritance;
-use super::values::lookup;
+use super::values::{LIFE, life, lookup};
 use super::voices::Voices;
-use super::{actions, camera, camera3d, dialogue, sounds, style, transition};
+use super::{actions, camera, camera3d, dialogue, floor, sounds, style, transition};
 use crate::base::color::Color;
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::{Fields, Named, Node};
@@ -31,19 +31,9 @@ static STAGING: &[Key] = &[
     key("background", Shape::Color, "A CSS colour, or transparent."),
     key("style", style::SHAPE, "The paper look."),
     key("step_hz", Shape::Number, "New poses a second; 0 is smooth."),
-    key("floor", Shape::Map(&FLOOR), "What flat figures stand on.").unlisted(),
+    key("floor", floor::SHAPE, "What flat figures stand on, which sorts them and shows their shadows."),
+    LIFE,
 ];
-
-static FLOOR: KeyTable = KeyTable {
-    name: "Floor",
-    what: "a `floor`",
-    groups: &[&[key("shadows", Shape::Boolean, "Only false: flat figures have no contact shadows.")]],
-};
-
-/// Reads a switch for a `feature` that pegbar does not have, and that a scene may therefore only turn off.
-pub fn only_off(feature: &str) -> impl FnOnce(&Node) -> Result<(), Diagnostic> {
-    move |node| if node.boolean()? { Err(node.place.unsupported(feature)) } else { Ok(()) }
-}
 
 pub static SET: KeyTable = KeyTable { name: "Set", what: "a set", groups: &[STAGING] };
 
@@ -82,6 +72,7 @@ static AUTO_DURATION: KeyTable = KeyTable {
 
 /// What shots take from the top of the file.
 pub struct Shared {
+    pub life: f64,
     pub step_hz: Option<f64>,
     pub background: Color,
     pub style: Style,
@@ -168,9 +159,7 @@ impl Source {
         let step_hz = step_hz.or(shared.step_hz).filter(|&hz| hz > 0.0);
         let background = inherited("background").and_then(|node| report.ok(node.color())).unwrap_or(shared.background);
         let style = inherited("style").map_or(shared.style, |node| style::read(node, shared.style, context));
-        if let Some(floor) = inherited("floor").and_then(|node| context.fields(node, &FLOOR)) {
-            floor.optional("shadows", only_off("a contact shadow"));
-        }
+        let life = inherited("life").and_then(|node| report.ok(life(node))).unwrap_or(shared.life);
 
         let from_shot = Inherited { step_hz, surface: style.surface };
         let mut entities = entity::read_list(&inheritance.entities, &shared.cast, from_shot, context);
@@ -189,6 +178,8 @@ impl Source {
         let actions = actions::read_list(&[&inheritance.actions, fields.list("actions")].concat(), context);
         Staging {
             grain: style.grain,
+            life,
+            floor: floor::read(inherited("floor"), &entities, context),
             restaged,
             actions,
             camera,

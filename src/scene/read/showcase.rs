@@ -60,6 +60,7 @@ fn one_shot(id: Named, duration: f64, staging: Staging, size: [u32; 2]) -> Scene
         subtitles: None,
         lines_run_on: false,
         reuses_art: false,
+        carries_acting: false,
     };
     let outline = OnDemand::ready(Outline::lasting(duration, &place));
     let shot = Shot { id, continues: None, outline, staging: OnDemand::ready(staging) };

@@ -9,13 +9,27 @@ use crate::base::rate::FrameRate;
 use crate::input::{Named, Node};
 use crate::motion::Easing;
 use crate::motion::presets::{Gait, Side};
-use crate::scene::keys::{Shape, words};
+use crate::scene::keys::{Key, Shape, key, words};
 use crate::scene::model::{Point, Toward};
 
 pub const EASING: Shape = Shape::Either(&[Shape::Word(|| words(&Easing::NAMED)), Shape::NUMBERS]);
 pub const SIDE: Shape = Shape::Word(|| words(&Side::NAMED));
 pub const GAIT: Shape = Shape::Word(|| Gait::ALL.iter().map(|gait| gait.name()).collect());
 pub const TOWARD: Shape = Shape::Either(&[Shape::Text, Shape::NUMBERS]);
+
+pub const LIFE: Key = key(
+    "life",
+    Shape::Either(&[Shape::Boolean, Shape::Number]),
+    "How much figures breathe, glance and gesture unbidden: true, false, or 0 to 2.",
+);
+
+pub fn life(node: &Node) -> Result<f64, Diagnostic> {
+    if let Ok(is_on) = node.boolean() {
+        return Ok(is_on.into());
+    }
+    node.within(0.0, 2.0)
+        .map_err(|error| Diagnostic { help: "use true, false, or a number from 0 to 2".into(), ..error })
+}
 
 pub fn frame_rate(node: &Node) -> Result<FrameRate, Diagnostic> {
     node.text().ok().and_then(FrameRate::parse).ok_or_else(|| {

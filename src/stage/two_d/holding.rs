@@ -97,12 +97,15 @@ impl Stage {
     /// Where the flat hold `index` has its thing at `time`, and how that lies in its holder then.
     pub(in crate::stage) fn flat_held_values(&self, index: usize, time: f64) -> (Landing, Grip) {
         let hold = &self.holds[index];
-        let own = self.pose_holding(time, 0).values[hold.held.0];
+        let mut own = self.pose_holding(time, 0).values[hold.held.0];
         let mut pose = self.pose(time);
         pose.values[hold.held.0] = own;
         let transform = self.held_transform(index, &pose);
         let mut values = own;
         write_transform(&mut values, transform);
+        // A landing goes on the timeline, whose values the floor will scale again.
+        self.undo_distance(hold.held, &mut own);
+        self.undo_distance(hold.held, &mut values);
         let changed = PLACING.into_iter().filter(|&property| values[property] != own[property]);
         let landing = changed.map(|property| (property, values[property])).collect();
         (landing, Grip::Flat(inverse(self.holder_transform(hold, &pose)) * transform))
@@ -123,9 +126,13 @@ impl Stage {
             let holder = hold.holder.node;
             // A sleeve may be painted over its hand, so to be in front of that is to be in front of the limb.
             let top = if in_front { self.limb_of(holder) } else { holder };
-            // The whole 3D layer is painted as the camera's node.
+            // The whole 3D layer is painted as the camera's node, unless a floor sorts its models.
             let is_holder = |&node: &NodeId| {
-                if self.actor_of(holder).is_some() { is_within(&self.nodes, node, top) } else { node == NodeId::CAMERA }
+                if self.actor_of(holder).is_some() {
+                    is_within(&self.nodes, node, top)
+                } else {
+                    node == NodeId::CAMERA || node == holder
+                }
             };
             let own: Vec<NodeId> = order.extract_if(.., |node| is_within(&self.nodes, *node, hold.held)).collect();
             let at = if in_front {

@@ -1,10 +1,12 @@
 //! Poses flat nodes. Each step is a pure function of the time and of the steps before it.
 
+mod flex;
 mod holding;
 mod joints;
 mod placing;
 mod views;
 
+pub use flex::Chains;
 pub use placing::Placed;
 
 use super::timeline::Track;
@@ -47,6 +49,9 @@ impl Stage {
             pose.paint_orders.push(paint_order.unwrap_or_default());
         }
         self.apply_timeline(&mut pose);
+        for actor in self.actors.iter().flatten() {
+            self.scale_into_distance(actor.root, &mut pose.values[actor.root.0]);
+        }
         for actor in self.actors.iter().flatten() {
             self.bend_joints(actor, &mut pose);
         }

@@ -2,7 +2,8 @@
 
 use super::Pose;
 use crate::motion::channel::{Shown, Source};
-use crate::rig2d::face::{EYELID, FaceSwap, OPEN};
+use crate::rig2d::face::{EYELID, FaceSwap, OPEN, VISEME};
+use crate::rig2d::rig::family_of;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 use crate::stage::{Actor, Stage};
@@ -71,20 +72,32 @@ impl Stage {
 
     pub(in crate::stage) fn swaps(&self, node: NodeId, time: f64) -> impl Iterator<Item = Swap> {
         self.timeline.of(node).iter().filter_map(move |(_, track, channel)| match *track {
-            Track::Property(_) | Track::Morph(_) => None,
+            Track::Property(_) | Track::Morph(_) | Track::PaintAfter => None,
             Track::Swap(set) => Some(Swap { set: Some(set), shown: channel.at(time)? }),
             Track::Drawing => Some(Swap { set: None, shown: channel.at(time)? }),
         })
+    }
+
+    /// Whether `shown`, a key of `set` on `node`, is a mouth shape that a line has replaced by `time`.
+    pub(in crate::stage) fn is_spoken_over(&self, node: NodeId, set: usize, shown: &Shown, time: f64) -> bool {
+        let Some(Actor { rig, face: Some(face), .. }) = self.actor_of(node) else { return false };
+        let Some(since) = held_since(shown) else { return false };
+        family_of(&rig.sets[set].name) == VISEME && face.last_line_start(time).is_some_and(|start| start >= since)
+    }
+}
+
+/// When a value came to rest, unless it is still changing.
+fn held_since(shown: &Shown) -> Option<f64> {
+    match shown.source {
+        Source::Running { .. } => None,
+        Source::Set { start, .. } => Some(start),
+        Source::Finished { end, .. } => Some(end),
     }
 }
 
 /// Whether what the timeline shows on a face part gives way to the face's own choice.
 fn yields(actor: &Actor, authored: Swap, face: &FaceSwap) -> bool {
-    let since = match authored.shown.source {
-        Source::Running { .. } => return false,
-        Source::Set { start, .. } => start,
-        Source::Finished { end, .. } => end,
-    };
+    let Some(since) = held_since(&authored.shown) else { return false };
     let Some(set) = authored.set else { return true };
     let set = &actor.rig.sets[set];
     // Opening the eyes hands them back to their blinks.

@@ -43,6 +43,7 @@ const PLACES: &[(&str, &str, &str)] = &[
     ("Action", "Shot", "actions: [{@}]"),
     ("EntityStyle", "Entity.character", "style: {@}"),
     ("Puppet", "Entity.character", "puppet: {@}"),
+    ("Spring", "Entity.character", "springs: {head: {@}}"),
     ("Mannequin", "Entity.model", "mannequin: {@}"),
     ("Humanoid", "Entity.model", "humanoid: {@}"),
     ("Ik", "Entity.model", "ik: {@}"),

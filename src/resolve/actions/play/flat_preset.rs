@@ -13,6 +13,7 @@ use crate::resolve::performance::Entrance;
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::rig2d::rig::VIEW;
 use crate::scene::model::Play;
+use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
 
 /// Returns when a sequence may carry on.
@@ -34,6 +35,9 @@ pub fn play(
         _ => expand(play, preset, cue, pass, performance)?,
     };
     let (mut leaves, end) = timed(&action, play, cue.start)?;
+    if matches!(preset, Preset::Hop(_) | Preset::Waddle(_) | Preset::Walk(_)) {
+        write_lift(&leaves, cue, pass, performance);
+    }
     if let Some(route) = route {
         flat_walk::follow_route(&route, &mut leaves, end, cue, pass, performance);
     }
@@ -41,6 +45,38 @@ pub fn play(
         write_leaf(leaf, (cue.order, number), play, preset, pass, performance)?;
     }
     Ok(end)
+}
+
+/// Notes that what `leaves` do to an entity's `y` takes it off the floor, and no further away.
+fn write_lift(leaves: &[Leaf], cue: &Cue, pass: &Pass, performance: &mut Performance) {
+    let cast = pass.cast;
+    let node = cue.site.node;
+    if pass.floor.is_none() || cast.whole_rig(node).is_none() {
+        return;
+    }
+    let track = Track::Property(Property::Lift);
+    let y = performance.property_at(cast, node, Property::Y, cue.start);
+    let floor = y + performance.value_at(cast, node, track, cue.start);
+    for (leaf, number) in leaves.iter().zip(0..) {
+        if leaf.target != cast.node(node).path || leaf.property != Property::Y.name() {
+            continue;
+        }
+        let order = (cue.order, number);
+        if let Change::Set(Value::Number(y)) = leaf.change {
+            performance.timeline.set(node, track, leaf.start, floor - y, order);
+        } else if let Change::Tween { from, to, easing } = leaf.change {
+            let step_hz = cast.step_hz(node);
+            let tween = Tween {
+                from: floor - from,
+                to: floor - to,
+                duration: leaf.duration,
+                easing,
+                step_hz,
+                holds_over_pose: false,
+            };
+            performance.timeline.tween(node, track, leaf.start, tween, order);
+        }
+    }
 }
 
 fn write_leaf(

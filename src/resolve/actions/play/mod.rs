@@ -26,9 +26,8 @@ impl Perform for Play {
         if let Some(figure) = cast.solid(node) {
             return on_solid(self, figure, cue, pass, performance);
         }
-        if self.clip != ClipOptions::default() || cast.node(node).is_3d() {
-            let help =
-                "`clip`, `fade`, `offset`, `in_place` and `body` are for models, and lights and cameras play nothing";
+        if self.clip != (ClipOptions { fade: self.clip.fade, ..ClipOptions::default() }) || cast.node(node).is_3d() {
+            let help = "`clip`, `offset`, `in_place` and `body` are for models, and lights and cameras play nothing";
             return Err(cue.target.place.error(format!("`{}` cannot play this", cue.target.name), help));
         }
         preset::check_speed(self)?;
@@ -36,6 +35,13 @@ impl Perform for Play {
         let end = if let Some(animation) = own.iter().find(|animation| animation.name == self.animation.name) {
             animation::play(self, animation, cue, pass, performance)?
         } else if let Some(preset) = &self.preset {
+            if self.clip.fade.is_some() {
+                let help = "remove `fade`, which is for a rig's own animations and a model's clips";
+                return Err(self
+                    .animation
+                    .place
+                    .error("a preset starts from the pose it finds, and has no `fade`", help));
+            }
             flat_preset::play(self, preset, cue, pass, performance)?
         } else {
             let names = own.iter().map(|animation| animation.name.as_str()).chain(Preset::NAMES.iter().copied());

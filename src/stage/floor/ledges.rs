@@ -1,0 +1,119 @@
+//! The tops of props and the marks of backdrops, on which other things may rest.
+
+use glam::DVec2;
+
+use super::{Ground, Stance};
+use crate::base::geometry::Rect;
+use crate::motion::values::FlatValues;
+use crate::rig2d::fittings::{GRIP, SEAT, TOP};
+use crate::scene::model::{Flat, FlatKind, FlatSpace};
+use crate::stage::Stage;
+
+/// Pixels by which a thing's base may miss a ledge upwards or downwards, on a stage 1080 high.
+const SLACK: f64 = 14.0;
+/// Pixels to each side of a mark within which a thing is at it, on such a stage.
+const REACH: f64 = 130.0;
+/// The share of a prop's height that counts as its top, which may be drawn from a little above.
+const TOP_SHARE: f64 = 0.2;
+
+pub struct Ledge {
+    /// Where on the stage the footing of a thing that rests on it lies.
+    area: Rect,
+    /// The entity that it belongs to.
+    owner: usize,
+    /// It is at a mark. Only then does a character rest on it, since one may well stand behind a table.
+    is_marked: bool,
+    /// These three are the stance of whatever rests on it.
+    pub depth: f64,
+    pub bottom: usize,
+    pub level: usize,
+    /// What the floor multiplies its owner's size by.
+    pub scale: f64,
+}
+
+impl Ground {
+    /// The highest in its pile of the ledges that the entity would rest on at `footing`, and of those the nearest.
+    pub(super) fn ledge_under(&self, entity: usize, footing: DVec2) -> Option<&Ledge> {
+        let is_character = self.things[entity]?.is_character;
+        let bears = |ledge: &&Ledge| {
+            footing.cmpge(ledge.area.min).all()
+                && footing.cmple(ledge.area.max).all()
+                && ledge.owner != entity
+                && ledge.bottom != entity
+                && (ledge.is_marked || !is_character)
+        };
+        self.ledges.iter().filter(bears).max_by(|a, b| a.level.cmp(&b.level).then(a.depth.total_cmp(&b.depth)))
+    }
+
+    /// A thing stays on a prop that moves only if it is attached. So a prop's ledges are found just where
+    /// it opens the shot and where it ends it, and a stance needs no other entity's pose.
+    pub(super) fn find_ledges(&mut self, stage: &Stage) {
+        let slack = f64::from(stage.size[0].min(stage.size[1])) / 1080.0 * DVec2::new(REACH, SLACK);
+        let mut props = Vec::new();
+        for (entity, actor) in stage.actors.iter().enumerate() {
+            let (Some(actor), Some(flat)) = (actor, stage.entities[entity].flat()) else { continue };
+            let opening = stage.written_values(actor.root, 0.0);
+            let ending = stage.written_values(actor.root, f64::MAX);
+            if flat.kind == FlatKind::Environment && flat.space == FlatSpace::Stage {
+                self.add_backdrop(entity, flat, &opening, slack);
+            } else if let Some(thing) = self.things[entity].filter(|thing| !thing.is_character) {
+                props.push((thing.footing(&opening).y, entity, flat, opening, true));
+                if ending.transform() != opening.transform() {
+                    props.push((thing.footing(&ending).y, entity, flat, ending, false));
+                }
+            }
+        }
+        // A prop can rest only on one whose base is lower, so those come first.
+        props.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, entity, flat, mut values, is_opening) in props {
+            let Some(stance) = self.stance(entity, &values) else { continue };
+            let is_aloft = stance.level == 0 && self.floor.horizon.is_some_and(|horizon| stance.depth < horizon);
+            if is_opening && let Some(thing) = &mut self.things[entity] {
+                thing.keeps_size = is_aloft;
+            }
+            let scale = self.scale_at(entity, stance.footing);
+            self.resize(entity, &mut values, |scale| scale);
+            self.add_prop(entity, flat, &values, stance, scale, slack);
+        }
+    }
+
+    fn add_backdrop(&mut self, entity: usize, flat: &Flat, values: &FlatValues, slack: DVec2) {
+        let to_stage = values.transform();
+        for mark in &flat.fittings.marks {
+            let at = to_stage.transform_point2(mark.at);
+            let (depth, scale) = match mark.floor {
+                Some(floor) if floor > mark.at.y => {
+                    let depth = to_stage.transform_point2(mark.at.with_y(floor)).y;
+                    (depth, self.floor.scale_at(depth))
+                }
+                // Nothing says how far away an author's own furniture is, so what is on it keeps its size.
+                None if [TOP, SEAT].contains(&mark.name.as_str()) => (at.y, 1.0),
+                _ => continue,
+            };
+            let area = Rect { min: at - slack, max: at + slack };
+            self.ledges.push(Ledge { area, owner: entity, is_marked: true, depth, bottom: entity, level: 1, scale });
+        }
+    }
+
+    /// `values` are as the prop is drawn, which is `scale` times its own size.
+    fn add_prop(&mut self, entity: usize, flat: &Flat, values: &FlatValues, stance: Stance, scale: f64, slack: DVec2) {
+        let Some(thing) = self.things[entity] else { return };
+        let to_stage = values.transform();
+        let ink = thing.ink.transformed(&to_stage);
+        let mut add = |min: DVec2, max: DVec2, is_marked| {
+            // Whatever stands about as low as the prop does is on the floor beside it.
+            if max.y < stance.footing.y - slack.y {
+                let Stance { depth, bottom, level, .. } = stance;
+                let area = Rect { min, max };
+                self.ledges.push(Ledge { area, owner: entity, is_marked, depth, bottom, level: level + 1, scale });
+            }
+        };
+        let top = ink.min.y + TOP_SHARE * (ink.max.y - ink.min.y);
+        add(ink.min - DVec2::Y * slack.y, ink.max.with_y(top), false);
+        for mark in flat.fittings.marks.iter().filter(|mark| mark.name != GRIP) {
+            let at = to_stage.transform_point2(mark.at);
+            add(ink.min.with_y(at.y - slack.y), ink.max.with_y(at.y + slack.y), false);
+            add(at - slack.y, at + slack.y, true);
+        }
+    }
+}
