@@ -56,6 +56,7 @@
 
 #![warn(missing_docs)]
 
+mod acting;
 mod art;
 mod audio;
 mod base;

@@ -53,6 +53,7 @@ fn node(pose: NodePose) -> (String, Value) {
     let value = |value| match value {
         PoseValue::Number(value) => number(value),
         PoseValue::Key(key) => key.into(),
+        PoseValue::Point(at) => Value::from_iter(at.map(number)),
         PoseValue::Bounds(corners) => corners.into_iter().map(point).collect(),
         PoseValue::Vector(direction) => point(direction),
         // Reversed, so that where names repeat the joint nearest the root is the one that stays.

@@ -108,6 +108,11 @@ impl Expressions {
         self.by_start.is_empty()
     }
 
+    /// Those that have no end.
+    pub fn moods(&self) -> impl Iterator<Item = &Expression> {
+        self.by_start.iter().filter(|expression| expression.end == f64::INFINITY)
+    }
+
     /// The sum of every expression in force.
     pub fn axes(&self, time: f64) -> Axes {
         let mut sum = Axes::default();

@@ -4,3 +4,4 @@ pub mod expression;
 pub mod fitting;
 pub mod lipsync;
 pub mod speech;
+pub mod stress;

@@ -153,8 +153,13 @@ pub fn hash_poses(film: &Film, shot: usize, frames: u32) -> Vec<(String, u32)> {
 
 fn write_value(name: &str, value: &PoseValue, bytes: &mut Vec<u8>) {
     let rounded = |number: &f64| ((number * 1e6).round() as i64).to_le_bytes();
+    // A node's place on the stage follows from its own values and its parents', so it would only spread the blame.
+    if let PoseValue::Point(_) = value {
+        return;
+    }
     bytes.extend(name.as_bytes());
     match value {
+        PoseValue::Point(_) => {}
         PoseValue::Number(number) => bytes.extend(rounded(number)),
         PoseValue::Key(key) => bytes.extend(key.as_bytes()),
         PoseValue::Vector(vector) => bytes.extend(vector.iter().flat_map(rounded)),

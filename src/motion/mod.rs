@@ -22,6 +22,7 @@ mod action;
 pub(crate) mod channel;
 pub(crate) mod curve;
 mod easing;
+pub(crate) mod mixing;
 pub mod presets;
 pub(crate) mod property;
 mod rest;

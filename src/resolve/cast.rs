@@ -8,6 +8,7 @@ use super::Shot;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
 use crate::model3d::role::Role;
+use crate::rig2d::body::Limb;
 use crate::rig2d::rig::Rig;
 use crate::rig3d::need_humanoid;
 use crate::scene::model::{Entity, EntityKind, ROOT, Settings, Solid};
@@ -79,6 +80,14 @@ impl<'a> Cast<'a> {
     /// The rig that `node` is the whole of.
     pub fn whole_rig(&self, node: NodeId) -> Option<&'a Arc<Rig>> {
         self.entities[self.whole_entity(node)?].rig()
+    }
+
+    /// The entity, and the index of its arm, that the part `node` lies in.
+    pub fn arm_of(&self, node: NodeId) -> Option<(usize, usize)> {
+        let rig = self.rig(node)?;
+        let part = self.node(node).part?;
+        let is_in = |arm: Limb| rig.lineage(part).any(|above| above == arm.upper);
+        Some((self.node(node).entity?, rig.body().arms.iter().position(|arm| arm.is_some_and(is_in))?))
     }
 
     pub fn solid(&self, node: NodeId) -> Option<SolidNode<'a>> {

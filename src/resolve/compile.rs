@@ -7,6 +7,7 @@ use super::Shot;
 use super::actions::{self, Afterwards, Outcome};
 use super::camera::CameraPath;
 use super::cast::Cast;
+use super::life::give_life;
 use super::performance::{Cue, Entrance, Pass, Performance};
 use super::schedule::{Due, Schedule, too_many_actions};
 use super::speech::{self, Talk};
@@ -92,6 +93,7 @@ fn one_pass<'a>(
     // The shot's own list lies between the views that characters open in, and the pulses of speakers with no mouth.
     let views: Vec<Action> = cast.entities.iter().filter_map(opening_view).collect();
     let speaking = speech::give_lines(&shot.dialogue, &pass, &mut performance);
+    give_life(shot, &pass, &mut performance);
     let own = views.len()..views.len() + Action::all(shot.action_list()).len();
     let mut spans = vec![Span::default(); own.len()];
     let mut played = Vec::new();
@@ -203,13 +205,15 @@ impl Run<'_> {
             background: shot.background,
             grain: shot.grain,
             reuses_art: settings.reuses_art,
-            life: shot.life,
+            keeps_text_legible: settings.carries_acting,
             floor: shot.floor,
             entities: shot.entities.clone(),
             nodes: cast.nodes.clone(),
             layers: shot.layers.clone(),
             timeline: performance.timeline.finish(),
             faces: performance.faces,
+            bodies: performance.bodies,
+            embraces: performance.embraces,
             acting: performance.acting,
             holds: performance.holds,
             followed,

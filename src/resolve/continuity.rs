@@ -1,8 +1,8 @@
 //! `continue`: the state in which one shot ends, as the actions that open another.
 
-use super::Shot;
 use super::cast::Cast;
 use super::timing::{self, Written};
+use super::{Shot, carried};
 use crate::base::diagnostic::Report;
 use crate::input::Named;
 use crate::motion::property::Property;
@@ -32,6 +32,11 @@ pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Nam
     }
     // The lines were needed until now, since they replace any mouth shape that was set before them.
     stage.hush();
+    if settings.carries_acting {
+        for (node, state) in carried::endings(&stage, time) {
+            actions.push(action(&stage.nodes[node.0].path, Effect::Restore(state)));
+        }
+    }
     for (index, hold) in stage.holds.iter().enumerate() {
         if hold.covers(earlier.frames.into()) {
             let path = &stage.nodes[hold.held.0].path;
@@ -39,7 +44,7 @@ pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Nam
             for (property, value) in values {
                 actions.push(action(path, Effect::Restore(Restore::Property(property, value))));
             }
-            let attach = Attach { at: None, grip: Some(grip), ..hold.attach.clone() };
+            let attach = Attach { at: None, duration: 0.0, grip: Some(grip), ..hold.attach.clone() };
             actions.push(action(id_in(path), Effect::Attach(attach)));
         }
     }
@@ -168,7 +173,11 @@ fn rest_string<'a>(staging: &'a Staging, id: &str) -> Option<&'a str> {
 fn beats(staged: Staged, effect: &Effect, below: &str) -> bool {
     let is_among = |properties: &[Property]| matches!(effect, Effect::Restore(Restore::Property(property, _)) if properties.contains(property));
     match staged {
-        Staged::Properties(properties) => below.is_empty() && is_among(properties),
+        Staged::Properties(properties) => {
+            // One who is put somewhere else has left their seat, and let go of what they were touching.
+            let needs_its_place = matches!(effect, Effect::Restore(Restore::Seat(_) | Restore::Reach(..)));
+            below.is_empty() && (is_among(properties) || needs_its_place && properties.contains(&Property::X))
+        }
         Staged::CardProperties(properties) => below == "/card" && is_among(properties),
         Staged::SwapSet(name) => matches!(effect, Effect::Restore(Restore::Swap { set, .. }) if set == name),
         Staged::Clip => matches!(effect, Effect::Play(_)),

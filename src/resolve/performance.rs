@@ -9,13 +9,13 @@ use crate::input::Named;
 use crate::motion::INSTANT;
 use crate::motion::channel::ListOrder;
 use crate::motion::property::{Owner, Property, PropertySet};
-use crate::motion::values::SpatialValues;
+use crate::motion::values::{FlatValues, SpatialValues};
 use crate::scene::model::{Floor, Settings};
-use crate::stage::holding::{Hold, Site};
+use crate::stage::holding::{Embrace, Hold, Site};
 use crate::stage::three_d::acting::{Acting, ClipPlay};
 use crate::stage::timeline::{TimelineBuilder, Track};
 use crate::stage::tree::NodeId;
-use crate::stage::{FaceCues, Landings};
+use crate::stage::{BodyCues, FaceCues, Landings};
 
 /// One playing of one action.
 pub struct Cue<'a> {
@@ -54,6 +54,8 @@ pub struct Pass<'a> {
     /// The properties of the root that the flat camera's keys move.
     pub camera_drives: PropertySet,
     pub floor: Option<Floor>,
+    /// The shot carries on from an earlier one.
+    pub continues: bool,
     duration: f64,
     landings: &'a Landings,
     asked_for_length: Cell<bool>,
@@ -72,7 +74,19 @@ impl<'a> Pass<'a> {
         let asked_for_length = Cell::new(false);
         let lacked_a_landing = Cell::new(false);
         let &Shot { floor, duration, .. } = shot;
-        Self { settings, cast, report, camera_drives, floor, duration, landings, asked_for_length, lacked_a_landing }
+        let continues = shot.continuations > 0;
+        Self {
+            settings,
+            cast,
+            report,
+            camera_drives,
+            floor,
+            continues,
+            duration,
+            landings,
+            asked_for_length,
+            lacked_a_landing,
+        }
     }
 
     /// The length of the shot.
@@ -114,11 +128,13 @@ impl<'a> Pass<'a> {
 /// What a shot's actions have written so far.
 pub struct Performance {
     pub timeline: TimelineBuilder,
-    /// These two have an item for each entity.
+    /// These three have an item for each entity.
     pub faces: Vec<FaceCues>,
+    pub bodies: Vec<BodyCues>,
     pub acting: Vec<Acting>,
-    /// In order of start.
+    /// In the order in which their actions start.
     pub holds: Vec<Hold>,
+    pub embraces: Vec<Embrace>,
     pub entrances: Vec<Entrance>,
 }
 
@@ -141,7 +157,8 @@ impl Performance {
             acting.push(own);
             faces.push(FaceCues::default());
         }
-        Self { timeline, faces, acting, holds: Vec::new(), entrances: Vec::new() }
+        let bodies = cast.entities.iter().map(|_| BodyCues::default()).collect();
+        Self { timeline, faces, bodies, acting, holds: Vec::new(), embraces: Vec::new(), entrances: Vec::new() }
     }
 
     /// Where a move that starts at `time` finds the track.
@@ -157,6 +174,15 @@ impl Performance {
     pub fn placing_at(&mut self, cast: &Cast, node: NodeId, time: f64) -> SpatialValues {
         let mut values = cast.node(node).spatial_rest();
         for property in Property::of(&[Owner::Solid, Owner::SolidInSpace]) {
+            values[property] = self.property_at(cast, node, property, time);
+        }
+        values
+    }
+
+    /// The values that the actions so far have given a flat node at `time`.
+    pub fn flat_values_at(&mut self, cast: &Cast, node: NodeId, time: f64) -> FlatValues {
+        let mut values = cast.node(node).rest;
+        for &property in &Property::ALL[..Property::FLAT_COUNT] {
             values[property] = self.property_at(cast, node, property, time);
         }
         values

@@ -28,6 +28,8 @@ pub struct Shot {
     pub(super) step_hz: Option<f64>,
     /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
     pub(super) life: f64,
+    /// The number of `continue`s that lead to it.
+    pub(super) continuations: u32,
     pub(super) floor: Option<Floor>,
     /// Some of its times were written in frames, so sums of times should land on frames exactly.
     pub(super) counts_frames: bool,
@@ -57,6 +59,7 @@ impl Shot {
             grain: None,
             step_hz: None,
             life: 0.0,
+            continuations: 0,
             floor: None,
             counts_frames: outline.counts_frames,
             entities: Arc::new([]),

@@ -51,6 +51,7 @@ impl Unstaged<'_> {
             && let Some(earlier) = earlier
         {
             let ending = continuity::ending(settings, earlier, written, &continuation.named, report);
+            shot.continuations = earlier.continuations + 1;
             shot.carried = continuity::not_restaged(ending, staging);
         }
         timing::settle(settings, self.written, running_in, &mut shot, report);

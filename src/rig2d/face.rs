@@ -26,6 +26,8 @@ const BLINK_LASTS: f64 = 0.14;
 /// Radians that a brow turns at full angle.
 const BROW_TURN: f64 = 0.35;
 const LONGEST_GAZE: f64 = 0.95;
+/// The share by which a mouth is drawn taller on the strongest stress.
+const JAW_DROP: f64 = 0.2;
 
 /// One character's face in one shot.
 pub struct Face {
@@ -36,7 +38,7 @@ pub struct Face {
     seed: u32,
     /// Whether it blinks and glances without being told to.
     lively: bool,
-    expressions: Expressions,
+    pub expressions: Expressions,
     /// In order of start. A line cuts off the one before it.
     speeches: Vec<Speech>,
 }
@@ -56,6 +58,19 @@ pub struct FaceSwap {
     pub key: usize,
     /// When the line that asks for it began. It replaces what an author set before then.
     pub line_start: Option<f64>,
+}
+
+/// What life and acts ask of a face, on top of its expressions. The numbers are those of an intent's controls.
+#[derive(Clone, Copy, Default)]
+pub struct FaceActing {
+    /// Life does its blinking and glancing for it.
+    pub is_alive: bool,
+    pub gaze: DVec2,
+    pub brows: f64,
+    pub lids: f64,
+    pub closure: f64,
+    pub mouth: f64,
+    pub jaw: f64,
 }
 
 /// What the face does to its parts at one instant.
@@ -133,25 +148,41 @@ impl Face {
         parts.brow
     }
 
-    pub fn pose(&self, rig: &Rig, time: f64) -> FacePose {
+    pub fn pose(&self, rig: &Rig, time: f64, acting: &FaceActing) -> FacePose {
         let mut pose = FacePose::default();
         let axes = self.expressions.axes(time);
-        let blink = self.blink_progress(time);
-        let gaze = (DVec2::from(axes.gaze()) + self.glance(time)).clamp_length_max(LONGEST_GAZE) * rig.gaze_travel;
+        let mut blink = Blink { lids: acting.closure, squash: acting.closure };
+        let mut gaze = DVec2::from(axes.gaze());
+        // A gaze that the author has written leaves less room for any other.
+        gaze += acting.gaze * (1.0 - 2.0 * gaze.length()).max(0.0);
+        if !acting.is_alive {
+            gaze += self.glance(time);
+            if let Some(progress) = self.blink_progress(time) {
+                blink.lids = if (0.25..0.75).contains(&progress) { 1.0 } else { blink.lids };
+                blink.squash = libm::sin(PI * progress);
+            }
+        }
+        let gaze = gaze.clamp_length_max(LONGEST_GAZE) * rig.gaze_travel;
         let lid_forms = self.expressions.lid_forms(time, |form| form_of(rig, EYELID, form).is_some());
         let lid_sets = sets_for(rig, EYELID, lid_forms);
         for (side, parts) in self.sides.iter().enumerate() {
-            if let Some(brow) = self.moving_brow(rig, parts) {
+            if let Some(brow) = parts.brow
+                && rig.brow_travel != 0.0
+            {
                 let turn = if side == 0 { -BROW_TURN } else { BROW_TURN } * axes.brow_angle(side);
-                let shift = Rest::default().y(-rig.brow_travel * axes.brow_height(side)).rotation(turn);
+                let height = (axes.brow_height(side) + acting.brows).clamp(-1.0, 1.2);
+                let shift = Rest::default().y(-rig.brow_travel * height).rotation(turn);
                 pose.shifts.push((brow, Shift(shift)));
             }
             if let Some(pupil) = parts.pupil {
                 pose.shifts.push((pupil, Shift(Rest::default().x(gaze.x).y(gaze.y))));
             }
-            pose.move_lid(rig, parts, lid_sets, axes.lid_open(side), blink);
+            // An eye with no lids is shut for an act by being squashed, as it is for a blink.
+            let squash = blink.squash.max(-acting.lids).min(1.0);
+            pose.move_lid(rig, parts, lid_sets, axes.lid_open(side) + acting.lids, Blink { squash, ..blink });
         }
-        if let Some(swap) = self.mouth_swap(rig, time) {
+        if let Some(swap) = self.mouth_swap(rig, time, acting.mouth) {
+            pose.shifts.push((swap.part, Shift(Rest::default().scale_y(1.0 + JAW_DROP * acting.jaw.min(1.5)))));
             pose.swaps.extend(self.mouths.iter().map(|&part| FaceSwap { part, ..swap }));
         }
         pose
@@ -181,13 +212,18 @@ impl Face {
         DVec2::new(centred(bits), centred(bits >> 8)) * REACH
     }
 
-    fn mouth_swap(&self, rig: &Rig, time: f64) -> Option<FaceSwap> {
+    /// `agape` is how far an act has opened the mouth, which counts only between lines.
+    fn mouth_swap(&self, rig: &Rig, time: f64, agape: f64) -> Option<FaceSwap> {
         let part = *self.mouths.first()?;
         let is_drawn = |form: &str| form_of(rig, VISEME, form).is_some();
         let latest = self.speeches[..self.speeches.partition_point(|speech| speech.start <= time)].last();
         let (viseme, forms) = match latest.filter(|speech| time < speech.end) {
             Some(speech) => (speech.shape_at(time), self.expressions.mouth_forms(speech.start, true, is_drawn)),
-            None => (Viseme::X, self.expressions.mouth_forms(time, false, is_drawn)),
+            None => {
+                let shapes = [(0.7, Viseme::D), (0.3, Viseme::C), (0.15, Viseme::B)];
+                let shape = shapes.into_iter().find(|&(least, _)| agape > least).map_or(Viseme::X, |(_, shape)| shape);
+                (shape, self.expressions.mouth_forms(time, false, is_drawn))
+            }
         };
         // A rig with only the six basic shapes borrows the nearest for the other three.
         let basic = match viseme {
@@ -204,21 +240,26 @@ impl Face {
     }
 }
 
+/// How far a blink has shut an eye, from 0 to 1: one that has lids, and one that has none.
+#[derive(Clone, Copy)]
+struct Blink {
+    lids: f64,
+    squash: f64,
+}
+
 impl FacePose {
     /// `sets` are where to look for a key, in order.
-    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, sets: [Option<usize>; 3], open: f64, blink: Option<f64>) {
+    fn move_lid(&mut self, rig: &Rig, parts: &SideParts, sets: [Option<usize>; 3], open: f64, blink: Blink) {
         if parts.lids.is_empty() {
             // An eye with no lids blinks by being squashed.
-            if let Some(eye) = parts.eye
-                && let Some(progress) = blink
-            {
-                let squash = 1.0 - 0.95 * libm::sin(PI * progress);
-                self.shifts.push((eye, Shift(Rest::default().scale_y(squash))));
+            if let Some(eye) = parts.eye {
+                self.shifts.push((eye, Shift(Rest::default().scale_y(1.0 - 0.95 * blink.squash))));
             }
             return;
         }
-        let shut = blink.is_some_and(|progress| (0.25..0.75).contains(&progress));
-        let wanted = [("CLOSED", shut || open < -0.85), ("HALF", open < -0.35), ("WIDE", open > 0.25), (OPEN, true)];
+        let is_shut = blink.lids >= 1.0 || open < -0.85;
+        let is_half = blink.lids > 0.0 || open < -0.35;
+        let wanted = [("CLOSED", is_shut), ("HALF", is_half), ("WIDE", open > 0.25), (OPEN, true)];
         let find = |name| sets.into_iter().flatten().find_map(|set| Some((set, rig.sets[set].key(name)?)));
         // The lids show the first key that both applies and is drawn.
         for (name, applies) in wanted {

@@ -1,9 +1,11 @@
 //! Cut-out rigs: their parts, and the pure steps that pose them.
 
+pub mod body;
 pub mod face;
 pub mod fittings;
 pub mod joints;
 pub mod model_sheet;
+pub mod posing;
 pub mod rig;
 mod text;
 pub use text::TEXT_SET;

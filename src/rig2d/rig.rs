@@ -1,9 +1,10 @@
 //! A tree of flat parts. Characters, props and environments are all rigs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine2, DVec2};
 
+use super::body::Body;
 use super::fittings::Fittings;
 use super::joints::Joint;
 use crate::art::Art;
@@ -44,6 +45,8 @@ pub struct Rig {
     pub fittings: Fittings,
     /// For a built-in backdrop, the `y` at which its floor begins.
     pub horizon: Option<f64>,
+    /// It is found when it is first wanted, by which time the rig is complete.
+    pub body: OnceLock<Body>,
 }
 
 pub struct Part {
@@ -138,6 +141,10 @@ impl Rig {
         self.parts.push(Part { name: name.into(), parent, rest, drawings, parallax: DVec2::ONE, period: None });
         self.paint_order.push(self.parts.len() - 1);
         self.parts.len() - 1
+    }
+
+    pub fn body(&self) -> &Body {
+        self.body.get_or_init(|| Body::of(self))
     }
 
     pub fn part(&self, name: &str) -> Option<usize> {

@@ -6,6 +6,7 @@ use super::AnimatedModel;
 use crate::base::limits;
 use crate::model3d::LocalPose;
 use crate::model3d::joints::ramp;
+use crate::motion::mixing::still_showing;
 
 /// One playing of a clip, at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -79,11 +80,10 @@ impl ClipInstance {
     }
 }
 
-/// Each instance faded in over the blend of all those before it, which keep playing. So a fade that
-/// interrupts another starts from exactly what was showing.
+/// Each instance faded in over the blend of all those before it.
 pub fn blend(model: &AnimatedModel, instances: &[ClipInstance]) -> LocalPose {
-    let first = instances.iter().rposition(|instance| instance.fade >= 1.0).unwrap_or(0);
-    let Some((oldest, newer)) = instances[first..].split_first() else { return LocalPose::rest(&model.asset) };
+    let showing = still_showing(instances, |instance| instance.fade >= 1.0);
+    let Some((oldest, newer)) = showing.split_first() else { return LocalPose::rest(&model.asset) };
     let mut pose = oldest.pose(model);
     for instance in newer {
         pose.mix(&instance.pose(model), ramp(instance.fade, 0.0, 1.0));

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::keys::{KeyTable, Shape, Status};
 use super::read::{SCENE, argument_keys};
-use crate::motion::presets::Preset;
+use crate::motion::presets;
 
 /// The JSON Schema (draft 7) of a pegbar file, for editors. It knows every key and every fixed choice;
 /// whether a scene is sound is still for [`Film::open`](crate::Film::open) to say.
@@ -161,7 +161,7 @@ impl Writer {
     /// applies only to a scene that neither defines such a gesture nor includes a file that might.
     fn define_arguments(&mut self) -> Vec<Value> {
         let mut rules = Vec::new();
-        for &preset in Preset::NAMES {
+        for preset in presets::names() {
             let arguments = self.define(&format!("Args.{preset}"), |writer| {
                 let mut properties = Map::new();
                 for key in argument_keys(preset) {

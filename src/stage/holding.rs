@@ -60,3 +60,11 @@ impl Hold {
         if seconds >= self.attach.duration { 1.0 } else { Easing::EaseInOut.apply(seconds / self.attach.duration) }
     }
 }
+
+/// Two flat figures with their arms round each other.
+pub struct Embrace {
+    pub start: f64,
+    pub end: f64,
+    /// Each figure's own node, and the top of each of its arms with whether that goes behind both bodies.
+    pub figures: Vec<(NodeId, Vec<(NodeId, bool)>)>,
+}

@@ -2,18 +2,21 @@
 
 use glam::DVec2;
 
-use super::Stage;
 use super::holding::Site;
 use super::three_d::{self, ModelEnding};
 use super::timeline::Track;
 use super::tree::{NodeId, descendants, lineage};
+use super::{BodyCues, Stage};
 use crate::base::geometry::Rect;
+use crate::face::expression::Expression;
 use crate::motion::property::Property;
 use crate::motion::values::FlatValues;
 
 impl Stage {
-    /// Takes the lines away from flat faces. A mouth changes no place, and would need its sound decoded.
+    /// Takes away the lines of flat faces, which would need their sound decoded, and the life and springs
+    /// that a camera should not follow.
     pub fn hush(&mut self) {
+        self.is_hushed = true;
         for face in self.actors.iter_mut().flatten().filter_map(|actor| actor.face.as_mut()) {
             face.hush();
         }
@@ -72,6 +75,16 @@ impl Stage {
             }
         }
         values
+    }
+
+    /// What the flat entity `root` has been given to act.
+    pub fn body_cues(&self, root: NodeId) -> Option<&BodyCues> {
+        self.actor_of(root).map(|actor| &actor.cues)
+    }
+
+    /// The expressions of the entity `root` that have no end.
+    pub fn moods(&self, root: NodeId) -> impl Iterator<Item = &Expression> {
+        self.actor_of(root).and_then(|actor| actor.face.as_ref()).into_iter().flat_map(|face| face.expressions.moods())
     }
 
     /// The value of a 3D node's property at `time`.

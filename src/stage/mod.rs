@@ -19,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use landing::Landings;
 pub use pose::{NodePose, PoseValue};
+pub use two_d::BodyCues;
 
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
@@ -30,12 +31,12 @@ use crate::rig2d::face::Face;
 use crate::rig2d::rig::Rig;
 use crate::scene::model::{Entity, Floor, Layer};
 use floor::Ground;
-use holding::Hold;
+use holding::{Embrace, Hold};
 use three_d::Layer3d;
 use three_d::acting::Acting;
 use timeline::{Timeline, Track};
 use tree::{Node, NodeId};
-use two_d::Chains;
+use two_d::{Chains, Springs};
 
 /// Everything that a shot's actions came to.
 pub struct Plan {
@@ -45,18 +46,20 @@ pub struct Plan {
     pub background: Color,
     pub grain: Option<Grain>,
     pub reuses_art: bool,
-    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
-    pub life: f64,
+    /// Text that is held is never mirrored with its holder.
+    pub keeps_text_legible: bool,
     pub floor: Option<Floor>,
     pub entities: Arc<[Entity]>,
     pub nodes: Arc<[Node]>,
     pub layers: Vec<Layer>,
     pub timeline: Timeline,
-    /// These two have an item for each entity.
+    /// These three have an item for each entity.
     pub faces: Vec<FaceCues>,
+    pub bodies: Vec<BodyCues>,
     pub acting: Vec<Acting>,
-    /// In order of start.
+    /// In the order in which their actions start.
     pub holds: Vec<Hold>,
+    pub embraces: Vec<Embrace>,
     /// The solid that the 3D camera travels with.
     pub followed: Option<NodeId>,
 }
@@ -76,12 +79,15 @@ pub struct Stage {
     grain: Option<Grain>,
     /// Vector art that has begun to move is sampled from a master.
     reuses_art: bool,
-    /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
-    life: f64,
+    keeps_text_legible: bool,
+    duration: f64,
+    /// It is only being measured, so it has no speech, life or springs.
+    is_hushed: bool,
     floor: Option<Floor>,
     /// What stands on the floor, and the chains that bend. Each is found when it is first wanted.
     ground: OnceLock<Ground>,
     chains: OnceLock<Chains>,
+    springs: OnceLock<Springs>,
     entities: Arc<[Entity]>,
     /// Parents come first, and the camera is the root.
     pub nodes: Arc<[Node]>,
@@ -92,6 +98,7 @@ pub struct Stage {
     layers: Vec<Layer>,
     pub timeline: Timeline,
     pub holds: Vec<Hold>,
+    embraces: Vec<Embrace>,
     layer3d: Option<Layer3d>,
 }
 
@@ -100,6 +107,7 @@ struct Actor {
     root: NodeId,
     rig: Arc<Rig>,
     face: Option<Face>,
+    cues: BodyCues,
     /// When its pose changes with its view, in time order.
     view_changes: Vec<f64>,
 }
@@ -113,21 +121,23 @@ impl Stage {
             background,
             grain,
             reuses_art,
-            life,
+            keeps_text_legible,
             floor,
             entities,
             nodes,
             layers,
             timeline,
             faces,
+            bodies,
             acting,
             holds,
+            embraces,
             followed,
         } = plan;
         let roots = tree::roots(&nodes);
         let mut actors = Vec::new();
-        for ((entity, cues), &root) in entities.iter().zip(faces).zip(&roots) {
-            actors.push(Actor::new(entity, root, cues));
+        for (index, (face, body)) in faces.into_iter().zip(bodies).enumerate() {
+            actors.push(Actor::new(&entities[index], roots[index], face, body));
         }
         let mut stage = Self {
             layer3d: Layer3d::new(&entities, &roots, acting, followed, duration),
@@ -137,7 +147,11 @@ impl Stage {
             background,
             grain,
             reuses_art,
-            life,
+            keeps_text_legible,
+            duration,
+            is_hushed: false,
+            springs: OnceLock::new(),
+            embraces,
             floor,
             ground: OnceLock::new(),
             chains: OnceLock::new(),
@@ -193,11 +207,11 @@ impl Stage {
 }
 
 impl Actor {
-    fn new(entity: &Entity, root: NodeId, cues: FaceCues) -> Option<Self> {
+    fn new(entity: &Entity, root: NodeId, face: FaceCues, cues: BodyCues) -> Option<Self> {
         let rig = entity.rig()?.clone();
         let face = entity
             .character()
-            .map(|character| Face::new(&rig, &entity.id.name, character.blinks, cues.expressions, cues.speeches));
-        Some(Self { root, rig, face, view_changes: Vec::new() })
+            .map(|character| Face::new(&rig, &entity.id.name, character.blinks, face.expressions, face.speeches));
+        Some(Self { root, rig, face, cues, view_changes: Vec::new() })
     }
 }

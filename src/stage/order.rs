@@ -11,7 +11,7 @@ impl Stage {
         let mut order = Vec::with_capacity(self.nodes.len());
         for layer in &self.layers {
             if let Some(actor) = &self.actors[layer.entity] {
-                let parts = layer.part.as_ref().map_or(pose.paint_orders[layer.entity], std::slice::from_ref);
+                let parts = layer.part.as_ref().map_or(&*pose.paint_orders[layer.entity], std::slice::from_ref);
                 order.extend(parts.iter().map(|&part| actor.root.part(part)));
             }
             // The 3D layer moves with the flat camera alone, so it is painted as that node.
@@ -19,6 +19,7 @@ impl Stage {
                 order.push(NodeId::CAMERA);
             }
         }
+        self.interleave_embraces(&mut order, pose.time);
         self.reorder_held(&mut order, pose.time);
         self.apply_paint_after(&mut order, pose.time);
         order

@@ -31,6 +31,8 @@ pub enum PoseValue {
     Bounds([[f64; 3]; 2]),
     /// Named points of a model, in world space.
     Points(Vec<(String, [f64; 3])>),
+    /// A point of the flat stage, in scene pixels.
+    Point([f64; 2]),
 }
 
 impl NodePose {
@@ -75,6 +77,9 @@ impl Stage {
             values.push((PAINT_AFTER.into(), PoseValue::Key(self.nodes[other.0].path.clone())));
         }
         let Some(actor) = self.actor_of(node) else { return values };
+        let own = &pose.values[node.0];
+        let pivot = [own[Property::PivotX], own[Property::PivotY]].into();
+        values.push(("world".into(), PoseValue::Point(self.to_stage(node, pose).transform_point2(pivot).into())));
         let authored = self.swaps(node, pose.time).filter_map(|swap| Some((swap.set?, swap.index())));
         let from_face = pose.face_keys.iter().filter(|(part, ..)| *part == node).map(|&(_, set, key)| (set, key));
         for (set, key) in authored.chain(from_face) {

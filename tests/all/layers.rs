@@ -12,6 +12,7 @@ const LIBRARY: [&str; 20] = [
     "art",
     "audio",
     "face",
+    "acting",
     "rig2d",
     "model3d",
     "rig3d",

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::markup::{LINE, layer, part, with_ids};
 use super::shape::Shape;
-use super::{Build, INK, Puppet, SIDES, View, eyes, head, limbs, mouth, torso};
+use super::{Build, Clothes, Hair, INK, Puppet, SIDES, View, eyes, head, limbs, mouth, torso};
 use crate::rig2d::rig::VIEWS;
 
 /// Where the front view stands on the page, and how far apart the views are.
@@ -51,6 +51,23 @@ impl Puppet {
         part("torso", hips, &back_to_front.concat())
     }
 
+    /// The `springs` of its YAML.
+    fn springs(&self) -> String {
+        let mut springs = match self.hair {
+            Hair::Ponytail => vec!["ponytail: {stiffness: 2, damping: 0.3, gravity: 0.15}"],
+            Hair::Pigtails => vec!["pigtail_l: soft", "pigtail_r: {stiffness: 2.7, damping: 0.35}"],
+            Hair::Bob | Hair::Long => vec!["hair: {stiffness: 3.4, damping: 0.6}"],
+            _ => Vec::new(),
+        };
+        if self.clothes == Clothes::Dress || self.build == Build::Robed {
+            springs.push("hem: {stiffness: 3.4, damping: 0.45}");
+        }
+        if springs.is_empty() || !self.has_loose_parts {
+            return String::new();
+        }
+        format!("springs:\n  {}\n", springs.join("\n  "))
+    }
+
     pub fn yaml(&self) -> String {
         let walk = if self.build == Build::Robed { "gait: hem\nbend: 0.35\n" } else { "" };
         let narrowed = |view, sides: &[(&str, f64)], mouth| {
@@ -60,12 +77,14 @@ impl Puppet {
                 .flat_map(|(side, width)| parts.map(|part| format!("    {part}_{side}: {{scale_x: {width}}}\n")));
             format!("  view={view}:\n{}    mouth: {{scale_x: {mouth}}}\n", eyes.collect::<String>())
         };
+        let gaze_travel = if self.has_loose_parts { "[5.2, 4.6]" } else { "[3.4, 3.4]" };
+        let springs = self.springs();
         // Breathing moves only what presets leave alone, so that it can run under any of them.
         format!(
             "pegbar_rig: 1
 {walk}brow_travel: 7
-gaze_travel: [3.4, 3.4]
-poses:
+gaze_travel: {gaze_travel}
+{springs}poses:
 {}{}animations:
   idle_breath:
     duration: 4

@@ -152,9 +152,15 @@ fn extras(puppet: &Puppet, view: View) -> String {
     // A tail that is tied at the origin and falls to the right.
     let tail = |x: f64, y: f64, way: f64, size: f64| {
         let place = |path: &str| warped(path, |point| point * DVec2::new(way, 1.0) * size + DVec2::new(x, y));
-        outlined(&place("M-2 -5C14 -20 34 -6 30 18C28 32 30 42 36 50C16 54 2 38 4 18Q4 8 -2 5Z"), color)
+        let art = outlined(&place("M-2 -5C14 -20 34 -6 30 18C28 32 30 42 36 50C16 54 2 38 4 18Q4 8 -2 5Z"), color)
             + &line(&place("M14 -3Q22 2 21 14"), lit(color), 2.6)
-            + &detailed(&place(&oval(2.0, 0.0, 5.0, 8.0)), puppet.accent)
+            + &detailed(&place(&oval(2.0, 0.0, 5.0, 8.0)), puppet.accent);
+        let name = match puppet.hair {
+            Hair::Pigtails if way < 0.0 => "pigtail_l",
+            Hair::Pigtails => "pigtail_r",
+            _ => "ponytail",
+        };
+        loose(puppet, name, DVec2::new(x, y), art)
     };
     let bun = |x: f64, y: f64| {
         outlined(&disc(x, y, 16.0), color) + &line(&moved("M-9 -3Q-7 -9 0 -10", x, y), lit(color), 2.6)
@@ -175,9 +181,10 @@ fn extras(puppet: &Puppet, view: View) -> String {
         (Hair::Bun, View::Back) => bun(0.0, -56.0),
         (Hair::Ponytail, View::Front) => tail(46.0, -28.0, 0.75, 1.15),
         (Hair::Ponytail, View::Back) => {
-            outlined("M0 -20C24 -18 22 18 12 36Q6 48 8 58C-20 44 -28 -16 0 -20Z", color)
+            let art = outlined("M0 -20C24 -18 22 18 12 36Q6 48 8 58C-20 44 -28 -16 0 -20Z", color)
                 + &line("M-9 -4Q-12 6 -10 16", lit(color), 2.6)
-                + &detailed(&oval(0.0, -20.0, 9.5, 5.0), puppet.accent)
+                + &detailed(&oval(0.0, -20.0, 9.5, 5.0), puppet.accent);
+            loose(puppet, "ponytail", DVec2::new(0.0, -20.0), art)
         }
         (Hair::Ponytail, _) => tail(-52.0, -24.0, -1.0, 1.15),
         (Hair::Pigtails, View::Side) => tail(-52.0, -10.0, -1.0, 0.85),

@@ -151,8 +151,23 @@ pub fn leg(puppet: &Puppet, shape: &Shape, side: Side) -> String {
     let Side { suffix, outwards } = side;
     let foot =
         part(&format!("foot_{suffix}"), down, &shoe(ankle, outwards, shape.view, depth(puppet.shoes), depth(CREAM)));
+    // Over a lap, a skirt or a robe follows each leg like a wide sleeve.
+    let drape = |[top, bottom]: [f64; 2], length: f64, trim: Color| {
+        let robe = depth(puppet.clothing);
+        segment([top, bottom], length, &open_end(bottom, length), down, robe) + &cuff(bottom, length, down, depth(trim))
+    };
+    let wide = 0.85 * shape.leg + 5.0;
+    let mut over = if is_robed { skirt(puppet, shape, side) } else { String::new() };
+    if puppet.has_loose_parts && is_robed {
+        shin += &hidden_layer("lap=seated", &drape([wide + 1.0, wide + 4.0], length - 4.0, puppet.accent));
+        let lap =
+            segment([wide + 2.0, wide + 1.0], length, &round_end(wide + 1.0, length), down, depth(puppet.clothing));
+        over = with_lap(&over, &lap);
+    } else if puppet.has_loose_parts && in_tights {
+        over = hidden_layer("lap=seated", &drape([wide, wide + 2.0], 0.88 * length, CREAM));
+    }
     let shin = part(&format!("shin_{suffix}"), down, &(foot + &shin));
-    let contents = if is_robed { shin + &skirt(puppet, shape, side) } else { thigh + &shin };
+    let contents = if is_robed { shin + &over } else { thigh + &shin + &over };
     part(&format!("leg_{suffix}"), shape.hip_joint(side), &contents)
 }
 

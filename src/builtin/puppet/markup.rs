@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::INK;
+use super::{INK, Puppet};
 use crate::base::color::{Color, multiply};
 
 /// The width of the outline, in pixels.
@@ -118,9 +118,22 @@ pub fn hidden_layer(name: &str, contents: &str) -> String {
     format!("\n<g inkscape:label=\"{name}\" style=\"display:none\">{contents}</g>")
 }
 
+/// Clothes that are drawn one way while their wearer stands, and another way over a lap.
+pub fn with_lap(standing: &str, seated: &str) -> String {
+    layer("lap=standing", DVec2::ZERO, standing) + &hidden_layer("lap=seated", seated)
+}
+
 /// A layer whose origin is marked as its pivot.
 pub fn part(name: &str, at: DVec2, contents: &str) -> String {
     layer(name, at, &format!(r##"{contents}<circle inkscape:label="pivot" r="1" fill="#ff2e88" stroke="none"/>"##))
+}
+
+/// `art` as a part that swings from `pivot`, if the puppet has loose parts.
+pub fn loose(puppet: &Puppet, name: &str, pivot: DVec2, art: String) -> String {
+    if !puppet.has_loose_parts {
+        return art;
+    }
+    part(name, pivot, &format!(r#"<g transform="translate({:.2} {:.2})">{art}</g>"#, -pivot.x, -pivot.y))
 }
 
 /// A part that keeps its art from the front view. `likeness` only shows the artist where it is,

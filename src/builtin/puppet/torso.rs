@@ -153,7 +153,19 @@ impl Torso<'_> {
         );
         let band = format!("M-{0} {1}Q0 {2} {0} {1}", wide - 3.0, hem - 6.0, hem + 7.5);
         let pleats = both(&format!("M{} {}L{} {}", 0.35 * narrow, waist + 22.0, 0.38 * wide, hem - 8.0));
-        flat(&skirt, cloth) + &line(&pleats, shaded(cloth), 2.0) + &line(&band, trim, 3.2) + &outline(&skirt)
+        let art = flat(&skirt, cloth) + &line(&pleats, shaded(cloth), 2.0) + &line(&band, trim, 3.2) + &outline(&skirt);
+        if !self.puppet.has_loose_parts {
+            return art;
+        }
+        // Seated, it covers only the hips here. The legs carry the rest of it.
+        let seat = self.width(HEM) + 3.0;
+        let sides =
+            format!("M-{seat} {HEM}Q-{0} -10 -{narrow} {waist}L{narrow} {waist}Q{0} -10 {seat} {HEM}", seat + 1.0);
+        let back = format!("M-{seat} {HEM}Q-{seat} 15 -{} 15", 0.5 * seat);
+        let under = if self.shape.view.is_turned() { outline(&back) } else { String::new() };
+        let seated = flat(&format!("{sides}Q{seat} 13 0 14L-{} 15Q-{seat} 15 -{seat} {HEM}Z", 0.5 * seat), cloth)
+            + &outline(&sides);
+        loose(self.puppet, "hem", DVec2::new(0.0, waist), with_lap(&art, &(seated + &under)))
     }
 
     /// What goes under the body's outline, and what goes over it.

@@ -15,13 +15,19 @@ pub enum Figures {
 /// How a scene writes a [`SceneArgument`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// A point, or a list of them.
+    /// A subject, or a list of them.
     Route,
     Time,
     Clip,
     Number,
-    /// The name of an entity, part or bone, or a point.
+    /// The name of an entity, mark, part or bone, or a point.
     Subject,
+    /// An entity's id.
+    Name,
+    Switch,
+    Hand,
+    Side,
+    TurnStyle,
 }
 
 /// An argument that names a thing, a place or a time in a scene, so that only a scene can give it.
@@ -36,27 +42,92 @@ const fn argument(name: &'static str, form: Form, figures: Figures, description:
     SceneArgument { name, form, figures, description }
 }
 
+const ROUTE: SceneArgument = argument(
+    "to",
+    Form::Route,
+    Figures::All,
+    "Where to go: a point, an entity, a mark, off_left or off_right, or several in turn.",
+);
+const UNTIL: SceneArgument = argument("until", Form::Time, Figures::All, "When it arrives.");
+const MOVING: SceneArgument = argument("moving", Form::Switch, Figures::Flat, "It is at full speed from the start.");
+const TURN_TO_GO: SceneArgument =
+    argument("turn", Form::Switch, Figures::Flat, "It turns to face its way. A walk does so by default in format 2.");
+
 const WALK: &[SceneArgument] = &[
-    argument("to", Form::Route, Figures::All, "The point to walk to, or several in turn."),
-    argument("until", Form::Time, Figures::All, "When it arrives."),
+    ROUTE,
+    UNTIL,
+    MOVING,
+    TURN_TO_GO,
+    argument("planted", Form::Switch, Figures::Flat, "Its feet do not slide. On for jointed legs in format 2."),
     argument("clip", Form::Clip, Figures::Models, "The clip that it walks with; by default its walk or its run."),
     argument("speed", Form::Number, Figures::Models, "Its speed over the ground; by default its clip's."),
 ];
 
+const TURN_STYLE: SceneArgument = argument(
+    "style",
+    Form::TurnStyle,
+    Figures::Flat,
+    "Whether it goes through the rig's views, as in format 2, or narrows to nothing and widens again.",
+);
+
 const FACE_TOWARD: &[SceneArgument] = &[
-    argument("toward", Form::Subject, Figures::Models, "The entity, bone or point to face, in place of `other`."),
+    TURN_STYLE,
+    argument("toward", Form::Subject, Figures::All, "The entity, bone or point to face, in place of `other`."),
     argument("within", Form::Number, Figures::Models, "It keeps facing the other while that is this near."),
 ];
 
 const POINT: &[SceneArgument] =
     &[argument("toward", Form::Subject, Figures::Models, "The entity, bone or point that it points at.")];
 
-/// The arguments that the preset of this name has in a scene alone.
+const fn of_act(name: &'static str, form: Form, description: &'static str) -> SceneArgument {
+    argument(name, form, Figures::Flat, description)
+}
+
+const INSTANT: SceneArgument = of_act("instant", Form::Switch, "It skips to the pose in which it ends.");
+const HAND: SceneArgument = of_act("hand", Form::Hand, "The hand to use; by default the nearer free one.");
+const TOWARD: SceneArgument = of_act("toward", Form::Subject, "Whom or what it is for.");
+const WHAT: SceneArgument = of_act("what", Form::Name, "The thing; by default the one that it holds.");
+const WITH: SceneArgument = of_act("with", Form::Name, "The other figure; it must be given.");
+
+const RUN: &[SceneArgument] = &[
+    SceneArgument { figures: Figures::Flat, ..ROUTE },
+    of_act("distance", Form::Number, "How far to go; negative is left. With no destination it runs on the spot."),
+    SceneArgument { figures: Figures::Flat, ..UNTIL },
+    MOVING,
+    TURN_TO_GO,
+    INSTANT,
+];
+const SIT: &[SceneArgument] = &[
+    of_act("on", Form::Subject, "The seat: an entity, a mark or a point. By default it sits on the floor."),
+    of_act("direction", Form::Side, "The way that it faces; by default the way that it came from."),
+    INSTANT,
+];
+const REACH: &[SceneArgument] =
+    &[of_act("to", Form::Subject, "An entity, a mark, a part or a point; null lets the arm fall."), HAND, INSTANT];
+const PICK_UP: &[SceneArgument] = &[of_act("what", Form::Name, "The thing; it must be given."), HAND, INSTANT];
+const PUT_DOWN: &[SceneArgument] =
+    &[WHAT, of_act("on", Form::Subject, "An entity, a mark or a point; by default the floor."), HAND, INSTANT];
+const GIVE: &[SceneArgument] = &[WHAT, of_act("to", Form::Name, "Who takes it; it must be given."), HAND, INSTANT];
+
+/// The arguments that the preset or the act of this name has in a scene alone.
 pub fn scene_arguments(preset: &str) -> &'static [SceneArgument] {
     match preset {
         "walk" => WALK,
+        "turn" => &[TURN_STYLE],
         "face_toward" => FACE_TOWARD,
         "point" => POINT,
+        "run" => RUN,
+        "sit" => SIT,
+        "stand" => &[INSTANT],
+        "reach" => REACH,
+        "pick_up" => PICK_UP,
+        "put_down" => PUT_DOWN,
+        "give" => GIVE,
+        "drink" => &[WHAT, HAND, INSTANT],
+        "handshake" => &[WITH, HAND, INSTANT],
+        "hug" => &[WITH, INSTANT],
+        "wave" | "think" => &[TOWARD, HAND, INSTANT],
+        "shrug" | "laugh" | "shake_head" | "cheer" | "double_take" => &[TOWARD, INSTANT],
         _ => &[],
     }
 }

@@ -2,6 +2,7 @@
 //! sets and tweens; nothing after that knows that presets exist.
 
 mod accents;
+mod acts;
 pub(crate) mod arguments;
 mod entrances;
 mod gait;
@@ -17,12 +18,13 @@ use std::fmt;
 use crate::base::limits;
 
 pub use accents::{Hop, Shake, SquashStretch, Waddle, hop, shake, squash_stretch, waddle};
+pub(crate) use acts::Act;
 pub use entrances::{Crawl, PopIn, SlideIn, SlideOut, crawl, pop_in, slide_in, slide_out};
 pub use gait::{Gait, GaitParams, gait_params};
 pub use gestures::{Nod, Point, SpeechPulse, nod, point, speech_pulse};
 pub use in_scenes::Figures;
-pub(crate) use table::Preset;
 pub use table::{ArgumentInfo, PresetInfo, table};
+pub(crate) use table::{Preset, names};
 pub use turn::{FaceToward, Turn, face_toward, turn};
 pub use walk::{Figure, Walk, walk};
 

@@ -36,19 +36,23 @@ macro_rules! presets {
             }
         }
 
-        /// Every preset that a scene can play.
+        /// Every preset that a scene can play, and then every act.
         ///
         /// ```
         /// let walk = pegbar::motion::presets::table().into_iter().find(|preset| preset.name == "walk");
         /// assert_eq!(walk.unwrap().version, 4);
         /// ```
         pub fn table() -> Vec<PresetInfo> {
-            vec![$(PresetInfo {
+            let mut rows = vec![$(PresetInfo {
                 name: $name,
                 version: $version,
                 summary: $summary,
                 arguments: describe_all($name, &$variant::default().arguments()),
-            },)*]
+            },)*];
+            for &(_, name, summary) in Act::ALL {
+                rows.push(PresetInfo { name, version: 1, summary, arguments: describe_all(name, &[]) });
+            }
+            rows
         }
     };
 }
@@ -68,6 +72,11 @@ presets! {
     Turn "turn" 2 "Turns to another view, facing left or right.",
     Walk "walk" 4 "Walks somewhere, or on the spot.",
     FaceToward "face_toward" 1 "Turns to face another entity.",
+}
+
+/// The names of the presets, and then of the acts.
+pub(crate) fn names() -> Vec<&'static str> {
+    Preset::NAMES.iter().copied().chain(Act::ALL.iter().map(|&(_, name, _)| name)).collect()
 }
 
 /// One row of the preset [`table`].

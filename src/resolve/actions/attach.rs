@@ -2,11 +2,12 @@
 
 use super::detach::{holdable, let_go};
 use super::{Outcome, Perform, Wait};
+use crate::acting::Hand;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::resolve::cast::Cast;
 use crate::resolve::performance::{Cue, Pass, Performance};
-use crate::scene::model::{Attach, Entity};
+use crate::scene::model::{Attach, Entity, Grip};
 use crate::stage::holding::Hold;
 use crate::stage::tree::NodeId;
 
@@ -40,6 +41,13 @@ impl Perform for Attach {
             above = hold.map(|hold| cast.owner_of(hold.holder.node));
         }
         let_go(held, cue, pass, performance);
+        // This is a thing that was picked up in an earlier shot.
+        if let Some(Grip::Upright { .. }) = self.grip
+            && let Some((entity, side)) = cast.arm_of(holder.node)
+            && performance.bodies[entity].score.hands[side].all().is_empty()
+        {
+            performance.bodies[entity].score.hands[side].push(cue.start, 0.0, Hand::CARRYING);
+        }
         performance.holds.push(Hold::new(held, holder, self.clone(), first));
         Ok(Outcome::ending_at(cue.start))
     }

@@ -1,10 +1,11 @@
 //! `detach` leaves a held thing where it has got to.
 
 use super::{Outcome, Perform, Wait};
+use crate::acting::Hand;
 use crate::base::diagnostic::Diagnostic;
 use crate::resolve::cast::Cast;
 use crate::resolve::performance::{Cue, Pass, Performance};
-use crate::scene::model::Detach;
+use crate::scene::model::{Detach, Grip};
 use crate::stage::holding::Release;
 use crate::stage::tree::NodeId;
 
@@ -49,6 +50,11 @@ pub(super) fn let_go(held: NodeId, cue: &Cue, pass: &Pass, performance: &mut Per
         return false;
     };
     hold.release = Some(Release { frame: pass.settings.rate.first_frame_from(cue.start), order: cue.order });
+    if let Some(Grip::Upright { .. }) = hold.attach.grip
+        && let Some((entity, side)) = pass.cast.arm_of(hold.holder.node)
+    {
+        performance.bodies[entity].score.hands[side].push(cue.start, 0.5, Hand::FREE);
+    }
     performance.land(held, cue, pass);
     true
 }

@@ -9,19 +9,32 @@ use crate::scene::model::Expression;
 
 impl Perform for Expression {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
-        let &Self { look, intensity, duration, blend } = self;
+        let &Self { look, intensity, duration, blend, is_whole } = self;
         let node = cue.node()?;
         let cast = pass.cast;
         let Some(entity) = cast.whole_entity(node).filter(|&entity| cast.entities[entity].character().is_some()) else {
             let message = format!("`{}` is not a character", cast.node(node).path);
             return Err(cue.target.place.error(message, "aim an expression at a character's id"));
         };
-        performance.faces[entity].expressions.push(expression::Expression {
+        let blend = blend.unwrap_or(DEFAULT_BLEND);
+        let expressions = &mut performance.faces[entity].expressions;
+        let end = match duration {
+            Some(duration) => cue.start + duration,
+            None if pass.settings.carries_acting => f64::INFINITY,
+            None => pass.shot_end(),
+        };
+        // A mood outlasts its shot, so the next one must take its place or it would never go.
+        if end == f64::INFINITY && is_whole {
+            for mood in expressions.iter_mut().filter(|other| other.end == f64::INFINITY) {
+                mood.end = cue.start + mood.blend;
+            }
+        }
+        expressions.push(expression::Expression {
             look,
             intensity,
             start: cue.start,
-            end: duration.map_or_else(|| pass.shot_end(), |duration| cue.start + duration),
-            blend: blend.unwrap_or(DEFAULT_BLEND),
+            end,
+            blend,
             shapes_resting_mouth: true,
         });
         Ok(match duration {
@@ -39,7 +52,7 @@ impl Perform for Expression {
     }
 
     fn stretch(&mut self, factor: f64) {
-        let Self { look: _, intensity: _, duration, blend } = self;
+        let Self { look: _, intensity: _, duration, blend, is_whole: _ } = self;
         for time in [duration, blend].into_iter().flatten() {
             *time *= factor;
         }

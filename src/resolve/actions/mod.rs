@@ -4,6 +4,7 @@ mod attach;
 mod detach;
 mod expression;
 mod look_at;
+pub mod places;
 mod play;
 mod ragdoll;
 mod restore;

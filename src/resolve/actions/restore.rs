@@ -4,6 +4,7 @@ use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::resolve::binding::{check_free, morph_tracks, paint_leader, swap_sets};
+use crate::resolve::carried;
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::Restore;
 use crate::stage::timeline::Track;
@@ -34,6 +35,9 @@ impl Perform for Restore {
                 if let Ok(other) = paint_leader(node, &Named::new(path, cue.place), cast) {
                     performance.timeline.set(node, Track::PaintAfter, cue.start, other.0 as f64, cue.list_order());
                 }
+            }
+            Self::Mood(_) | Self::Seat(_) | Self::Reach(..) | Self::Look(_) | Self::Attention(_) | Self::Swing(_) => {
+                carried::restore(self, cue, cast, performance);
             }
             Self::Morph { name, weight } => {
                 for track in cast.solid(node).map(|own| morph_tracks(own.solid.asset(), name)).unwrap_or_default() {

@@ -1,15 +1,17 @@
 //! The actions of a shot.
 
-use glam::{Affine3A, DAffine2};
+use glam::{Affine3A, DAffine2, DVec2};
 
 use super::Time;
+use crate::acting::{Gaze, Hand, Seat, Spot};
 use crate::base::color::Color;
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::face::expression::Look;
+use crate::face::expression::{self, Look};
 use crate::input::Named;
 use crate::motion::Easing;
-use crate::motion::presets::Preset;
+use crate::motion::presets::{Act, Preset, Side};
 use crate::motion::property::Property;
+use crate::motion::spring::Bob;
 use crate::rig3d::Limpness;
 
 /// One entry of an action list.
@@ -160,6 +162,8 @@ pub struct Play {
     pub animation: Named,
     /// The preset of that name, with the author's arguments. The target's own animation comes first.
     pub preset: Option<Preset>,
+    /// Or the act of that name, which a model's clip also comes before.
+    pub act: Option<Act>,
     /// The arguments that were given, each with the place of its value.
     pub arguments: Vec<Named>,
     pub scene_arguments: SceneArguments,
@@ -180,6 +184,7 @@ impl Play {
         Self {
             animation,
             preset: None,
+            act: None,
             arguments: Vec::new(),
             scene_arguments: SceneArguments::default(),
             duration: None,
@@ -201,11 +206,24 @@ impl Play {
     }
 }
 
-/// The arguments that presets have only in a scene.
+/// The arguments that presets and acts have only in a scene.
 #[derive(Clone, Default)]
 pub struct SceneArguments {
-    /// The points that a walk goes through.
-    pub route: Vec<Point>,
+    /// The places that a walk goes through, or the one that an act's `to` names.
+    pub route: Vec<Toward>,
+    pub distance: Option<f64>,
+    pub direction: Option<Side>,
+    pub on: Option<Toward>,
+    pub what: Option<Named>,
+    pub with: Option<Named>,
+    /// The side that is in the hand's name.
+    pub hand: Option<Side>,
+    pub is_instant: bool,
+    pub opens_at_speed: bool,
+    /// These three have their format's defaults, unless they are given.
+    pub is_planted: bool,
+    pub faces_its_way: bool,
+    pub turns_through_views: bool,
     pub clip: Option<Named>,
     /// A walk's speed over the ground.
     pub speed: Option<f64>,
@@ -235,9 +253,18 @@ pub struct Point {
 
 #[derive(Clone)]
 pub enum Toward {
-    /// An entity, a part or a bone.
+    /// An entity, a mark, a part or a bone.
     Named(Named),
     Point(Point),
+}
+
+impl Toward {
+    pub fn place(&self) -> &Place {
+        match self {
+            Self::Named(named) => &named.place,
+            Self::Point(point) => &point.place,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -247,6 +274,8 @@ pub struct Expression {
     /// To the end of the shot, when absent.
     pub duration: Option<f64>,
     pub blend: Option<f64>,
+    /// It is one of the ready-made looks, and not only some axes to add to one.
+    pub is_whole: bool,
 }
 
 #[derive(Clone)]
@@ -267,6 +296,11 @@ pub struct Attach {
 pub enum Grip {
     Flat(DAffine2),
     Solid(Affine3A),
+    /// The thing's point `grip` stays on its holder's point `palm`, and it is neither turned nor mirrored.
+    Upright {
+        grip: DVec2,
+        palm: DVec2,
+    },
 }
 
 #[derive(Clone)]
@@ -304,4 +338,20 @@ pub enum Restore {
     },
     /// The path of the node that it is painted after.
     PaintAfter(String),
+    Mood(expression::Expression),
+    Seat(Seat),
+    /// The index of a hand, and what it is reaching for.
+    Reach(usize, Pinned<Hand>),
+    /// What `look_at` has it looking at.
+    Look(Pinned<Gaze>),
+    /// Whom it is listening or speaking to.
+    Attention(Pinned<Spot>),
+    Swing(Bob),
+}
+
+/// Something with a spot in it. Nodes are numbered afresh in each shot, so the path of the spot's node goes with it.
+#[derive(Clone)]
+pub struct Pinned<T> {
+    pub value: T,
+    pub path: Option<String>,
 }

@@ -27,8 +27,10 @@ pub struct Line {
     pub subtitle: Option<String>,
     /// It is meant to carry on after its shot.
     pub runs_on: bool,
-    /// A humanoid model gestures as it speaks.
+    /// Its speaker's hands join in.
     pub gestures: bool,
+    /// Who it is said to, and whether the film knows them, so that they need not be in the shot.
+    pub to: Option<(Named, bool)>,
 }
 
 pub enum LineStart {

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::face::expression::{AXIS_NAMES, LOOKS};
 use crate::input::{Dialect, Fields, Keys, Named, Node, at_most};
-use crate::motion::presets::Preset;
+use crate::motion::presets::{self, Act, Preset};
 use crate::motion::property::{Owner, PAINT_AFTER, PropertyName, Unit};
 use crate::rig2d::rig::VIEW;
 use crate::rig3d::Limpness;
@@ -274,8 +274,8 @@ static PLAY: KeyTable = action_keys!(
         TARGET,
         key(
             "animation",
-            Shape::Either(&[Shape::Word(|| Preset::NAMES.into()), Shape::Text]),
-            "A preset, a gesture, a rig's animation or a clip.",
+            Shape::Either(&[Shape::Word(presets::names), Shape::Text]),
+            "A preset, an act, a gesture, a rig's animation or a clip.",
         ),
         key("args", Shape::Entries(&Shape::Any), "A preset's or a gesture's arguments."),
         key("clip", models::CLIP, "A model's clip."),
@@ -311,13 +311,14 @@ fn play(fields: &Fields, context: &Context) -> Option<Effect> {
         waits_out_hard_turn: context.defaults.waits_out_hard_turns,
         ..Play::plain(animation?)
     };
+    let name = &play.animation.name;
     if !clip.by_name {
-        play.preset = Preset::named(&play.animation.name);
+        play.preset = Preset::named(name);
+        play.act = Act::named(name);
     }
-    if let Some(preset) = &mut play.preset
-        && let Some(args) = fields.get("args")
-    {
-        play.scene_arguments = arguments::fill(preset, args, context).unwrap_or_default();
+    if play.preset.is_some() || play.act.is_some() {
+        let given = fields.get("args").and_then(|args| arguments::fill(name, play.preset.as_mut(), args, context));
+        play.scene_arguments = given.unwrap_or_else(|| arguments::usual(name, context));
     }
     Some(Effect::Play(Box::new(play)))
 }
@@ -355,6 +356,7 @@ fn expression(fields: &Fields, context: &Context) -> Option<Effect> {
         intensity: fields.optional("intensity", Node::non_negative).unwrap_or(1.0),
         duration: fields.optional("duration", |node| context.duration(node)),
         blend: fields.optional("blend", |node| context.time(node)),
+        is_whole: fields.get("preset").is_some(),
     }))
 }
 
@@ -398,7 +400,7 @@ static LOOK_AT: KeyTable = action_keys!(
     "a look_at",
     [
         TARGET,
-        key("toward", TOWARD, "An entity, a bone, a point or camera3d; null lets go."),
+        key("toward", TOWARD, "An entity, a part, a mark, a bone, a point, or root or camera3d; null lets go."),
         key("within", Shape::Number, "It looks only while the other is this near."),
     ]
 );

@@ -2,31 +2,42 @@
 
 use super::context::Context;
 use super::models::CLIP;
-use super::values::{EASING, GAIT, SIDE, TOWARD, easing, or_null, point, side, toward};
+use super::values::{EASING, GAIT, SIDE, TOWARD, easing, or_null, side, toward};
 use crate::base::diagnostic::Diagnostic;
 use crate::import::gait;
 use crate::input::{Dialect, Fields, Keys, Node, Reader};
-use crate::motion::presets::Preset;
 use crate::motion::presets::arguments::{Argument, Slot, Unit};
 use crate::motion::presets::in_scenes::{Form, scene_arguments};
-use crate::scene::keys::{Key, Shape, key};
-use crate::scene::model::{Point, SceneArguments};
+use crate::motion::presets::{Preset, Side};
+use crate::scene::keys::{Key, Shape, key, words};
+use crate::scene::model::{SceneArguments, Toward};
 
 /// Facts about the figure that the timeline supplies.
 const READ_OFF_THE_TIMELINE: [&str; 4] = ["target", "rest", "parts", "scale"];
 
-/// The keys that the `args` of the preset of this name may have.
+const HANDS: [(&str, Side); 4] = [("l", Side::Left), ("r", Side::Right), ("left", Side::Left), ("right", Side::Right)];
+
+/// Whether each goes through the rig's views.
+const TURN_STYLES: [(&str, bool); 2] = [("views", true), ("flip", false)];
+
+/// The keys that the `args` of the preset or the act of this name may have.
 pub fn argument_keys(name: &str) -> Vec<Key> {
-    let Some(mut preset) = Preset::named(name) else { return Vec::new() };
-    let mut keys: Vec<Key> =
-        preset.arguments().iter().map(|own| key(own.name, shape_of(own), own.description.trim())).collect();
+    let mut keys = Vec::new();
+    if let Some(mut preset) = Preset::named(name) {
+        keys.extend(preset.arguments().iter().map(|own| key(own.name, shape_of(own), own.description.trim())));
+    }
     for added in scene_arguments(name) {
         let shape = match added.form {
-            Form::Route => Shape::OneOrMore(&Shape::NUMBERS),
+            Form::Route => Shape::OneOrMore(&TOWARD),
             Form::Time => Shape::Quantity,
             Form::Clip => CLIP,
             Form::Number => Shape::Number,
             Form::Subject => TOWARD,
+            Form::Name => Shape::Text,
+            Form::Switch => Shape::Boolean,
+            Form::Hand => Shape::Word(|| words(&HANDS)),
+            Form::Side => SIDE,
+            Form::TurnStyle => Shape::Word(|| words(&TURN_STYLES)),
         };
         keys.push(key(added.name, shape, added.description));
     }
@@ -54,11 +65,20 @@ pub fn until<'a>(play: &Fields<'a>) -> Option<&'a Node> {
     if takes_it { play.get("args")?.get("until") } else { None }
 }
 
-/// Gives `preset` its own arguments, and returns those that a scene adds.
-pub fn fill(preset: &mut Preset, args: &Node, context: &Context) -> Option<SceneArguments> {
-    let name = preset.name();
-    let is_turn = matches!(preset, Preset::Turn(_));
-    let own = preset.arguments();
+/// The arguments that a scene adds to the preset or the act of this name, when none is given.
+pub fn usual(name: &str, context: &Context) -> SceneArguments {
+    SceneArguments {
+        is_planted: context.defaults.plants_walks,
+        faces_its_way: context.defaults.plants_walks || name != "walk",
+        turns_through_views: context.defaults.turns_through_views,
+        ..SceneArguments::default()
+    }
+}
+
+/// Gives `preset` its own arguments, and returns those that a scene adds. With no preset, `name` is an act's.
+pub fn fill(name: &str, preset: Option<&mut Preset>, args: &Node, context: &Context) -> Option<SceneArguments> {
+    let is_turn = matches!(preset, Some(Preset::Turn(_)));
+    let own = preset.map(Preset::arguments).unwrap_or_default();
     let added = scene_arguments(name);
     let names: Vec<&str> = own.iter().map(|own| own.name).chain(added.iter().map(|added| added.name)).collect();
     let what = format!("the arguments of `{name}`");
@@ -78,8 +98,24 @@ pub fn fill(preset: &mut Preset, args: &Node, context: &Context) -> Option<Scene
 
     // Another preset may have an argument of its own by one of these names, as a turn has `to`.
     let if_added = |key| if added.iter().any(|added| added.name == key) { key } else { "" };
+    let is_route = added.iter().any(|added| added.form == Form::Route);
+    let read_to = |node: &Node| if is_route { route(node) } else { Ok(vec![toward(node)?]) };
+    let switch = |key, usual| fields.optional(if_added(key), Node::boolean).unwrap_or(usual);
+    let style = fields.optional(if_added("style"), |node| node.choice("style of turn", &TURN_STYLES));
+    let usual = usual(name, context);
     Some(SceneArguments {
-        route: fields.optional(if_added("to"), route).unwrap_or_default(),
+        route: fields.optional(if_added("to"), read_to).unwrap_or_default(),
+        distance: fields.optional(if_added("distance"), Node::number),
+        direction: fields.optional(if_added("direction"), side),
+        on: fields.optional(if_added("on"), toward),
+        what: fields.optional(if_added("what"), Node::named),
+        with: fields.optional(if_added("with"), Node::named),
+        hand: fields.optional(if_added("hand"), |node| node.choice("hand", &HANDS)),
+        is_instant: switch("instant", false),
+        opens_at_speed: switch("moving", false),
+        is_planted: switch("planted", usual.is_planted),
+        faces_its_way: switch("turn", usual.faces_its_way),
+        turns_through_views: style.unwrap_or(usual.turns_through_views),
         clip: fields.optional(if_added("clip"), Node::named),
         speed: fields.optional(if_added("speed"), Node::positive),
         toward: fields.optional(if_added("toward"), toward),
@@ -88,11 +124,14 @@ pub fn fill(preset: &mut Preset, args: &Node, context: &Context) -> Option<Scene
     })
 }
 
-/// One point, or a list of them.
-fn route(node: &Node) -> Result<Vec<Point>, Diagnostic> {
-    match node.list()? {
-        points @ [first, ..] if first.is_list() => points.iter().map(point).collect(),
-        _ => Ok(vec![point(node)?]),
+/// One point or name, or a list of them.
+fn route(node: &Node) -> Result<Vec<Toward>, Diagnostic> {
+    match node.list() {
+        // A word beside a number is a point that was mistyped.
+        Ok(places @ [first, ..]) if first.is_list() || places.iter().all(|place| place.number().is_err()) => {
+            places.iter().map(toward).collect()
+        }
+        _ => Ok(vec![toward(node)?]),
     }
 }
 

@@ -41,7 +41,8 @@ static LINE: KeyTable = KeyTable {
         key("gain_db", Shape::Number, "Louder or quieter."),
         key("subtitle", Shape::Text, "Other words to show, or false for none."),
         key("run_on", Shape::Boolean, "It carries on into the next shot."),
-        key("gestures", Shape::Boolean, "Whether a humanoid model gestures as it speaks."),
+        key("gestures", Shape::Boolean, "Whether its speaker's hands join in."),
+        key("to", Shape::Text, "Who it is said to; root is the camera."),
     ]],
 };
 
@@ -69,8 +70,9 @@ pub fn read(
                 .ok(at_most(spoken.text.len(), limits::TEXT_BYTES, "bytes in a line", &node.place))
                 .is_some()
         {
+            let to = fields.optional("to", Node::named).map(|to| (to.clone(), may_be_off_screen(&to.name)));
             let may_be_off_screen = may_be_off_screen(&spoken.speaker.name);
-            lines.push(Arc::new(Line { may_be_off_screen, ..line(spoken, &fields, voices, context) }));
+            lines.push(Arc::new(Line { may_be_off_screen, to, ..line(spoken, &fields, voices, context) }));
         } else if let Some(Ok(id)) = node.get("id").map(Node::text) {
             unread_ids.push(id.into());
         }
@@ -148,6 +150,7 @@ fn line(spoken: Spoken, fields: &Fields, voices: Option<&Voices>, context: &Cont
         runs_on: fields.optional("run_on", Node::boolean).unwrap_or(false),
         gestures: fields.optional("gestures", Node::boolean).unwrap_or(true),
         may_be_off_screen: false,
+        to: None,
         start: start.unwrap_or(LineStart::After(0.0)),
         speaker,
         text,

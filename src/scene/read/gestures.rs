@@ -27,7 +27,7 @@ pub static GESTURE: KeyTable = KeyTable {
 };
 
 /// The keys whose values name something on the stage.
-const TARGET_KEYS: [&str; 4] = ["target", "to", "toward", "other"];
+const TARGET_KEYS: [&str; 7] = ["target", "to", "toward", "other", "on", "what", "with"];
 
 /// A film's gestures, as they are written.
 #[derive(Default)]

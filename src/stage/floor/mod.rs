@@ -140,7 +140,7 @@ impl Stage {
     }
 
     /// An entity's own values at `time`, by the timeline alone.
-    fn written_values(&self, root: NodeId, time: f64) -> FlatValues {
+    pub(super) fn written_values(&self, root: NodeId, time: f64) -> FlatValues {
         let mut values = self.nodes[root.0].rest;
         for (_, track, channel) in self.timeline.of(root) {
             if let Track::Property(property) = *track

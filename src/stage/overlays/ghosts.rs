@@ -53,7 +53,7 @@ impl Stage {
                 continue;
             }
             let mut moved = Vec::new();
-            for &part in then.paint_orders[entity] {
+            for &part in then.paint_orders[entity].iter() {
                 let earlier = picture(actor.root.part(part), &then, &placed_then);
                 if earlier != picture(actor.root.part(part), &now, &placed_now) {
                     moved.push(part);
@@ -61,7 +61,7 @@ impl Stage {
                 }
             }
             // Of scenery only the moving pieces stand in front of their ghosts, or its sky would hide them all.
-            let in_front = if actor.face.is_some() { now.paint_orders[entity] } else { &moved };
+            let in_front = if actor.face.is_some() { &*now.paint_orders[entity] } else { &moved };
             for &part in in_front {
                 ghost.now.extend(picture(actor.root.part(part), &now, &placed_now));
             }

@@ -5,7 +5,7 @@ use glam::{DAffine2, DVec2};
 use super::Pose;
 use crate::motion::property::Property;
 use crate::motion::values::FlatValues;
-use crate::scene::model::Grip;
+use crate::scene::model::{Entity, FlatKind, Grip};
 use crate::stage::Stage;
 use crate::stage::holding::{Hold, Opening};
 use crate::stage::landing::Landing;
@@ -75,12 +75,61 @@ impl Stage {
     /// `pose` has the held thing as its own actions leave it, which carry on while it is held.
     fn held_transform(&self, index: usize, pose: &Pose) -> DAffine2 {
         let hold = &self.holds[index];
+        let elapsed = self.rate.seconds(self.rate.position_of(pose.time) - f64::from(hold.first));
+        if let Some(Grip::Upright { grip, palm }) = hold.attach.grip {
+            return self.held_upright(hold, grip, palm, hold.slide(elapsed), pose);
+        }
         let Opening { mut grip, own } = *hold.opening.get_or_init(|| self.opening_of(index));
         if let Some(point) = &hold.attach.at {
-            let elapsed = self.rate.seconds(self.rate.position_of(pose.time) - f64::from(hold.first));
             grip.translation = grip.translation.lerp(DVec2::from_slice(&point.numbers), hold.slide(elapsed));
         }
-        self.holder_transform(hold, pose) * grip * inverse(own) * pose.values[hold.held.0].transform()
+        let unheld = pose.values[hold.held.0].transform();
+        let held = self.holder_transform(hold, pose) * grip * inverse(own) * unheld;
+        let is_mirrored = held.matrix2.determinant() * unheld.matrix2.determinant() < 0.0;
+        match self.entity_of(hold.held).and_then(Entity::flat) {
+            Some(text) if is_mirrored && self.keeps_text_legible && text.kind == FlatKind::Text => {
+                // It is turned back about its own middle, so that it covers the same place.
+                let middle = text.rig.bounds().map_or(0.0, |ink| (ink.min.x + ink.max.x) / 2.0);
+                held * DAffine2::from_cols(DVec2::NEG_X, DVec2::Y, DVec2::X * 2.0 * middle)
+            }
+            _ => held,
+        }
+    }
+
+    /// `taken` is how far the thing has come from where it lay into the hand, from 0 to 1.
+    fn held_upright(&self, hold: &Hold, grip: DVec2, palm: DVec2, taken: f64, pose: &Pose) -> DAffine2 {
+        let hand = hold.holder.node;
+        let holder = &pose.values[lineage(&self.nodes, hand).last().unwrap_or(hand).0];
+        let lying = pose.values[hold.held.0];
+        // It is as far away as whoever carries it.
+        let mut own = lying;
+        self.undo_distance(hold.held, &mut own);
+        let nearness = self.floor.map_or(1.0, |floor| floor.scale_at(holder[Property::Y]));
+        let tipped = pose.tipped.iter().find(|(node, _)| *node == hand).map_or(0.0, |&(_, angle)| angle);
+        own[Property::Rotation] += tipped * holder[Property::ScaleX].signum();
+        let matrix = lying.transform().matrix2 * (1.0 - taken) + own.transform().matrix2 * nearness * taken;
+        let at = lying.transform().transform_point2(grip).lerp(self.to_stage(hand, pose).transform_point2(palm), taken);
+        DAffine2::from_mat2_translation(matrix, at - matrix * grip)
+    }
+
+    /// Paints the arms of two who embrace round both of their bodies.
+    pub(in crate::stage) fn interleave_embraces(&self, order: &mut [NodeId], time: f64) {
+        for embrace in self.embraces.iter().filter(|embrace| (embrace.start..embrace.end).contains(&time)) {
+            let is_theirs = |node| embrace.figures.iter().any(|(root, _)| is_within(&self.nodes, node, *root));
+            let places: Vec<usize> = (0..order.len()).filter(|&place| is_theirs(order[place])).collect();
+            let mut parts: Vec<NodeId> = places.iter().map(|&place| order[place]).collect();
+            parts.sort_by_key(|&part| {
+                let mut arms = embrace.figures.iter().flat_map(|(_, arms)| arms);
+                match arms.find(|(arm, _)| is_within(&self.nodes, part, *arm)) {
+                    Some((_, true)) => 0,
+                    None => 1,
+                    Some((_, false)) => 2,
+                }
+            });
+            for (place, part) in places.into_iter().zip(parts) {
+                order[place] = part;
+            }
+        }
     }
 
     fn opening_of(&self, index: usize) -> Opening {
@@ -89,7 +138,7 @@ impl Stage {
         let own = pose.values[hold.held.0].transform();
         let grip = match hold.attach.grip {
             Some(Grip::Flat(grip)) => grip,
-            Some(Grip::Solid(_)) | None => inverse(self.holder_transform(hold, &pose)) * own,
+            Some(Grip::Solid(_) | Grip::Upright { .. }) | None => inverse(self.holder_transform(hold, &pose)) * own,
         };
         Opening { grip, own }
     }
@@ -108,7 +157,10 @@ impl Stage {
         self.undo_distance(hold.held, &mut values);
         let changed = PLACING.into_iter().filter(|&property| values[property] != own[property]);
         let landing = changed.map(|property| (property, values[property])).collect();
-        (landing, Grip::Flat(inverse(self.holder_transform(hold, &pose)) * transform))
+        match hold.attach.grip {
+            Some(upright @ Grip::Upright { .. }) => (landing, upright),
+            _ => (landing, Grip::Flat(inverse(self.holder_transform(hold, &pose)) * transform)),
+        }
     }
 
     /// The highest part above `node` that carries nothing but the way down to it.

@@ -1,17 +1,24 @@
 //! Poses flat nodes. Each step is a pure function of the time and of the steps before it.
 
+mod figure;
 mod flex;
 mod holding;
 mod joints;
 mod placing;
+mod springs;
 mod views;
 
+use std::borrow::Cow;
+
+pub use figure::BodyCues;
 pub use flex::Chains;
 pub use placing::Placed;
+pub use springs::Springs;
 
 use super::timeline::Track;
 use super::tree::NodeId;
 use super::{Actor, Stage};
+use crate::acting::Intent;
 use crate::motion::INSTANT;
 use crate::motion::channel::{Shown, Source};
 use crate::motion::property::Property;
@@ -25,9 +32,11 @@ pub struct Pose<'a> {
     /// For each node, the index of its part's drawing.
     pub drawings: Vec<usize>,
     /// For each entity, its parts from back to front.
-    pub paint_orders: Vec<&'a [usize]>,
+    pub paint_orders: Vec<Cow<'a, [usize]>>,
     /// The keys that faces chose, each as a node, a set and a key.
     pub face_keys: Vec<(NodeId, usize, usize)>,
+    /// The hands that tip what they hold, each with how far clockwise in its rig's space.
+    tipped: Vec<(NodeId, f64)>,
 }
 
 impl Stage {
@@ -37,24 +46,61 @@ impl Stage {
 
     /// The pose as it would be with only the first `holds` of the shot's holds.
     fn pose_holding(&self, time: f64, holds: usize) -> Pose<'_> {
+        let mut pose = self.pose_of_bodies(time, holds);
+        if !self.is_hushed {
+            self.swing_springs(&mut pose);
+        }
+        self.settle(holds, pose)
+    }
+
+    fn pose_before_springs(&self, time: f64) -> Pose<'_> {
+        self.settle(self.holds.len(), self.pose_of_bodies(time, self.holds.len()))
+    }
+
+    /// Every entity by itself, before anything holds it.
+    fn pose_of_bodies(&self, time: f64, holds: usize) -> Pose<'_> {
+        let intents: Vec<Option<Intent>> =
+            self.actors.iter().map(|actor| self.intent_of(actor.as_ref()?, time)).collect();
+        let pose = self.pose_with(time, &intents, None);
+        // A hand that goes to another hand, or to something held, needs a first pose to find where that is.
+        if !intents.iter().flatten().flat_map(Intent::spots).any(|spot| self.needs_scouting(&spot, time)) {
+            return pose;
+        }
+        self.pose_with(time, &intents, Some(&self.settle(holds, pose)))
+    }
+
+    fn pose_with(&self, time: f64, intents: &[Option<Intent>], scouted: Option<&Pose>) -> Pose<'_> {
         let mut pose = Pose {
             time,
             values: self.nodes.iter().map(|node| node.rest).collect(),
             drawings: vec![0; self.nodes.len()],
             paint_orders: Vec::with_capacity(self.actors.len()),
             face_keys: Vec::new(),
+            tipped: Vec::new(),
         };
-        for actor in &self.actors {
-            let paint_order = actor.as_ref().map(|actor| self.apply_views_and_face(actor, &mut pose));
-            pose.paint_orders.push(paint_order.unwrap_or_default());
+        let mut acted = Vec::new();
+        for (entity, (actor, intent)) in self.actors.iter().zip(intents).enumerate() {
+            let Some(actor) = actor else {
+                pose.paint_orders.push(Cow::default());
+                continue;
+            };
+            let acting = intent.as_ref().map(|intent| (intent, self.regard_of(actor, intent, time, scouted)));
+            let paint_order = self.apply_views_and_face(actor, acting.as_ref(), &mut pose);
+            pose.paint_orders.push(paint_order);
+            acted.extend(acting.map(|(intent, regard)| (entity, intent, regard)));
         }
         self.apply_timeline(&mut pose);
         for actor in self.actors.iter().flatten() {
             self.scale_into_distance(actor.root, &mut pose.values[actor.root.0]);
-        }
-        for actor in self.actors.iter().flatten() {
             self.bend_joints(actor, &mut pose);
         }
+        for (entity, intent, regard) in acted {
+            self.act(entity, intent, &regard, scouted, &mut pose);
+        }
+        pose
+    }
+
+    fn settle<'a>(&self, holds: usize, mut pose: Pose<'a>) -> Pose<'a> {
         self.apply_holds(holds, &mut pose);
         self.drift_with_camera(&mut pose);
         pose

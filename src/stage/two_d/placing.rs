@@ -91,7 +91,7 @@ impl Stage {
         placed
     }
 
-    /// For each node, whether the scene reuses art and the node itself has been held or begun to move by `time`.
+    /// For each node, whether the scene reuses art and the node itself acts, or has been held or begun to move by `time`.
     fn sampled_nodes(&self, time: f64) -> Vec<bool> {
         let mut sampled = vec![false; self.nodes.len()];
         if !self.reuses_art {
@@ -99,6 +99,9 @@ impl Stage {
         }
         for hold in &self.holds {
             sampled[hold.held.0] |= self.time_of(hold.first) <= time;
+        }
+        for actor in self.actors.iter().flatten() {
+            sampled[actor.root.0] |= actor.cues.is_acting();
         }
         for (index, has_moved) in sampled.iter_mut().enumerate() {
             for (_, track, channel) in self.timeline.of(NodeId(index)) {

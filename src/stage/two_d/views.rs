@@ -1,8 +1,12 @@
 //! What a rig's swap sets and its face do to its parts, and which drawing each part shows.
 
+use std::borrow::Cow;
+
 use super::Pose;
+use crate::acting::Intent;
 use crate::motion::channel::{Shown, Source};
 use crate::rig2d::face::{EYELID, FaceSwap, OPEN, VISEME};
+use crate::rig2d::posing::{self, Regard, TurnedHead};
 use crate::rig2d::rig::family_of;
 use crate::stage::timeline::Track;
 use crate::stage::tree::NodeId;
@@ -24,33 +28,79 @@ impl Swap {
 
 impl Stage {
     /// Applies the actor's views and face, chooses its drawings, and returns its paint order.
-    pub(super) fn apply_views_and_face<'a>(&self, actor: &'a Actor, pose: &mut Pose) -> &'a [usize] {
+    pub(super) fn apply_views_and_face<'a>(
+        &self,
+        actor: &'a Actor,
+        acting: Option<&(&Intent, Regard)>,
+        pose: &mut Pose,
+    ) -> Cow<'a, [usize]> {
         let Actor { root, rig, .. } = actor;
+        let head_view = match acting {
+            Some((_, regard)) => regard.view,
+            None => self.own_head_view(actor, pose.time),
+        };
+        let turned = head_view.and_then(|key| TurnedHead::new(rig, key));
         let mut paint_order = &rig.paint_order;
-        let mut banks = Vec::new();
+        let mut banks: Vec<&(usize, usize)> = Vec::new();
         for swap in self.swaps(*root, pose.time) {
             let Some(set) = swap.set else { continue };
             let key = &rig.sets[set].keys[swap.index()];
+            let turned = turned.as_ref().filter(|turned| turned.set == set);
             for (part, shift) in &key.pose {
-                shift.apply(&mut pose.values[root.part(*part).0]);
+                if !turned.is_some_and(|turned| turned.places(*part)) {
+                    shift.apply(&mut pose.values[root.part(*part).0]);
+                }
             }
             paint_order = key.paint_order.as_ref().unwrap_or(paint_order);
-            banks.extend_from_slice(&key.banks);
+            banks.extend(key.banks.iter().filter(|&&(part, _)| !turned.is_some_and(|turned| turned.draws(part))));
         }
-        let face = actor.face.as_ref().map(|face| face.pose(rig, pose.time)).unwrap_or_default();
+        if let Some(turned) = &turned {
+            for (part, shift) in turned.key.pose.iter().filter(|&&(part, _)| turned.places(part)) {
+                shift.apply(&mut pose.values[root.part(*part).0]);
+            }
+            banks.extend(turned.key.banks.iter().filter(|&&(part, _)| turned.draws(part)));
+        }
+
+        let face_acting = acting.map(|(_, regard)| regard.face).unwrap_or_default();
+        let mut face = actor.face.as_ref().map(|face| face.pose(rig, pose.time, &face_acting)).unwrap_or_default();
         for (part, shift) in &face.shifts {
             shift.apply(&mut pose.values[root.part(*part).0]);
+        }
+        if let Some((intent, regard)) = acting {
+            face.swaps.extend(posing::drawings(rig, intent, regard.has_lap));
         }
         for part in 0..rig.parts.len() {
             if rig.parts[part].drawings.len() > 1 || face.swaps.iter().any(|swap| swap.part == part) {
                 self.choose_drawing(actor, part, &face.swaps, pose);
             }
         }
+        if let Some(turned) = &turned {
+            for part in rig.redrawn_by([&rig.sets[turned.set]]).filter(|&part| turned.draws(part)) {
+                pose.drawings[root.part(part).0] = turned.key.drawing_of(part).unwrap_or(0);
+            }
+            pose.face_keys.extend(head_view.map(|key| (root.part(turned.head.part), turned.set, key)));
+        }
         // A view may have its own bank of a part's drawings, such as mouths seen from the side.
-        for (part, offset) in banks {
+        for &(part, offset) in banks {
             pose.drawings[root.part(part).0] += offset;
         }
-        paint_order
+        match turned {
+            Some(turned) => Cow::Owned(turned.paint_order(rig, paint_order)),
+            None => Cow::Borrowed(paint_order),
+        }
+    }
+
+    /// The key of the rig's `view` set that the timeline gives `node`.
+    pub(super) fn view_of(&self, actor: &Actor, node: NodeId, time: f64) -> Option<usize> {
+        let set = actor.rig.body().view_set?;
+        self.swaps(node, time).find(|swap| swap.set == Some(set)).map(Swap::index)
+    }
+
+    /// A view that the author has given a character's head, and not its body.
+    pub(super) fn own_head_view(&self, actor: &Actor, time: f64) -> Option<usize> {
+        actor.face.as_ref()?;
+        let head = actor.root.part(actor.rig.body().head.as_ref()?.part);
+        self.view_of(actor, head, time).filter(|&key| key != self.view_of(actor, actor.root, time).unwrap_or(0))
     }
 
     fn choose_drawing(&self, actor: &Actor, part: usize, face_swaps: &[FaceSwap], pose: &mut Pose) {
@@ -102,5 +152,7 @@ fn yields(actor: &Actor, authored: Swap, face: &FaceSwap) -> bool {
     let set = &actor.rig.sets[set];
     // Opening the eyes hands them back to their blinks.
     let opens_eyes = set.name == EYELID && set.keys[authored.index()].name == OPEN;
-    opens_eyes || face.line_start.is_some_and(|start| start >= since)
+    // Putting a hand back to rest hands it back to the acts.
+    let rests_hand = set.name == posing::HAND && authored.index() == 0;
+    opens_eyes || rests_hand || face.line_start.is_some_and(|start| start >= since)
 }

@@ -1,13 +1,13 @@
 //! Plays a preset on a flat node, with what it needs read off the timeline.
 
-use super::flat_walk;
 use super::preset::{check_flat_arguments, check_timing, refused, timed};
+use super::{acts, flat_walk};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::diagnostic::Place;
 use crate::motion::curve::Tween;
-use crate::motion::presets::{self, FaceToward, Nod, Preset, Side, SpeechPulse, Turn};
+use crate::motion::presets::{self, FaceToward, Figure, Nod, Preset, Side, SpeechPulse, Turn, Walk};
 use crate::motion::property::Property;
 use crate::motion::{Action, Change, Leaf, Rest, Value};
+use crate::resolve::actions::places::{Survey, Use};
 use crate::resolve::binding::{Binding, bind, key_called};
 use crate::resolve::performance::Entrance;
 use crate::resolve::performance::{Cue, Pass, Performance};
@@ -27,13 +27,36 @@ pub fn play(
     check_timing(play)?;
     check_flat_arguments(play, preset)?;
     let route = flat_walk::route(play, cue, pass, performance)?;
-    let action = match (preset, &route) {
-        (Preset::Walk(args), Some(route)) => {
-            let routed = Preset::Walk(Box::new(args.clone().distance(flat_walk::signed_length(route))));
-            expand(play, &routed, cue, pass, performance)?
+    let action = match preset {
+        Preset::Walk(args) => {
+            let mut routed = args.clone();
+            if let Some(route) = &route {
+                routed.distance = Some(flat_walk::signed_length(route));
+            }
+            // A planted walk takes the same arguments, so they are checked as for one of a single step.
+            presets::walk(
+                "",
+                &Figure::default(),
+                &Walk { legs: None, arms: None, ..*routed.clone() }.steps(args.steps.unwrap_or(1).min(1)),
+            )
+            .map_err(|error| refused(play, &error))?;
+            if let Some(end) = acts::planted_walk(play, args, route.as_deref(), cue, pass, performance)? {
+                return Ok(end);
+            }
+            if let Some(view) = acts::face_its_way(play, args, route.as_deref(), cue, pass, performance)?
+                && args.view.is_empty()
+            {
+                routed.view = view;
+            }
+            expand(play, &Preset::Walk(routed), cue, pass, performance)?
         }
         _ => expand(play, preset, cue, pass, performance)?,
     };
+    if let Some((turn, view)) = as_turn(play, preset, cue, pass, performance)?
+        && let Some(end) = acts::turn_through_views(play, &turn, view, cue, pass, performance)?
+    {
+        return Ok(end);
+    }
     let (mut leaves, end) = timed(&action, play, cue.start)?;
     if matches!(preset, Preset::Hop(_) | Preset::Waddle(_) | Preset::Walk(_)) {
         write_lift(&leaves, cue, pass, performance);
@@ -165,7 +188,7 @@ fn expand(
             turn.map(|turn| waiting_out(turn, args.duration))
         }
         Preset::FaceToward(args) => {
-            let other = Rest::default().x(x_of_other(&args.other, play.place_of("other"), start, pass, performance)?);
+            let other = Rest::default().x(x_of_other(play, &args.other, start, pass, performance)?);
             let from_direction = args.from_direction.or(facing);
             let step_hz = args.step_hz.or(cast.step_hz(node));
             let turn =
@@ -180,13 +203,41 @@ fn expand(
     action.map_err(|error| refused(play, &error))
 }
 
+/// The turn that `preset` comes to if it is one, and the name of its argument for the view.
+fn as_turn(
+    play: &Play,
+    preset: &Preset,
+    cue: &Cue,
+    pass: &Pass,
+    performance: &mut Performance,
+) -> Result<Option<(Turn, &'static str)>, Diagnostic> {
+    match preset {
+        Preset::Turn(args) => Ok(Some((*args.clone(), "to"))),
+        Preset::FaceToward(args) => {
+            let FaceToward { from_direction, duration, step_hz, .. } = **args;
+            let own = performance.property_at(pass.cast, cue.site.node, Property::X, cue.start);
+            let direction = Side::of(x_of_other(play, &args.other, cue.start, pass, performance)? - own);
+            let turn = Turn { to: args.view.clone(), direction, from_direction, duration, step_hz, ..Turn::default() };
+            Ok(Some((turn, "view")))
+        }
+        _ => Ok(None),
+    }
+}
+
 fn x_of_other(
+    play: &Play,
     other: &str,
-    place: &Place,
     time: f64,
     pass: &Pass,
     performance: &mut Performance,
 ) -> Result<f64, Diagnostic> {
+    let place = play.place_of("other");
+    if let Some(toward) = &play.scene_arguments.toward {
+        if !other.is_empty() {
+            return Err(place.error("`face_toward` cannot have both `other` and `toward`", "keep one of them"));
+        }
+        return Ok(Survey { pass, performance, time }.find(toward, Use::GoTo)?.map_or(0.0, |found| found.at.x));
+    }
     if other.is_empty() {
         return Err(place.error("`face_toward` needs someone to face", "add `args: {other: ID}`"));
     }

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
+use super::acts;
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::curve::Path;
 use crate::motion::presets::{Figure, Gait, Walk};
 use crate::motion::property::Property;
 use crate::motion::{Change, Leaf, Rest, sides};
-use crate::resolve::actions::subject::wrong_dimensions;
 use crate::resolve::binding::key_called;
 use crate::resolve::cast::Cast;
 use crate::resolve::performance::{Cue, Pass, Performance};
@@ -135,8 +135,7 @@ pub fn route(
     pass: &Pass,
     performance: &mut Performance,
 ) -> Result<Option<Vec<DVec2>>, Diagnostic> {
-    let points = &play.scene_arguments.route;
-    if points.is_empty() {
+    if play.scene_arguments.route.is_empty() {
         return Ok(None);
     }
     if let Some(other) = ["distance", "to_x"].into_iter().find(|other| play.has_argument(other)) {
@@ -146,10 +145,7 @@ pub fn route(
     let here =
         [Property::X, Property::Y].map(|axis| performance.property_at(pass.cast, cue.site.node, axis, cue.start));
     let mut route = vec![DVec2::from(here)];
-    for point in points {
-        let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
-        route.push(DVec2::new(x, y));
-    }
+    route.extend(acts::route_of(play, cue, pass, performance)?);
     Ok(Some(route))
 }
 

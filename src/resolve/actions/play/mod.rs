@@ -1,5 +1,6 @@
 //! `play` plays a rig's own animation, a model's clip, or a preset on either kind of figure.
 
+mod acts;
 mod animation;
 mod clip;
 mod flat_preset;
@@ -14,7 +15,7 @@ pub use model_walk::halt;
 
 use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
-use crate::motion::presets::Preset;
+use crate::motion::presets::{self, Preset};
 use crate::resolve::cast::SolidNode;
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::{ClipOptions, Play};
@@ -34,17 +35,15 @@ impl Perform for Play {
         let own = cast.whole_rig(node).map_or(&[][..], |rig| &rig.animations);
         let end = if let Some(animation) = own.iter().find(|animation| animation.name == self.animation.name) {
             animation::play(self, animation, cue, pass, performance)?
+        } else if self.clip.fade.is_some() && (self.preset.is_some() || self.act.is_some()) {
+            let help = "remove `fade`, which is for a rig's own animations and a model's clips";
+            return Err(self.animation.place.error("a preset starts from the pose it finds, and has no `fade`", help));
+        } else if let Some(act) = self.act {
+            acts::play(self, act, cue, pass, performance)?
         } else if let Some(preset) = &self.preset {
-            if self.clip.fade.is_some() {
-                let help = "remove `fade`, which is for a rig's own animations and a model's clips";
-                return Err(self
-                    .animation
-                    .place
-                    .error("a preset starts from the pose it finds, and has no `fade`", help));
-            }
             flat_preset::play(self, preset, cue, pass, performance)?
         } else {
-            let names = own.iter().map(|animation| animation.name.as_str()).chain(Preset::NAMES.iter().copied());
+            let names = own.iter().map(|animation| animation.name.as_str()).chain(presets::names());
             let names = names.chain(pass.settings.gestures.iter().map(String::as_str));
             return Err(self.animation.place.unknown("animation", &self.animation.name, names));
         };
@@ -72,6 +71,7 @@ impl Perform for Play {
         if let Some(Preset::Walk(walk)) = &mut self.preset {
             walk.distance = walk.distance.map(|distance| -distance);
         }
+        self.scene_arguments.distance = self.scene_arguments.distance.map(|distance| -distance);
         if let Some(Preset::Waddle(waddle)) = &mut self.preset {
             waddle.travel = -waddle.travel;
         }

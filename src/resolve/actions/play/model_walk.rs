@@ -15,7 +15,7 @@ use crate::resolve::actions::subject::wrong_dimensions;
 use crate::resolve::cast::{Cast, SolidNode};
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::rig3d::{AnimatedModel, ClipInstance, Obstacle, Stride, find_clip};
-use crate::scene::model::Play;
+use crate::scene::model::{Play, Toward};
 use crate::stage::three_d::acting::{Acting, ClipPlay, Journey, Pace, Pivot};
 use crate::stage::three_d::{acting_transform, shortest_turn};
 use crate::stage::timeline::Track;
@@ -192,7 +192,10 @@ fn waypoints(play: &Play, args: &Walk, figure: SolidNode, values: &SpatialValues
     let position = DVec3::from(Property::POSITION.map(|property| values[property]));
     let here = if on_stage { position.xzy() } else { position };
     let mut points = vec![here];
-    for point in &play.scene_arguments.route {
+    for toward in &play.scene_arguments.route {
+        let Toward::Point(point) = toward else {
+            return Err(toward.place().error("a model walks only to points", "give the place as numbers"));
+        };
         points.push(match point.numbers[..] {
             [x, y] if on_stage => DVec3::new(x, 0.0, y),
             [x, y, z] if !on_stage => DVec3::new(x, y, z),

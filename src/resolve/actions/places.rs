@@ -1,0 +1,261 @@
+//! Finds the entities, marks and points of the flat stage that acts are aimed at.
+
+use glam::{DAffine2, DVec2};
+
+use super::subject::wrong_dimensions;
+use crate::acting::{Gaze, Spot};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::geometry::Rect;
+use crate::input::Named;
+use crate::motion::property::Property;
+use crate::resolve::cast::Cast;
+use crate::resolve::performance::{Pass, Performance};
+use crate::rig2d::fittings::{GRIP, SEAT, TOP};
+use crate::scene::model::{Entity, Flat, FlatKind, FlatSpace, Toward};
+use crate::stage::holding::Site;
+use crate::stage::tree::{NodeId, lineage};
+
+/// What a thing is wanted for, which says which of its points is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Touch,
+    /// By a figure whose hips and knees are this high above its feet, on the stage.
+    Sit {
+        hips: f64,
+        knees: f64,
+    },
+    PutOn,
+    GoTo,
+}
+
+/// A place, as things stand when an act begins.
+#[derive(Clone, Copy)]
+pub struct Whereabouts {
+    pub spot: Spot,
+    /// Where that is on the stage.
+    pub at: DVec2,
+    /// The `y` of the floor under it, where that is known.
+    pub floor: Option<f64>,
+    /// The box around it, if it is a whole thing.
+    pub extent: Option<Rect>,
+}
+
+/// What a name stands for.
+enum Found {
+    Site(Site),
+    /// An entity, a point of its space, and perhaps the `y` of the floor there.
+    Mark(NodeId, DVec2, Option<f64>),
+}
+
+/// `None` is inside an entity that could not be read.
+fn look_up(named: &Named, cast: &Cast) -> Result<Option<Found>, Diagnostic> {
+    let mut marks: &[_] = &[];
+    if let Some((id, name)) = named.name.split_once('/')
+        && let Some(root) = cast.find(id, &named.place)?
+        && let Some(flat) = cast.entity(root).and_then(Entity::flat)
+    {
+        if let Some(mark) = flat.fittings.mark(name) {
+            return Ok(Some(Found::Mark(root, mark.at, mark.floor)));
+        }
+        marks = &flat.fittings.marks;
+    }
+    match cast.site(named) {
+        Ok(site) => Ok(site.map(Found::Site)),
+        Err(error) if marks.is_empty() => Err(error),
+        Err(error) => {
+            let names: Vec<&str> = marks.iter().map(|mark| mark.name.as_str()).collect();
+            Err(Diagnostic { help: format!("its marks are {}", names.join(", ")), ..error })
+        }
+    }
+}
+
+/// Whether a node is painted on the stage itself, where a cut-out can get at it.
+pub fn is_on_stage(node: NodeId, cast: &Cast) -> bool {
+    let Some(entity) = cast.entity(node) else { return false };
+    entity.flat().map_or(entity.solid().is_some_and(|solid| solid.on_stage()), |flat| flat.space == FlatSpace::Stage)
+}
+
+fn check_on_stage(node: NodeId, named: &Named, cast: &Cast) -> Result<(), Diagnostic> {
+    if is_on_stage(node, cast) {
+        return Ok(());
+    }
+    Err(named.place.error(format!("`{}` is not on the flat stage", named.name), "give a point instead"))
+}
+
+/// The middle of what `node` shows at rest, in its own space.
+fn middle_of(node: NodeId, cast: &Cast) -> DVec2 {
+    let Some(rig) = cast.rig(node) else { return DVec2::ZERO };
+    let ink = match cast.node(node).part {
+        Some(part) => rig.parts[part].drawings.first().map(|own| own.art.bounds().transformed(&own.placement)),
+        None => rig.bounds(),
+    };
+    ink.filter(|ink| !ink.is_empty()).map_or(DVec2::ZERO, |ink| (ink.min + ink.max) / 2.0)
+}
+
+/// Where one looks to look `node` in the face, if it is on the stage.
+pub fn face_of(node: NodeId, cast: &Cast) -> Option<Spot> {
+    if !is_on_stage(node, cast) {
+        return None;
+    }
+    if let Some(rig) = cast.whole_rig(node).filter(|_| cast.entity(node).and_then(Entity::character).is_some()) {
+        return Some(Spot::on(node.0, rig.body().build(rig, None).face));
+    }
+    Some(Spot { follows_acting: true, ..Spot::on(node.0, middle_of(node, cast)) })
+}
+
+/// The gaze by which the flat entity `looker` looks at `toward`.
+pub fn gaze_toward(toward: &Toward, looker: NodeId, cast: &Cast) -> Result<Gaze, Diagnostic> {
+    let named = match toward {
+        Toward::Named(named) => named,
+        Toward::Point(point) => {
+            let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
+            return Ok(Gaze::at(Spot::fixed(DVec2::new(x, y))));
+        }
+    };
+    let (node, spot) = match look_up(named, cast)? {
+        None => return Ok(Gaze::Free),
+        Some(Found::Site(Site { node: NodeId::CAMERA, .. })) => return Ok(Gaze::Heading(0.0)),
+        Some(Found::Site(Site { node, .. })) if node == looker => {
+            return Err(named.place.error(format!("`{}` cannot turn to itself", named.name), "name something else"));
+        }
+        Some(Found::Site(Site { node, bone })) => (node, face_of(node, cast).map(|spot| Spot { bone, ..spot })),
+        Some(Found::Mark(node, at, _)) => (node, Some(Spot::on(node.0, at))),
+    };
+    check_on_stage(node, named, cast)?;
+    if !is_on_stage(looker, cast) {
+        let message = format!("a figure that is not on the flat stage cannot find `{}`", named.name);
+        return Err(named.place.error(message, "look toward `root`, or give it an expression with a gaze"));
+    }
+    Ok(spot.map_or(Gaze::Free, Gaze::at))
+}
+
+/// Reads where things are at one instant.
+pub struct Survey<'a, 'b> {
+    pub pass: &'a Pass<'a>,
+    pub performance: &'b mut Performance,
+    pub time: f64,
+}
+
+impl Survey<'_, '_> {
+    /// From a flat node's space to the stage's, as it is drawn when nothing holds it.
+    pub fn transform(&mut self, node: NodeId) -> DAffine2 {
+        let cast = self.pass.cast;
+        let mut transform = DAffine2::IDENTITY;
+        for above in lineage(&cast.nodes, node) {
+            transform = self.performance.flat_values_at(cast, above, self.time).transform() * transform;
+        }
+        transform
+    }
+
+    /// The `y` of the floor under a whole entity.
+    fn floor_under(&mut self, root: NodeId, extent: Rect) -> Option<f64> {
+        let cast = self.pass.cast;
+        if cast.entity(root).and_then(Entity::character).is_some() {
+            return Some(self.performance.property_at(cast, root, Property::Y, self.time));
+        }
+        self.pass.floor.map(|_| extent.max.y)
+    }
+
+    /// `None` is inside an entity that could not be read.
+    pub fn find(&mut self, toward: &Toward, wanted: Use) -> Result<Option<Whereabouts>, Diagnostic> {
+        let cast = self.pass.cast;
+        let named = match toward {
+            Toward::Named(named) => named,
+            Toward::Point(point) => {
+                let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
+                let at = DVec2::new(x, y);
+                let floor = (wanted == Use::GoTo).then_some(y);
+                return Ok(Some(Whereabouts { spot: Spot::fixed(at), at, floor, extent: None }));
+            }
+        };
+        let Some(found) = look_up(named, cast)? else { return Ok(None) };
+        let (Found::Site(Site { node, .. }) | Found::Mark(node, ..)) = found;
+        check_on_stage(node, named, cast)?;
+        let root = cast.owner_of(node);
+        let Some(flat) = cast.entity(node).and_then(Entity::flat) else {
+            // A model on the flat stage stands on its `x` and `y`, and is about as wide as a person.
+            let at = DVec2::from(
+                [Property::X, Property::Y].map(|axis| self.performance.property_at(cast, root, axis, self.time)),
+            );
+            let bone = if let Found::Site(site) = found { site.bone } else { None };
+            let extent = Some(Rect { min: at, max: at });
+            return Ok(Some(Whereabouts {
+                spot: Spot { bone, ..Spot::on(node.0, DVec2::ZERO) },
+                at,
+                floor: Some(at.y),
+                extent,
+            }));
+        };
+
+        let to_stage = self.transform(root);
+        let extent = flat.rig.bounds().unwrap_or(Rect::from_size(DVec2::ZERO)).transformed(&to_stage);
+        let mut is_whole = false;
+        let (node, at, floor) = match found {
+            Found::Mark(node, at, floor) => (node, at, floor),
+            Found::Site(_) if node != root => {
+                // A hand is touched in its palm, and any other part where it turns.
+                let is_hand = cast.arm_of(node).and_then(|(_, side)| flat.rig.body().arms[side]);
+                let palm = is_hand.filter(|arm| root.part(arm.last()) == node).map(|arm| arm.tip);
+                (node, palm.unwrap_or_default(), None)
+            }
+            Found::Site(_) => {
+                is_whole = true;
+                usual_point(flat, root, wanted, to_stage, extent).ok_or_else(|| no_usual_point(named, flat))?
+            }
+        };
+        let on_stage = self.transform(node).transform_point2(at);
+        let floor = match floor {
+            Some(floor) => Some(to_stage.transform_point2(at.with_y(floor)).y),
+            None if flat.kind != FlatKind::Thing => (wanted == Use::GoTo).then_some(on_stage.y),
+            // A seat stands on the ground, whether or not the shot says where that is.
+            None if matches!(wanted, Use::Sit { .. }) => self.floor_under(root, extent).or(Some(extent.max.y)),
+            None => self.floor_under(root, extent),
+        };
+        let spot = Spot { follows_acting: true, ..Spot::on(node.0, at) };
+        Ok(Some(Whereabouts { spot, at: on_stage, floor, extent: is_whole.then_some(extent) }))
+    }
+}
+
+/// The point of a whole entity that suits a use: the mark or the part of that name, or else a guess from its box.
+fn usual_point(
+    flat: &Flat,
+    root: NodeId,
+    wanted: Use,
+    to_stage: DAffine2,
+    extent: Rect,
+) -> Option<(NodeId, DVec2, Option<f64>)> {
+    let name = match wanted {
+        Use::Touch => GRIP,
+        Use::Sit { .. } => SEAT,
+        Use::PutOn => TOP,
+        Use::GoTo => "",
+    };
+    if let Some(mark) = flat.fittings.mark(name) {
+        return Some((root, mark.at, mark.floor));
+    }
+    if let Some(part) = flat.rig.standing(&[]).iter().find(|own| flat.rig.parts[own.part].name == name) {
+        return Some((root, part.transform.translation, None));
+    }
+    if flat.kind == FlatKind::Environment {
+        return None;
+    }
+    let middle = (extent.min + extent.max) / 2.0;
+    let y = match wanted {
+        Use::Touch | Use::GoTo => middle.y,
+        // What is too tall to perch on is taken to have a back.
+        Use::Sit { hips, knees } if extent.max.y - extent.min.y > hips => extent.max.y - knees,
+        Use::Sit { .. } | Use::PutOn => extent.min.y,
+    };
+    let at = to_stage.inverse().transform_point2(middle.with_y(y));
+    Some((root, if at.is_finite() { at } else { DVec2::ZERO }, None))
+}
+
+fn no_usual_point(named: &Named, flat: &Flat) -> Diagnostic {
+    let message = format!("`{}` is the whole of the scenery, and not one place in it", named.name);
+    let marks: Vec<String> = flat.fittings.marks.iter().map(|mark| format!("{}/{}", named.name, mark.name)).collect();
+    if marks.is_empty() {
+        named.place.error(message, "give it `marks` and name one, or give a point")
+    } else {
+        named.place.error(message, format!("use one of: {}", marks.join(", ")))
+    }
+}

@@ -1,0 +1,189 @@
+//! Gives a flat figure its life and its acts.
+
+use std::sync::OnceLock;
+
+use glam::{DAffine2, DVec2};
+
+use super::Pose;
+use crate::acting::life::{Life, Living};
+use crate::acting::{Gaze, Goal, Intent, Moves, Score, Spot};
+use crate::motion::channel::Entry;
+use crate::motion::curve::last_step;
+use crate::motion::property::Property;
+use crate::motion::spring::Bob;
+use crate::rig2d::posing::{Posing, Regard};
+use crate::stage::holding::Site;
+use crate::stage::timeline::Track;
+use crate::stage::tree::{NodeId, is_within, lineage};
+use crate::stage::{Actor, Stage};
+
+/// What a flat entity's body has been given to do.
+#[derive(Default)]
+pub struct BodyCues {
+    pub score: Score,
+    /// Those of its `look_at` actions.
+    pub looks: Moves<Gaze>,
+    pub life: Life,
+    /// How its loose parts were swinging when an earlier shot ended, by part.
+    pub swinging: Vec<(usize, Bob)>,
+    /// Its life, once that has been worked out.
+    living: OnceLock<Living>,
+}
+
+impl BodyCues {
+    pub fn is_alive(&self) -> bool {
+        self.life.amount > 0.0
+    }
+
+    /// Whether anything here moves it.
+    pub fn is_acting(&self) -> bool {
+        self.is_alive() || self.score.size() > 0 || !self.looks.all().is_empty()
+    }
+}
+
+impl Stage {
+    /// The instant that an entity's pose shows at `time`, and the seconds for which it is held.
+    pub(super) fn step_of(&self, root: NodeId, time: f64) -> (f64, f64) {
+        match self.entity_of(root).and_then(|entity| entity.step_hz) {
+            Some(hz) => (last_step(time, hz), hz.recip()),
+            None => (time, self.time_of(1)),
+        }
+    }
+
+    pub(super) fn intent_of<'a>(&self, actor: &'a Actor, time: f64) -> Option<Intent<'a>> {
+        let cues = &actor.cues;
+        if !cues.is_acting() {
+            return None;
+        }
+        let live = || cues.life.lived(self.duration, &|hand, span| self.is_hand_free(actor, hand, span));
+        let living = (cues.is_alive() && !self.is_hushed).then(|| cues.living.get_or_init(live));
+        let (time, step) = self.step_of(actor.root, time);
+        Some(Intent::at(time, step, &cues.score, &cues.looks, living))
+    }
+
+    /// Whether life may use a hand between two times: no act has it, it holds nothing, and the author leaves it at rest.
+    fn is_hand_free(&self, actor: &Actor, hand: usize, [from, to]: [f64; 2]) -> bool {
+        let Some(arm) = actor.rig.body().arms[hand] else { return false };
+        let shoulder = actor.root.part(arm.upper);
+        let moves = actor.cues.score.hands[hand].between(from, to);
+        if moves.iter().any(|own| own.goal.goal != Goal::Free) {
+            return false;
+        }
+        for hold in self.holds.iter().filter(|hold| is_within(&self.nodes, hold.holder.node, shoulder)) {
+            if self.time_of(hold.first) <= to && hold.release.is_none_or(|release| self.time_of(release.frame) > from) {
+                return false;
+            }
+        }
+        for node in [Some(arm.upper), arm.lower, arm.end].into_iter().flatten().map(|part| actor.root.part(part)) {
+            for (_, track, channel) in self.timeline.of(node) {
+                let Track::Property(property) = *track else { continue };
+                let rest = self.nodes[node.0].rest_of(property);
+                let first = channel.spans.partition_point(|&(start, _)| start <= from).saturating_sub(1);
+                for (start, winner) in channel.spans[first..].iter().take_while(|&&(start, _)| start <= to) {
+                    let is_moving = matches!(&channel.entries[winner.entry], Entry::Clip(clip) if clip.end > from);
+                    if is_moving || channel.at(start.max(from)).is_some_and(|shown| shown.value != rest) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether only a finished pose can tell where `spot` is.
+    pub(super) fn needs_scouting(&self, spot: &Spot, time: f64) -> bool {
+        let Some(node) = spot.node.map(NodeId).filter(|_| spot.follows_acting) else { return false };
+        let position = self.rate.position_of(time);
+        let is_held = |node| self.holds.iter().any(|hold| hold.held == node && hold.covers(position));
+        self.nodes[node.0].part.is_some()
+            || lineage(&self.nodes, node).any(|above| is_held(above) || self.nodes[above.0].drifts_with_camera())
+    }
+
+    /// From a node's space to the stage's, by the timeline and the floor alone.
+    fn written_transform(&self, node: NodeId, time: f64) -> DAffine2 {
+        let mut transform = DAffine2::IDENTITY;
+        for above in lineage(&self.nodes, node) {
+            let mut values = self.written_values(above, time);
+            if self.nodes[above.0].part.is_none() {
+                self.scale_into_distance(above, &mut values);
+            }
+            transform = values.transform() * transform;
+        }
+        transform
+    }
+
+    /// Where `spot` is on the stage. `scouted` is a first try at the whole pose, if one was needed.
+    fn locate(&self, spot: &Spot, time: f64, scouted: Option<&Pose>) -> DVec2 {
+        let Some(node) = spot.node.map(NodeId) else { return spot.at };
+        if let Some((area, origin)) = self.solid_on_stage(Site { node, bone: spot.bone }, time) {
+            // A whole model is looked in the face.
+            let face = area.min + (area.max - area.min) * DVec2::new(0.5, 0.12);
+            return if spot.bone.is_some() { origin } else { face };
+        }
+        if let Some(pose) = scouted
+            && self.needs_scouting(spot, pose.time)
+        {
+            return self.to_stage(node, pose).transform_point2(spot.at);
+        }
+        let mut at = spot.at;
+        if let Some(actor) = self.actor_of(node).filter(|actor| actor.root == node && actor.cues.is_acting()) {
+            at.y += actor.cues.score.seat_at(time).drop * actor.rig.body().leg;
+        }
+        self.written_transform(node, time).transform_point2(at)
+    }
+
+    /// Gives `use_it` what is needed to pose a figure. One that has shrunk to nothing has no space of its own.
+    fn with_posing<T>(
+        &self,
+        actor: &Actor,
+        intent: &Intent,
+        time: f64,
+        scouted: Option<&Pose>,
+        use_it: impl FnOnce(&Posing) -> T,
+    ) -> T {
+        let rig = &actor.rig;
+        let body = rig.body();
+        let to_rig = self.written_transform(actor.root, intent.time).inverse();
+        use_it(&Posing {
+            rig,
+            body,
+            build: body.build(rig, self.view_of(actor, actor.root, time)),
+            intent,
+            to_rig: if to_rig.is_finite() { to_rig } else { DAffine2::IDENTITY },
+            locate: &|spot| self.locate(spot, intent.time, scouted),
+        })
+    }
+
+    pub(super) fn regard_of(&self, actor: &Actor, intent: &Intent, time: f64, scouted: Option<&Pose>) -> Regard {
+        let head_view = self.own_head_view(actor, time);
+        self.with_posing(actor, intent, time, scouted, |posing| posing.regard(head_view, actor.cues.is_alive()))
+    }
+
+    /// Moves the figure's trunk, legs, head and arms, and chooses the drawings that go with that.
+    pub(super) fn act(&self, entity: usize, intent: &Intent, regard: &Regard, scouted: Option<&Pose>, pose: &mut Pose) {
+        let Some(actor) = &self.actors[entity] else { return };
+        let rig = &actor.rig;
+        let parts = actor.root.part(0).0..actor.root.part(rig.parts.len()).0;
+        self.with_posing(actor, intent, pose.time, scouted, |posing| {
+            posing.apply(regard, &mut pose.values[parts]);
+            for (side, arm) in posing.body.arms.iter().enumerate() {
+                let Some(arm) = arm.filter(|_| posing.is_at_face(side)) else { continue };
+                pose.tipped.push((actor.root.part(arm.last()), posing.tip(side)));
+                let forearm = arm.lower.unwrap_or(arm.upper);
+                pose.paint_orders[entity].to_mut().sort_by_key(|&part| rig.lineage(part).any(|above| above == forearm));
+            }
+        });
+    }
+
+    /// Whether the timeline moves any part of the entity smoothly, or it has been given anything to act.
+    pub(super) fn ever_moves(&self, actor: &Actor) -> bool {
+        let nodes = (0..actor.rig.parts.len()).map(|part| actor.root.part(part)).chain([actor.root]);
+        let mut channels = nodes.flat_map(|node| self.timeline.of(node));
+        let is_held = self.holds.iter().any(|hold| hold.held == actor.root);
+        is_held
+            || actor.cues.score.size() > 0
+            || channels.any(|(_, track, channel)| {
+                *track != Track::Property(Property::Alpha) && channel.first_glide().is_finite()
+            })
+    }
+}
