@@ -1,12 +1,14 @@
 //! Which value one property of one node shows at each instant.
 //!
 //! The first of these that exists is shown: the running clip that is last in list order; the
-//! latest set, which holds until a tween starts; whatever ended last. Nothing is blended.
+//! latest set, which holds until a tween starts; whatever ended last. Nothing is blended, except that
+//! a rig's animation may fade in.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::curve::{Clip, Curve};
+use super::Easing;
+use super::curve::{Clip, Curve, Playback};
 
 /// Seconds for which a set holds even when a tween starts with it.
 const SHORTEST_HOLD: f64 = 0.001;
@@ -86,7 +88,27 @@ impl Channel {
     pub fn at(&self, time: f64) -> Option<Shown> {
         let span = self.spans.partition_point(|(start, _)| *start <= time).checked_sub(1)?;
         let Winner { entry, source } = self.spans[span].1;
-        Some(Shown { value: self.entries[entry].value_at(time), source })
+        Some(Shown { value: self.faded_value(entry, time), source })
+    }
+
+    /// The value of an entry, mixed with whatever it is fading in from. That plays on meanwhile, and may be fading in too.
+    fn faded_value(&self, mut entry: usize, time: f64) -> f64 {
+        let mut mixed = 0.0;
+        let mut left = 1.0;
+        while let Entry::Clip(Clip { start, curve: Curve::Animation(Playback { fade: Some(fade), .. }), .. }) =
+            self.entries[entry]
+            && time < start + fade.seconds
+        {
+            let share = left * Easing::EaseInOut.apply((time - start) / fade.seconds);
+            mixed += share * self.entries[entry].value_at(time);
+            left -= share;
+            match self.spans[..self.spans.partition_point(|&(from, _)| from < start)].last() {
+                Some((_, winner)) => entry = winner.entry,
+                None => return mixed + left * fade.from,
+            }
+        }
+        let value = self.entries[entry].value_at(time);
+        if left == 1.0 { value } else { mixed + left * value }
     }
 
     /// Whether what shows at `time` comes from one of a rig's own animations.
@@ -267,7 +289,6 @@ impl Sweep {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::motion::Easing;
     use crate::motion::curve::{Path, Tween};
 
     fn tween(start: f64, end: f64, from: f64, to: f64) -> Entry {

@@ -44,14 +44,23 @@ pub struct Playback {
     pub looping: bool,
     /// A sine is sampled at this rate and joined by straight lines.
     pub fps: f64,
+    pub fade: Option<Fade>,
+}
+
+/// How an animation takes over from whatever was showing.
+#[derive(Clone, Copy, Debug)]
+pub struct Fade {
+    pub seconds: f64,
+    /// The value that it fades from if nothing came before it in its channel.
+    pub from: f64,
 }
 
 #[derive(Debug)]
 pub enum Track {
     /// One full wave over the animation; `phase` is in waves.
     Sine { amplitude: f64, phase: f64 },
-    /// `[time, value]` in time order, and never empty.
-    Keys { keys: Vec<[f64; 2]>, stepped: bool },
+    /// `[time, value]` in time order, and never empty. Each key is left with the easing of the same index.
+    Keys { keys: Vec<[f64; 2]>, easings: Vec<Easing> },
 }
 
 impl Clip {
@@ -110,15 +119,23 @@ impl Playback {
                 let frame = (local * self.fps).floor();
                 between(sample(frame / self.fps), sample(((frame + 1.0) / self.fps).min(self.length)), local)
             }
-            Track::Keys { keys, stepped } => {
+            Track::Keys { keys, easings } => {
                 let before = keys.partition_point(|[time, _]| *time <= local).saturating_sub(1);
                 match keys.get(before + 1) {
-                    Some(&after) if !stepped => between(keys[before], after, local),
-                    _ => keys[before][1],
+                    Some(&after) => eased(keys[before], after, easings[before], local),
+                    None => keys[before][1],
                 }
             }
         };
         self.base + offset
+    }
+}
+
+fn eased([start, from]: [f64; 2], [end, to]: [f64; 2], easing: Easing, time: f64) -> f64 {
+    match easing {
+        Easing::Step => from,
+        _ if easing == Easing::Linear || end <= start => between([start, from], [end, to], time),
+        _ => from + (to - from) * easing.apply((time - start) / (end - start)),
     }
 }
 
@@ -159,8 +176,8 @@ mod tests {
 
     #[test]
     fn keys_loop_or_hold_their_ends() {
-        let track = Arc::new(Track::Keys { keys: vec![[0.5, 2.0], [1.5, 4.0]], stepped: false });
-        let once = Playback { track, base: 10.0, length: 2.0, speed: 1.0, looping: false, fps: 24.0 };
+        let track = Arc::new(Track::Keys { keys: vec![[0.5, 2.0], [1.5, 4.0]], easings: vec![Easing::Linear; 2] });
+        let once = Playback { track, base: 10.0, length: 2.0, speed: 1.0, looping: false, fps: 24.0, fade: None };
         assert_eq!([0.0, 1.0, 3.0].map(|time| once.value_at(time)), [12.0, 13.0, 14.0]);
         assert_eq!(Playback { looping: true, ..once }.value_at(3.0), 13.0);
     }

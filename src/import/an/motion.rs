@@ -7,6 +7,7 @@ use super::Draft;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::import::{Context, animations};
 use crate::input::{Fields, Keys, Named, Node};
+use crate::motion::Easing;
 use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
@@ -134,5 +135,6 @@ fn keys(fields: &Fields, stepped: bool, value: impl Fn(&Node) -> Result<f64, Dia
     if keys.is_empty() {
         return None;
     }
-    Some(Track::Keys { keys, stepped })
+    let easing = if stepped { Easing::Step } else { Easing::Linear };
+    Some(Track::Keys { easings: vec![easing; keys.len()], keys })
 }

@@ -10,10 +10,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::import::{Context, animations, fittings, gait};
 use crate::input::typography::plain;
 use crate::input::{Fields, Keys, Named, Node};
-use crate::motion::Rest;
 use crate::motion::curve::Track;
 use crate::motion::property::Property;
 use crate::motion::sides;
+use crate::motion::{Easing, Rest};
 use crate::rig2d::joints;
 use crate::rig2d::rig::{Rig, Shift, TrackTarget, VIEW, VIEWS};
 
@@ -92,23 +92,60 @@ fn amount(node: &Node, property: Property, context: &Context) -> Result<f64, Dia
 }
 
 fn track(node: &Node, rig: &Rig, context: &Context) -> Option<(TrackTarget, Arc<Track>)> {
-    let fields = context.fields(node, Keys::of("a track", &["part", "property", "keys", "step", "wave", "phase"]))?;
+    let fields =
+        context.fields(node, Keys::of("a track", &["part", "property", "keys", "step", "easing", "wave", "phase"]))?;
     let part = fields.optional("part", |node| part_of(rig, &node.named()?));
     let property = fields.required("property", |node| {
         node.choice("property", &Property::POSE.map(|property| (property.name(), property)))
     })?;
     let track = if fields.one_of(&["keys", "wave"]) == "wave" {
-        // `step` belongs to keys, as `phase` does to a wave, so each is reported beside the other kind.
+        // `step` and `easing` belong to keys, as `phase` does to a wave, so each is reported beside the other kind.
         fields.one_of(&["wave", "step"]);
+        fields.one_of(&["wave", "easing"]);
         let amplitude = fields.required("wave", |node| amount(node, property, context))?;
         Track::Sine { amplitude, phase: fields.optional("phase", Node::number).unwrap_or(0.0) }
     } else {
         fields.one_of(&["keys", "phase"]);
-        let keys = fields.required("keys", |node| match node.list()? {
-            [] => Err(node.expected("at least one key", "write them like [[0, 0], [0.5, 10]]")),
-            _ => animations::keys(node, |time| seconds(time, context), |value| amount(value, property, context)),
-        })?;
-        Track::Keys { keys, stepped: fields.optional("step", Node::boolean).unwrap_or(false) }
+        let stepped = fields.optional("step", Node::boolean).unwrap_or(false);
+        let usual = if stepped { Easing::Step } else { Easing::Linear };
+        if stepped {
+            fields.refuse(&["easing"], "a track cannot have both `step: true` and an `easing`", "keep one of them");
+        }
+        let usual = fields.optional("easing", easing).unwrap_or(usual);
+        let (keys, easings) = fields.required("keys", |node| keys(node, property, usual, context))?.into_iter().unzip();
+        Track::Keys { keys, easings }
     };
     Some((TrackTarget::Property(part, property), Arc::new(track)))
+}
+
+/// Each `[time, value]` in time order, with the easing of the move that leaves it.
+fn keys(
+    list: &Node,
+    property: Property,
+    usual: Easing,
+    context: &Context,
+) -> Result<Vec<([f64; 2], Easing)>, Diagnostic> {
+    let mut keys = Vec::new();
+    for key in list.list()? {
+        let (time, value, easing) = match key.list()? {
+            [time, value] => (time, value, usual),
+            [time, value, own] => (time, value, easing(own)?),
+            _ => return Err(key.expected("a time and a value", "write it like [0.5, 10], or [0.5, 10, ease_out]")),
+        };
+        keys.push(([seconds(time, context)?, amount(value, property, context)?], easing));
+    }
+    if keys.is_empty() {
+        return Err(list.expected("at least one key", "write them like [[0, 0], [0.5, 10]]"));
+    }
+    keys.sort_by(|([a, _], _), ([b, _], _)| a.total_cmp(b));
+    Ok(keys)
+}
+
+/// A name, or four Bézier numbers.
+fn easing(node: &Node) -> Result<Easing, Diagnostic> {
+    if node.is_list() {
+        return node.numbers().map(Easing::Bezier);
+    }
+    node.choice("easing", &Easing::NAMED)
+        .map_err(|error| Diagnostic { help: format!("{}, or a curve [x1, y1, x2, y2]", error.help), ..error })
 }

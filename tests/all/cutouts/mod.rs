@@ -1,5 +1,6 @@
 //! Faces, and how flat art is drawn.
 
+mod animations;
 mod layered;
 mod naming;
 mod puppet;

@@ -1,11 +1,13 @@
 //! Plays one of a flat rig's own animations.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::motion::curve::{Clip, Curve, Playback};
+use crate::motion::curve::{Clip, Curve, Fade, Playback};
+use crate::motion::property::Property;
 use crate::resolve::performance::{Cue, Pass, Performance};
-use crate::rig2d::rig::{Animation, TrackTarget};
+use crate::rig2d::rig::{Animation, TrackTarget, VIEW};
 use crate::scene::model::Play;
 use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
 
 /// Returns when a sequence may carry on.
 pub fn play(
@@ -36,6 +38,11 @@ pub fn play(
                 (part.map_or(root, |part| root.part(part)), Track::Property(property))
             }
         };
+        // One drawing cannot fade into another, so those change at once.
+        let mut fade = None;
+        if let (Some(seconds), Track::Property(property)) = (play.clip.fade, track) {
+            fade = Some(Fade { seconds, from: value_before(node, property, cue, pass, performance) });
+        }
         let playback = Playback {
             track: keys.clone(),
             base: pass.cast.rest(node, track),
@@ -43,6 +50,7 @@ pub fn play(
             speed: play.rate,
             looping,
             fps: pass.settings.rate.fps(),
+            fade,
         };
         performance.timeline.clip(
             node,
@@ -52,4 +60,21 @@ pub fn play(
         );
     }
     Ok(start + waited)
+}
+
+/// What sets and tweens have left a property at, or else where the view in force has it.
+fn value_before(node: NodeId, property: Property, cue: &Cue, pass: &Pass, performance: &mut Performance) -> f64 {
+    let root = cue.site.node;
+    let mut posed = pass.cast.node(node).rest;
+    if let Some(rig) = pass.cast.rig(root)
+        && let Some(set) = rig.set(VIEW)
+        && let Some(key) = performance.timeline.last_reached(root, Track::Swap(set), cue.start)
+    {
+        for (part, shift) in &rig.sets[set].keys[key as usize].pose {
+            if root.part(*part) == node {
+                shift.apply(&mut posed);
+            }
+        }
+    }
+    performance.timeline.value_at(node, Track::Property(property), cue.start).unwrap_or(posed[property])
 }
