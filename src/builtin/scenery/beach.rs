@@ -13,7 +13,7 @@ pub const PLANES: &[Plane] = &[
 ];
 
 const SHALLOWS: Color = Color::hex(0x93e0dc);
-const CORAL: Color = Color::hex(0xf0776a);
+pub const CORAL: Color = Color::hex(0xf0776a);
 
 fn islands(brush: &mut Brush) {
     brush.fill("M-760 -200Q-620 -330 -520 -300Q-400 -380 -170 -200z", Color::hex(0xa3d2c8));
@@ -63,7 +63,7 @@ fn palms(brush: &mut Brush) {
     });
 }
 
-fn palm(brush: &mut Brush) {
+pub fn palm(brush: &mut Brush) {
     brush.shade(&oval(40.0, 2.0, 130.0, 14.0));
     brush.fill("M-30 4Q-30 -300 66 -520l24 8Q14 -300 30 4z", Color::hex(0xc0925f));
     brush.line("M-24 -70h44M-19 -160l38 3M-5 -250l32 5M16 -340l27 7M42 -430l24 8", WOOD, 5.0);

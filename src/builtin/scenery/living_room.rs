@@ -1,15 +1,27 @@
 //! A room with a sofa, a window and books. Its sky is the wall, and its ground the floor.
 
-use super::Plane;
 use super::brush::*;
+use super::{Plane, Spot};
 use crate::base::color::Color;
+use crate::rig2d::fittings::{SEAT, TOP};
 
 pub const PLANES: &[Plane] = &[("room", 1.0, room), ("furniture", 1.0, furniture)];
 
-const SAGE: Color = Color::hex(0xa9c7b4);
-const TEAL: Color = Color::hex(0x6aa5ab);
-const CLAY: Color = Color::hex(0xdd8a6c);
-const MUSTARD: Color = Color::hex(0xf0c264);
+/// The sofa's cushions are at the height of the puppet's knees at a scale of 2, and the sill is below its shoulders.
+pub const MARKS: &[Spot] = &[
+    (SEAT, [310.0, -58.0], 66.0),
+    ("sofa", [310.0, -58.0], 66.0),
+    ("sofa_left", [192.0, -58.0], 66.0),
+    ("sofa_right", [428.0, -58.0], 66.0),
+    ("sofa_arm", [46.0, -143.0], 64.0),
+    (TOP, [-470.0, -280.0], 30.0),
+    ("sill", [-470.0, -280.0], 30.0),
+];
+
+pub const SAGE: Color = Color::hex(0xa9c7b4);
+pub const TEAL: Color = Color::hex(0x6aa5ab);
+pub const CLAY: Color = Color::hex(0xdd8a6c);
+pub const MUSTARD: Color = Color::hex(0xf0c264);
 
 fn room(brush: &mut Brush) {
     let floor = brush.ground;

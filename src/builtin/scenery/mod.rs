@@ -8,6 +8,7 @@ mod brush;
 mod living_room;
 mod park;
 mod street;
+mod tall;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use glam::{DAffine2, DVec2};
 use crate::art::{Art, Fill, Gradient, GradientShape};
 use crate::base::color::Color;
 use crate::base::geometry::Rect;
+use crate::rig2d::fittings::Mark;
 use crate::rig2d::rig::{Drawing, Rig};
 use brush::Brush;
 
@@ -37,7 +39,13 @@ pub struct Scenery {
     is_night: bool,
     /// Back to front. The ground goes before the first that has a depth of 1.
     planes: &'static [Plane],
+    /// What a frame that is taller than it is wide has besides, above and below the rest.
+    tall_planes: &'static [Plane],
+    marks: &'static [Spot],
 }
+
+/// A name, a point on some furniture, and the `y` of the floor just in front of that.
+type Spot = (&'static str, [f64; 2], f64);
 
 /// A name, a depth, and how to paint one repeat. Each repeat is painted over the one to its left, so
 /// what overhangs its edge needs a plane in front of whatever runs right across.
@@ -52,15 +60,39 @@ pub struct Colors {
 
 impl Scenery {
     pub const NAMED: [(&str, Self); 5] = [
-        ("street", Self::by_day([0x74bdf0, 0xe2f4f8], 0xdcd2c6, street::PLANES)),
-        ("night_street", Self { is_night: true, ..Self::by_day([0x151a42, 0x5d4f8e], 0xdcd2c6, street::PLANES) }),
-        ("town_park", Self::by_day([0x6fbdf2, 0xeaf8ee], 0x9bd06f, park::PLANES)),
-        ("beach", Self::by_day([0x55b4f0, 0xf4f6e4], 0xf6e0ac, beach::PLANES)),
-        ("living_room", Self::by_day([0xf7e4c4, 0xf7e4c4], 0xd2a273, living_room::PLANES)),
+        ("street", Self::by_day([0x74bdf0, 0xe2f4f8], 0xdcd2c6, street::PLANES, tall::STREET)),
+        (
+            "night_street",
+            Self { is_night: true, ..Self::by_day([0x151a42, 0x5d4f8e], 0xdcd2c6, street::PLANES, tall::STREET) },
+        ),
+        (
+            "town_park",
+            Self { marks: park::MARKS, ..Self::by_day([0x6fbdf2, 0xeaf8ee], 0x9bd06f, park::PLANES, tall::PARK) },
+        ),
+        ("beach", Self::by_day([0x55b4f0, 0xf4f6e4], 0xf6e0ac, beach::PLANES, tall::BEACH)),
+        (
+            "living_room",
+            Self {
+                marks: living_room::MARKS,
+                ..Self::by_day([0xf7e4c4, 0xf7e4c4], 0xd2a273, living_room::PLANES, tall::ROOM)
+            },
+        ),
     ];
 
-    const fn by_day([overhead, low]: [u32; 2], ground: u32, planes: &'static [Plane]) -> Self {
-        Self { sky: [Color::hex(overhead), Color::hex(low)], ground: Color::hex(ground), is_night: false, planes }
+    const fn by_day(
+        [overhead, low]: [u32; 2],
+        ground: u32,
+        planes: &'static [Plane],
+        tall_planes: &'static [Plane],
+    ) -> Self {
+        Self {
+            sky: [Color::hex(overhead), Color::hex(low)],
+            ground: Color::hex(ground),
+            is_night: false,
+            planes,
+            tall_planes,
+            marks: &[],
+        }
     }
 
     /// For a stage of `size`, with the horizon at `ground_y` if that is given. It is drawn at the size
@@ -78,6 +110,11 @@ impl Scenery {
         let fade =
             GradientShape::Linear { centre: DVec2::new(VAST, VAST - 472.0), slope: DVec2::new(0.0, 1.0 / 760.0) };
         let mut rig = Rig { horizon: Some(at.y), ..Rig::default() };
+        for &(name, point, floor) in self.marks {
+            let mark =
+                Mark { name: name.into(), at: at + DVec2::from(point) * scale, floor: Some(at.y + floor * scale) };
+            rig.fittings.marks.push(mark);
+        }
         // The sky runs on under the ground, so that no background shows between their smoothed edges.
         let sky = rig.add(
             "sky",
@@ -90,7 +127,8 @@ impl Scenery {
         // Each side of the middle has enough repeats to fill the frame at the widest zoom.
         let repeats = (f64::from(size[0]) / scale / WIDEST_ZOOM / (4.0 * HALF)).ceil().min(50.0) as i32;
         let area = Rect { min: DVec2::new(-1.5 * HALF, -4.0 * HALF), max: DVec2::new(1.5 * HALF, 4.0 * HALF) };
-        for &(name, depth, paint) in self.planes {
+        let tall_planes = if fitted < size[1] { self.tall_planes } else { &[] };
+        for &(name, depth, paint) in self.planes.iter().chain(tall_planes) {
             if depth == 1.0 && rig.part("ground").is_none() {
                 let ground = rig.add("ground", None, at, vec![panel(Fill::Solid(brush.toned(brush.ground)), 0.0)]);
                 rig.parts[ground].period = Some(2.0 * HALF * scale);

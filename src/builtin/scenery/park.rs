@@ -1,8 +1,9 @@
 //! A path across a lawn, with trees, a bench and hills.
 
-use super::Plane;
 use super::brush::*;
+use super::{Plane, Spot};
 use crate::base::color::Color;
+use crate::rig2d::fittings::SEAT;
 
 pub const PLANES: &[Plane] = &[
     ("heavens", 0.1, heavens),
@@ -11,6 +12,13 @@ pub const PLANES: &[Plane] = &[
     ("path", 1.0, path),
     ("fence", 1.0, fence),
     ("trees", 1.0, trees),
+];
+
+pub const MARKS: &[Spot] = &[
+    (SEAT, [400.0, 10.0], 96.0),
+    ("bench", [400.0, 10.0], 96.0),
+    ("bench_left", [322.0, 10.0], 96.0),
+    ("bench_right", [478.0, 10.0], 96.0),
 ];
 
 fn hills(brush: &mut Brush) {
