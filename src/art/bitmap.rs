@@ -72,6 +72,11 @@ impl Bitmap {
         Ok(Self { levels: Reloadable::deferred(origin, bytes, load)?, source: origin.fingerprint })
     }
 
+    /// A picture that is painted when it is first wanted. `source` is the digest of all that decides it.
+    pub(super) fn derived(source: Digest, paint: impl FnOnce() -> Option<Level> + Send + 'static) -> Self {
+        Self { levels: Reloadable::derived(move || Some(paint()?.with_mipmaps(average))), source }
+    }
+
     /// The box around the pixels that are not transparent, and one more for their filtered edge.
     pub fn ink(&self) -> Rect {
         let Some(levels) = self.levels.get() else { return Rect::from_size(DVec2::ZERO) };
@@ -105,8 +110,9 @@ fn levels_of(image: RgbaImage) -> Vec<Level> {
             *pixel = Color(*pixel).premultiplied();
         }
     }
-    let average = |four: [Pixel; 4]| {
-        std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
-    };
     Level { width, height, pixels }.with_mipmaps(average)
+}
+
+fn average(four: [Pixel; 4]) -> Pixel {
+    std::array::from_fn(|channel| ((four.iter().map(|p| u16::from(p[channel])).sum::<u16>() + 2) / 4) as u8)
 }

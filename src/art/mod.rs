@@ -7,6 +7,7 @@ mod panel;
 mod svg;
 pub mod text;
 pub mod typefaces;
+mod warp;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use bitmap::{Bitmap, Level, bytes_with_mipmaps};
 pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
 pub use svg::{Hidden, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
+pub use warp::Warp;
 
 use crate::base::color::Color;
 use crate::base::diagnostic::{Place, Report};
@@ -80,6 +82,14 @@ impl Art {
             self.ink = bitmap.ink();
         }
         self
+    }
+
+    /// As `bounds`, but without a bitmap's transparent margins, which takes decoding it.
+    pub fn painted_bounds(&self) -> Rect {
+        match &self.content {
+            Content::Bitmap(bitmap) if self.ink == Rect::from_size(self.size) => bitmap.ink().intersection(self.ink),
+            _ => self.bounds(),
+        }
     }
 
     /// The part of its box that it may paint.

@@ -7,6 +7,7 @@ use crate::input::{Fields, Keys, Node};
 use crate::motion::spring::Spring;
 use crate::rig2d::fittings::{Fittings, Mark, Sprung};
 use crate::rig2d::rig::Rig;
+use crate::rig2d::tip::tip_of;
 
 pub const SPRING_KEYS: [&str; 3] = ["stiffness", "damping", "gravity"];
 
@@ -39,6 +40,11 @@ pub fn read(fields: &Fields, rig: &Rig, context: &Context) -> Fittings {
             && !fittings.flex.contains(&part)
         {
             fittings.flex.push(part);
+            let has_child = rig.parts.iter().any(|other| other.parent == Some(part));
+            if !has_child && !rig.parts[part].drawings.iter().any(|drawing| tip_of(drawing).is_some()) {
+                let help = "put its pivot at one end of its art, or hang another part from it";
+                report.add(name.place.warning(format!("`{}` has no far end, so it cannot bend", name.name), help));
+            }
         }
     }
     fittings

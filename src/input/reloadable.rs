@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use super::Files;
 use super::pinned::changed;
@@ -69,7 +69,10 @@ pub struct Reloadable<T>(Kind<T>);
 enum Kind<T> {
     Resident(Arc<T>),
     Pooled(Arc<Slot<T>>),
+    Derived(Arc<LazyLock<Option<Arc<T>>, Make<T>>>),
 }
+
+type Make<T> = Box<dyn FnOnce() -> Option<Arc<T>> + Send>;
 
 type Load<T> = dyn Fn(&Origin) -> Result<T, Diagnostic> + Send + Sync;
 
@@ -97,6 +100,7 @@ impl<T> Clone for Reloadable<T> {
         match &self.0 {
             Kind::Resident(value) => Self(Kind::Resident(value.clone())),
             Kind::Pooled(slot) => Self(Kind::Pooled(slot.clone())),
+            Kind::Derived(value) => Self(Kind::Derived(value.clone())),
         }
     }
 }
@@ -105,6 +109,12 @@ impl<T: Send + Sync + 'static> Reloadable<T> {
     /// A value that is never dropped, such as one that was made in memory.
     pub fn resident(value: T) -> Self {
         Self(Kind::Resident(Arc::new(value)))
+    }
+
+    /// A value that is made from other assets when it is first wanted, and kept from then on. `make` gives
+    /// `None` if they cannot be loaded, and must not use rayon.
+    pub fn derived(make: impl FnOnce() -> Option<T> + Send + 'static) -> Self {
+        Self(Kind::Derived(Arc::new(LazyLock::new(Box::new(move || make().map(Arc::new))))))
     }
 
     /// A value of about `bytes` that is not loaded until it is wanted. Outside a film it is loaded now.
@@ -139,13 +149,14 @@ impl<T: Send + Sync + 'static> Reloadable<T> {
         match &self.0 {
             Kind::Resident(value) => Some(value.clone()),
             Kind::Pooled(slot) => slot.get(),
+            Kind::Derived(value) => LazyLock::force(value).clone(),
         }
     }
 
-    /// `None` if it is resident.
+    /// `None` if no pool holds it.
     pub fn member(&self) -> Option<Arc<dyn Member>> {
         match &self.0 {
-            Kind::Resident(_) => None,
+            Kind::Resident(_) | Kind::Derived(_) => None,
             Kind::Pooled(slot) => Some(slot.clone()),
         }
     }

@@ -6,4 +6,5 @@ pub mod joints;
 pub mod model_sheet;
 pub mod rig;
 mod text;
+pub mod tip;
 pub use text::TEXT_SET;

@@ -3,6 +3,7 @@
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::Stage;
+use super::floor::Stances;
 use super::tree::{NodeId, is_within, lineage};
 use super::two_d::{Placed, Pose};
 use crate::base::color::{Color, multiply};
@@ -10,7 +11,7 @@ use crate::base::geometry::{PixelRect, Rect, around};
 use crate::raster::mesh::Card;
 use crate::raster::{DrawList, Item, OpacityGroup, Picture, PlacedImage, Plane, Silhouette, Tilted};
 use crate::rig2d::rig::Drawing;
-use crate::scene::model::{Behind, FlatSpace, Surface};
+use crate::scene::model::{Behind, FlatKind, FlatSpace, Surface};
 
 /// The most texels along a side of a card's picture.
 const LARGEST_CARD: f64 = 4096.0;
@@ -39,14 +40,15 @@ impl Stage {
     pub fn draw_list(&self, time: f64, size: [u32; 2]) -> DrawList {
         let pose = self.pose(time);
         let placed = self.place(&pose, size);
-        let order = self.paint_order(&pose);
+        let stances = self.stances(&pose);
+        let order = self.paint_order(&pose, &stances);
         let in_space =
             |space| order.iter().copied().filter(move |&node| self.space_of(node) == space).collect::<Vec<_>>();
         let mut painting = Painting::new(self, &pose, &placed, DAffine2::IDENTITY, size);
-        painting.paint(&in_space(FlatSpace::Stage));
+        painting.paint(&in_space(FlatSpace::Stage), &stances);
         painting.open.clear();
         painting.push(self.grain.map(|grain| (PixelRect::from_size(size), Picture::Grain(grain))), None);
-        painting.paint(&in_space(FlatSpace::Overlay));
+        painting.paint(&in_space(FlatSpace::Overlay), &Stances::new());
         DrawList { items: painting.items, ..DrawList::plain(self.background.premultiplied()) }
     }
 
@@ -55,8 +57,34 @@ impl Stage {
         let pose = self.pose(time);
         let placed = self.place(&pose, self.size);
         let painting = Painting::new(self, &pose, &placed, DAffine2::IDENTITY, self.size);
-        let order = self.paint_order(&pose);
+        let order = self.paint_order(&pose, &self.stances(&pose));
         order.into_iter().any(|part| is_within(&self.nodes, part, node) && painting.picture(part).is_some())
+    }
+
+    /// Every solid at `time` in one picture, however a floor sorts them.
+    pub(super) fn whole_3d_layer(&self, time: f64, size: [u32; 2]) -> Shown {
+        self.layer3d.as_ref()?;
+        let pose = self.pose(time);
+        let placed = self.place(&pose, size);
+        Painting::new(self, &pose, &placed, DAffine2::IDENTITY, size).solids(None)
+    }
+
+    /// `drawing`, which `node` shows, bent if it flexes and as it falls on `size` pixels.
+    pub(super) fn part_picture(
+        &self,
+        node: NodeId,
+        drawing: &Drawing,
+        pose: &Pose,
+        placed: &Placed,
+        to_pixels: DAffine2,
+        size: [u32; 2],
+    ) -> Shown {
+        let to_frame = placed.plane.map_or(DAffine2::IDENTITY, |plane| plane.to_frame);
+        match self.flexed(node, drawing, pose, to_pixels * to_frame * placed.transform) {
+            // Bent art is new in most frames, so a master of it would never be used again.
+            Some(bent) => picture_of(&bent, &Placed { is_sampled: false, ..*placed }, to_pixels, size),
+            None => picture_of(drawing, placed, to_pixels, size),
+        }
     }
 
     /// What a part shows, unless it is hidden.
@@ -74,7 +102,10 @@ impl Stage {
             if let Some(drawing) = self.drawing(node, pose, placed)
                 && !drawing.art.bounds().is_empty()
             {
-                boxes.push(drawing.art.bounds().transformed(&(placed[node.0].transform * drawing.placement)));
+                let transform = placed[node.0].transform;
+                let bent = self.flexed(node, drawing, pose, transform);
+                let drawing = bent.as_ref().unwrap_or(drawing);
+                boxes.push(drawing.art.bounds().transformed(&(transform * drawing.placement)));
             }
         }
         around(boxes)
@@ -86,7 +117,7 @@ impl Stage {
 }
 
 /// `drawing` as it falls on `size` pixels. `to_pixels` is applied after the part's own transform.
-pub(super) fn picture_of(drawing: &Drawing, placed: &Placed, to_pixels: DAffine2, size: [u32; 2]) -> Shown {
+fn picture_of(drawing: &Drawing, placed: &Placed, to_pixels: DAffine2, size: [u32; 2]) -> Shown {
     let transform = placed.transform * drawing.placement;
     let Some(plane) = placed.plane else {
         let (area, mut image) = PlacedImage::place(&drawing.art, to_pixels * transform, placed.tint, size)?;
@@ -103,11 +134,16 @@ impl<'a> Painting<'a> {
         Self { stage, pose, placed, to_pixels, size, items: Vec::new(), order: 0, open: Vec::new() }
     }
 
-    fn paint(&mut self, nodes: &[NodeId]) {
+    fn paint(&mut self, nodes: &[NodeId], stances: &Stances) {
         let stage = self.stage;
-        let mut pictures: Vec<Shown> = nodes.iter().map(|&node| self.picture(node)).collect();
+        let mut pictures = self.pictures(nodes);
         let mut is_backed = vec![false; stage.entities.len()];
+        let mut is_shadowed = vec![false; stances.len()];
+        let has_shadows = !stances.is_empty() && stage.floor.is_some_and(|floor| floor.shadows);
         for (index, &node) in nodes.iter().enumerate() {
+            if has_shadows && (index == 0 || self.is_scenery(nodes[index - 1], stances)) {
+                self.lay_shadows(&nodes[index..], stances, &mut is_shadowed);
+            }
             if let Some(entity) = stage.nodes[node.0].entity
                 && let Some(actor) = stage.actor_of(node)
             {
@@ -130,6 +166,35 @@ impl<'a> Painting<'a> {
             }
             self.open_groups(node);
             self.push(pictures[index].take(), None);
+        }
+    }
+
+    /// Whether contact shadows may fall on the node, which neither stands on the floor nor is text.
+    fn is_scenery(&self, node: NodeId, stances: &Stances) -> bool {
+        let Some(entity) = self.stage.nodes[node.0].entity else { return true };
+        stances[entity].is_none() && self.stage.entities[entity].flat().is_none_or(|flat| flat.kind != FlatKind::Text)
+    }
+
+    /// Lays the contact shadows of all that stand among `nodes` before the next scenery, so that none falls on another's feet.
+    fn lay_shadows(&mut self, nodes: &[NodeId], stances: &Stances, is_shadowed: &mut [bool]) {
+        let stage = self.stage;
+        let camera = self.placed[NodeId::CAMERA.0];
+        for &node in nodes {
+            if self.is_scenery(node, stances) {
+                return;
+            }
+            if let Some(entity) = stage.nodes[node.0].entity
+                && let Some(stander) = &stances[entity]
+                && !is_shadowed[entity]
+            {
+                is_shadowed[entity] = true;
+                self.open_groups(NodeId::CAMERA);
+                for pool in stage.contact_shadow(stander, self.pose, self.placed) {
+                    let pool = pool.filter(|_| !camera.hidden);
+                    let on_stage = Placed { is_sampled: false, ..camera };
+                    self.push(pool.and_then(|pool| picture_of(&pool, &on_stage, self.to_pixels, self.size)), None);
+                }
+            }
         }
     }
 
@@ -186,18 +251,36 @@ impl<'a> Painting<'a> {
         self.order += 1;
     }
 
-    fn picture(&self, node: NodeId) -> Shown {
-        let placed = &self.placed[node.0];
-        if node != NodeId::CAMERA {
-            let drawing = self.stage.drawing(node, self.pose, self.placed)?;
-            let flexed = self.stage.flexed(node, drawing, self.pose);
-            return picture_of(flexed.as_ref().unwrap_or(drawing), placed, self.to_pixels, self.size);
+    /// One for each of `nodes`. Models that follow one another share the first one's, so that they can interlock.
+    fn pictures(&self, nodes: &[NodeId]) -> Vec<Shown> {
+        let is_model = |node: &NodeId| self.stage.nodes[node.0].is_3d();
+        let mut pictures = Vec::with_capacity(nodes.len());
+        for run in nodes.chunk_by(|a, b| is_model(a) && is_model(b)) {
+            pictures.push(if is_model(&run[0]) { self.solids(Some(run)) } else { self.picture(run[0]) });
+            pictures.extend(run[1..].iter().map(|_| None));
         }
+        pictures
+    }
+
+    fn picture(&self, node: NodeId) -> Shown {
+        if node == NodeId::CAMERA {
+            return self.solids(None);
+        }
+        if self.stage.nodes[node.0].is_3d() {
+            return self.solids(Some(&[node]));
+        }
+        let drawing = self.stage.drawing(node, self.pose, self.placed)?;
+        self.stage.part_picture(node, drawing, self.pose, &self.placed[node.0], self.to_pixels, self.size)
+    }
+
+    /// The 3D layer, with `only` those solids if they are given.
+    fn solids(&self, only: Option<&[NodeId]>) -> Shown {
+        let placed = &self.placed[NodeId::CAMERA.0];
         if placed.hidden {
             return None;
         }
         let paint_card = |entity, density| self.card(entity, density);
-        self.stage.layer3d.as_ref()?.picture(self.stage, self.pose.time, placed.transform, self.size, &paint_card)
+        self.stage.layer3d.as_ref()?.picture(self.stage, self.pose.time, placed.transform, self.size, only, &paint_card)
     }
 
     /// An entity by itself at about `density` texels to each of its pixels, and the box in those
@@ -220,7 +303,7 @@ impl<'a> Painting<'a> {
         let size = (max - min).as_uvec2().to_array();
         let to_texels = DAffine2::from_translation(-min) * DAffine2::from_scale(DVec2::splat(density));
         let mut painting = Painting::new(stage, self.pose, self.placed, to_texels, size);
-        painting.paint(&parts);
+        painting.paint(&parts, &Stances::new());
         let list = DrawList { items: painting.items, ..DrawList::plain([0; 4]) };
         Some((Rect { min: min / density, max: max / density }, Card { list, size }))
     }

@@ -1,26 +1,42 @@
-//! The order in which a shot's parts are painted.
+//! The order in which a shot's parts are painted: as listed, then sorted by the floor, and then as
+//! holds and `paint_after` ask.
+
+use std::collections::BTreeMap;
 
 use super::Stage;
+use super::floor::Stances;
 use super::timeline::Track;
-use super::tree::{NodeId, is_within};
+use super::tree::{NodeId, is_within, lineage};
 use super::two_d::Pose;
 
+/// Each node that has a `paint_after`, with the node that this names.
+type Leaders = BTreeMap<NodeId, NodeId>;
+
 impl Stage {
-    /// Every part, from back to front.
-    pub(super) fn paint_order(&self, pose: &Pose) -> Vec<NodeId> {
+    /// Every part, from back to front. The 3D layer moves with the flat camera alone, so it is listed as
+    /// that node; but models that stand on a floor are each listed as their own.
+    pub(super) fn paint_order(&self, pose: &Pose, stances: &Stances) -> Vec<NodeId> {
+        let layer3d = self.layer3d.as_ref();
+        let whole_layer = layer3d.filter(|layer3d| !layer3d.is_on_floor(self));
         let mut order = Vec::with_capacity(self.nodes.len());
-        for layer in &self.layers {
+        for layer in self.sorted_layers(stances, pose.time).iter() {
             if let Some(actor) = &self.actors[layer.entity] {
                 let parts = layer.part.as_ref().map_or(pose.paint_orders[layer.entity], std::slice::from_ref);
                 order.extend(parts.iter().map(|&part| actor.root.part(part)));
+            } else if whole_layer.is_none() {
+                order.extend(layer3d.and_then(|layer3d| layer3d.node_of(self, layer.entity)));
             }
-            // The 3D layer moves with the flat camera alone, so it is painted as that node.
-            if self.layer3d.as_ref().is_some_and(|layer3d| layer3d.first == layer.entity) {
+            if whole_layer.is_some_and(|layer3d| layer3d.first == layer.entity) {
                 order.push(NodeId::CAMERA);
             }
         }
+
+        // A held thing goes to wherever its holder's limb has been moved, unless it has a `paint_after` itself.
+        let leaders = self.leaders(pose.time);
+        self.follow_leaders(&mut order, &leaders, pose, |_| true);
         self.reorder_held(&mut order, pose.time);
-        self.apply_paint_after(&mut order, pose.time);
+        let is_held = |node| self.holder_of(lineage(&self.nodes, node).last().unwrap_or(node), pose.time).is_some();
+        self.follow_leaders(&mut order, &leaders, pose, |node| is_held(node) || is_held(leaders[&node]));
         order
     }
 
@@ -31,24 +47,83 @@ impl Stage {
         (leader != NodeId::CAMERA).then_some(leader)
     }
 
-    fn apply_paint_after(&self, order: &mut Vec<NodeId>, time: f64) {
+    /// Moves `moved` and all below it to just after the last of `leader` and all below that.
+    pub(super) fn move_after(&self, order: &mut Vec<NodeId>, moved: NodeId, leader: NodeId, pose: &Pose) {
+        self.move_after_last(order, moved, pose, |node| is_within(&self.nodes, node, leader));
+    }
+
+    fn move_after_last(&self, order: &mut Vec<NodeId>, moved: NodeId, pose: &Pose, leads: impl Fn(NodeId) -> bool) {
+        let is_moved = |node: NodeId| is_within(&self.nodes, node, moved);
+        let is_leading = |node: NodeId| leads(node) && !is_moved(node);
+        // A view lists the parts that it does not draw last of all, which says nothing of where the rest lie.
+        let last_drawn = order.iter().rposition(|&node| is_leading(node) && self.has_art(node, pose));
+        let Some(last) = last_drawn.or_else(|| order.iter().rposition(|&node| is_leading(node))) else { return };
+        let at = order[..=last].iter().filter(|&&node| !is_moved(node)).count();
+        let own: Vec<NodeId> = order.extract_if(.., |node| is_moved(*node)).collect();
+        order.splice(at..at, own);
+    }
+
+    fn has_art(&self, node: NodeId, pose: &Pose) -> bool {
+        let (Some(actor), Some(part)) = (self.actor_of(node), self.nodes[node.0].part) else { return false };
+        actor.rig.parts[part]
+            .drawings
+            .get(pose.drawings[node.0])
+            .is_some_and(|drawing| !drawing.art.bounds().is_empty())
+    }
+
+    fn leaders(&self, time: f64) -> Leaders {
+        let mut leaders = Leaders::new();
         for &(node, track, _) in self.timeline.all() {
             if track == Track::PaintAfter
                 && let Some(leader) = self.painted_after(node, time)
             {
-                self.move_after(order, node, leader);
+                leaders.insert(node, leader);
+            }
+        }
+        leaders
+    }
+
+    /// Moves each node that `is_due` to just after its leader.
+    fn follow_leaders(&self, order: &mut Vec<NodeId>, leaders: &Leaders, pose: &Pose, is_due: impl Fn(NodeId) -> bool) {
+        for node in self.leaders_first(leaders) {
+            if !is_due(node) {
+                continue;
+            }
+            let leader = leaders[&node];
+            let is_solid = self.nodes[leader.0].is_3d();
+            if is_solid && order.contains(&NodeId::CAMERA) {
+                self.move_after_last(order, node, pose, |other| other == NodeId::CAMERA);
+            } else if leaders.keys().any(|&other| other != leader && is_within(&self.nodes, other, leader)) {
+                // In a hug each has an arm round the other, and that arm is no guide to where its body is.
+                let stays_with_leader = |other| {
+                    lineage(&self.nodes, other).find(|above| *above == leader || leaders.contains_key(above))
+                        == Some(leader)
+                };
+                self.move_after_last(order, node, pose, stays_with_leader);
+            } else {
+                self.move_after(order, node, leader, pose);
             }
         }
     }
 
-    /// Moves `moved` and all below it to just after the last of `leader` and all below that.
-    pub(super) fn move_after(&self, order: &mut Vec<NodeId>, moved: NodeId, leader: NodeId) {
-        let is_moved = |node: NodeId| is_within(&self.nodes, node, moved);
-        let Some(last) = order.iter().rposition(|&node| is_within(&self.nodes, node, leader) && !is_moved(node)) else {
-            return;
-        };
-        let at = order[..=last].iter().filter(|&&node| !is_moved(node)).count();
-        let own: Vec<NodeId> = order.extract_if(.., |node| is_moved(*node)).collect();
-        order.splice(at..at, own);
+    /// The nodes that have leaders, each after any that carries it or its leader along. Each comes just
+    /// once, so a circle of them ends.
+    fn leaders_first(&self, leaders: &Leaders) -> Vec<NodeId> {
+        let carrier = |node| lineage(&self.nodes, node).find(|above| leaders.contains_key(above));
+        let mut unseen = leaders.clone();
+        let mut sorted = Vec::with_capacity(leaders.len());
+        // Of two with one leader, the one that is moved last lies behind. So they are taken from the front.
+        let mut waiting: Vec<(NodeId, bool)> = leaders.keys().map(|&node| (node, false)).collect();
+        while let Some((node, is_ready)) = waiting.pop() {
+            if is_ready {
+                sorted.push(node);
+            } else if let Some(leader) = unseen.remove(&node) {
+                waiting.push((node, true));
+                for earlier in [carrier(leader), carrier(self.nodes[node.0].parent)].into_iter().flatten() {
+                    waiting.push((earlier, false));
+                }
+            }
+        }
+        sorted
     }
 }

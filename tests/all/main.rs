@@ -3,6 +3,7 @@
 mod an_projects;
 mod clips;
 mod cutouts;
+mod depth;
 mod directing;
 mod docs;
 mod files;

@@ -136,6 +136,21 @@ fn convert(document: &Document, start: &Place, files: &Files, report: &Report) -
 impl Vector {
     /// Pixels along a pattern's tile. Art magnified beyond this is drawn smaller and enlarged.
     pub const LARGEST_TILE: f32 = 8192.0;
+
+    /// Plain paths in a box of `size`, whose markup is written when they are first wanted. `source` is the
+    /// digest of all that decides them.
+    pub(super) fn derived(
+        size: DVec2,
+        source: Digest,
+        write: impl FnOnce() -> Option<String> + Send + 'static,
+    ) -> Self {
+        let parse = move || {
+            let fonts = BundledFonts::default();
+            Tree::from_str(&write()?, &options(), &Resolvers { font: &fonts, ..Resolvers::default() }).ok()
+        };
+        let largest_tile = effects::tile_for(4.0 * size.max_element() as f32);
+        Self { tree: Reloadable::derived(parse), largest_tile, has_effects: false, source, bytes: 0 }
+    }
 }
 
 impl Vector<Tree> {

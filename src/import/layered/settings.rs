@@ -123,13 +123,26 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
         return;
     }
     for (name, node) in parts {
-        let Some(fields) = context.fields(node, Keys::of("a part", &["parent", "pivot", "file", "at", "swaps"])) else {
+        let Some(fields) =
+            context.fields(node, Keys::of("a part", &["parent", "pivot", "file", "at", "swaps", "bone"]))
+        else {
             continue;
         };
         let has_files = fields.get("file").or(fields.get("swaps")).is_some();
+        // A bone is a new part with no art. It must be asked for, or a misspelt name would make one.
+        let is_bone = fields.optional("bone", Node::boolean).unwrap_or(false);
+        if is_bone {
+            fields.refuse(&["file", "swaps"], "a bone has no art of its own", "remove `bone`");
+            if fields.get("pivot").is_none() {
+                fields.missing("pivot");
+            }
+        }
         let name_and_parent = |part: usize| (found.parts[part].name.as_str(), found.parts[part].parent);
         let is_known = fitting_parts(name, found.parts.len(), &name_and_parent).len() == 1;
-        let part = match (is_known, has_files) {
+        let part = match (is_known, has_files || is_bone) {
+            (true, true) if is_bone => Err(name
+                .place
+                .error(format!("the rig already has a part `{}`", name.name), "remove `bone`, or choose another name")),
             (true, true) => Err(name.place.error(
                 format!("the rig already has a part `{}`", name.name),
                 "give these files another name, with that part as their `parent`",

@@ -1,5 +1,7 @@
 //! The tops of props and the marks of backdrops, on which other things may rest.
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
 use super::{Ground, Stance};
@@ -23,6 +25,8 @@ pub struct Ledge {
     owner: usize,
     /// It is at a mark. Only then does a character rest on it, since one may well stand behind a table.
     is_marked: bool,
+    /// The width and height of the largest thing that rests on it.
+    largest: DVec2,
     /// These three are the stance of whatever rests on it.
     pub depth: f64,
     pub bottom: usize,
@@ -31,18 +35,50 @@ pub struct Ledge {
     pub scale: f64,
 }
 
+#[derive(Default)]
+pub struct Ledges {
+    all: Vec<Ledge>,
+    /// The indices of those that touch each square of the stage, so that a crowd of props need not each ask all the rest.
+    by_square: HashMap<[i32; 2], Vec<u32>>,
+}
+
+impl Ledges {
+    /// The outermost squares have no far side.
+    fn square_of(point: DVec2) -> [i32; 2] {
+        const SIDE: f64 = 128.0;
+        const OUTERMOST: i32 = 16;
+        point.to_array().map(|along| ((along / SIDE).floor() as i32).clamp(-OUTERMOST, OUTERMOST))
+    }
+
+    fn push(&mut self, ledge: Ledge) {
+        let [left, top] = Self::square_of(ledge.area.min);
+        let [right, bottom] = Self::square_of(ledge.area.max);
+        for row in top..=bottom {
+            for column in left..=right {
+                self.by_square.entry([column, row]).or_default().push(self.all.len() as u32);
+            }
+        }
+        self.all.push(ledge);
+    }
+
+    fn at(&self, point: DVec2) -> impl Iterator<Item = &Ledge> {
+        let near = self.by_square.get(&Self::square_of(point)).into_iter().flatten();
+        near.map(|&index| &self.all[index as usize])
+            .filter(move |ledge| ledge.area.contains(Rect { min: point, max: point }))
+    }
+}
+
 impl Ground {
     /// The highest in its pile of the ledges that the entity would rest on at `footing`, and of those the nearest.
     pub(super) fn ledge_under(&self, entity: usize, footing: DVec2) -> Option<&Ledge> {
-        let is_character = self.things[entity]?.is_character;
+        let thing = self.things[entity]?;
         let bears = |ledge: &&Ledge| {
-            footing.cmpge(ledge.area.min).all()
-                && footing.cmple(ledge.area.max).all()
+            thing.size.cmple(ledge.largest).all()
                 && ledge.owner != entity
                 && ledge.bottom != entity
-                && (ledge.is_marked || !is_character)
+                && (ledge.is_marked || !thing.is_character)
         };
-        self.ledges.iter().filter(bears).max_by(|a, b| a.level.cmp(&b.level).then(a.depth.total_cmp(&b.depth)))
+        self.ledges.at(footing).filter(bears).max_by(|a, b| a.level.cmp(&b.level).then(a.depth.total_cmp(&b.depth)))
     }
 
     /// A thing stays on a prop that moves only if it is attached. So a prop's ledges are found just where
@@ -91,7 +127,16 @@ impl Ground {
                 _ => continue,
             };
             let area = Rect { min: at - slack, max: at + slack };
-            self.ledges.push(Ledge { area, owner: entity, is_marked: true, depth, bottom: entity, level: 1, scale });
+            self.ledges.push(Ledge {
+                area,
+                owner: entity,
+                is_marked: true,
+                largest: DVec2::MAX,
+                depth,
+                bottom: entity,
+                level: 1,
+                scale,
+            });
         }
     }
 
@@ -100,20 +145,31 @@ impl Ground {
         let Some(thing) = self.things[entity] else { return };
         let to_stage = values.transform();
         let ink = thing.ink.transformed(&to_stage);
-        let mut add = |min: DVec2, max: DVec2, is_marked| {
+        let mut add = |min: DVec2, max: DVec2, is_marked, largest| {
             // Whatever stands about as low as the prop does is on the floor beside it.
             if max.y < stance.footing.y - slack.y {
                 let Stance { depth, bottom, level, .. } = stance;
                 let area = Rect { min, max };
-                self.ledges.push(Ledge { area, owner: entity, is_marked, depth, bottom, level: level + 1, scale });
+                self.ledges.push(Ledge {
+                    area,
+                    owner: entity,
+                    is_marked,
+                    largest,
+                    depth,
+                    bottom,
+                    level: level + 1,
+                    scale,
+                });
             }
         };
+        add(ink.min - DVec2::Y * slack.y, ink.max.with_y(ink.min.y + slack.y), false, DVec2::MAX);
+        // A small thing a little way down a table is on it, where a large one is standing behind it.
         let top = ink.min.y + TOP_SHARE * (ink.max.y - ink.min.y);
-        add(ink.min - DVec2::Y * slack.y, ink.max.with_y(top), false);
+        add(ink.min, ink.max.with_y(top), false, 0.6 * thing.size);
         for mark in flat.fittings.marks.iter().filter(|mark| mark.name != GRIP) {
             let at = to_stage.transform_point2(mark.at);
-            add(ink.min.with_y(at.y - slack.y), ink.max.with_y(at.y + slack.y), false);
-            add(at - slack.y, at + slack.y, true);
+            add(ink.min.with_y(at.y - slack.y), ink.max.with_y(at.y + slack.y), false, DVec2::MAX);
+            add(at - slack.y, at + slack.y, true, DVec2::MAX);
         }
     }
 }

@@ -1,30 +1,44 @@
 //! Where things stand on a shot's floor, and how large that makes them.
 
 mod ledges;
+mod shadows;
+mod sorting;
 
 use glam::DVec2;
+
+pub use shadows::{Foot, Footprint};
 
 use super::Stage;
 use super::timeline::Track;
 use super::tree::NodeId;
-use crate::base::geometry::Rect;
+use super::two_d::Pose;
+use crate::base::geometry::{Rect, around};
+use crate::motion::presets::Side;
 use crate::motion::property::Property;
 use crate::motion::values::FlatValues;
+use crate::rig2d::joints::sided;
 use crate::scene::model::{Entity, FlatKind, FlatSpace, Floor};
-use ledges::Ledge;
+use ledges::Ledges;
 
 /// What stands on a floor, and what things can be put on.
 pub struct Ground {
     floor: Floor,
     /// For each entity, if it is a character or a prop on the stage.
     things: Vec<Option<Thing>>,
-    ledges: Vec<Ledge>,
+    ledges: Ledges,
 }
 
 #[derive(Clone, Copy)]
 struct Thing {
     /// The box around it at rest, in its own space.
     ink: Rect,
+    /// Its width and height as it is staged.
+    size: DVec2,
+    /// The left and right ends of those of its parts that reach down to its base.
+    base: [f64; 2],
+    /// How far below a character's origin its soles are, if it was not drawn standing on that.
+    drop: f64,
+    feet: [Option<usize>; 2],
     is_character: bool,
     /// It is a prop that is staged above the horizon and on nothing, such as a kite.
     keeps_size: bool,
@@ -43,14 +57,50 @@ pub struct Stance {
     pub level: usize,
 }
 
+/// A character, a prop or a model on the floor.
+#[derive(Clone, Copy)]
+pub struct Stander {
+    pub root: NodeId,
+    pub stance: Stance,
+}
+
+/// For each entity, if it stands on the floor. It is empty in a shot that has none.
+pub type Stances = Vec<Option<Stander>>;
+
 impl Thing {
-    fn of(entity: &Entity) -> Option<Self> {
+    fn of(entity: &Entity, stage_size: [u32; 2]) -> Option<Self> {
+        /// The share of its height, from the bottom, in which a part counts as its base.
+        const BASE_SHARE: f64 = 0.1;
         let flat = entity.flat()?;
         if flat.kind != FlatKind::Thing || flat.space != FlatSpace::Stage {
             return None;
         }
-        let ink = flat.rig.bounds().unwrap_or(Rect::from_size(DVec2::ZERO));
-        Some(Self { ink, is_character: flat.character.is_some(), keeps_size: false })
+        let is_character = flat.character.is_some();
+        let mut boxes = Vec::new();
+        for part in flat.rig.standing(&[]) {
+            if let Some(drawing) = part.drawing.filter(|_| !part.hidden) {
+                boxes.push(drawing.art.painted_bounds().transformed(&(part.transform * drawing.placement)));
+            }
+        }
+        let ink = around(boxes.iter().copied()).unwrap_or(Rect::from_size(DVec2::ZERO));
+
+        // A prop that fills the stage is a backdrop in all but name, and would be sorted in front of everybody.
+        let most_of_stage = 0.49 * DVec2::from(stage_size.map(f64::from));
+        let staged = ink.transformed(&FlatValues::from(&flat.rest).transform());
+        if !is_character && staged.contains(Rect { min: -most_of_stage, max: most_of_stage }) {
+            return None;
+        }
+        let band = BASE_SHARE * (ink.max.y - ink.min.y);
+        let base = around(boxes.into_iter().filter(|own| own.max.y >= ink.max.y - band)).unwrap_or(ink);
+        Some(Self {
+            ink,
+            size: staged.max - staged.min,
+            base: [base.min.x, base.max.x],
+            drop: if ink.max.y > band { ink.max.y } else { 0.0 },
+            feet: Side::NAMED.map(|(_, side)| sided(&flat.rig, "foot", side)),
+            is_character,
+            keeps_size: false,
+        })
     }
 
     /// Half of its width and of its height on the stage. It is taken to be the ellipse within its box,
@@ -66,7 +116,8 @@ impl Thing {
     fn footing(&self, values: &FlatValues) -> DVec2 {
         let lift = values[Property::Lift];
         if self.is_character {
-            return DVec2::new(values[Property::X], values[Property::Y] + lift);
+            let drop = self.drop * values[Property::ScaleY].abs();
+            return DVec2::new(values[Property::X], values[Property::Y] + drop + lift);
         }
         let middle = values.transform().transform_point2((self.ink.min + self.ink.max) / 2.0);
         middle + DVec2::Y * (self.radii(values).y + lift)
@@ -75,13 +126,14 @@ impl Thing {
 
 impl Ground {
     fn new(stage: &Stage, floor: Floor) -> Self {
-        let mut ground = Self { floor, things: stage.entities.iter().map(Thing::of).collect(), ledges: Vec::new() };
+        let things = stage.entities.iter().map(|entity| Thing::of(entity, stage.size)).collect();
+        let mut ground = Self { floor, things, ledges: Ledges::default() };
         ground.find_ledges(stage);
         ground
     }
 
     /// How the entity stands with these values, if it is a thing. Scaling it into the distance changes nothing of this.
-    pub fn stance(&self, entity: usize, values: &FlatValues) -> Option<Stance> {
+    fn stance(&self, entity: usize, values: &FlatValues) -> Option<Stance> {
         let footing = self.things[entity]?.footing(values);
         Some(match self.ledge_under(entity, footing) {
             Some(ledge) => Stance { footing, depth: ledge.depth, bottom: ledge.bottom, level: ledge.level },
@@ -115,7 +167,33 @@ impl Ground {
 }
 
 impl Stage {
-    pub(super) fn ground(&self) -> Option<&Ground> {
+    pub(super) fn stances(&self, pose: &Pose) -> Stances {
+        let Some(ground) = self.ground() else { return Stances::new() };
+        let mut stances = vec![None; self.entities.len()];
+        for (entity, actor) in self.actors.iter().enumerate() {
+            if let Some(actor) = actor
+                && let Some(stance) = ground.stance(entity, &pose.values[actor.root.0])
+            {
+                stances[entity] = Some(Stander { root: actor.root, stance });
+            }
+        }
+        if let Some(layer3d) = self.layer3d.as_ref().filter(|layer3d| layer3d.is_on_floor(self)) {
+            for (entity, root) in layer3d.entities(self) {
+                let [x, y] = [Property::X, Property::Y].map(|axis| self.spatial_value(root, axis, pose.time));
+                let stance = Stance { footing: DVec2::new(x, y), depth: y, bottom: entity, level: 0 };
+                stances[entity] = Some(Stander { root, stance });
+            }
+        }
+        stances
+    }
+
+    /// The node that holds the entity `root` at `time`.
+    pub(super) fn holder_of(&self, root: NodeId, time: f64) -> Option<NodeId> {
+        let position = self.rate.position_of(time);
+        self.holds.iter().rfind(|hold| hold.held == root && hold.covers(position)).map(|hold| hold.holder.node)
+    }
+
+    fn ground(&self) -> Option<&Ground> {
         let floor = self.floor?;
         Some(self.ground.get_or_init(|| Ground::new(self, floor)))
     }

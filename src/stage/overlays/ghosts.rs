@@ -8,7 +8,6 @@ use crate::base::geometry::PixelRect;
 use crate::raster::mesh::{Figure, MeshScene};
 use crate::raster::{DrawList, Item, Picture};
 use crate::stage::Stage;
-use crate::stage::draw::picture_of;
 use crate::stage::tree::NodeId;
 use crate::stage::two_d::{Placed, Pose};
 
@@ -45,7 +44,7 @@ impl Stage {
         let placed_then = self.place(&then, size);
         let picture = |node: NodeId, pose: &Pose, placed: &[Placed]| {
             let untinted = Placed { tint: [255; 3], ..placed[node.0] };
-            picture_of(self.drawing(node, pose, placed)?, &untinted, DAffine2::IDENTITY, size)
+            self.part_picture(node, self.drawing(node, pose, placed)?, pose, &untinted, DAffine2::IDENTITY, size)
         };
         for (entity, actor) in self.actors.iter().enumerate() {
             let Some(actor) = actor else { continue };
@@ -93,10 +92,9 @@ impl Stage {
 
     /// The 3D layer at `time`, and the pixels that it covers.
     pub(super) fn mesh_scene(&self, time: f64, size: [u32; 2]) -> Option<(PixelRect, Arc<MeshScene>)> {
-        self.layer3d.as_ref()?;
-        self.draw_list(time, size).items.into_iter().find_map(|item| match item.picture {
-            Picture::Meshes(scene) => Some((item.area, scene)),
+        match self.whole_3d_layer(time, size)? {
+            (area, Picture::Meshes(scene)) => Some((area, scene)),
             _ => None,
-        })
+        }
     }
 }

@@ -124,7 +124,7 @@ impl Layer3d {
     }
 
     /// The fixed eye of a shot whose solids all stand on the flat stage.
-    fn stage_eye(&self, stage: &Stage) -> Option<Eye> {
+    pub(super) fn stage_eye(&self, stage: &Stage) -> Option<Eye> {
         let is_flat = !self.camera.is_written && self.performers.iter().all(|performer| performer.solid.on_stage());
         if !is_flat {
             return None;

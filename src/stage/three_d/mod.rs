@@ -5,6 +5,7 @@ mod camera;
 mod describe;
 mod framing;
 mod lights;
+mod on_floor;
 mod performer;
 mod subjects;
 
@@ -128,6 +129,13 @@ pub fn values_at(stage: &Stage, node: NodeId, time: f64) -> SpatialValues {
             values[*property] = shown.value;
         }
     }
+    if let Some(floor) = stage.floor
+        && stage.entity_of(node).and_then(Entity::solid).is_some_and(|solid| solid.on_stage())
+    {
+        let scale = floor.scale_at(values[Property::Y]);
+        values[Property::Scale] *= scale;
+        values[Property::OffsetY] *= scale;
+    }
     values
 }
 
@@ -156,22 +164,27 @@ impl Layer3d {
     }
 
     /// The layer at `time`. `to_frame` takes scene pixels to those of a frame of `size`.
+    /// It has `only` those solids, if they are given.
     pub fn picture(
         &self,
         stage: &Stage,
         time: f64,
         to_frame: DAffine2,
         size: [u32; 2],
+        only: Option<&[NodeId]>,
         paint_card: PaintCard,
     ) -> Option<(PixelRect, Picture)> {
         let framing = self.framing(stage);
         let eye = self.eye(stage, time);
         let zoom = to_frame.matrix2.determinant().abs().sqrt() as f32;
         let floors = self.floors(stage, time, Some(&eye));
-        // A real floor shows the shadow already.
-        let needs_unseen_floor = !floors.contains(&true);
+        // A real floor shows the shadow already, and that of the flat stage has contact shadows.
+        let needs_unseen_floor = !floors.contains(&true) && !self.is_on_floor(stage);
         let mut figures = Vec::new();
         for (playing, is_floor) in self.cast(stage).zip(floors) {
+            if only.is_some_and(|only| !only.contains(&playing.own.node)) {
+                continue;
+            }
             let solid = &playing.own.solid;
             let mut shadow_floor = None;
             if needs_unseen_floor && solid.has_shadow_floor() {

@@ -161,3 +161,14 @@ fn a_mute_line_and_an_unbidden_gesture_are_both_told() {
     let sheet = String::from_utf8(project.run("inspect scene.yaml", 0).stdout).unwrap();
     assert_holds(&sheet, &["talk covers the clip", "gestures: false"]);
 }
+
+#[test]
+fn a_mouth_shape_crosses_a_cut_only_if_no_line_has_replaced_it() {
+    for (start, expected) in [(0, "X"), (3, "F")] {
+        let film = Project::new().film(&format!(
+            "{{pegbar: 1, shots: [{{id: a, duration: 4, entities: [{{id: gus, kind: character}}], dialogue: ['gus (at 1): Tea.'],
+              actions: [{{kind: set, target: gus, property: viseme, value: F, start: {start}}}]}}, {{continue: a, duration: 1}}]}}"
+        ));
+        assert_eq!(film.key(100, "gus/torso/head/mouth", "viseme"), expected);
+    }
+}
