@@ -88,12 +88,13 @@ fn unknown_keys_and_missing_characters_warn_at_their_line() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     let project = project("flat");
-    let text = script("captions: true", "- {kind: voice, id: v, ref: v}", "- {kind: grasp, target: v}")
+    let actions = "[{kind: grasp, target: v}, {kind: set, target: v, property: paint_after, value: v}]";
+    let text = script("captions: true", "- {kind: voice, id: v, ref: v}", actions)
         + "\n## Shot two (manim)\n\n```yaml world\na: 1\n```\n";
     project.write("scene.md", text);
     assert_holds(
         &project.stderr("check scene.md", 3),
-        &["`captions`", "`voice`", "`grasp`", "`manim`", "`yaml world`"],
+        &["`captions`", "`voice`", "`grasp`", "`paint_after` is not supported", "`manim`", "`yaml world`"],
     );
 }
 
