@@ -8,4 +8,5 @@ pub mod model_sheet;
 pub mod posing;
 pub mod rig;
 mod text;
+pub mod tip;
 pub use text::TEXT_SET;
