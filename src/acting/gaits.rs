@@ -54,8 +54,8 @@ impl Style {
         roll: 1.3,
         dip: 0.13,
         lean: 0.22,
-        arm_swing: 0.85,
-        elbow: 1.45,
+        arm_swing: 0.72,
+        elbow: 1.3,
         ..WALK
     };
 

@@ -9,7 +9,7 @@ use super::{Aim, Gaze, Goal, Hand, Score};
 pub const WIND_UP: Hand = Hand::aimed(Aim::new([10.0, 170.0], [14.0, 0.0], 0.0));
 
 pub fn wave(score: &mut Score, start: f64, hand: usize) -> f64 {
-    const RAISED: Aim = Aim::new([74.0, 70.0], [146.0, 70.0], 4.0);
+    const RAISED: Aim = Aim::new([86.0, 70.0], [146.0, 70.0], 4.0);
     let moves = &mut score.hands[hand];
     moves.push(start, 0.14, WIND_UP);
     moves.push(start + 0.1, 0.4, Hand::aimed(RAISED.lifted(16.0)).showing("open"));
@@ -28,7 +28,7 @@ pub fn wave(score: &mut Score, start: f64, hand: usize) -> f64 {
 }
 
 pub fn shrug(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
-    const SPREAD: Aim = Aim::new([20.0, 85.0], [108.0, 75.0], -26.0);
+    const SPREAD: Aim = Aim::new([20.0, 85.0], [116.0, 75.0], -26.0);
     for (&hand, delay) in hands.iter().zip([0.0, 0.05]) {
         let moves = &mut score.hands[hand];
         moves.push(start + delay + 0.08, 0.42, Hand::aimed(SPREAD).showing("open").snappy());
@@ -47,9 +47,8 @@ pub fn shrug(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
 }
 
 pub fn laugh(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
-    const ON_BELLY: Aim = Aim::new([16.0, 100.0], [72.0, -20.0], 10.0);
     for (&hand, delay) in hands.iter().zip([0.0, 0.1]) {
-        score.hands[hand].push(start + 0.15 + delay, 0.4, Hand::aimed(ON_BELLY));
+        score.hands[hand].push(start + 0.15 + delay, 0.4, Hand::to(Goal::Belly));
         score.hands[hand].push(start + 1.55 + delay, 0.5, Hand::FREE);
     }
     // It is thrown back by the first laughs, and doubled up by the later ones.
@@ -77,16 +76,21 @@ pub fn laugh(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
     start + 2.15
 }
 
-pub fn shake_head(score: &mut Score, start: f64) -> f64 {
-    let turns = [(0.0, 0.0), (0.12, 0.35), (0.32, -0.95), (0.52, 0.85), (0.73, -0.85), (0.96, 0.6), (1.25, 0.0)];
+/// The head swings to either side of `middle`.
+pub fn shake_head(score: &mut Score, start: f64, middle: Gaze) -> f64 {
+    score.gaze.push(start, 0.25, middle);
+    score.gaze.push(start + 1.2, 0.25, Gaze::Free);
+    score.feel("sad", [start, start + 1.45], 0.3);
+    let turns =
+        [(0.0, 0.0), (0.1, 0.4), (0.32, -0.9), (0.56, 0.9), (0.8, -0.85), (1.04, 0.75), (1.25, -0.3), (1.45, 0.0)];
     score.accent(Yaw, start, &turns);
     // The head swings on an arc, and the shoulders answer it.
     score.accent(Tilt, start + 0.03, &turns.map(|(time, turn)| (time, 0.035 * turn)));
     score.accent(Roll, start + 0.05, &turns.map(|(time, turn)| (time, -0.008 * turn)));
-    score.hold(Nod, [start, start + 1.3], 0.25, 0.12);
-    score.hold(Lids, [start + 0.08, start + 1.1], 0.1, -1.05);
+    score.hold(Nod, [start, start + 1.45], 0.25, 0.12);
+    score.hold(Lids, [start + 0.08, start + 1.3], 0.1, -1.05);
     score.hold(Brows, [start, start + 1.25], 0.2, 0.3);
-    start + 1.3
+    start + 1.45
 }
 
 /// One who is seated cheers without leaving the seat.
@@ -99,7 +103,9 @@ pub fn cheer(score: &mut Score, start: f64, hands: &[usize], jumps: bool) -> f64
         {
             score.hands[hand].push(start + at + delay, duration, Hand::aimed(aim).showing("fist").snappy());
         }
-        score.hands[hand].push(start + 1.38 + 2.0 * delay, 0.54, Hand::FREE);
+        // The arms come down folded, and not like wings.
+        score.hands[hand].push(start + 1.34 + 2.0 * delay, 0.32, Hand::aimed(GATHERED.lifted(25.0)).showing("fist"));
+        score.hands[hand].push(start + 1.52 + 2.0 * delay, 0.4, Hand::FREE);
     }
     if jumps {
         let knees = [(0.0, 0.0), (0.25, 0.24), (0.38, -0.02), (0.7, 0.0), (0.84, 0.19), (1.08, -0.015), (1.4, 0.0)];
@@ -121,13 +127,12 @@ pub fn cheer(score: &mut Score, start: f64, hands: &[usize], jumps: bool) -> f64
 }
 
 pub fn think(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
-    const FOLDED: Aim = Aim::new([10.0, 60.0], [74.0, -10.0], 0.0);
     if let Some(&hand) = hands.first() {
         score.hands[hand].push(start + 0.12, 0.55, Hand::to(Goal::Chin).showing("point"));
         score.hands[hand].push(start + 1.95, 0.55, Hand::FREE);
     }
     if let Some(&hand) = hands.get(1) {
-        score.hands[hand].push(start + 0.25, 0.55, Hand::aimed(FOLDED));
+        score.hands[hand].push(start + 0.25, 0.55, Hand::to(Goal::Belly));
         score.hands[hand].push(start + 2.05, 0.5, Hand::FREE);
     }
     // The eyes go up first, and search while the head stays.
@@ -158,7 +163,7 @@ pub fn think(score: &mut Score, start: f64, hands: &[usize]) -> f64 {
 
 /// A look that takes nothing in, a look away, and a look that does.
 pub fn double_take(score: &mut Score, start: f64, hands: &[usize], at: Gaze, away: Gaze) -> f64 {
-    const STARTLED: Aim = Aim::new([34.0, 80.0], [112.0, 65.0], 20.0);
+    const STARTLED: Aim = Aim::new([38.0, 80.0], [138.0, 65.0], 16.0);
     const SNAP: f64 = 1.35;
     score.look(start, at);
     score.look(start + 0.6, away);
@@ -171,7 +176,7 @@ pub fn double_take(score: &mut Score, start: f64, hands: &[usize], at: Gaze, awa
     score.accent(Crouch, snap, &[(-0.2, 0.0), (-0.03, 0.09), (0.08, -0.02), (0.24, 0.0), (0.34, 0.05), (0.6, 0.0)]);
     score.accent(Jump, snap, &[(0.02, 0.0), (0.14, 0.09), (0.27, 0.0)]);
     score.accent(Lean, snap, &[(-0.2, 0.0), (-0.03, 0.06), (0.14, -0.15), (0.4, -0.08), (0.9, -0.07), (1.3, 0.0)]);
-    score.accent(Lids, snap, &[(-0.18, 0.0), (-0.1, -1.2), (0.0, -1.2), (0.03, 0.0)]);
+    score.accent(Lids, snap, &[(-0.18, 0.0), (-0.1, -1.2), (0.0, -1.2), (0.03, 0.3), (1.0, 0.3), (1.15, 0.0)]);
     score.feel("surprised", [snap - 0.08, snap + 1.25], 1.0);
     score.hold(Mouth, [snap, snap + 1.0], 0.06, 0.5);
     for (&hand, delay) in hands.iter().zip([0.0, 0.04]) {

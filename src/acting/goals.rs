@@ -78,6 +78,7 @@ pub enum Goal {
     /// The palm goes to where a point this far from it, forwards and down, touches the mouth.
     Mouth(DVec2),
     Chin,
+    Belly,
 }
 
 /// A goal, with how the hand gets there and what it shows.

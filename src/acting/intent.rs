@@ -2,7 +2,7 @@
 
 use super::life::Living;
 use super::stroll::Stride;
-use super::{Controls, Gaze, Goal, Hand, Move, Moves, Score, Seat, Spot, blinks};
+use super::{Control, Controls, Gaze, Goal, Hand, Move, Moves, Score, Seat, Spot, blinks};
 use crate::motion::mixing::smooth;
 
 /// Moves that lie over those of the layer before, which is what a free limb or gaze goes back to.
@@ -46,7 +46,11 @@ impl<'a> Intent<'a> {
         let mut gesturing = 0.0;
         if let Some(life) = life {
             controls.add(&life.controls(time), 1.0);
-            closure = closure.max(blinks::closure(&life.score.blinks, time, step));
+            // It does not blink unbidden just after an act has had it blink, or while one has it stare.
+            let last_blink = acts.blinks[..acts.blinks.partition_point(|&start| start <= time)].last();
+            if last_blink.is_none_or(|start| time - start > 0.9) && controls[Control::Lids] <= 0.0 {
+                closure = blinks::closure(&life.score.blinks, time, step);
+            }
             gesturing = life.gesturing(time);
         }
         let life = life.map(|life| &life.score);

@@ -3,7 +3,7 @@
 use super::accents::{Accents, Key};
 use super::stroll::Stroll;
 use super::{Control, Gaze, Hand, Moves, Seat};
-use crate::face::expression::{DEFAULT_BLEND, Expression, LOOKS};
+use crate::face::expression::{DEFAULT_BLEND, Expression, Look};
 use crate::motion::mixing::{mix, smooth};
 
 /// How a score that was written from 0 is laid on a shot's clock.
@@ -59,7 +59,7 @@ impl Score {
 
     /// Shows one of the ready-made looks.
     pub fn feel(&mut self, name: &str, [start, end]: [f64; 2], intensity: f64) {
-        let (_, look) = *LOOKS.iter().find(|(own, _)| *own == name).expect("acts use the looks that exist");
+        let look = Look::named(name);
         let expression = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: true };
         self.expressions.push(expression);
     }

@@ -42,6 +42,8 @@ pub struct Foot {
     pub pitch: f64,
     /// 1 while it is on the ground, falling to 0 as it swings.
     pub load: f64,
+    /// 0 at a stand, and 1 on the way, where both feet go along one line so that the steps look even.
+    pub in_line: f64,
 }
 
 /// A stroll at one instant.
@@ -197,6 +199,9 @@ impl Stroll {
         let heel_strike =
             |print: f64| if print > self.steps.into() { 0.0 } else { -0.3 * style.roll.min(1.0) * size(print - 2.0) };
 
+        let is_on_the_way = |print: f64| (print > 0.0 || self.first_phase > 0.0) && print < self.steps.into();
+        let in_line = |print: f64| f64::from(u8::from(is_on_the_way(print)));
+
         let body = self.point(self.covered(phase));
         if !has_another || phase <= leaving(print) {
             let mut pitch = heel_strike(print) * (1.0 - smooth((phase - landing(print)) / 0.25));
@@ -204,7 +209,13 @@ impl Stroll {
                 let rolled = (1.0 - (leaving(print) - phase) / leaving(print).min(0.35)).max(0.0);
                 pitch += toe_off(print) * rolled * rolled;
             }
-            return Foot { offset: self.point(place(print)) - body, lift: 0.0, pitch, load: 1.0 };
+            return Foot {
+                offset: self.point(place(print)) - body,
+                lift: 0.0,
+                pitch,
+                load: 1.0,
+                in_line: in_line(print),
+            };
         }
         let swung = (phase - leaving(print)) / (landing(print + 2.0) - leaving(print));
         // A runner's foot leaves the ground at speed, or it would be left far behind.
@@ -214,7 +225,8 @@ impl Stroll {
         let height = mix(arc, libm::sin(PI * swung), 0.35);
         Foot {
             offset: self.point(mix(place(print), place(print + 2.0), along)) - body,
-            lift: style.lift * height * size(print).max(0.4),
+            in_line: mix(in_line(print), in_line(print + 2.0), along),
+            lift: style.lift * height * size(print).max(0.4) * if is_on_the_way(print) { 1.0 } else { 0.7 },
             pitch: mix(toe_off(print), heel_strike(print + 2.0), smooth(swung)) + 1.2 * style.lift * arc,
             load: if style.flies { 0.0 } else { 1.0 - midway(swung).sqrt() },
         }
@@ -227,6 +239,7 @@ impl Stride {
             own.offset = own.offset.lerp(other.offset, weight);
             own.lift = mix(own.lift, other.lift, weight);
             own.pitch = mix(own.pitch, other.pitch, weight);
+            own.in_line = mix(own.in_line, other.in_line, weight);
             own.load = mix(own.load, other.load, weight);
         }
         for (own, other) in self.arms.iter_mut().zip(other.arms) {

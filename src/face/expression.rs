@@ -37,6 +37,13 @@ pub struct Look {
     pub optional_form: Option<&'static str>,
 }
 
+impl Look {
+    /// One of [`LOOKS`], for pegbar's own acts.
+    pub fn named(name: &str) -> Self {
+        LOOKS.iter().find(|(own, _)| *own == name).expect("acts use the looks that exist").1
+    }
+}
+
 /// The forms to look for a drawing in, in order.
 pub type Forms = [Option<&'static str>; 2];
 

@@ -7,7 +7,7 @@ use super::Shot;
 use super::actions::{self, Afterwards, Outcome};
 use super::camera::CameraPath;
 use super::cast::Cast;
-use super::life::give_life;
+use super::life;
 use super::performance::{Cue, Entrance, Pass, Performance};
 use super::schedule::{Due, Schedule, too_many_actions};
 use super::speech::{self, Talk};
@@ -93,7 +93,7 @@ fn one_pass<'a>(
     // The shot's own list lies between the views that characters open in, and the pulses of speakers with no mouth.
     let views: Vec<Action> = cast.entities.iter().filter_map(opening_view).collect();
     let speaking = speech::give_lines(&shot.dialogue, &pass, &mut performance);
-    give_life(shot, &pass, &mut performance);
+    life::give_life(shot, &pass, &mut performance);
     let own = views.len()..views.len() + Action::all(shot.action_list()).len();
     let mut spans = vec![Span::default(); own.len()];
     let mut played = Vec::new();
@@ -136,6 +136,7 @@ fn one_pass<'a>(
             }
         }
     }
+    life::add_reactions(shot.duration, &mut performance);
     let talks = speech::add_talk_clips(speaking.talks, cast, &mut performance);
     let followed = found.ok(followed_by_camera3d(cast)).flatten();
     // A landing is found by posing the shot, and what is baked for that runs to the shot's end.

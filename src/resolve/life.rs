@@ -11,6 +11,7 @@ use crate::acting::Gaze;
 use crate::acting::life::{Life, Utterance};
 use crate::audio::Sound;
 use crate::base::diagnostic::Diagnostic;
+use crate::face::expression::{Expression, Look};
 use crate::face::stress;
 use crate::motion::property::Property;
 use crate::scene::model::FlatSpace;
@@ -74,9 +75,18 @@ fn utter(lines: &[&TimedLine], named: &[Option<Gaze>], cast: &Cast) -> Arc<[Utte
         let written = line.written.clone();
         let speaker = speakers[index];
         let hearer = hearers[index].or_else(|| nearest_character(speaker?, cast));
+        let addressed = named[index].or_else(|| face_of(hearer?, cast).map(Gaze::at));
+        let hearer = if let Some(Gaze::At { spot, .. }) = addressed { spot.node.map(NodeId) } else { None };
+        let is_to_the_left = speaker.zip(hearer).is_some_and(|(speaker, hearer)| {
+            let [own, other] = [speaker, cast.owner_of(hearer)].map(|node| &cast.node(node).rest);
+            let is_frontal = cast.rig(speaker).is_some_and(|rig| !rig.body().has_a_turned_view(rig));
+            is_frontal && (other[Property::X] - own[Property::X]) * own[Property::ScaleX] < 0.0
+        });
         utterances.push(Utterance {
+            hearer: hearer.and_then(|node| cast.whole_entity(node)),
+            leading_hand: usize::from(!is_to_the_left),
             speaker: speaker.and_then(|node| Some((cast.whole_entity(node)?, face_of(node, cast)))),
-            addressed: named[index].or_else(|| face_of(hearer?, cast).map(Gaze::at)),
+            addressed,
             start: line.start,
             end: line.end(),
             text: written.text.clone(),
@@ -112,4 +122,35 @@ fn nearest_character(speaker: NodeId, cast: &Cast) -> Option<NodeId> {
     let characters = (0..cast.entities.len()).filter(|&entity| cast.entities[entity].character().is_some());
     let others = characters.map(|entity| cast.root_of(entity)).filter(|&node| node != speaker);
     others.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+}
+
+/// Lets the emotion of a living figure's line fade after it, and shows in the face of whoever it is said to.
+/// Neither is done to a face that the author has given an expression.
+pub fn add_reactions(duration: f64, performance: &mut Performance) {
+    const FADE: f64 = 0.45;
+    let Some(lines) = performance.bodies.iter().find(|cues| cues.is_alive()).map(|cues| cues.life.lines.clone()) else {
+        return;
+    };
+    let is_directed: Vec<bool> =
+        performance.faces.iter().map(|face| face.expressions.iter().any(|own| own.shapes_resting_mouth)).collect();
+    let mut react = |entity: usize, look: Look, intensity: f64, start: f64, end: f64| {
+        if performance.bodies[entity].is_alive() && !is_directed[entity] {
+            let expression =
+                Expression { look, intensity, start, end: end.min(duration), blend: FADE, shapes_resting_mouth: true };
+            performance.faces[entity].expressions.push(expression);
+        }
+    };
+    for (index, line) in lines.iter().enumerate() {
+        let (Some((look, intensity)), Some((speaker, _))) = (line.emotion, line.speaker) else { continue };
+        // It lasts through a reply, unless that is a long one.
+        let mut later =
+            lines[index + 1..].iter().take(2).filter(|next| next.speaker.is_some_and(|(own, _)| own == speaker));
+        let until = later.next().map_or(f64::INFINITY, |next| next.start - 0.05).min(line.end + 1.8);
+        react(speaker, look, 0.55 * intensity, line.end - FADE, until);
+        if let Some(hearer) = line.hearer
+            && matches!(look.mouth_form, Some("angry" | "sad" | "afraid" | "disgusted"))
+        {
+            react(hearer, Look::named("sad"), 0.3 * intensity.min(1.0), line.start + 0.4, line.end - 0.05);
+        }
+    }
 }

@@ -200,6 +200,12 @@ impl Body {
         self.keys[outlook as usize]
     }
 
+    /// Whether it can be drawn facing to one side, as a rig that has only a front cannot.
+    pub fn has_a_turned_view(&self, rig: &Rig) -> bool {
+        let has = |outlook| self.key_of(outlook).is_some();
+        has(Outlook::ThreeQuarter) || has(Outlook::Side) || self.build(rig, None).outlook.is_turned()
+    }
+
     /// Whether both legs have knees.
     pub fn has_knees(&self) -> bool {
         self.legs.is_some_and(|legs| legs.iter().all(|leg| leg.lower.is_some()))

@@ -17,6 +17,7 @@ mod two_d;
 
 use std::sync::{Arc, OnceLock};
 
+pub use floor::Ground;
 pub use landing::Landings;
 pub use pose::{NodePose, PoseValue};
 pub use two_d::BodyCues;
@@ -30,7 +31,6 @@ use crate::raster::Grain;
 use crate::rig2d::face::Face;
 use crate::rig2d::rig::Rig;
 use crate::scene::model::{Entity, Floor, Layer};
-use floor::Ground;
 use holding::{Embrace, Hold};
 use three_d::Layer3d;
 use three_d::acting::Acting;

@@ -28,6 +28,10 @@ pub struct Utterance {
     pub speaker: Option<(usize, Option<Spot>)>,
     /// What its speaker looks at.
     pub addressed: Option<Gaze>,
+    /// The index of the entity that it is said to.
+    pub hearer: Option<usize>,
+    /// The hand that its speaker mostly uses, which shows clear of the body on the hearer's side.
+    pub leading_hand: usize,
     pub start: f64,
     pub end: f64,
     pub text: String,

@@ -54,7 +54,8 @@ pub fn speak(score: &mut Score, line: &Utterance, entity: &str, is_free: &dyn Fn
         let is_first = rest.len() == stresses.len();
         let odds = if is_first { line.end - line.start } else { 0.7 } * manner.energy.max(0.8);
         if dice.chance(odds) && line.gestures {
-            beat_out(score, phrase, &manner, flourish, &mut dice, is_free);
+            let hand = if dice.chance(0.8) { line.leading_hand } else { 1 - line.leading_hand };
+            beat_out(score, phrase, &manner, flourish, hand, &mut dice, is_free);
         }
         flourish = (flourish + 1 + dice.index(manner.flourishes.len() - 1)) % manner.flourishes.len();
         tilt = -tilt;
@@ -68,6 +69,7 @@ fn beat_out(
     phrase: &[Stress],
     manner: &Manner,
     flourish: usize,
+    leading: usize,
     dice: &mut Dice,
     is_free: &dyn Fn(usize, [f64; 2]) -> bool,
 ) {
@@ -76,9 +78,7 @@ fn beat_out(
     let start = phrase[0].time - 0.42 * slow;
     let falls = phrase[phrase.len() - 1].time + dice.between(0.4, 0.7) * slow;
     let fall = 0.65 * slow;
-    // Hand 1 is on the side that a turned figure faces, where it shows clear of the body.
-    let order = if dice.chance(0.75) { [1, 0] } else { [0, 1] };
-    let free = order.into_iter().filter(|&hand| is_free(hand, [start, falls + fall]));
+    let free = [leading, 1 - leading].into_iter().filter(|&hand| is_free(hand, [start, falls + fall]));
     let height = dice.between(-8.0, 8.0);
     // The second hand is later and lower, since two that match look like a puppet's.
     for (hand, (delay, lower)) in free.zip([(0.0, 0.0), (0.06, 12.0)]).take(1 + usize::from(flourish.uses_both)) {

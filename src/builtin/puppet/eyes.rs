@@ -60,7 +60,7 @@ pub fn draw(puppet: &Puppet, view: View, side: Side, at: DVec2) -> String {
             + &flat(&place(disc(2.2, -2.6, 2.3)), Color::WHITE)
     };
     let pupils = [
-        ("eyelid=OPEN", pupil(if puppet.has_loose_parts { 0.9 } else { 1.12 }, 0.0, -0.3)),
+        ("eyelid=OPEN", pupil(if puppet.has_loose_parts { 0.96 } else { 1.12 }, 0.0, -0.3)),
         ("eyelid@surprised=WIDE", pupil(0.78, 0.0, 0.0)),
         ("eyelid@afraid=WIDE", pupil(0.52, 0.0, 0.0)),
         ("eyelid@thinking=OPEN", pupil(0.85, 2.8, -3.6)),

@@ -60,7 +60,7 @@ impl Puppet {
             _ => Vec::new(),
         };
         if self.clothes == Clothes::Dress || self.build == Build::Robed {
-            springs.push("hem: {stiffness: 3.4, damping: 0.45}");
+            springs.push("hem: {stiffness: 4.6, damping: 0.35, gravity: 0.5}");
         }
         if springs.is_empty() || !self.has_loose_parts {
             return String::new();
@@ -77,7 +77,7 @@ impl Puppet {
                 .flat_map(|(side, width)| parts.map(|part| format!("    {part}_{side}: {{scale_x: {width}}}\n")));
             format!("  view={view}:\n{}    mouth: {{scale_x: {mouth}}}\n", eyes.collect::<String>())
         };
-        let gaze_travel = if self.has_loose_parts { "[5.2, 4.6]" } else { "[3.4, 3.4]" };
+        let gaze_travel = if self.has_loose_parts { "[5, 4.4]" } else { "[3.4, 3.4]" };
         let springs = self.springs();
         // Breathing moves only what presets leave alone, so that it can run under any of them.
         format!(

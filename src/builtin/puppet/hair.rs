@@ -179,6 +179,8 @@ fn extras(puppet: &Puppet, view: View) -> String {
         (Hair::Bun, View::ThreeQuarter) => bun(-20.0, -66.0),
         (Hair::Bun, View::Side) => bun(-40.0, -56.0),
         (Hair::Bun, View::Back) => bun(0.0, -56.0),
+        // A tail that swings stays on one side of the head as that turns from the front.
+        (Hair::Ponytail, View::Front) if puppet.has_loose_parts => tail(-46.0, -28.0, -0.75, 1.15),
         (Hair::Ponytail, View::Front) => tail(46.0, -28.0, 0.75, 1.15),
         (Hair::Ponytail, View::Back) => {
             let art = outlined("M0 -20C24 -18 22 18 12 36Q6 48 8 58C-20 44 -28 -16 0 -20Z", color)

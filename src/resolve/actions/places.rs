@@ -8,10 +8,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::geometry::Rect;
 use crate::input::Named;
 use crate::motion::property::Property;
+use crate::motion::values::FlatValues;
 use crate::resolve::cast::Cast;
 use crate::resolve::performance::{Pass, Performance};
 use crate::rig2d::fittings::{GRIP, SEAT, TOP};
 use crate::scene::model::{Entity, Flat, FlatKind, FlatSpace, Toward};
+use crate::stage::Ground;
 use crate::stage::holding::Site;
 use crate::stage::tree::{NodeId, lineage};
 
@@ -134,26 +136,56 @@ pub struct Survey<'a, 'b> {
     pub pass: &'a Pass<'a>,
     pub performance: &'b mut Performance,
     pub time: f64,
+    /// What stands on the shot's floor, once that has been wanted.
+    ground: Option<Ground>,
 }
 
-impl Survey<'_, '_> {
+impl<'a, 'b> Survey<'a, 'b> {
+    pub fn new(pass: &'a Pass<'a>, performance: &'b mut Performance, time: f64) -> Self {
+        Self { pass, performance, time, ground: None }
+    }
+
+    pub fn values(&mut self, node: NodeId) -> FlatValues {
+        self.performance.flat_values_at(self.pass.cast, node, self.time)
+    }
+
+    fn ground(&mut self) -> Option<&Ground> {
+        let floor = self.pass.floor?;
+        if self.ground.is_none() {
+            let Pass { cast, settings, .. } = *self.pass;
+            self.ground =
+                Some(Ground::new(cast.entities, settings.size, floor, |entity| [self.values(cast.root_of(entity)); 2]));
+        }
+        self.ground.as_ref()
+    }
+
     /// From a flat node's space to the stage's, as it is drawn when nothing holds it.
     pub fn transform(&mut self, node: NodeId) -> DAffine2 {
         let cast = self.pass.cast;
         let mut transform = DAffine2::IDENTITY;
         for above in lineage(&cast.nodes, node) {
-            transform = self.performance.flat_values_at(cast, above, self.time).transform() * transform;
+            let mut values = self.values(above);
+            if let Some(entity) = cast.whole_entity(above)
+                && let Some(ground) = self.ground()
+            {
+                ground.resize(entity, &mut values, |scale| scale);
+            }
+            transform = values.transform() * transform;
         }
         transform
     }
 
-    /// The `y` of the floor under a whole entity.
-    fn floor_under(&mut self, root: NodeId, extent: Rect) -> Option<f64> {
+    /// The `y` of the floor under a whole entity, or under whatever that rests on.
+    fn floor_under(&mut self, root: NodeId) -> Option<f64> {
         let cast = self.pass.cast;
+        let values = self.values(root);
         if cast.entity(root).and_then(Entity::character).is_some() {
-            return Some(self.performance.property_at(cast, root, Property::Y, self.time));
+            return Some(values[Property::Y] + values[Property::Lift]);
         }
-        self.pass.floor.map(|_| extent.max.y)
+        let horizon = self.pass.floor?.horizon;
+        let depth = self.ground()?.stance(cast.whole_entity(root)?, &values)?.depth;
+        // What hangs above the horizon is over no one place on the floor.
+        horizon.is_none_or(|horizon| depth > horizon).then_some(depth)
     }
 
     /// `None` is inside an entity that could not be read.
@@ -208,8 +240,8 @@ impl Survey<'_, '_> {
             Some(floor) => Some(to_stage.transform_point2(at.with_y(floor)).y),
             None if flat.kind != FlatKind::Thing => (wanted == Use::GoTo).then_some(on_stage.y),
             // A seat stands on the ground, whether or not the shot says where that is.
-            None if matches!(wanted, Use::Sit { .. }) => self.floor_under(root, extent).or(Some(extent.max.y)),
-            None => self.floor_under(root, extent),
+            None if matches!(wanted, Use::Sit { .. }) => self.floor_under(root).or(Some(extent.max.y)),
+            None => self.floor_under(root),
         };
         let spot = Spot { follows_acting: true, ..Spot::on(node.0, at) };
         Ok(Some(Whereabouts { spot, at: on_stage, floor, extent: is_whole.then_some(extent) }))

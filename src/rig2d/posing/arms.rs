@@ -68,6 +68,7 @@ impl Posing<'_> {
                     Goal::Aim(aim) => self.aimed(skeleton, &aim, side, &joints),
                     Goal::Place { spot, is_across, .. } => self.reaching(self.find(&spot), is_across, side, &joints),
                     Goal::Mouth(rim) => self.reaching(self.by_the_mouth(skeleton, rim, side), true, side, &joints),
+                    Goal::Belly => self.reaching(self.on_the_belly(skeleton, side), true, side, &joints),
                     Goal::Chin => self.reaching(self.under_the_chin(skeleton, side), true, side, &joints),
                 };
                 pose = pose.moved(goal, own, intent.time);
@@ -81,6 +82,11 @@ impl Posing<'_> {
         skeleton.values[arm.upper][Property::ScaleY] *= pose.length;
         if let Some(hand) = arm.end {
             skeleton.turn(hand, -pose.wrist);
+            // A thumb is drawn forwards, or inwards from the front. The hand is turned over where that would leave it underneath.
+            let thumb = if self.build.outlook.is_turned() { 1.0 } else { -Self::outwards(side) };
+            if intent.hand_shape(side).is_some() && (pose.upper + pose.bend) * thumb < -0.9 && arm.tip.x == 0.0 {
+                skeleton.values[hand][Property::ScaleX] *= -1.0;
+            }
         }
     }
 
@@ -95,7 +101,8 @@ impl Posing<'_> {
         // An arm that hangs goes on hanging when the trunk tips. One that is held out goes with it.
         pose.upper += 0.7 * tipped * (1.0 - smooth((pose.upper + tipped).abs() / 0.9));
         let swing = intent.stride.arms[side];
-        let lap = intent.seat.weight;
+        // In a deep crouch the arm comes up towards the knee, or its hand would go through the floor.
+        let lap = intent.seat.weight + if self.build.outlook.is_turned() { 2.2 * self.stoop().x } else { 0.0 };
         if self.build.outlook.is_turned() {
             // The far arm starts further forward, and would otherwise do all the showing.
             let centring = if self.build.outlook == Outlook::ThreeQuarter { -0.14 * Self::outwards(side) } else { 0.0 };
@@ -125,7 +132,7 @@ impl Posing<'_> {
         let mut raise = bearing.raise;
         // In profile, an arm that went right up would cover the face.
         if self.build.outlook == Outlook::Side && raise > 110.0 {
-            raise = mix(110.0, raise, 0.55);
+            raise = mix(110.0, raise, 0.4);
         }
         (raise * shown).to_radians().copysign(rightwards)
     }
@@ -184,6 +191,23 @@ impl Posing<'_> {
         let neck = self.body.head.as_ref().map_or(mouth, |head| skeleton.pivot(head.part));
         let aside = if self.build.outlook.is_turned() { 0.2 } else { 0.2 * Self::outwards(side) };
         DVec2::new(mouth.x, neck.y) + DVec2::new(aside, 0.09) * self.body.reach
+    }
+
+    fn on_the_belly(&self, skeleton: &Skeleton, side: usize) -> DVec2 {
+        let build = self.build;
+        let across = match build.outlook {
+            Outlook::Front | Outlook::Back => 0.45 * Self::outwards(side),
+            Outlook::ThreeQuarter => [0.15, 1.0][side],
+            Outlook::Side => 0.8,
+        };
+        // It is found from the shoulder, so that it goes with the trunk.
+        let from_shoulder = DVec2::new(
+            build.hips.x + across * build.girth - build.shoulders[side].x,
+            (0.66 * (build.hips.y - build.shoulders[side].y)).min(0.7 * self.body.reach),
+        );
+        let Some(arm) = &self.body.arms[side] else { return from_shoulder };
+        skeleton.pivot(arm.upper)
+            + skeleton.transform(self.rig.parts[arm.upper].parent).transform_vector2(from_shoulder)
     }
 
     /// How far what this hand holds is turned clockwise.

@@ -40,6 +40,7 @@ impl Posing<'_> {
             // A step up or down the stage is drawn shorter than it is, or one leg would be twice the other.
             let stepped = self.to_rig.transform_vector2(foot.offset) * DVec2::new(1.0, 0.55);
             let mut ankle = before.tip + stepped + DVec2::new(forwards, -foot.lift - raised) * body.leg;
+            ankle.x += 0.7 * foot.in_line * travel.abs() * (build.hips.x - before.root.x);
             let pitch = foot.pitch * rolling;
             if foot.pitch > 0.0 {
                 let toe = build.toe * DVec2::new(rolling.signum(), 1.0);
@@ -115,7 +116,9 @@ impl Posing<'_> {
         }
         // Only a straight leg can be squashed and its shin stretched back again without a skew.
         let is_straight = shin[Property::Rotation].abs() < 0.02 && shin[Property::X].abs() < 0.35 * shin[Property::Y];
-        if is_straight && (self.intent.seat.weight > 0.0 || self.intent.stride.pace > 0.0) {
+        // One that has only a front does all its crouching there, which takes knees that go out.
+        let only_dips = self.body.has_a_turned_view(self.rig);
+        if is_straight && (only_dips || self.intent.seat.weight > 0.0 || self.intent.stride.pace > 0.0) {
             return None;
         }
         Some(if side == 0 { -1.0 } else { 1.0 })

@@ -86,7 +86,7 @@ impl Posing<'_> {
         let lowness = smooth((target.y - hips.y - shoulder.y) / body.reach - 0.25);
         let way =
             if build.outlook.is_turned() { 1.0 } else { 0.6 * ((target.x - hips.x) / body.reach).clamp(-1.0, 1.0) };
-        let fullest = DVec2::new(0.72 * lowness * standing, way * (0.4 + 0.6 * lowness));
+        let fullest = DVec2::new(0.74 * lowness * standing, way * (0.4 + 0.46 * lowness));
         let gap = |share: f64| {
             let DVec2 { x: crouch, y: lean } = fullest * share;
             let moved = DVec2::new(-0.16 * lean * standing, crouch) * body.leg;
@@ -120,7 +120,7 @@ impl Posing<'_> {
         let nod = controls[Control::Nod] + regard.pitch;
 
         // A head stays more level than the trunk that carries it.
-        skeleton.turn(head.part, nod * in_profile * way + controls[Control::Tilt] - 0.4 * tipped);
+        skeleton.turn(head.part, nod * in_profile * way + controls[Control::Tilt] - 0.55 * tipped);
         // Seen from the front, a bow or a nod can only be shown by the head's sinking.
         let bow = controls[Control::Lean] * (1.0 - build.outlook.projection()[0]);
         let sunk = 0.2 * bow + 0.1 * nod * (1.0 - 0.6 * in_profile) + 0.075 * controls[Control::Shoulders];
@@ -130,7 +130,9 @@ impl Posing<'_> {
 
         if regard.outlook != Outlook::Back {
             let pitch = (0.11 * nod * (1.0 - 0.6 * in_profile)).clamp(-0.035, 0.035);
-            let slide = DVec2::new(0.055 * regard.slide * way, pitch) * size.x.min(size.y);
+            // A head with no other drawings has only this to turn with.
+            let slides = if body.has_a_turned_view(self.rig) { 0.055 } else { 0.085 };
+            let slide = DVec2::new(slides * regard.slide * way, pitch) * size.x.min(size.y);
             for &feature in &head.features {
                 skeleton.values[feature][Property::X] += slide.x;
                 skeleton.values[feature][Property::Y] += slide.y;

@@ -300,6 +300,8 @@ pub enum Grip {
     Upright {
         grip: DVec2,
         palm: DVec2,
+        /// How far it is in front of the palm, in the pixels of its holder's rig, so that the hand does not hide it.
+        aside: f64,
     },
 }
 

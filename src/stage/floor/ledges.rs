@@ -8,8 +8,7 @@ use super::{Ground, Stance};
 use crate::base::geometry::Rect;
 use crate::motion::values::FlatValues;
 use crate::rig2d::fittings::{GRIP, SEAT, TOP};
-use crate::scene::model::{Flat, FlatKind, FlatSpace};
-use crate::stage::Stage;
+use crate::scene::model::{Entity, Flat, FlatKind, FlatSpace};
 
 /// Pixels by which a thing's base may miss a ledge upwards or downwards, on a stage 1080 high.
 const SLACK: f64 = 14.0;
@@ -83,13 +82,17 @@ impl Ground {
 
     /// A thing stays on a prop that moves only if it is attached. So a prop's ledges are found just where
     /// it opens the shot and where it ends it, and a stance needs no other entity's pose.
-    pub(super) fn find_ledges(&mut self, stage: &Stage) {
-        let slack = f64::from(stage.size[0].min(stage.size[1])) / 1080.0 * DVec2::new(REACH, SLACK);
+    pub(super) fn find_ledges(
+        &mut self,
+        entities: &[Entity],
+        size: [u32; 2],
+        mut placings: impl FnMut(usize) -> [FlatValues; 2],
+    ) {
+        let slack = f64::from(size[0].min(size[1])) / 1080.0 * DVec2::new(REACH, SLACK);
         let mut props = Vec::new();
-        for (entity, actor) in stage.actors.iter().enumerate() {
-            let (Some(actor), Some(flat)) = (actor, stage.entities[entity].flat()) else { continue };
-            let opening = stage.written_values(actor.root, 0.0);
-            let ending = stage.written_values(actor.root, f64::MAX);
+        for (entity, own) in entities.iter().enumerate() {
+            let Some(flat) = own.flat() else { continue };
+            let [opening, ending] = placings(entity);
             if flat.kind == FlatKind::Environment && flat.space == FlatSpace::Stage {
                 self.add_backdrop(entity, flat, &opening, slack);
             } else if let Some(thing) = self.things[entity].filter(|thing| !thing.is_character) {

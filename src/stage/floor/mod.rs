@@ -125,15 +125,21 @@ impl Thing {
 }
 
 impl Ground {
-    fn new(stage: &Stage, floor: Floor) -> Self {
-        let things = stage.entities.iter().map(|entity| Thing::of(entity, stage.size)).collect();
+    /// `placings` gives an entity's values as the shot opens and as it ends.
+    pub fn new(
+        entities: &[Entity],
+        size: [u32; 2],
+        floor: Floor,
+        placings: impl FnMut(usize) -> [FlatValues; 2],
+    ) -> Self {
+        let things = entities.iter().map(|entity| Thing::of(entity, size)).collect();
         let mut ground = Self { floor, things, ledges: Ledges::default() };
-        ground.find_ledges(stage);
+        ground.find_ledges(entities, size, placings);
         ground
     }
 
     /// How the entity stands with these values, if it is a thing. Scaling it into the distance changes nothing of this.
-    fn stance(&self, entity: usize, values: &FlatValues) -> Option<Stance> {
+    pub fn stance(&self, entity: usize, values: &FlatValues) -> Option<Stance> {
         let footing = self.things[entity]?.footing(values);
         Some(match self.ledge_under(entity, footing) {
             Some(ledge) => Stance { footing, depth: ledge.depth, bottom: ledge.bottom, level: ledge.level },
@@ -150,7 +156,7 @@ impl Ground {
     }
 
     /// Multiplies a thing's size by `factor` of the floor's scale where it stands, and leaves it standing there.
-    fn resize(&self, entity: usize, values: &mut FlatValues, factor: impl Fn(f64) -> f64) {
+    pub fn resize(&self, entity: usize, values: &mut FlatValues, factor: impl Fn(f64) -> f64) {
         let Some(thing) = self.things[entity] else { return };
         let footing = thing.footing(values);
         let scale = self.scale_at(entity, footing);
@@ -195,7 +201,11 @@ impl Stage {
 
     fn ground(&self) -> Option<&Ground> {
         let floor = self.floor?;
-        Some(self.ground.get_or_init(|| Ground::new(self, floor)))
+        let placings = |entity: usize| {
+            let root = self.actors[entity].as_ref().map_or(NodeId::CAMERA, |actor| actor.root);
+            [0.0, f64::MAX].map(|time| self.written_values(root, time))
+        };
+        Some(self.ground.get_or_init(|| Ground::new(&self.entities, self.size, floor, placings)))
     }
 
     /// Gives the entity `root`, whose `values` are the timeline's, the size that its place on the floor asks for.

@@ -236,7 +236,7 @@ fn x_of_other(
         if !other.is_empty() {
             return Err(place.error("`face_toward` cannot have both `other` and `toward`", "keep one of them"));
         }
-        return Ok(Survey { pass, performance, time }.find(toward, Use::GoTo)?.map_or(0.0, |found| found.at.x));
+        return Ok(Survey::new(pass, performance, time).find(toward, Use::GoTo)?.map_or(0.0, |found| found.at.x));
     }
     if other.is_empty() {
         return Err(place.error("`face_toward` needs someone to face", "add `args: {other: ID}`"));

@@ -2,12 +2,13 @@
 
 use glam::DVec2;
 
-use super::player::{Fate, Player};
+use super::player::Player;
 use super::things::{Held, free_hand};
 use crate::acting::Control::*;
 use crate::acting::gestures::WIND_UP;
 use crate::acting::{Aim, Gaze, Goal, Hand, Spot};
 use crate::base::diagnostic::Diagnostic;
+use crate::motion::mixing::mix;
 use crate::scene::model::Play;
 use crate::stage::holding::Embrace;
 
@@ -26,7 +27,11 @@ impl Player<'_> {
         let below = y / self.scale() - shoulder.y;
         let across = (easy * easy - below * below).max(0.3 * easy * easy).sqrt();
         let shoulder = if self.build().outlook.is_turned() { shoulder.x } else { shoulder.x.abs() };
-        (shoulder + across).max(1.05 * self.build().girth) * self.scale()
+        (shoulder + across).max(1.05 * self.build().girth).max(0.58 * self.head_width()) * self.scale()
+    }
+
+    fn head_width(&self) -> f64 {
+        self.body.head.as_ref().map_or(0.0, |head| head.ink.max.x - head.ink.min.x)
     }
 }
 
@@ -87,24 +92,28 @@ pub fn give(giver: &mut Player, taker: &mut Player, held: Held, play: &Play) -> 
     let way = notice(giver, taker);
     let taking = free_hand(taker, None, -way, play.place_of("to"))?;
     let at = join_hands(giver, taker, [held.hand, taking], way, false)?;
-    let spot = Spot::fixed(at);
     let start = giver.time;
+    // Each has it by their own side of it.
+    let [offered, taken] = [(&*giver, held.hand), (&*taker, taking)].map(|(player, hand)| {
+        let palm = held.palm(player, at);
+        player.touch(hand, Spot::fixed(palm), palm)
+    });
 
-    giver.score.hands[held.hand].push(start, 0.5, giver.touching(held.hand, spot, at).showing("fist").snappy());
+    giver.score.hands[held.hand].push(start, 0.5, offered.showing("fist").snappy());
     giver.score.accent(Lean, start, &[(0.0, 0.0), (0.12, -0.03), (0.5, 0.07), (1.1, 0.06), (1.6, 0.0)]);
     giver.score.hold(Brows, [start + 0.1, start + 1.2], 0.2, 0.4);
     // The taker looks at it before reaching, and at the giver afterwards.
-    taker.score.look(start + 0.15, Gaze::at(spot));
+    taker.score.look(start + 0.15, Gaze::at(Spot::fixed(at)));
     taker.score.hands[taking].push(start + 0.32, 0.16, WIND_UP);
-    taker.score.hands[taking].push(start + 0.42, 0.45, taker.touching(taking, spot, at).showing("open"));
-    taker.score.hands[taking].push(start + 0.87, 0.1, taker.touching(taking, spot, at).showing("fist"));
+    taker.score.hands[taking].push(start + 0.42, 0.45, taken.showing("open"));
+    taker.score.hands[taking].push(start + 0.87, 0.1, taken.showing("fist"));
     taker.score.accent(Lean, start + 0.35, &[(0.0, 0.0), (0.5, 0.06), (1.2, 0.0)]);
     taker.score.accent(Nod, start + 1.3, &[(0.0, 0.0), (0.2, 0.12), (0.55, 0.0)]);
 
     taker.time = start + 1.0;
-    taker.handle(held.thing, Fate::Taken { hand: taking, grip: held.grip, slide: 0.0 });
+    held.take(taker, taking, 0.0);
     giver.holding[held.hand] = None;
-    giver.score.hands[held.hand].push(start + 1.0, 0.1, giver.touching(held.hand, spot, at).showing("open"));
+    giver.score.hands[held.hand].push(start + 1.0, 0.1, offered.showing("open"));
     giver.time = start + 1.14;
     taker.time = start + 1.08;
     giver.withdraw(held.hand, at);
@@ -125,7 +134,7 @@ pub fn handshake<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Pla
         // Each palm stops just short of the middle, so that both hands show.
         let clasp = |player: &Player, down: f64| {
             let at = at + DVec2::new(-0.2 * way, down) * swing;
-            player.touching(hand, Spot::fixed(at), at)
+            player.touch(hand, Spot::fixed(at), at)
         };
         player.score.hands[hand].push(start + delay, 0.16, WIND_UP);
         player.score.hands[hand].push(start + delay + 0.1, 0.42, clasp(player, 0.0).showing("open"));
@@ -146,7 +155,7 @@ pub fn handshake<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Pla
 
 /// Returns when, on the drafts' clock, each has its arms round the other.
 pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> Result<Embrace, Diagnostic> {
-    const OPEN: Aim = Aim::new([52.0, 40.0], [92.0, 40.0], -10.0);
+    const OPEN: Aim = Aim::new([40.0, 40.0], [74.0, 40.0], -10.0);
     first.need_an_arm(&play.animation.place)?;
     second.need_an_arm(play.place_of("with"))?;
     first.stand();
@@ -155,20 +164,22 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
     first.time = second.time;
     let way = notice(first, second);
     // Two large heads must have room to be seen side by side.
-    let room = |player: &Player| {
-        let head = player.body.head.as_ref().map_or(0.0, |head| head.ink.max.x - head.ink.min.x);
-        (0.9 * player.build().girth).max(0.3 * head) * player.scale_at(second.at.y)
-    };
+    let room =
+        |player: &Player| (0.9 * player.build().girth).max(0.3 * player.head_width()) * player.scale_at(second.at.y);
     close_in(first, second, way, room(first) + room(second), true)?;
 
     let start = (first.time - 0.4).max(0.0);
     let holds = [start + 0.75, start + 2.2];
-    let backs = [&*second, &*first].map(|other| {
-        let build = other.build();
-        other.to_stage(DVec2::new(0.0, 0.55 * build.shoulders[0].y + 0.45 * build.hips.y))
+    // The taller has its arms round the other's shoulders, and bends its knees for that. The shorter's go round the waist.
+    let [own, other] = [&*first, &*second].map(|player| player.to_stage(player.shoulder(0)).y);
+    let backs = [(&*second, own <= other), (&*first, own > other)].map(|(hugged, is_high)| {
+        let build = hugged.build();
+        hugged.to_stage(DVec2::Y * mix(build.shoulders[0].y, build.hips.y, if is_high { 0.2 } else { 0.72 }))
     });
     let mut figures = Vec::new();
     for ((player, delay, way), back) in [(first, 0.0, way), (second, 0.6 * ANSWER, -way)].into_iter().zip(backs) {
+        let above = (own.max(other) - player.to_stage(player.shoulder(0)).y) / (player.body.leg * player.scale());
+        let crouch = (0.35 * above).min(0.2);
         let is_turned = player.build().outlook.is_turned();
         // The near arm goes in front of both bodies, and the far one behind. Seen from the front, the arm on the
         // other's side goes round their back.
@@ -177,13 +188,13 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
             let shoulder = player.to_stage(player.shoulder(hand));
             let reach = player.body.reach * player.scale();
             let beyond = if hand == behind { 0.55 * reach } else { 0.1 * reach };
-            let height = (back.y - shoulder.y + if delay > 0.0 { 0.12 } else { -0.12 } * reach)
-                .clamp(-0.4 * reach, 0.55 * reach);
-            let at = shoulder + DVec2::new(back.x + way * beyond - shoulder.x, height).clamp_length_max(0.93 * reach);
+            let height = (back.y - shoulder.y).clamp(-0.3 * reach, 0.85 * reach);
+            let across = (back.x + way * beyond - shoulder.x).clamp(-reach, reach);
+            let at = shoulder + DVec2::new(across, height).clamp_length_max(0.96 * reach);
             let round = Goal::Place { spot: Spot::fixed(at), stoops: false, is_across: hand != behind };
             let moves = &mut player.score.hands[hand];
             moves.push(start + delay - 0.1_f64.min(start), 0.45, Hand::aimed(OPEN).showing("open").snappy());
-            moves.push(start + delay + 0.45, 0.4, Hand::to(round).showing("open"));
+            moves.push(start + delay + 0.45, 0.4, Hand::to(round));
             moves.push(holds[1] + delay, 0.6, Hand::FREE);
         }
         // They squeeze, rock, and lean back to look at each other.
@@ -194,6 +205,7 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
         score.accent(Crouch, start, &[(0.6, 0.0), (0.9, 0.07), (1.25, 0.015), (2.0, 0.02), (2.3, 0.0)]);
         let rock = |size: f64| [(0.0, 0.0), (0.35, size), (0.8, -size), (1.15, 0.4 * size), (1.4, 0.0)];
         score.accent(Roll, start + 0.9, &rock(0.05 * player.facing));
+        score.hold(Crouch, [holds[0] - 0.25, holds[1] + 0.3], 0.35, crouch);
         score.hold(Shoulders, holds, 0.25, 0.45);
         score.hold(Tilt, holds, 0.3, -0.1 * toward);
         score.hold(Lids, [holds[0], holds[1] - 0.05], 0.1, -1.0);

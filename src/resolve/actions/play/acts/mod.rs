@@ -20,6 +20,7 @@ use crate::input::Named;
 use crate::motion::presets::Act;
 use crate::resolve::actions::places::{self, Survey, Use};
 use crate::resolve::performance::{Cue, Pass, Performance};
+use crate::rig2d::body::Outlook;
 use crate::scene::model::{Play, Toward};
 use crate::stage::holding::Embrace;
 use player::Player;
@@ -51,7 +52,7 @@ pub fn play(play: &Play, act: Act, cue: &Cue, pass: &Pass, performance: &mut Per
         partner = Some(other);
     }
 
-    let survey = &mut Survey { pass, performance, time: cue.start };
+    let survey = &mut Survey::new(pass, performance, cue.start);
     match (act, &mut partner) {
         (Act::Run, _) => run(&mut player, play, survey)?,
         (Act::Sit, _) => seats::sit(&mut player, play, survey)?,
@@ -194,6 +195,11 @@ fn gesture(player: &mut Player, act: Act, play: &Play, survey: &mut Survey) -> R
         hands.insert(0, hand);
     }
     let start = player.time;
+    // A head that is shaken goes between the body's view and the next one towards the camera.
+    let outlook = player.build().outlook;
+    let middle = if is_turned { Gaze::Heading(player.facing * (outlook.yaw() - 0.5)) } else { Gaze::Ahead };
+    // Arms that went up in profile would hide the face, so the body opens out to the camera meanwhile.
+    let cheated = player.body.key_of(Outlook::ThreeQuarter).filter(|_| act == Act::Cheer && outlook == Outlook::Side);
     let jumps = !player.is_seated();
     let score = &mut player.score;
     player.time = match act {
@@ -202,12 +208,17 @@ fn gesture(player: &mut Player, act: Act, play: &Play, survey: &mut Survey) -> R
         Act::Laugh => gestures::laugh(score, start, &hands),
         Act::Cheer => gestures::cheer(score, start, &hands, jumps),
         Act::Think => gestures::think(score, start, &hands),
-        _ => gestures::shake_head(score, start),
+        _ => gestures::shake_head(score, start, middle),
     };
+    if let Some(open) = cheated {
+        let view = player.view;
+        player.show(start + 0.26, Some(open), player.facing);
+        player.show(start + 1.62, view, player.facing);
+    }
     // One who thinks looks at nobody.
     if let Some(gaze) = gaze.or((act == Act::Think).then_some(Gaze::Ahead)) {
-        score.look(start, gaze);
-        score.look(player.time - 0.3, Gaze::Free);
+        player.score.look(start, gaze);
+        player.score.look(player.time - 0.3, Gaze::Free);
     }
     Ok(())
 }

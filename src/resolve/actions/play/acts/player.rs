@@ -4,7 +4,7 @@
 
 use glam::DVec2;
 
-use crate::acting::{Score, Seat, Timing};
+use crate::acting::{Goal, Score, Seat, Timing};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::input::Named;
@@ -39,6 +39,8 @@ pub struct Player<'a> {
     pub view: Option<usize>,
     pub seat: Seat,
     pub holding: [Option<NodeId>; 2],
+    /// The node that each hand is reaching for.
+    pub touching: [Option<usize>; 2],
     pub time: f64,
 
     pub score: Score,
@@ -56,8 +58,8 @@ pub struct Handling {
 }
 
 pub enum Fate {
-    /// It goes into this hand, held by this point of its own, over these seconds.
-    Taken { hand: usize, grip: DVec2, slide: f64 },
+    /// It goes into this hand over `slide` seconds. The rest is as for [`Grip::Upright`].
+    Taken { hand: usize, grip: DVec2, aside: f64, slide: f64 },
     /// It is left with this `x` and `y`.
     Left(DVec2),
 }
@@ -98,6 +100,10 @@ impl<'a> Player<'a> {
             view: view.map(|key| key as usize),
             seat: performance.bodies[entity].score.seat.latest(time).copied().unwrap_or_default(),
             holding,
+            touching: performance.bodies[entity].score.hands.each_ref().map(|moves| match moves.latest(time)?.goal {
+                Goal::Place { spot, .. } => spot.node,
+                _ => None,
+            }),
             time: 0.0,
             score: Score::default(),
             path: Vec::new(),
@@ -116,7 +122,12 @@ impl<'a> Player<'a> {
 
     /// Stage pixels to each of its rig's, if it stood at `y`.
     pub fn scale_at(&self, y: f64) -> f64 {
-        self.size.y * self.floor.map_or(1.0, |floor| floor.scale_at(y))
+        self.size.y * self.nearness(y)
+    }
+
+    /// What the floor multiplies the size of anything at `y` by.
+    pub fn nearness(&self, y: f64) -> f64 {
+        self.floor.map_or(1.0, |floor| floor.scale_at(y))
     }
 
     pub fn scale(&self) -> f64 {
@@ -256,9 +267,17 @@ impl<'a> Player<'a> {
                 hold.release = Some(Release { frame, order: cue.order });
             }
             match *fate {
-                Fate::Taken { hand, grip, slide } => {
-                    let hold = self.hold(*thing, hand, grip, slide * timing.stretch, frame, pass);
-                    performance.holds.extend(hold);
+                Fate::Taken { hand, grip, aside, slide } => {
+                    let arm = self.body.arms[hand].expect("a hand is chosen from those that the rig has");
+                    let holder = Site { node: node.part(arm.last()), bone: None };
+                    let attach = Attach {
+                        to: Named::new(&pass.cast.node(holder.node).path, &self.name.place),
+                        in_front: Some(false),
+                        at: None,
+                        duration: slide * timing.stretch,
+                        grip: Some(Grip::Upright { grip, palm: arm.tip, aside }),
+                    };
+                    performance.holds.push(Hold::new(*thing, holder, attach, frame));
                 }
                 Fate::Left(at) => {
                     let time = pass.settings.rate.seconds(frame.into());
@@ -278,18 +297,5 @@ impl<'a> Player<'a> {
         score.append(std::mem::take(&mut self.score), timing);
         performance.faces[self.entity].expressions.append(&mut score.expressions);
         Ok(())
-    }
-
-    fn hold(&self, thing: NodeId, hand: usize, grip: DVec2, slide: f64, first: u32, pass: &Pass) -> Option<Hold> {
-        let arm = self.body.arms[hand]?;
-        let holder = self.node.part(arm.last());
-        let attach = Attach {
-            to: Named::new(&pass.cast.node(holder).path, &self.name.place),
-            in_front: Some(false),
-            at: None,
-            duration: slide,
-            grip: Some(Grip::Upright { grip, palm: arm.tip }),
-        };
-        Some(Hold::new(thing, Site { node: holder, bone: None }, attach, first))
     }
 }

@@ -24,7 +24,7 @@ const STEPS_ON_THE_SPOT: u32 = 6;
 pub fn route_of(play: &Play, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Vec<DVec2>, Diagnostic> {
     let to = &play.scene_arguments.route;
     if let Some(player) = Player::of(cue.site.node, cue.target, cue.start, pass, performance) {
-        return player.route(to, &mut Survey { pass, performance, time: cue.start });
+        return player.route(to, &mut Survey::new(pass, performance, cue.start));
     }
     let mut points = Vec::new();
     for toward in to {

@@ -1,6 +1,6 @@
 //! The acts in which a hand goes to something: `reach`, `pick_up`, `put_down` and `drink`.
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
 use super::player::{Fate, Player};
 use crate::acting::Control::*;
@@ -12,6 +12,7 @@ use crate::input::Named;
 use crate::motion::presets::Side;
 use crate::motion::property::Property;
 use crate::resolve::actions::places::{Survey, Use, Whereabouts};
+use crate::rig2d::fittings::GRIP;
 use crate::scene::model::{Entity, FlatKind, Grip, Play, Toward};
 use crate::stage::tree::{NodeId, is_within};
 
@@ -22,8 +23,27 @@ pub struct Held {
     pub hand: usize,
     /// The point of its own by which it is held.
     pub grip: DVec2,
-    /// The box around it, from that point, in stage pixels where it is held.
-    pub around: Rect,
+    /// The box around it, from that point, in stage pixels before the floor scales it.
+    around: Rect,
+    /// The share of its width by which it stands clear of the hand.
+    clear: f64,
+}
+
+impl Held {
+    /// How far it lies in front of the palm of `player`, in that one's own pixels.
+    pub fn aside(&self, player: &Player) -> f64 {
+        let width = (self.around.max.x - self.around.min.x) * player.nearness(player.at.y) / player.scale();
+        if player.body.has_a_turned_view(player.rig) { self.clear * width } else { 0.0 }
+    }
+
+    /// Where the palm of `player` is when its grip is at `at`.
+    pub fn palm(&self, player: &Player, at: DVec2) -> DVec2 {
+        at - DVec2::X * player.facing * self.aside(player) * player.scale()
+    }
+
+    pub fn take(&self, player: &mut Player, hand: usize, slide: f64) {
+        player.handle(self.thing, Fate::Taken { hand, grip: self.grip, aside: self.aside(player), slide });
+    }
 }
 
 impl Player<'_> {
@@ -50,7 +70,11 @@ impl Player<'_> {
         let nearest = if self.build().outlook.is_turned() { 0.5 } else { -0.3 } * self.build().girth;
         // One who sits can lean a long way rather than get up.
         let leeway = if self.is_seated() { 0.15 * self.body.reach } else { 0.0 };
-        is_in_line && (nearest..furthest + leeway).contains(&outwards)
+        // Seen from the front, a knee cannot bend far enough for something low.
+        let needs_to_turn = !self.build().outlook.is_turned()
+            && self.body.has_a_turned_view(self.rig)
+            && target.y - self.shoulder(hand).y > self.body.reach;
+        is_in_line && !needs_to_turn && (nearest..furthest + leeway).contains(&outwards)
     }
 
     /// Gets within reach of `place`, and returns the hand for it. `choose` picks that for a side of the stage.
@@ -86,7 +110,7 @@ impl Player<'_> {
     }
 
     /// The goal of putting a palm on `spot`, which is now at `at`.
-    pub fn touching(&self, hand: usize, spot: Spot, at: DVec2) -> Hand {
+    pub fn touch(&self, hand: usize, spot: Spot, at: DVec2) -> Hand {
         let outwards = (self.to_rig(at).x - self.shoulder(hand).x) * if hand == 0 { -1.0 } else { 1.0 };
         Hand::to(Goal::Place { spot, stoops: true, is_across: outwards < 0.0 })
     }
@@ -99,12 +123,12 @@ impl Player<'_> {
 
     /// Draws back a little, and then puts a hand out to `place`.
     fn reach_out(&mut self, hand: usize, place: &Whereabouts, shape: &'static str) {
-        if self.holding[hand].is_none() {
+        if self.holding[hand].is_none() && self.touching[hand].is_none() {
             self.score.hands[hand].push(self.time, 0.18, WIND_UP);
         }
         self.score.accent(Lean, self.time, &[(0.0, 0.0), (0.14, -0.035), (0.45, 0.03), (0.85, 0.0)]);
         let seconds = self.time_to(hand, place.at);
-        let goal = self.touching(hand, place.spot, place.at).showing(shape);
+        let goal = self.touch(hand, place.spot, place.at).showing(shape);
         self.score.hands[hand].push(self.time + 0.12, seconds, goal);
         self.time += 0.12 + seconds;
     }
@@ -175,17 +199,21 @@ pub fn in_hand(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<
         return Err(what.place.error(message, "name a whole prop, text or other character"));
     }
     let Some(mut place) = survey.find(&Toward::Named(what.clone()), Use::Touch)? else { return Ok(None) };
-    let extent = place.extent.unwrap_or(Rect { min: place.at, max: place.at });
-    let around = Rect { min: extent.min - place.at, max: extent.max - place.at };
     let grip = place.spot.at;
+    let own = survey.values(thing).transform();
+    let ink = flat.and_then(|flat| flat.rig.bounds()).unwrap_or(Rect { min: grip, max: grip });
+    let around = Rect { min: ink.min - grip, max: ink.max - grip }.transformed(&DAffine2::from_mat2(own.matrix2));
+    // A thing that has no grip of its own is held by its near side.
+    let has_grip = flat.is_some_and(|flat| flat.fittings.mark(GRIP).is_some() || flat.rig.part(GRIP).is_some());
+    let mut held = Held { thing, hand: 0, grip, around, clear: if has_grip { 0.0 } else { 0.36 } };
 
     let hold = survey.performance.holds.iter().rfind(|hold| hold.held == thing && hold.release.is_none());
     if let Some(hand) = player.holding.iter().position(|&held| held == Some(thing)) {
         // A thing that was put there by `attach` is taken a fresh hold of.
         if hold.is_some_and(|hold| !matches!(hold.attach.grip, Some(Grip::Upright { .. }))) {
-            player.handle(thing, Fate::Taken { hand, grip, slide: 0.0 });
+            held.take(player, hand, 0.0);
         }
-        return Ok(Some(Held { thing, hand, grip, around }));
+        return Ok(Some(Held { hand, ..held }));
     }
     if let Some(hold) = hold {
         let holder = &cast.node(cast.owner_of(hold.holder.node)).path;
@@ -199,15 +227,25 @@ pub fn in_hand(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<
 
     // The hand goes to where the thing lies, and not after it once it has been lifted.
     place.spot.follows_acting = false;
-    let hand = player.approach(&place, |player, way| free_hand(player, named, way, play.place_of("hand")))?;
+    let is_on_it = |hand: &usize| player.touching[*hand] == Some(thing.0) && player.holding[*hand].is_none();
+    let already = (0..2).find(is_on_it).filter(|_| named.is_none());
+    let choose =
+        |player: &Player, way| already.map_or_else(|| free_hand(player, named, way, play.place_of("hand")), Ok);
+    let hand = player.approach(&place, choose)?;
     player.warn_if_too_high(hand, place.at, &what.place, survey);
-    player.reach_out(hand, &place, "open");
-    player.score.hands[hand].push(player.time, 0.1, player.touching(hand, place.spot, place.at).showing("fist"));
+    let palm = held.palm(player, place.at);
+    let in_thing = survey.transform(thing).inverse().transform_point2(palm);
+    place.spot.at = if in_thing.is_finite() { in_thing } else { grip };
+    if already.is_none() {
+        player.reach_out(hand, &place, "open");
+    }
+    player.score.hands[hand].push(player.time, 0.1, player.touch(hand, place.spot, palm).showing("fist"));
     player.time += 0.1;
-    player.handle(thing, Fate::Taken { hand, grip, slide: 0.1 });
+    held.take(player, hand, 0.1);
     player.time += 0.08;
-    player.withdraw(hand, place.at);
-    Ok(Some(Held { thing, hand, grip, around }))
+    player.withdraw(hand, palm);
+    held.hand = hand;
+    Ok(Some(held))
 }
 
 pub fn free_hand(player: &Player, named: Option<Side>, way: f64, place: &Place) -> Result<usize, Diagnostic> {
@@ -220,7 +258,7 @@ pub fn free_hand(player: &Player, named: Option<Side>, way: f64, place: &Place) 
 }
 
 pub fn put_down(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<(), Diagnostic> {
-    let Some(Held { thing, hand, grip, around }) = in_hand(player, play, survey)? else { return Ok(()) };
+    let Some(held @ Held { thing, hand, grip, around, .. }) = in_hand(player, play, survey)? else { return Ok(()) };
     let mut base = match &play.scene_arguments.on {
         Some(on) => {
             let Some(place) = survey.find(on, Use::PutOn)? else { return Ok(()) };
@@ -236,21 +274,23 @@ pub fn put_down(player: &mut Player, play: &Play, survey: &mut Survey) -> Result
         }
     };
     base.extent = None;
-    let at = base.at - DVec2::Y * around.max.y;
+    let grip_to_base = DVec2::new((around.min.x + around.max.x) / 2.0, around.max.y);
+    let at = base.at - grip_to_base * player.nearness(base.floor.unwrap_or(player.at.y));
     let place = Whereabouts { spot: Spot::fixed(at), at, ..base };
     player.approach(&place, |_, _| Ok(hand))?;
     player.warn_if_too_high(hand, at, play.place_of("on"), survey);
+    let at = held.palm(player, at);
 
     // It comes down on to the place from above, and slowly for the last of the way.
     let above = at - DVec2::Y * 0.14 * player.body.reach * player.scale();
     let seconds = player.time_to(hand, at);
-    let touching = |player: &Player, at, shape| player.touching(hand, Spot::fixed(at), at).showing(shape);
+    let touching = |player: &Player, at, shape| player.touch(hand, Spot::fixed(at), at).showing(shape);
     player.score.hands[hand].push(player.time, seconds, touching(player, above, "fist"));
     player.score.hands[hand].push(player.time + seconds - 0.16, 0.34, touching(player, at, "fist"));
     player.time += seconds + 0.28;
-    let values = survey.performance.flat_values_at(survey.pass.cast, thing, survey.time);
+    let values = survey.values(thing);
     let from_grip = DVec2::new(values[Property::X], values[Property::Y]) - values.transform().transform_point2(grip);
-    player.handle(thing, Fate::Left(at + from_grip));
+    player.handle(thing, Fate::Left(base.at - grip_to_base + from_grip));
     player.score.hands[hand].push(player.time, 0.1, touching(player, at, "open"));
     player.time += 0.12;
     player.withdraw(hand, at);
@@ -259,9 +299,11 @@ pub fn put_down(player: &mut Player, play: &Play, survey: &mut Survey) -> Result
 
 pub fn drink(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<(), Diagnostic> {
     player.need(player.body.head.is_some(), "`head`", &play.animation.place)?;
-    let Some(Held { hand, around, .. }) = in_hand(player, play, survey)? else { return Ok(()) };
+    let Some(held @ Held { hand, around, .. }) = in_hand(player, play, survey)? else { return Ok(()) };
     // The lips go to the near edge of the top.
-    let rim = DVec2::new(-0.3 * (around.max.x - around.min.x), around.min.y) / (player.scale() * player.body.leg);
+    let edge = if player.build().outlook.is_turned() { -0.46 } else { -0.3 } * (around.max.x - around.min.x);
+    let rim = DVec2::new(edge, around.min.y) * player.nearness(player.at.y) / player.scale();
+    let rim = (rim + DVec2::X * held.aside(player)) / player.body.leg;
     let start = player.time;
     let score = &mut player.score;
     score.look(start, Gaze::Ahead);
