@@ -114,9 +114,14 @@ shots:
       - {kind: play, target: cy, animation: pick_up, args: {what: mug_c}}
       - {kind: play, target: bot, animation: pick_up, args: {what: mug_d}}
   - id: give
-    continue: pick_up
+    set: row
     duration: auto
+    entities:
+      - {<<: *mug, id: mug_a, at: [-600, 268]}
+      - {<<: *mug, id: mug_d, at: [860, 268]}
     actions:
+      - {kind: play, target: ada, animation: pick_up, args: {what: mug_a, instant: true}}
+      - {kind: play, target: bot, animation: pick_up, args: {what: mug_d, instant: true}}
       - {kind: play, target: ada, animation: give, args: {to: bo}}
       - {kind: play, target: bot, animation: give, args: {to: cy}}
 

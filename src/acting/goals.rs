@@ -93,7 +93,7 @@ pub struct Hand {
 impl Hand {
     pub const FREE: Self = Self { goal: Goal::Free, shape: None, overshoots: true };
     /// How a thing is carried.
-    pub const CARRYING: Self = Self::aimed(Aim::new([16.0, 10.0], [84.0, 0.0], 0.0)).showing("fist").snappy();
+    pub const CARRYING: Self = Self::aimed(Aim::new([6.0, 10.0], [88.0, 0.0], 0.0)).showing("fist").snappy();
 
     pub const fn to(goal: Goal) -> Self {
         Self { goal, shape: None, overshoots: false }

@@ -18,6 +18,18 @@ pub const MARKS: &[Spot] = &[
     ("sill", [-470.0, -280.0], 30.0),
 ];
 
+pub const FURNISHED_PLANES: &[Plane] = &[PLANES[0], PLANES[1], ("table", 1.0, table)];
+pub const FURNISHED_MARKS: &[Spot] = &[
+    MARKS[0],
+    MARKS[1],
+    MARKS[2],
+    MARKS[3],
+    MARKS[4],
+    MARKS[6],
+    (TOP, [-440.0, -146.0], 66.0),
+    ("table", [-440.0, -146.0], 66.0),
+];
+
 pub const SAGE: Color = Color::hex(0xa9c7b4);
 pub const TEAL: Color = Color::hex(0x6aa5ab);
 pub const CLAY: Color = Color::hex(0xdd8a6c);
@@ -133,6 +145,18 @@ fn sofa(brush: &mut Brush) {
         "M212 -238Q160 -234 120 -248Q120 -196 106 -150Q156 -152 202 -140Q200 -196 212 -238z",
         Color::hex(0xf6dcb8),
     );
+}
+
+/// It stands under the window, at about the height of the puppet's hips.
+fn table(brush: &mut Brush) {
+    brush.at(-440.0, 56.0, 1.0, |brush| {
+        brush.shade(&oval(0.0, 0.0, 175.0, 13.0));
+        brush.fill("M-130 -150h26L-116 0h-14zM104 -150h26V0h-14z", dark(WOOD));
+        brush.slab([-134.0, -190.0, 268.0, 56.0], 5.0, WOOD);
+        brush.slab([-80.0, -176.0, 160.0, 32.0], 5.0, WOOD.mix(pale(WOOD), 0.6));
+        brush.disc(0.0, -160.0, 6.0, MUSTARD);
+        brush.slab([-156.0, -204.0, 312.0, 20.0], 8.0, pale(WOOD));
+    });
 }
 
 fn bookcase(brush: &mut Brush) {

@@ -42,6 +42,8 @@ pub struct Scenery {
     /// What a frame that is taller than it is wide has besides, above and below the rest.
     tall_planes: &'static [Plane],
     marks: &'static [Spot],
+    /// Its planes and marks with more furniture.
+    furnished: Option<(&'static [Plane], &'static [Spot])>,
 }
 
 /// A name, a point on some furniture, and the `y` of the floor just in front of that.
@@ -74,6 +76,7 @@ impl Scenery {
             "living_room",
             Self {
                 marks: living_room::MARKS,
+                furnished: Some((living_room::FURNISHED_PLANES, living_room::FURNISHED_MARKS)),
                 ..Self::by_day([0xf7e4c4, 0xf7e4c4], 0xd2a273, living_room::PLANES, tall::ROOM)
             },
         ),
@@ -92,7 +95,14 @@ impl Scenery {
             planes,
             tall_planes,
             marks: &[],
+            furnished: None,
         }
+    }
+
+    /// The same with the furniture that format 1 lacks.
+    pub fn furnished(self) -> Self {
+        let Some((planes, marks)) = self.furnished else { return self };
+        Self { planes, marks, ..self }
     }
 
     /// For a stage of `size`, with the horizon at `ground_y` if that is given. It is drawn at the size

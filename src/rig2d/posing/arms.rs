@@ -67,7 +67,7 @@ impl Posing<'_> {
                     Goal::Free => under,
                     Goal::Aim(aim) => self.aimed(skeleton, &aim, side, &joints),
                     Goal::Place { spot, is_across, .. } => self.reaching(self.find(&spot), is_across, side, &joints),
-                    Goal::Mouth(rim) => self.reaching(self.by_the_mouth(skeleton, rim, side), true, side, &joints),
+                    Goal::Mouth(rim) => self.reaching(self.by_the_mouth(skeleton, rim, side), false, side, &joints),
                     Goal::Belly => self.reaching(self.on_the_belly(skeleton, side), true, side, &joints),
                     Goal::Chin => self.reaching(self.under_the_chin(skeleton, side), true, side, &joints),
                 };
@@ -123,7 +123,11 @@ impl Posing<'_> {
         let (out, forwards) = libm::sincos(bearing.out.to_radians());
         let out = out * Self::outwards(side);
         let rightwards = match self.build.outlook {
-            Outlook::Front | Outlook::Back => out - 0.25 * forwards * Self::outwards(side),
+            // What is carried forwards crosses the body of one who is turning, and otherwise shows clear of it.
+            Outlook::Front | Outlook::Back if self.body.has_a_turned_view(self.rig) => {
+                out - 0.25 * forwards * Self::outwards(side)
+            }
+            Outlook::Front | Outlook::Back => out + 0.25 * forwards * Self::outwards(side),
             Outlook::ThreeQuarter => 0.8 * forwards + 0.62 * out,
             Outlook::Side => forwards + 0.15 * out,
         };

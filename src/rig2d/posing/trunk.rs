@@ -83,10 +83,10 @@ impl Posing<'_> {
         let standing = 1.0 - intent.seat.weight;
         let hips = build.hips + DVec2::Y * intent.seat.drop * body.leg;
         let shoulder = build.shoulders[side] - build.hips;
-        let lowness = smooth((target.y - hips.y - shoulder.y) / body.reach - 0.25);
+        let lowness = smooth((target.y - hips.y - shoulder.y) / body.reach - 0.55);
         let way =
             if build.outlook.is_turned() { 1.0 } else { 0.6 * ((target.x - hips.x) / body.reach).clamp(-1.0, 1.0) };
-        let fullest = DVec2::new(0.74 * lowness * standing, way * (0.4 + 0.46 * lowness));
+        let fullest = DVec2::new(0.74 * lowness * standing, way * (0.45 + 0.41 * lowness));
         let gap = |share: f64| {
             let DVec2 { x: crouch, y: lean } = fullest * share;
             let moved = DVec2::new(-0.16 * lean * standing, crouch) * body.leg;

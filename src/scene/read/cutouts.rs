@@ -240,6 +240,7 @@ fn environment_rig(fields: &Fields, context: &Context) -> Option<Arc<Rig>> {
             let ground = fields.optional("ground_color", Node::color);
             let ground_y = fields.optional("ground_y", Node::number);
             let colors = Colors { sky, ground };
+            let scenery = if context.defaults.scenery_fits_short_side { scenery.furnished() } else { scenery };
             let key = RigKey::Scenery(name, colors, ground_y.map(f64::to_bits));
             let [width, height] = context.size;
             let fitted = if context.defaults.scenery_fits_short_side { width.min(height) } else { height };

@@ -9,6 +9,7 @@ use crate::acting::gestures::WIND_UP;
 use crate::acting::{Aim, Gaze, Goal, Hand, Spot};
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::mixing::mix;
+use crate::rig2d::body::Outlook;
 use crate::scene::model::Play;
 use crate::stage::holding::Embrace;
 
@@ -27,7 +28,7 @@ impl Player<'_> {
         let below = y / self.scale() - shoulder.y;
         let across = (easy * easy - below * below).max(0.3 * easy * easy).sqrt();
         let shoulder = if self.build().outlook.is_turned() { shoulder.x } else { shoulder.x.abs() };
-        (shoulder + across).max(1.05 * self.build().girth).max(0.58 * self.head_width()) * self.scale()
+        (shoulder + across).max(0.8 * self.build().girth) * self.scale()
     }
 
     fn head_width(&self) -> f64 {
@@ -68,12 +69,14 @@ fn close_in(first: &mut Player, second: &mut Player, way: f64, gap: f64, both_co
     Ok(())
 }
 
-/// Brings the two within reach of each other's `hands`, and returns where those meet.
+/// Brings the two within reach of each other's `hands`, with `between` pixels to spare for a thing, and
+/// returns where those meet.
 fn join_hands(
     first: &mut Player,
     second: &mut Player,
     hands: [usize; 2],
     way: f64,
+    between: f64,
     both_come: bool,
 ) -> Result<DVec2, Diagnostic> {
     let wish = |player: &Player, hand| {
@@ -84,22 +87,27 @@ fn join_hands(
     let height = (wish(first, hands[0]) + wish(second, hands[1])) / 2.0;
     let own = first.arms_length(hands[0], height) * first.scale_at(second.at.y) / first.scale();
     let other = second.arms_length(hands[1], height);
-    close_in(first, second, way, own + other, both_come)?;
+    let room =
+        |player: &Player| (0.58 * player.head_width()).max(1.1 * player.build().girth) * player.scale_at(second.at.y);
+    close_in(first, second, way, (own + other + between).max(room(first) + room(second)), both_come)?;
     Ok(DVec2::new(second.at.x + (first.at.x - second.at.x) * other / (own + other), second.at.y + height))
 }
 
-pub fn give(giver: &mut Player, taker: &mut Player, held: Held, play: &Play) -> Result<(), Diagnostic> {
+pub fn give(giver: &mut Player, taker: &mut Player, mut held: Held, play: &Play) -> Result<(), Diagnostic> {
+    held.bring_toward(giver, taker.at.x);
+    let giving = held.hand;
     let way = notice(giver, taker);
     let taking = free_hand(taker, None, -way, play.place_of("to"))?;
-    let at = join_hands(giver, taker, [held.hand, taking], way, false)?;
+    let between = 2.0 * held.palm(giver, giving, DVec2::ZERO).x.abs();
+    let at = join_hands(giver, taker, [giving, taking], way, between, false)?;
     let start = giver.time;
     // Each has it by their own side of it.
-    let [offered, taken] = [(&*giver, held.hand), (&*taker, taking)].map(|(player, hand)| {
-        let palm = held.palm(player, at);
+    let [offered, taken] = [(&*giver, giving), (&*taker, taking)].map(|(player, hand)| {
+        let palm = held.palm(player, hand, at);
         player.touch(hand, Spot::fixed(palm), palm)
     });
 
-    giver.score.hands[held.hand].push(start, 0.5, offered.showing("fist").snappy());
+    giver.score.hands[giving].push(start, 0.5, offered.showing("fist").snappy());
     giver.score.accent(Lean, start, &[(0.0, 0.0), (0.12, -0.03), (0.5, 0.07), (1.1, 0.06), (1.6, 0.0)]);
     giver.score.hold(Brows, [start + 0.1, start + 1.2], 0.2, 0.4);
     // The taker looks at it before reaching, and at the giver afterwards.
@@ -112,11 +120,11 @@ pub fn give(giver: &mut Player, taker: &mut Player, held: Held, play: &Play) -> 
 
     taker.time = start + 1.0;
     held.take(taker, taking, 0.0);
-    giver.holding[held.hand] = None;
-    giver.score.hands[held.hand].push(start + 1.0, 0.1, offered.showing("open"));
+    giver.holding[giving] = None;
+    giver.score.hands[giving].push(start + 1.0, 0.1, offered.showing("open"));
     giver.time = start + 1.14;
     taker.time = start + 1.08;
-    giver.withdraw(held.hand, at);
+    giver.withdraw(giving, at);
     taker.withdraw(taking, at);
     taker.meet_the_eyes_of(giver, start + 1.15);
     taker.score.look(start + 2.0, Gaze::Free);
@@ -127,7 +135,7 @@ pub fn handshake<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Pla
     let way = notice(first, second);
     let own = free_hand(first, play.scene_arguments.hand, way, play.place_of("hand"))?;
     let other = free_hand(second, None, -way, play.place_of("with"))?;
-    let at = join_hands(first, second, [own, other], way, true)?;
+    let at = join_hands(first, second, [own, other], way, 0.0, true)?;
     let start = first.time;
     let swing = 0.13 * (first.body.reach * first.scale()).min(second.body.reach * second.scale());
     for (player, hand, delay, way) in [(first, own, 0.0, way), (second, other, ANSWER, -way)] {
@@ -165,7 +173,7 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
     let way = notice(first, second);
     // Two large heads must have room to be seen side by side.
     let room =
-        |player: &Player| (0.9 * player.build().girth).max(0.3 * player.head_width()) * player.scale_at(second.at.y);
+        |player: &Player| (0.9 * player.build().girth).max(0.33 * player.head_width()) * player.scale_at(second.at.y);
     close_in(first, second, way, room(first) + room(second), true)?;
 
     let start = (first.time - 0.4).max(0.0);
@@ -179,15 +187,18 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
     let mut figures = Vec::new();
     for ((player, delay, way), back) in [(first, 0.0, way), (second, 0.6 * ANSWER, -way)].into_iter().zip(backs) {
         let above = (own.max(other) - player.to_stage(player.shoulder(0)).y) / (player.body.leg * player.scale());
-        let crouch = (0.35 * above).min(0.2);
+        let crouch = (0.2 * above).min(0.15);
         let is_turned = player.build().outlook.is_turned();
+        // In profile the near shoulder is close enough for that arm to go round.
+        let view = player.view;
+        player.show(start + 0.45, player.body.key_of(Outlook::Side).filter(|_| is_turned).or(view), player.facing);
         // The near arm goes in front of both bodies, and the far one behind. Seen from the front, the arm on the
         // other's side goes round their back.
         let behind = if is_turned { 1 - player.near_arm() } else { usize::from(way * player.facing > 0.0) };
         for hand in player.free_hands(way) {
             let shoulder = player.to_stage(player.shoulder(hand));
             let reach = player.body.reach * player.scale();
-            let beyond = if hand == behind { 0.55 * reach } else { 0.1 * reach };
+            let beyond = if hand == behind { 0.5 * reach } else { 0.15 * reach };
             let height = (back.y - shoulder.y).clamp(-0.3 * reach, 0.85 * reach);
             let across = (back.x + way * beyond - shoulder.x).clamp(-reach, reach);
             let at = shoulder + DVec2::new(across, height).clamp_length_max(0.96 * reach);
@@ -216,6 +227,7 @@ pub fn hug<'a>(first: &mut Player<'a>, second: &mut Player<'a>, play: &Play) -> 
         let arms = player.body.arms.iter().enumerate();
         let arms = arms.filter_map(|(hand, arm)| Some((player.node.part(arm.as_ref()?.upper), hand == behind)));
         figures.push((player.node, arms.collect()));
+        player.show(holds[1] + 0.3, view, player.facing);
         player.time = holds[1] + 0.15 + delay;
         let room = 0.42 * player.body.leg * player.scale();
         player.step_to(player.at - DVec2::X * way * room)?;

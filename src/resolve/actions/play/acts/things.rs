@@ -30,19 +30,43 @@ pub struct Held {
 }
 
 impl Held {
-    /// How far it lies in front of the palm of `player`, in that one's own pixels.
-    pub fn aside(&self, player: &Player) -> f64 {
+    /// How far it lies beyond a palm of `player`, in that one's own pixels and to the right in its rig.
+    fn aside(&self, player: &Player, hand: usize) -> f64 {
         let width = (self.around.max.x - self.around.min.x) * player.nearness(player.at.y) / player.scale();
-        if player.body.has_a_turned_view(player.rig) { self.clear * width } else { 0.0 }
+        let way = if hand == 1 || player.body.has_a_turned_view(player.rig) { 1.0 } else { -1.0 };
+        way * self.clear * width
     }
 
-    /// Where the palm of `player` is when its grip is at `at`.
-    pub fn palm(&self, player: &Player, at: DVec2) -> DVec2 {
-        at - DVec2::X * player.facing * self.aside(player) * player.scale()
+    /// Where a palm of `player` is when the thing's grip is at `at`.
+    pub fn palm(&self, player: &Player, hand: usize, at: DVec2) -> DVec2 {
+        at - DVec2::X * player.facing * self.aside(player, hand) * player.scale()
     }
 
-    pub fn take(&self, player: &mut Player, hand: usize, slide: f64) {
-        player.handle(self.thing, Fate::Taken { hand, grip: self.grip, aside: self.aside(player), slide });
+    pub fn take(&mut self, player: &mut Player, hand: usize, slide: f64) {
+        self.hand = hand;
+        player.handle(self.thing, Fate::Taken { hand, grip: self.grip, aside: self.aside(player, hand), slide });
+    }
+
+    /// One who is drawn only from the front cannot turn round, so it passes the thing to the hand on the side of `x`.
+    pub fn bring_toward(&mut self, player: &mut Player, x: f64) {
+        let wanted = usize::from(player.way_to(x) * player.facing > 0.0);
+        let is_free = player.free_hands(1.0).contains(&wanted);
+        if wanted == self.hand || !is_free || player.body.has_a_turned_view(player.rig) {
+            return;
+        }
+        let between = (player.shoulder(0) + player.shoulder(1)) / 2.0;
+        let at = player.to_stage(between + DVec2::Y * 0.45 * player.body.reach);
+        let from = self.hand;
+        for hand in [from, wanted] {
+            let spot = Spot::fixed(self.palm(player, hand, at));
+            let goal = Hand::to(Goal::Place { spot, stoops: false, is_across: true });
+            player.score.hands[hand].push(player.time, 0.45, goal.showing("fist"));
+        }
+        player.time += 0.55;
+        self.take(player, wanted, 0.0);
+        player.score.hands[from].push(player.time + 0.08, 0.45, Hand::FREE);
+        player.score.hands[wanted].push(player.time + 0.04, 0.45, Hand::CARRYING);
+        player.time += 0.3;
     }
 }
 
@@ -233,7 +257,7 @@ pub fn in_hand(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<
         |player: &Player, way| already.map_or_else(|| free_hand(player, named, way, play.place_of("hand")), Ok);
     let hand = player.approach(&place, choose)?;
     player.warn_if_too_high(hand, place.at, &what.place, survey);
-    let palm = held.palm(player, place.at);
+    let palm = held.palm(player, hand, place.at);
     let in_thing = survey.transform(thing).inverse().transform_point2(palm);
     place.spot.at = if in_thing.is_finite() { in_thing } else { grip };
     if already.is_none() {
@@ -244,7 +268,6 @@ pub fn in_hand(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<
     held.take(player, hand, 0.1);
     player.time += 0.08;
     player.withdraw(hand, palm);
-    held.hand = hand;
     Ok(Some(held))
 }
 
@@ -258,7 +281,8 @@ pub fn free_hand(player: &Player, named: Option<Side>, way: f64, place: &Place) 
 }
 
 pub fn put_down(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<(), Diagnostic> {
-    let Some(held @ Held { thing, hand, grip, around, .. }) = in_hand(player, play, survey)? else { return Ok(()) };
+    let Some(mut held) = in_hand(player, play, survey)? else { return Ok(()) };
+    let Held { thing, grip, around, .. } = held;
     let mut base = match &play.scene_arguments.on {
         Some(on) => {
             let Some(place) = survey.find(on, Use::PutOn)? else { return Ok(()) };
@@ -268,18 +292,20 @@ pub fn put_down(player: &mut Player, play: &Play, survey: &mut Survey) -> Result
             place
         }
         None => {
-            let outwards = if player.build().outlook.is_turned() || hand == 1 { 1.0 } else { -1.0 };
-            let at = player.to_stage(DVec2::X * outwards * player.standoff(hand, 0.0));
+            let outwards = if player.build().outlook.is_turned() || held.hand == 1 { 1.0 } else { -1.0 };
+            let at = player.to_stage(DVec2::X * outwards * player.standoff(held.hand, 0.0));
             Whereabouts { spot: Spot::fixed(at), at, floor: Some(at.y), extent: None }
         }
     };
     base.extent = None;
+    held.bring_toward(player, base.at.x);
+    let hand = held.hand;
     let grip_to_base = DVec2::new((around.min.x + around.max.x) / 2.0, around.max.y);
     let at = base.at - grip_to_base * player.nearness(base.floor.unwrap_or(player.at.y));
     let place = Whereabouts { spot: Spot::fixed(at), at, ..base };
     player.approach(&place, |_, _| Ok(hand))?;
     player.warn_if_too_high(hand, at, play.place_of("on"), survey);
-    let at = held.palm(player, at);
+    let at = held.palm(player, hand, at);
 
     // It comes down on to the place from above, and slowly for the last of the way.
     let above = at - DVec2::Y * 0.14 * player.body.reach * player.scale();
@@ -303,7 +329,7 @@ pub fn drink(player: &mut Player, play: &Play, survey: &mut Survey) -> Result<()
     // The lips go to the near edge of the top.
     let edge = if player.build().outlook.is_turned() { -0.46 } else { -0.3 } * (around.max.x - around.min.x);
     let rim = DVec2::new(edge, around.min.y) * player.nearness(player.at.y) / player.scale();
-    let rim = (rim + DVec2::X * held.aside(player)) / player.body.leg;
+    let rim = (rim + DVec2::X * held.aside(player, hand).abs()) / player.body.leg;
     let start = player.time;
     let score = &mut player.score;
     score.look(start, Gaze::Ahead);
