@@ -11,6 +11,7 @@ use super::edges::{BoxEdges, Crossing};
 use super::list::PlacedImage;
 use super::master;
 use super::sprite::{Row, Sprite};
+use super::vector::Strokes;
 use crate::art::{Content, Fill, Gradient, GradientShape, Level, Vector};
 use crate::base::color::Pixel;
 use crate::base::geometry::Rect;
@@ -19,6 +20,7 @@ use crate::base::geometry::Rect;
 pub fn rasterise(
     image: &PlacedImage,
     master: Option<&master::Sampler>,
+    strokes: &Strokes,
     buffer: Vec<Pixel>,
     instructions: Instructions,
 ) -> Sprite {
@@ -26,13 +28,13 @@ pub fn rasterise(
     if let Content::Vector(vector) = &image.art.content
         && master.is_none()
     {
-        draw_vectors(vector, image, &mut sprite);
+        draw_vectors(vector, image, strokes, &mut sprite);
     }
     dispatch!(instructions, _ => finish_rows(image, master, &mut sprite));
     sprite
 }
 
-fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
+fn draw_vectors(vector: &Vector, image: &PlacedImage, strokes: &Strokes, sprite: &mut Sprite) {
     let [width, height] = image.size;
     let pixels = &mut sprite.pixels[..width * height];
     pixels.fill([0; 4]);
@@ -46,10 +48,10 @@ fn draw_vectors(vector: &Vector, image: &PlacedImage, sprite: &mut Sprite) {
     // is drawn smaller and then enlarged.
     let excess = vector.largest_tile * (sx.abs() + kx.abs()).max(ky.abs() + sy.abs()) / Vector::LARGEST_TILE;
     if excess <= 1.0 {
-        super::vector::draw(&tree, transform, &mut pixmap);
+        super::vector::draw(&tree, transform, strokes, &mut pixmap);
     } else if let Some(mut small) = Pixmap::new((width as f32 / excess) as u32 + 1, (height as f32 / excess) as u32 + 1)
     {
-        super::vector::draw(&tree, transform.post_scale(1.0 / excess, 1.0 / excess), &mut small.as_mut());
+        super::vector::draw(&tree, transform.post_scale(1.0 / excess, 1.0 / excess), strokes, &mut small.as_mut());
         let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         pixmap.draw_pixmap(0, 0, small.as_ref(), &smooth, Transform::from_scale(excess, excess), None);
     }

@@ -13,6 +13,7 @@ use super::list::{DrawList, Picture};
 use super::master::Masters;
 use super::mesh::MeshPainter;
 use super::sprite::Sprite;
+use super::vector::Strokes;
 use crate::base::color::Pixel;
 use crate::input::Lease;
 
@@ -32,6 +33,7 @@ pub struct Painter {
     /// What painted each of those that is a 3D layer.
     mesh_painters: HashMap<Picture, MeshPainter>,
     masters: Masters,
+    strokes: Strokes,
     /// On the assets of `shown`, which the next frame is likely to need.
     leases: Vec<Lease>,
     instructions: Instructions,
@@ -46,6 +48,7 @@ impl Painter {
             retired: VecDeque::new(),
             mesh_painters: HashMap::new(),
             masters: Masters::default(),
+            strokes: Strokes::default(),
             leases: Vec::new(),
             instructions: Instructions::new(),
         }
@@ -188,9 +191,9 @@ impl Painter {
     fn rasterise(&self, picture: &Picture, buffer: Vec<Pixel>) -> Sprite {
         match picture {
             Picture::Flat(image) => {
-                flat::rasterise(image, self.masters.sampler(image).as_ref(), buffer, self.instructions)
+                flat::rasterise(image, self.masters.sampler(image).as_ref(), &self.strokes, buffer, self.instructions)
             }
-            Picture::Tilted(tilted) => tilted.rasterise(buffer, self.instructions),
+            Picture::Tilted(tilted) => tilted.rasterise(&self.strokes, buffer, self.instructions),
             Picture::Silhouette(shape) => {
                 dispatch!(self.instructions, _ => shape.rasterise(&self.sprites[&shape.of], buffer))
             }

@@ -13,6 +13,7 @@ use super::blend::{faded, mixed};
 use super::flat;
 use super::list::PlacedImage;
 use super::sprite::{Row, Sprite};
+use super::vector::Strokes;
 use crate::art::Art;
 use crate::base::color::Pixel;
 use crate::base::digest::identified;
@@ -114,7 +115,7 @@ impl Tilted {
         Some((area, Self { art: art.clone(), to_plane, plane, shown, tint, size: [area.width(), area.height()] }))
     }
 
-    pub(super) fn rasterise(&self, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
+    pub(super) fn rasterise(&self, strokes: &Strokes, buffer: Vec<Pixel>, instructions: Instructions) -> Sprite {
         let plane = &self.plane;
         let [width, height] = self.size;
         let mut sprite = Sprite::in_buffer(buffer, self.size);
@@ -130,14 +131,14 @@ impl Tilted {
                 Some(bottom) if bottom > top => bottom.min(end),
                 _ => end,
             };
-            self.draw_strip([top, bottom], &mut sprite, instructions);
+            self.draw_strip([top, bottom], strokes, &mut sprite, instructions);
             top = bottom;
         }
         sprite.rows = (0..height).map(|y| Row::survey(sprite.row_pixels(y), 0..width)).collect();
         sprite
     }
 
-    fn draw_strip(&self, [top, bottom]: [f64; 2], sprite: &mut Sprite, instructions: Instructions) {
+    fn draw_strip(&self, [top, bottom]: [f64; 2], strokes: &Strokes, sprite: &mut Sprite, instructions: Instructions) {
         /// Texels along a side of a strip's picture.
         const LARGEST: f64 = 8192.0;
         let plane = &self.plane;
@@ -180,7 +181,7 @@ impl Tilted {
         let Some((drawn, image)) = PlacedImage::place(&self.art, to_texels * self.to_plane, self.tint, texels) else {
             return;
         };
-        let source = flat::rasterise(&image, None, Vec::new(), instructions);
+        let source = flat::rasterise(&image, None, strokes, Vec::new(), instructions);
         let inked: Vec<Range<i32>> =
             source.rows.iter().map(|row| row.inked.start as i32..row.inked.end as i32).collect();
         let source = source.into_plain();

@@ -2,16 +2,24 @@
 //!
 //! resvg does this well, except that it filters a picture up to five times as wide and as high as what shows. A
 //! drawing that would need so much is drawn here, in the same steps, with each filter given only what it can reach.
-//! So are the tiles of a master, since resvg would stroke every path for each of them.
+//! So are the tiles of a master, since resvg would stroke every path for each of them. So is plain art, whose
+//! strokes are kept from one frame to the next.
 
 mod filters;
 mod layers;
 mod paints;
+mod plain;
 mod stencils;
+mod strokes;
+
+use std::sync::Arc;
 
 use glam::DAffine2;
 use resvg::usvg::{Group, ImageKind, Node, Tree};
 use tiny_skia::{BlendMode, IntRect, Pixmap, PixmapMut, PixmapPaint, Transform};
+
+use plain::Plain;
+pub use strokes::Strokes;
 
 /// Pixels in a filtered layer. A filter holds about four pictures at once, so this is some 250 MB.
 const LEAST_BUDGET: f32 = 16e6;
@@ -21,7 +29,16 @@ pub fn skia_transform(affine: DAffine2) -> Transform {
     Transform::from_row(sx, ky, kx, sy, tx, ty)
 }
 
-pub fn draw(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
+pub fn draw(tree: &Arc<Tree>, transform: Transform, strokes: &Strokes, target: &mut PixmapMut) {
+    let Some(view) = View::of(target.width(), target.height()) else { return };
+    if plain::is_plain(tree.root()) {
+        Plain { tree, strokes, view }.draw_children(tree.root(), transform, target);
+    } else {
+        draw_afresh(tree, transform, target);
+    }
+}
+
+fn draw_afresh(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
     let Some(view) = View::of(target.width(), target.height()) else { return };
     if filters::has_oversized(tree.root(), transform, view) {
         draw_children(tree.root(), transform, view, target);
@@ -109,7 +126,7 @@ fn draw_group(group: &Group, outer: Transform, view: View, target: &mut PixmapMu
 /// An SVG that is an image in another has its own backdrop to blend with.
 fn draw_nested(tree: &Tree, transform: Transform, target: &mut PixmapMut) {
     let Some(mut picture) = Pixmap::new(target.width(), target.height()) else { return };
-    draw(tree, transform, &mut picture.as_mut());
+    draw_afresh(tree, transform, &mut picture.as_mut());
     target.draw_pixmap(0, 0, picture.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
 }
 

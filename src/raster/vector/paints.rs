@@ -44,11 +44,26 @@ pub(super) fn fill(path: &Path, mode: BlendMode, transform: Transform, view: Vie
     }
 }
 
-fn stroke(path: &Path, mode: BlendMode, transform: Transform, view: View, target: &mut PixmapMut) {
+pub(super) fn stroke(path: &Path, mode: BlendMode, transform: Transform, view: View, target: &mut PixmapMut) {
     let Some(stroke) = path.stroke() else { return };
     let mut tile = None;
     if let Some(shader) = shader(stroke.paint(), stroke.opacity(), transform, view, &mut tile) {
         target.stroke_path(path.data(), &paint(path, shader, mode), &stroke.to_tiny_skia(), transform, None);
+    }
+}
+
+/// Strokes `path`, given the `outline` that tiny-skia would make of it.
+pub(super) fn fill_outline(
+    path: &Path,
+    outline: &tiny_skia::Path,
+    transform: Transform,
+    view: View,
+    target: &mut PixmapMut,
+) {
+    let Some(stroke) = path.stroke() else { return };
+    let mut tile = None;
+    if let Some(shader) = shader(stroke.paint(), stroke.opacity(), transform, view, &mut tile) {
+        target.fill_path(outline, &paint(path, shader, BlendMode::SourceOver), FillRule::Winding, transform, None);
     }
 }
 
