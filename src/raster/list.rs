@@ -27,9 +27,13 @@ impl DrawList {
     }
 
     /// Its own from back to front, and then those of the list that it is mixed with.
-    pub(super) fn pictures(&self) -> impl Iterator<Item = &Picture> {
+    pub(super) fn all_items(&self) -> impl Iterator<Item = &Item> {
         let mixed = self.mix.iter().flat_map(|mix| &mix.other.items);
-        self.items.iter().chain(mixed).map(|item| &item.picture)
+        self.items.iter().chain(mixed)
+    }
+
+    pub(super) fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.all_items().map(|item| &item.picture)
     }
 
     /// Keeps the bitmaps and models that it shows in memory, for as long as `leases` lasts.

@@ -11,6 +11,7 @@ mod damage;
 mod edges;
 mod flat;
 mod grain;
+mod hidden;
 mod list;
 mod master;
 pub mod mesh;

@@ -9,7 +9,8 @@ use super::canvas::{Canvas, PixelFormat};
 use super::composite::{Scratch, Stack, paint_span};
 use super::damage::{Damage, Patch};
 use super::flat;
-use super::list::{DrawList, Picture};
+use super::hidden::{self, Undrawn};
+use super::list::{DrawList, Item, Picture};
 use super::master::Masters;
 use super::mesh::MeshPainter;
 use super::sprite::Sprite;
@@ -26,8 +27,10 @@ pub struct Painter {
     canvas: Canvas,
     /// What the canvas shows.
     shown: Option<DrawList>,
-    /// The sprites of `shown`.
+    /// The sprites of `shown`, except for some that are hidden.
     sprites: HashMap<Picture, Sprite>,
+    /// The `order` of each item of `shown` that is not hidden, sorted.
+    exposed: Vec<u32>,
     /// Costly sprites of earlier frames, oldest first. A pan or a cycle comes back to the same ones.
     retired: VecDeque<(Picture, Sprite)>,
     /// What painted each of those that is a 3D layer.
@@ -45,6 +48,7 @@ impl Painter {
             canvas: Canvas::new(size, format),
             shown: None,
             sprites: HashMap::new(),
+            exposed: Vec::new(),
             retired: VecDeque::new(),
             mesh_painters: HashMap::new(),
             masters: Masters::default(),
@@ -128,14 +132,40 @@ impl Painter {
         patches
     }
 
+    /// Sprites are rasterised side by side, in two rounds. The second has those that the first might have hidden.
     fn update_flat_sprites(&mut self, list: &DrawList) {
-        let wanted: HashSet<&Picture> = list.pictures().collect();
-        let mut spare = self.exchange_sprites(&wanted);
-        // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
-        // largest old buffer, and so on down.
+        let size = self.canvas.size;
+        let mut spare = self.exchange_sprites(&list.pictures().collect());
         spare.sort_by_key(Vec::len);
-        let mut missing: Vec<&Picture> =
-            wanted.into_iter().filter(|picture| !self.sprites.contains_key(picture)).collect();
+        self.masters.start_frame();
+        let mut first = hidden::exposed(list, size, &self.sprites, Undrawn::Opaque);
+        // What showed in the last frame is likely to show again, and to wait for it would leave threads idle.
+        first.extend(list.all_items().filter(|item| self.exposed.binary_search(&item.order).is_ok()));
+        self.add_sprites(&first, &mut spare);
+        let second = hidden::exposed(list, size, &self.sprites, Undrawn::Clear);
+        self.add_sprites(&second, &mut spare);
+        // The second round's sprites may hide yet more, which the next frame can leave out.
+        let exposed = hidden::exposed(list, size, &self.sprites, Undrawn::Clear);
+        self.exposed = exposed.iter().map(|item| item.order).collect();
+        self.exposed.sort_unstable();
+    }
+
+    /// Rasterises whichever of `items` have no sprite. The `spare` buffers are sorted by length.
+    fn add_sprites(&mut self, items: &[&Item], spare: &mut Vec<Vec<Pixel>>) {
+        let mut missing = HashSet::new();
+        for Item { picture, .. } in items {
+            if self.sprites.contains_key(picture) {
+                continue;
+            }
+            missing.insert(picture);
+            // A shadow may show where the picture that casts it does not.
+            if let Picture::Silhouette(shape) = picture
+                && !self.sprites.contains_key(&shape.of)
+            {
+                missing.insert(&shape.of);
+            }
+        }
+        let mut missing: Vec<&Picture> = missing.into_iter().collect();
         missing.sort_by_key(|picture| picture.pixel_count());
         let images =
             missing.iter().filter_map(|picture| if let Picture::Flat(image) = picture { Some(image) } else { None });
@@ -144,6 +174,8 @@ impl Painter {
         let mut direct = Vec::new();
         let mut derived = Vec::new();
         for picture in missing.into_iter().rev() {
+            // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
+            // largest old buffer, and so on down.
             let buffer = spare.pop().unwrap_or_default();
             if matches!(picture, Picture::Silhouette(_)) {
                 derived.push((picture, buffer));
@@ -203,9 +235,104 @@ impl Painter {
     }
 }
 
+/// An item that has no sprite is hidden, and is left out.
 fn stack<'a>(list: &'a DrawList, sprites: &'a HashMap<Picture, Sprite>) -> Stack<'a> {
     Stack {
         background: list.background,
-        layers: list.items.iter().map(|item| (item, &sprites[&item.picture])).collect(),
+        layers: list.items.iter().filter_map(|item| Some((item, sprites.get(&item.picture)?))).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use glam::{DAffine2, DMat2, DVec2};
+
+    use super::*;
+    use crate::art::{Art, Fill};
+    use crate::base::color::Color;
+    use crate::raster::{Mix, OpacityGroup, PlacedImage, Silhouette};
+
+    const SIZE: [u32; 2] = [128, 64];
+
+    fn panel(order: u32, [x, y, width, height]: [f64; 4], color: [u8; 4]) -> Item {
+        let art = Arc::new(Art::panel(DVec2::new(width, height), Fill::Solid(Color(color))));
+        let placement = DAffine2::from_translation(DVec2::new(x, y));
+        let (area, image) = PlacedImage::place(&art, placement, [255; 3], SIZE).unwrap();
+        Item { order, area, picture: Picture::Flat(image), groups: Vec::new() }
+    }
+
+    fn mouse() -> Item {
+        panel(1, [40.0, 20.0, 20.0, 10.0], [255, 0, 0, 255])
+    }
+
+    fn wall(order: u32, left: f64, width: f64) -> Item {
+        panel(order, [left, 4.0, width, 56.0], [0, 90, 200, 255])
+    }
+
+    fn list_of(items: &[&Item]) -> DrawList {
+        DrawList { items: items.iter().copied().cloned().collect(), ..DrawList::plain([255; 4]) }
+    }
+
+    /// Paints `list`, holds the frame to one for which every sprite was drawn, and says whether `item` has a sprite.
+    #[track_caller]
+    fn draws(painter: &mut Painter, list: DrawList, item: &Item) -> bool {
+        let mut thorough = Painter::new(SIZE, PixelFormat::Rgba);
+        thorough.add_sprites(&list.all_items().collect::<Vec<_>>(), &mut Vec::new());
+        thorough.paint(list.clone());
+        painter.paint(list);
+        assert!(painter.canvas.bytes == thorough.canvas.bytes);
+        painter.sprites.contains_key(&item.picture)
+    }
+
+    #[track_caller]
+    fn draws_alone(list: DrawList, item: &Item) -> bool {
+        draws(&mut Painter::new(SIZE, PixelFormat::Rgba), list, item)
+    }
+
+    #[test]
+    fn a_picture_behind_opaque_ones_is_not_rasterised() {
+        let mouse = mouse();
+        assert!(!draws_alone(list_of(&[&mouse, &wall(2, 10.0, 80.0)]), &mouse));
+        assert!(!draws_alone(list_of(&[&mouse, &wall(2, 10.0, 42.0), &wall(3, 50.0, 40.0)]), &mouse));
+    }
+
+    #[test]
+    fn a_picture_is_rasterised_if_a_gap_a_soft_edge_or_transparency_lets_it_through() {
+        let mouse = mouse();
+        let glass = panel(2, [10.0, 4.0, 80.0, 56.0], [0, 90, 200, 254]);
+        let fading = Item { groups: vec![OpacityGroup { first: 2, alpha: 200 }], ..wall(2, 10.0, 80.0) };
+        assert!(draws_alone(list_of(&[&mouse, &glass]), &mouse));
+        assert!(draws_alone(list_of(&[&mouse, &fading]), &mouse));
+        assert!(draws_alone(list_of(&[&mouse, &wall(2, 40.5, 80.0)]), &mouse));
+        assert!(draws_alone(list_of(&[&mouse, &wall(2, 10.0, 40.0), &wall(3, 51.0, 40.0)]), &mouse));
+        assert!(draws_alone(list_of(&[&wall(0, 10.0, 80.0), &mouse]), &mouse));
+    }
+
+    #[test]
+    fn a_hidden_picture_appears_when_its_cover_moves_off() {
+        let mouse = mouse();
+        let mut painter = Painter::new(SIZE, PixelFormat::Rgba);
+        for (left, is_drawn) in [(10.0, false), (20.25, false), (50.0, true), (90.0, true)] {
+            assert_eq!(draws(&mut painter, list_of(&[&mouse, &wall(2, left, 80.0)]), &mouse), is_drawn, "{left}");
+        }
+    }
+
+    #[test]
+    fn a_hidden_picture_still_casts_its_shadow() {
+        let mouse = mouse();
+        let offset = DVec2::new(55.0, 0.0);
+        let (area, shape) =
+            Silhouette::behind(&mouse.picture, mouse.area, DMat2::ZERO, offset, [0, 0, 0, 255], SIZE).unwrap();
+        let shadow = Item { order: 0, area, picture: Picture::Silhouette(Box::new(shape)), groups: Vec::new() };
+        assert!(draws_alone(list_of(&[&shadow, &mouse, &wall(2, 10.0, 80.0)]), &shadow));
+    }
+
+    #[test]
+    fn one_shot_of_a_dissolve_hides_nothing_of_the_other() {
+        let mouse = mouse();
+        let mix = Mix { other: list_of(&[&mouse]), share: [1, 2], sweep: None };
+        assert!(draws_alone(DrawList { mix: Some(Box::new(mix)), ..list_of(&[&wall(2, 10.0, 80.0)]) }, &mouse));
     }
 }

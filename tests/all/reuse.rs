@@ -158,6 +158,23 @@ fn art_is_sampled_only_once_it_moves_and_only_if_the_scene_reuses_art() {
 }
 
 #[test]
+fn a_figure_who_walks_out_from_behind_a_wall_is_the_same_in_any_order() {
+    let project = Project::new();
+    project.write(
+        "wall.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="240" height="270"><rect width="240" height="270"/></svg>"#,
+    );
+    let entities = "[{id: ada, kind: character, at: [-60, 110], scale: 0.5}, {id: wall, kind: prop, file: wall.svg}]";
+    let actions = "[{kind: play, target: ada, animation: walk, args: {distance: 240}}]";
+    let shot = format!("{{duration: auto, entities: {entities}, actions: {actions}}}");
+    for format in [1, 2] {
+        let film = project.film(&format!("{{pegbar: {format}, fps: 6, size: [480, 270], shots: [{shot}]}}"));
+        assert!(film.frame(0).unwrap().rgba() == film.frame(1).unwrap().rgba(), "she does not start hidden");
+        assert_order_is_of_no_account(&film);
+    }
+}
+
+#[test]
 fn life_and_contact_shadows_can_only_be_turned_off() {
     let project = Project::new();
     project.film(&format!("life: false\n{}", one_shot("floor: {shadows: false}")));

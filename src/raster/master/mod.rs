@@ -116,7 +116,7 @@ impl Master {
 #[derive(Default)]
 pub struct Masters {
     tiles: HashMap<(Master, IVec2), Kept>,
-    /// It counts the calls to `prepare`.
+    /// It counts frames.
     clock: u64,
 }
 
@@ -150,9 +150,13 @@ fn shared(wanted: &[(Master, IVec2)]) -> Vec<Arc<Slot>> {
 }
 
 impl Masters {
+    /// From here on, the tiles that were prepared before are idle and may be dropped.
+    pub fn start_frame(&mut self) {
+        self.clock += 1;
+    }
+
     /// Makes sure of every tile that these images show.
     pub fn prepare<'a>(&mut self, images: impl Iterator<Item = &'a PlacedImage>, instructions: Instructions) {
-        self.clock += 1;
         let mut missing = HashSet::new();
         for image in images {
             let Some(master) = Master::of(image) else { continue };
