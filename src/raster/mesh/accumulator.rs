@@ -2,25 +2,40 @@
 
 use fearless_simd::prelude::*;
 
-use super::coverage::{BLOCKS, TILE, block_origin};
-use super::fragments::{Face, Fragments, Weights, row};
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, TILE, block_origin};
+use super::fragments::{Face, Fragments, row};
 use super::lanes::{Extent, Floats, Ints, LANE_X, LANE_Y, Triple, floats, limited, set_bits, unit_range};
 use super::lighting::{Lighting, shade};
 use super::srgb::to_srgb;
 use super::surface::Look;
 use crate::base::color::Pixel;
 
+/// A number for each of a tile's pixels, with room for a whole vector after the last. A vector that lay across two lines
+/// of the processor's cache would take twice as long to move.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Plane([f32; 16 * BLOCKS + 16]);
+
+impl Plane {
+    const ZERO: Self = Self([0.0; 16 * BLOCKS + 16]);
+}
+
 pub struct Accumulator<'a> {
     pub lighting: &'a Lighting<'a>,
     /// Around every point of the tile whose shadow has been looked up.
     pub lit: Extent,
     /// Red, green, blue and alpha, by block and then lane.
-    sums: [[f32; 16 * BLOCKS]; 4],
+    sums: [Plane; 4],
     /// One bit for each block that has been added to.
     filled: u64,
     /// The fragments of the block that is being added.
     fresh: Fragments,
-    /// Fragments from blocks that their triangles only partly cover, until there are sixteen.
+    /// The pixels of blocks that the face in hand only partly covers, each as its block and lane in one number, and
+    /// the face's share of each. Most faces are small, and have far fewer vectors of these than they have blocks.
+    gathered_pixels: Plane,
+    gathered_shares: Plane,
+    gathered: usize,
+    /// The fragments of such pixels, until there are sixteen.
     queue: Fragments,
     queued: usize,
     /// The look that the queued fragments share, and the rows of [`Fragments`] that it needs.
@@ -35,9 +50,12 @@ impl<'a> Accumulator<'a> {
         Self {
             lighting,
             lit: Extent::EMPTY,
-            sums: [[0.0; 16 * BLOCKS]; 4],
+            sums: [Plane::ZERO; 4],
             filled: 0,
             fresh,
+            gathered_pixels: Plane::ZERO,
+            gathered_shares: Plane::ZERO,
+            gathered: 0,
             queue,
             queued: 0,
             look: None,
@@ -47,48 +65,90 @@ impl<'a> Accumulator<'a> {
     #[inline(always)]
     pub fn add_to<S: Simd>(&mut self, channel: usize, block: usize, values: Floats<S>) {
         self.filled |= 1 << block;
-        let sums = &mut self.sums[channel][16 * block..][..16];
+        let sums = &mut self.sums[channel].0[16 * block..][..16];
         (Floats::from_slice(values.simd, sums) + values).store_slice(sums);
     }
 
-    /// Adds `share` of the face's colour to each pixel of a block.
+    /// Adds `share` of the face's colour to each pixel of a block. [`Self::finish`] must follow its last block.
     #[cfg_attr(optimised, inline(always))]
-    pub fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, weights: Weights<S>, share: Floats<S>) {
+    pub fn add<S: Simd>(&mut self, face: &Face<'a>, block: usize, share: Floats<S>) {
         let simd = share.simd;
-        let look = face.surface.look;
         let covered = share.simd_gt(0.0);
-        let rows = match self.look {
-            Some((queued, rows)) if queued == look => rows,
-            _ => {
-                // Fragments are shaded together only if they share a look.
-                self.flush(simd);
-                let rows = Fragments::rows_for(&look);
-                self.look = Some((look, rows));
-                rows
-            }
-        };
         self.add_to(3, block, share);
-        face.describe(weights, rows, &mut self.fresh);
-        self.lit.add(self.fresh.triple(simd, row::POSITION));
         if covered.all_true() {
-            let Triple(red, green, blue) = shade(simd, self.lighting, &look, &self.fresh) * share;
-            self.add_to(0, block, red);
-            self.add_to(1, block, green);
-            self.add_to(2, block, blue);
+            self.add_whole(face, block, share);
             return;
         }
-        // A partly covered block would waste lanes, so its fragments are queued with their pixels.
-        self.fresh.set(row::WEIGHT, share);
-        self.fresh.set(
-            row::PIXEL,
-            (Ints::load_array(simd, LANE_X) + Ints::load_array(simd, LANE_Y) * 4 + 16 * block as i32)
-                .to_float::<Floats<S>>(),
-        );
-        self.queue.append(simd, self.queued, &self.fresh, covered, rows);
-        self.queued += covered.to_bitmask().count_ones() as usize;
-        if self.queued >= 16 {
-            self.flush(simd);
+        let pixels = Ints::load_array(simd, LANE_X) + Ints::load_array(simd, LANE_Y) * 4 + 16 * block as i32;
+        pixels
+            .to_float::<Floats<S>>()
+            .compress(covered)
+            .store_slice(&mut self.gathered_pixels.0[self.gathered..][..16]);
+        share.compress(covered).store_slice(&mut self.gathered_shares.0[self.gathered..][..16]);
+        self.gathered += covered.to_bitmask().count_ones() as usize;
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn add_whole<S: Simd>(&mut self, face: &Face<'a>, block: usize, share: Floats<S>) {
+        let simd = share.simd;
+        let look = face.surface.look;
+        // The order of a pixel's terms decides its rounding. It is of no account if the face has the pixels to itself.
+        if !share.simd_eq(1.0).all_true() {
+            self.finish(simd, face);
         }
+        let rows = self.turn_to(simd, look);
+        self.lit.add(face.describe(face.weights(simd, block), rows, &mut self.fresh, 0));
+        let Triple(red, green, blue) = shade(simd, self.lighting, &look, &self.fresh) * share;
+        self.add_to(0, block, red);
+        self.add_to(1, block, green);
+        self.add_to(2, block, blue);
+    }
+
+    /// Queues the fragments of the pixels that have been gathered for `face`.
+    #[inline(never)]
+    pub fn finish<S: Simd>(&mut self, simd: S, face: &Face<'a>) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.queue_gathered(simd, face),
+        )
+    }
+
+    #[inline(always)]
+    fn queue_gathered<S: Simd>(&mut self, simd: S, face: &Face<'a>) {
+        const ACROSS: i32 = BLOCKS_ACROSS as i32;
+        let count = std::mem::take(&mut self.gathered);
+        if count == 0 {
+            return;
+        }
+        let rows = self.turn_to(simd, face.surface.look);
+        for first in (0..count).step_by(16) {
+            // The lanes past the last pixel are at others in the tile, and are written over or left unused.
+            let pixels = Floats::from_slice(simd, &self.gathered_pixels.0[first..][..16]);
+            let numbers = pixels.to_int::<Ints<S>>();
+            let x = ((numbers >> 4) & (ACROSS - 1)) << 2 | (numbers & 3);
+            let y = (numbers >> (4 + ACROSS.ilog2())) << 2 | ((numbers >> 2) & 3);
+            self.lit.add(face.describe(face.weights_at(x, y), rows, &mut self.queue, self.queued));
+            self.queue.set(row::PIXEL, self.queued, pixels);
+            self.queue.set(row::WEIGHT, self.queued, Floats::from_slice(simd, &self.gathered_shares.0[first..][..16]));
+            self.queued += (count - first).min(16);
+            if self.queued >= 16 {
+                self.flush(simd);
+            }
+        }
+    }
+
+    /// Gives the rows of [`Fragments`] that `look` needs. Fragments are shaded together only if they share a look.
+    #[cfg_attr(optimised, inline(always))]
+    fn turn_to<S: Simd>(&mut self, simd: S, look: Look<'a>) -> u64 {
+        if let Some((queued, rows)) = self.look
+            && queued == look
+        {
+            return rows;
+        }
+        self.flush(simd);
+        let rows = Fragments::rows_for(&look);
+        self.look = Some((look, rows));
+        rows
     }
 
     /// Shades up to sixteen queued fragments.
@@ -106,7 +166,7 @@ impl<'a> Accumulator<'a> {
             self.queue.get(simd, row::PIXEL).to_int::<Ints<S>>().as_slice()[..count].iter().enumerate()
         {
             for (sums, color) in self.sums.iter_mut().zip(&colors) {
-                sums[pixel as usize % (16 * BLOCKS)] += color[lane];
+                sums.0[pixel as usize % (16 * BLOCKS)] += color[lane];
             }
         }
         self.queued -= count;
@@ -119,8 +179,8 @@ impl<'a> Accumulator<'a> {
         for block in set_bits(std::mem::take(&mut self.filled)) {
             let mut sums = [floats(simd, 0.0); 4];
             for (taken, all) in sums.iter_mut().zip(&mut self.sums) {
-                *taken = Floats::from_slice(simd, &all[16 * block..][..16]);
-                floats(simd, 0.0).store_slice(&mut all[16 * block..][..16]);
+                *taken = Floats::from_slice(simd, &all.0[16 * block..][..16]);
+                floats(simd, 0.0).store_slice(&mut all.0[16 * block..][..16]);
             }
             let alpha = unit_range(sums[3]);
             if !alpha.simd_gt(0.0).any_true() {

@@ -11,13 +11,17 @@ pub const TILE: usize = 32;
 pub const BLOCKS_ACROSS: usize = TILE / 4;
 pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
-/// Where in a pixel its samples lie, in subpixels: a rotated grid, or the centre alone.
-pub const FOUR_SAMPLES: [[i32; 2]; 4] = [[24, 8], [56, 24], [8, 40], [40, 56]];
-pub const CENTRE: [i32; 2] = [32, 32];
+/// Samples lie on a grid with this many steps in a pixel. Counted in those, an edge function fits in 32 bits all over a
+/// tile.
+const STEPS: i32 = 8;
+
+/// Where in a pixel its samples lie, in steps: a rotated grid, or the centre alone.
+pub const FOUR_SAMPLES: [[i32; 2]; 4] = [[3, 1], [7, 3], [1, 5], [5, 7]];
+pub const CENTRE: [i32; 2] = [4, 4];
 
 /// The left and top pixels of the blocks in two rows of a tile.
-const BLOCK_X: [f32; 16] = [0.0, 4.0, 8.0, 12.0, 16.0, 20.0, 24.0, 28.0, 0.0, 4.0, 8.0, 12.0, 16.0, 20.0, 24.0, 28.0];
-const BLOCK_Y: [f32; 16] = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0, 4.0];
+const BLOCK_X: [i32; 16] = [0, 4, 8, 12, 16, 20, 24, 28, 0, 4, 8, 12, 16, 20, 24, 28];
+const BLOCK_Y: [i32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4, 4, 4];
 
 /// The pixel, within its tile, at a block's top left.
 #[inline(always)]
@@ -27,9 +31,9 @@ pub fn block_origin(block: usize) -> [usize; 2] {
 
 /// One triangle over one tile.
 pub struct Sweep<S: Simd> {
-    /// For each edge: its function at the tile's corner, which is negative outside, and the change for each subpixel.
-    edges: [(i64, [i32; 2]); 3],
-    /// Each edge function across a block, from 0 at the block's corner.
+    /// For each edge: its function at the tile's corner, which is negative outside, and the change for each step.
+    edges: [(i32, [i32; 2]); 3],
+    /// Each edge function at the corners of the first block's pixels.
     lanes: [Ints<S>; 3],
     /// The reversed depth at the tile's corner, and its change for each pixel right and down.
     reversed_depth: (f32, [f32; 2]),
@@ -49,6 +53,8 @@ pub struct BlockSweep<S: Simd> {
 impl<S: Simd> Sweep<S> {
     #[inline(always)]
     pub fn new(simd: S, triangle: &Triangle, origin: [usize; 2]) -> Self {
+        /// Further from an edge than anything within a tile can undo.
+        const FAR: i64 = 1 << 30;
         let corner = [origin[0] as i32 * SUBPIXELS, origin[1] as i32 * SUBPIXELS];
         let lane_x = Ints::load_array(simd, LANE_X);
         let lane_y = Ints::load_array(simd, LANE_Y);
@@ -61,8 +67,11 @@ impl<S: Simd> Sweep<S> {
             let at_corner = i64::from(slope[0]) * i64::from(corner[0] - from[0])
                 + i64::from(slope[1]) * i64::from(corner[1] - from[1]);
             // A sample exactly on an edge belongs to only one of the two triangles that share it.
-            edges[edge] = (at_corner - i64::from(slope < [0, 0]), slope);
-            lanes[edge] = lane_x * (slope[0] * SUBPIXELS) + lane_y * (slope[1] * SUBPIXELS);
+            let at_corner = at_corner - i64::from(slope < [0, 0]);
+            // Rounding down changes the function's sign at no sample.
+            let at_corner = (at_corner >> (SUBPIXELS / STEPS).ilog2()).clamp(-FAR, FAR) as i32;
+            edges[edge] = (at_corner, slope);
+            lanes[edge] = lane_x * (slope[0] * STEPS) + lane_y * (slope[1] * STEPS) + at_corner;
         }
         let [first, right, down] = triangle.reversed_depth;
         let from_first = |axis: usize| f64::from(corner[axis] - triangle.corners[0][axis]) / f64::from(SUBPIXELS);
@@ -84,9 +93,9 @@ impl<S: Simd> Sweep<S> {
     /// Whether it surely covers every sample of the tile, or surely none. Otherwise `None`.
     #[inline(always)]
     pub fn fills_tile(&self) -> Option<bool> {
-        let side = i64::from(TILE as i32 * SUBPIXELS);
+        let side = TILE as i32 * STEPS;
         let reach = |pick: fn(i32, i32) -> i32| {
-            self.edges.iter().map(move |&(at, [x, y])| at + (i64::from(pick(x, 0)) + i64::from(pick(y, 0))) * side)
+            self.edges.iter().map(move |&(at, [x, y])| at + (pick(x, 0) + pick(y, 0)) * side)
         };
         if reach(i32::max).any(|most| most < 0) {
             return Some(false);
@@ -103,24 +112,32 @@ impl<S: Simd> Sweep<S> {
     #[inline(always)]
     pub fn likely_blocks(&self, farthest: &[f32; BLOCKS]) -> u64 {
         let simd = self.lane_reversed_depth.simd;
+        let block_x = Ints::load_array(simd, BLOCK_X);
+        let block_y = Ints::load_array(simd, BLOCK_Y);
+        // This is the most that each edge function is at any sample of a block in the first two rows.
+        let mut most = self.lanes;
+        for (most, &(at_corner, [right, down])) in most.iter_mut().zip(&self.edges) {
+            let within = right + down + (4 * STEPS - 2) * (right.max(0) + down.max(0));
+            *most = block_x * (right * STEPS) + block_y * (down * STEPS) + (at_corner + within);
+        }
         let mut likely = 0;
         let mut remaining = self.blocks;
         while remaining != 0 {
             // Two rows of blocks are tested at a time, with one block in each lane.
-            let first = remaining.trailing_zeros() as usize & !15;
+            let first = remaining.trailing_zeros() as usize & 48;
             remaining &= !(0xffff << first);
-            let x = Floats::load_array(simd, BLOCK_X);
-            let y = Floats::load_array(simd, BLOCK_Y) + (first / 2) as f32;
+            let top = first as i32 / 2;
+            let x = block_x.to_float::<Floats<S>>();
+            let y = (block_y + top).to_float::<Floats<S>>();
             let (at_corner, [right, down]) = self.reversed_depth;
             let nearest =
                 (x * right + y * down + (at_corner + 4.0 * (right.max(0.0) + down.max(0.0)))).min(self.nearest);
-            let mut shows = (nearest * 1.0001).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
-            for &(at_corner, [right, down]) in &self.edges {
-                // A sixteenth of a pixel of slack covers the rounding of single precision.
-                let slack = 4 * (right.max(0) + down.max(0)) + (right.abs() + down.abs()) / 16;
-                shows &= (x * right as f32 + y * down as f32)
-                    .simd_ge(-((at_corner / i64::from(SUBPIXELS)) as f32 + slack as f32 + 1.0));
+            let mut signs = Ints::splat(simd, 0);
+            for (&most, (_, [_, down])) in most.iter().zip(&self.edges) {
+                signs |= most + down * STEPS * top;
             }
+            let shows =
+                signs.simd_gt(-1) & (nearest * 1.0001).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
             likely |= shows.to_bitmask() << first;
         }
         likely & self.blocks
@@ -128,13 +145,10 @@ impl<S: Simd> Sweep<S> {
 
     #[inline(always)]
     pub fn block(&self, block: usize) -> BlockSweep<S> {
-        /// Further from an edge than anything within a block can undo.
-        const FAR: i64 = 1 << 30;
         let [x, y] = block_origin(block);
         let mut edges = self.lanes;
-        for (lanes, &(at_corner, [right, down])) in edges.iter_mut().zip(&self.edges) {
-            let here = at_corner + (i64::from(right) * x as i64 + i64::from(down) * y as i64) * i64::from(SUBPIXELS);
-            *lanes += here.clamp(-FAR, FAR) as i32;
+        for (lanes, (_, [right, down])) in edges.iter_mut().zip(&self.edges) {
+            *lanes += right * STEPS * x as i32 + down * STEPS * y as i32;
         }
         let (at_corner, [right, down]) = self.reversed_depth;
         BlockSweep {
@@ -149,7 +163,7 @@ impl<S: Simd> Sweep<S> {
         let offset = |edge: usize| self.edges[edge].1[0] * x + self.edges[edge].1[1] * y;
         let signs = (block.edges[0] + offset(0)) | (block.edges[1] + offset(1)) | (block.edges[2] + offset(2));
         let [right, down] = self.reversed_depth.1;
-        let reversed_depth = block.reversed_depth + (right * x as f32 + down * y as f32) / SUBPIXELS as f32;
+        let reversed_depth = block.reversed_depth + (right * x as f32 + down * y as f32) / STEPS as f32;
         (signs.simd_gt(-1) & reversed_depth.simd_gt(held), reversed_depth)
     }
 }

@@ -90,7 +90,7 @@ pub fn even_blocks<S: Simd>(simd: S, face: &Face, lighting: &Lighting, lit: &mut
     patches[1] &= !patches[0];
 
     let mut fragments = Fragments::EMPTY;
-    fragments.set_triple(row::NORMAL, Triple::splat(simd, normal));
+    fragments.set_triple(row::NORMAL, 0, Triple::splat(simd, normal));
     for (in_shadow, (patches, found)) in [false, true].into_iter().zip(patches.into_iter().zip(&mut found)) {
         if patches == 0 {
             continue;

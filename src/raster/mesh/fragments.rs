@@ -25,6 +25,7 @@ pub mod row {
 }
 
 /// Pixels waiting to be shaded, one row for each quantity. The first sixteen are shaded at once.
+#[repr(align(64))]
 pub struct Fragments([[f32; 32]; row::COUNT]);
 
 impl Fragments {
@@ -59,24 +60,17 @@ impl Fragments {
         Lookup { u, v, footprint }
     }
 
+    /// Sets sixteen, starting `at` one of the first sixteen.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, row: usize, values: Floats<S>) {
-        values.store_slice(&mut self.0[row][..16]);
+    pub fn set<S: Simd>(&mut self, row: usize, at: usize, values: Floats<S>) {
+        values.store_slice(&mut self.0[row][at % 16..][..16]);
     }
 
     #[inline(always)]
-    pub fn set_triple<S: Simd>(&mut self, first: usize, Triple(x, y, z): Triple<S>) {
-        self.set(first, x);
-        self.set(first + 1, y);
-        self.set(first + 2, z);
-    }
-
-    /// Puts the `chosen` lanes of `other` after the `count` fragments that are here.
-    #[inline(always)]
-    pub fn append<S: Simd>(&mut self, simd: S, count: usize, other: &Self, chosen: Mask<S>, rows: u64) {
-        for row in set_bits(rows) {
-            other.get(simd, row).compress(chosen).store_slice(&mut self.0[row][count..count + 16]);
-        }
+    pub fn set_triple<S: Simd>(&mut self, first: usize, at: usize, Triple(x, y, z): Triple<S>) {
+        self.set(first, at, x);
+        self.set(first + 1, at, y);
+        self.set(first + 2, at, z);
     }
 
     /// Forgets the first sixteen.
@@ -118,6 +112,21 @@ impl<S: Simd> Weights<S> {
 }
 
 impl<'a> Face<'a> {
+    /// Reads a little of what [`Self::new`] will, to bring it into the processor's cache. In a loop as short as this the
+    /// waits for memory overlap.
+    #[inline(always)]
+    pub fn prefetch<'t>(triangles: &Triangles, wanted: impl Iterator<Item = &'t Triangle>) {
+        let mut bits = 0;
+        for triangle in wanted {
+            let surface = &triangles.surfaces[triangle.surface as usize];
+            for vertex in surface.mesh.triangles[triangle.index as usize] {
+                let vertex = &surface.vertices[vertex as usize];
+                bits ^= vertex.position().x.to_bits() ^ vertex.normal().z.to_bits();
+            }
+        }
+        std::hint::black_box(bits);
+    }
+
     #[inline(always)]
     pub fn new(triangles: &Triangles<'a>, triangle: &Triangle, origin: [usize; 2]) -> Self {
         let surface = &triangles.surfaces[triangle.surface as usize];
@@ -147,16 +156,18 @@ impl<'a> Face<'a> {
         }
     }
 
-    /// At the centres of a block's pixels. A centre outside the triangle takes the values of a
-    /// point on its edge, so that nothing is read from the wrong part of a texture.
+    /// At the centres of a block's pixels.
     #[inline(always)]
     pub fn weights<S: Simd>(&self, simd: S, block: usize) -> Weights<S> {
         let [x, y] = block_origin(block);
-        let pixel = Triple(
-            (Ints::load_array(simd, LANE_X) + x as i32).to_float(),
-            (Ints::load_array(simd, LANE_Y) + y as i32).to_float(),
-            floats(simd, 0.0),
-        );
+        self.weights_at(Ints::load_array(simd, LANE_X) + x as i32, Ints::load_array(simd, LANE_Y) + y as i32)
+    }
+
+    /// At the centres of any sixteen of the tile's pixels. A centre outside the triangle takes the values of a
+    /// point on its edge, so that nothing is read from the wrong part of a texture.
+    #[inline(always)]
+    pub fn weights_at<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Weights<S> {
+        let pixel = Triple(x.to_float(), y.to_float(), floats(x.simd, 0.0));
         let mut shares = [pixel.2; 3];
         for (share, plane) in shares.iter_mut().zip(self.planes) {
             *share = limited(pixel.0 * plane.x + pixel.1 * plane.y + plane.z, 1e-20, 1e20);
@@ -237,19 +248,21 @@ impl<'a> Face<'a> {
         limited(alpha, 0.0, 1.0)
     }
 
-    /// Fills in `rows` of the first sixteen fragments, apart from their weights and pixels.
+    /// Fills in `rows` of sixteen fragments from the one `at`, apart from their weights and pixels. It gives their
+    /// positions.
     #[cfg_attr(optimised, inline(always))]
-    pub fn describe<S: Simd>(&self, weights: Weights<S>, rows: u64, fragments: &mut Fragments) {
-        fragments.set_triple(row::POSITION, self.position(weights));
-        fragments.set_triple(row::NORMAL, weights.blend_vectors(self.normals));
+    pub fn describe<S: Simd>(&self, weights: Weights<S>, rows: u64, fragments: &mut Fragments, at: usize) -> Triple<S> {
+        let position = self.position(weights);
+        fragments.set_triple(row::POSITION, at, position);
+        fragments.set_triple(row::NORMAL, at, weights.blend_vectors(self.normals));
         for set in 0..2 {
             if rows >> row::LOOKUP[set] & 1 == 1 {
                 let Lookup { u, v, footprint } = self.lookup(weights, set);
-                fragments.set_triple(row::LOOKUP[set], Triple(u, v, footprint));
+                fragments.set_triple(row::LOOKUP[set], at, Triple(u, v, footprint));
             }
         }
         if self.surface.look.has_colors {
-            fragments.set_triple(row::COLOR, weights.blend_vectors(self.colors().map(Vec4::truncate)));
+            fragments.set_triple(row::COLOR, at, weights.blend_vectors(self.colors().map(Vec4::truncate)));
         }
         if let Some((map, _)) = &self.surface.look.material.normal_map {
             let [a, b, c] = self.uvs(map.set).map(|uv| map.transform.transform_point2(uv));
@@ -259,9 +272,10 @@ impl<'a> Face<'a> {
             let hand = to_b.perp_dot(to_c).signum();
             let tangent = (q - p) * to_c.y - (r - p) * to_b.y;
             let down = (r - p) * to_b.x - (q - p) * to_c.x;
-            fragments.set_triple(row::TANGENT, Triple::splat(weights.1.simd, tangent.normalize_or_zero() * hand));
+            fragments.set_triple(row::TANGENT, at, Triple::splat(weights.1.simd, tangent.normalize_or_zero() * hand));
             // A normal map's green points up the image, against v.
-            fragments.set_triple(row::BITANGENT, Triple::splat(weights.1.simd, down.normalize_or_zero() * -hand));
+            fragments.set_triple(row::BITANGENT, at, Triple::splat(weights.1.simd, down.normalize_or_zero() * -hand));
         }
+        position
     }
 }

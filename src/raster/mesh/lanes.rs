@@ -122,6 +122,7 @@ lane_wise! {
 }
 
 /// The box around many points, which is kept for each lane until it is wanted.
+#[repr(align(64))]
 pub struct Extent {
     min: [[f32; 16]; 3],
     max: [[f32; 16]; 3],

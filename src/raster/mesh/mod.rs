@@ -14,6 +14,7 @@
 
 mod accumulator;
 mod card;
+mod claims;
 mod coverage;
 mod even;
 mod fragments;
@@ -116,8 +117,7 @@ impl MeshPainter {
         bands.into_par_iter().enumerate().with_max_len(1).for_each(|(index, (pixels, rows, lit))| {
             let stale = stale.row(index);
             if stale.contains(&true) {
-                let in_band = triangles.in_band(index, stale);
-                let tiles = triangles.by_tile(&in_band, stale);
+                let tiles = triangles.by_tile(index, stale);
                 let band = tile::Band { index, stale, lit, pixels, rows };
                 dispatch!(instructions, simd => tile::paint_band(simd, &triangles, &lighting, &tiles, band));
             }

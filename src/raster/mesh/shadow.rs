@@ -1,6 +1,5 @@
 //! Asks shadow maps how much of a light reaches a point.
 
-use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
@@ -151,35 +150,49 @@ impl ShadowMap {
         if !on_edge.any_true() {
             return shaded.select(floats(simd, 0.0), floats(simd, 1.0));
         }
-        // One bit for each of a lane's sixteen texels that is lit.
-        let mut lit = shaded.select(Ints::splat(simd, 0), Ints::splat(simd, 0xffff)).to_array();
-        let (first, reversed_depth) =
-            std::hint::black_box(((row * width as i32 + column).to_array(), reversed_depth.to_array()));
+        // A lane's four columns cross two strips. Each texel of those that is lit has a bit, with four to a column.
+        let mut strips = shaded.select(Ints::splat(simd, 0), Ints::splat(simd, -1)).to_array();
+        let first = ((row >> 2) * width as i32 + column) << 2;
+        let (first, reversed_depth) = std::hint::black_box((first.to_array(), reversed_depth.to_array()));
         for lane in set_bits(on_edge.to_bitmask()).map(|lane| lane % 16) {
-            let start = first[lane] as u32 as usize;
-            let (upper, lower) = self.reversed_depth[start..start + 3 * width + 4].split_at(2 * width);
-            let upper = f32x4::from_slice(simd, &upper[..4]).combine(f32x4::from_slice(simd, &upper[width..width + 4]));
-            let lower = f32x4::from_slice(simd, &lower[..4]).combine(f32x4::from_slice(simd, &lower[width..width + 4]));
-            lit[lane] = upper.combine(lower).simd_le(reversed_depth[lane]).to_bitmask() as i32;
+            let texels = &self.reversed_depth[first[lane] as u32 as usize..][..4 * width + 16];
+            let upper = Floats::from_slice(simd, &texels[..16]).simd_le(reversed_depth[lane]);
+            let lower = Floats::from_slice(simd, &texels[4 * width..]).simd_le(reversed_depth[lane]);
+            strips[lane] = (upper.to_bitmask() | lower.to_bitmask() << 16) as i32;
         }
+        // The filter's rows are the last few of the upper strip, and the first few of the lower.
+        let strips = Ints::load_array(simd, strips);
+        let skipped = row & 3;
+        let from_upper = (Ints::splat(simd, 15) >> skipped) * 0x1111;
+        let lit = ((strips >> skipped) & from_upper) | ((strips >> (skipped + 12)) & !from_upper);
         // The outer texels count by how much of them lies under the square.
-        let lit = Ints::load_array(simd, lit);
         let across = x - x.floor();
         let down = y - y.floor();
-        let first_column = lit & 0x1111;
-        let middle = ((lit >> 1) & 0x1111) + ((lit >> 2) & 0x1111);
-        let last_column = (lit >> 3) & 0x1111;
-        let first_column = column_sum(first_column, down);
-        let last_column = column_sum(last_column, down);
-        (first_column + column_sum(middle, down) + (last_column - first_column) * across) * (1.0 / 9.0)
+        let first_row = lit & 0x1111;
+        let last_row = (lit >> 3) & 0x1111;
+        let three_rows = first_row + ((lit >> 1) & 0x1111) + ((lit >> 2) & 0x1111);
+        let [first_column, middle, last_column] = column_sums(three_rows, first_row, last_row, down);
+        (first_column + middle + (last_column - first_column) * across) * (1.0 / 9.0)
     }
 }
 
-/// Adds up four rows' counts, held four bits each, for a span of three rows that starts `down` into the first.
+/// The light in the first column, the middle two and the last, for a span of three rows that starts `down` into the
+/// first. The rows have four bits for each column's count.
 #[inline(always)]
-fn column_sum<S: Simd>(counts: Ints<S>, down: Floats<S>) -> Floats<S> {
-    let first = counts & 15;
-    let last = counts >> 12;
-    let whole = first + ((counts >> 4) & 15) + ((counts >> 8) & 15);
-    whole.to_float::<Floats<S>>() + (last - first).to_float::<Floats<S>>() * down
+fn column_sums<S: Simd>(three_rows: Ints<S>, first_row: Ints<S>, last_row: Ints<S>, down: Floats<S>) -> [Floats<S>; 3] {
+    let three_rows = by_column(three_rows);
+    let first_row = by_column(first_row);
+    let last_row = by_column(last_row);
+    let mut sums = [down; 3];
+    for (column, sum) in sums.iter_mut().enumerate() {
+        let gained = last_row[column] - first_row[column];
+        *sum = three_rows[column].to_float::<Floats<S>>() + gained.to_float::<Floats<S>>() * down;
+    }
+    sums
+}
+
+/// The counts of the first column, the middle two and the last.
+#[inline(always)]
+fn by_column<S: Simd>(counts: Ints<S>) -> [Ints<S>; 3] {
+    [counts & 15, ((counts >> 4) & 15) + ((counts >> 8) & 15), counts >> 12]
 }

@@ -5,9 +5,9 @@ use fearless_simd::{Level as Instructions, dispatch};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE, block_origin};
+use super::coverage::{BLOCKS, BLOCKS_ACROSS, CENTRE, Sweep, TILE};
 use super::fragments::Face;
-use super::lanes::{Floats, floats, raised, set_bits};
+use super::lanes::{Floats, Mask, floats, raised, set_bits};
 use super::projection::Projection;
 use super::scene::View;
 use super::surface::{Faces, Surface};
@@ -19,7 +19,8 @@ use crate::model3d::{Alpha, Bounds};
 pub struct ShadowMap {
     pub view: View,
     pub size: [usize; 2],
-    /// The reversed depth, from the light, of the first thing that it meets, row by row; 0 for nothing.
+    /// The reversed depth, from the light, of the first thing that it meets; 0 for nothing. It is in strips of four
+    /// rows, and each strip goes column by column. A block is then one vector, and what a filter reads lies in two.
     pub reversed_depth: Vec<f32>,
     /// For each block of 4 × 4 texels, the greatest and the least reversed depth in it and the blocks to
     /// its right and below. A filter that starts in the block stays within those, so most points
@@ -157,19 +158,18 @@ impl ShadowMap {
             if !stale.contains(&true) {
                 return;
             }
-            let in_band = triangles.in_band(index, stale);
-            let tiles = triangles.by_tile(&in_band, stale);
-            let mut band = Band { texels, most, least, tile_ranges, drawn: Vec::with_capacity(tiles.len()) };
+            let tiles = triangles.by_tile(index, stale);
+            let mut band = Band { texels, most, least, tile_ranges };
             for (column, tile) in tiles.iter().enumerate() {
                 if !stale[column] || (tile.is_empty() && !occupied[column]) {
                     continue;
                 }
                 let origin = [column * TILE, index * TILE];
-                dispatch!(instructions, simd => band.add(column, &draw_tile(simd, &triangles, tile, origin)));
+                changed[column] = dispatch!(instructions, simd => {
+                    band.store(column, &draw_tile(simd, &triangles, tile, origin), is_compared)
+                });
                 occupied[column] = !tile.is_empty();
-                changed[column] = !is_compared;
             }
-            dispatch!(instructions, _ => band.store(changed));
         });
         changed
     }
@@ -243,49 +243,41 @@ struct Band<'a> {
     most: &'a mut [f32],
     least: &'a mut [f32],
     tile_ranges: &'a mut [[f32; 2]],
-    /// Each tile that has been drawn, with its column. The map is far larger than the processor's caches, and is
-    /// much quicker to write a whole row at a time.
-    drawn: Vec<(usize, [[f32; TILE]; TILE])>,
 }
 
 impl Band<'_> {
+    /// Writes a tile into the map, and says whether it may differ from what was there.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, column: usize, blocks: &[Floats<S>; BLOCKS]) {
+    fn store<S: Simd>(&mut self, column: usize, blocks: &[Floats<S>; BLOCKS], is_compared: bool) -> bool {
+        let simd = blocks[0].simd;
         let blocks_a_row = self.most.len() / BLOCKS_ACROSS;
-        let mut rows = [[0.0; TILE]; TILE];
+        let mut is_same = Mask::splat(simd, is_compared);
         let mut least = blocks[0];
         let mut most = blocks[0];
-        for (block, values) in blocks.iter().enumerate() {
-            let [x, y] = block_origin(block);
-            for (row, four) in rows[y..].iter_mut().zip(values.as_slice().as_chunks::<4>().0) {
-                row[x..x + 4].copy_from_slice(four);
+        for (block, &values) in blocks.iter().enumerate() {
+            let at = block / BLOCKS_ACROSS * blocks_a_row + column * BLOCKS_ACROSS + block % BLOCKS_ACROSS;
+            let held = &mut self.texels[16 * at..][..16];
+            let fresh = transposed(values);
+            if is_compared {
+                is_same &= fresh.simd_eq(Floats::from_slice(simd, held));
             }
-            let at = y / 4 * blocks_a_row + column * BLOCKS_ACROSS + x / 4;
+            fresh.store_slice(held);
             self.most[at] = values.reduce_max();
             self.least[at] = values.reduce_min();
-            least = least.min(*values);
-            most = most.max(*values);
+            least = least.min(values);
+            most = most.max(values);
         }
         self.tile_ranges[column] = [least.reduce_min(), most.reduce_max()];
-        self.drawn.push((column, rows));
+        !is_same.all_true()
     }
+}
 
-    /// Writes the tiles into the map, and marks in `changed` those that differ from what was there.
-    #[inline(always)]
-    fn store(&mut self, changed: &mut [bool]) {
-        let width = self.texels.len() / TILE;
-        for (y, texels) in self.texels.chunks_exact_mut(width).enumerate() {
-            let texels = texels.as_chunks_mut::<TILE>().0;
-            for (column, rows) in &self.drawn {
-                if !changed[*column] {
-                    let mut differences = 0;
-                    for (held, fresh) in texels[*column].iter().zip(&rows[y]) {
-                        differences |= held.to_bits() ^ fresh.to_bits();
-                    }
-                    changed[*column] = differences != 0;
-                }
-                texels[*column] = rows[y];
-            }
-        }
+/// A block column by column. Interleaving the halves twice does that.
+#[inline(always)]
+fn transposed<S: Simd>(mut block: Floats<S>) -> Floats<S> {
+    for _ in 0..2 {
+        let (first, second) = block.split();
+        block = first.zip_low(second).combine(first.zip_high(second));
     }
+    block
 }

@@ -3,10 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::accumulator::Accumulator;
+use super::claims::{Claim, Claims};
 use super::coverage::{BLOCKS, BlockSweep, FOUR_SAMPLES, Sweep, TILE, block_origin};
 use super::even::{even_blocks, even_tile, is_even};
 use super::fragments::Face;
-use super::lanes::{Floats, Ints, Mask, floats, raised, set_bits};
+use super::lanes::{Floats, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
 use super::triangles::{SUBPIXELS, Triangle, Triangles};
 use crate::base::color::Pixel;
@@ -16,42 +17,27 @@ use crate::raster::sprite::Row;
 /// Something for each sample of a block's pixels.
 type Samples<T> = [T; FOUR_SAMPLES.len()];
 
-#[derive(Clone, Copy)]
-struct Block<S: Simd> {
-    reversed_depth: Samples<Floats<S>>,
-    /// The place in the tile's list of the opaque triangle that is nearest, or -1.
-    nearest: Samples<Ints<S>>,
-}
-
-impl<S: Simd> Block<S> {
-    #[inline(always)]
-    fn empty(simd: S) -> Self {
-        Self { reversed_depth: [floats(simd, 0.0); 4], nearest: [Ints::splat(simd, -1); 4] }
+/// Draws a triangle into a block's reversed depths, at the pixels where it is `solid`. It gives the samples that it
+/// takes, as a [`Claim`] has them.
+#[inline(always)]
+fn draw<S: Simd>(sweep: &Sweep<S>, over: &BlockSweep<S>, solid: Mask<S>, held: &mut Samples<Floats<S>>) -> u64 {
+    let mut taken = 0;
+    for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
+        let (nearer, reversed_depth) = sweep.sample(over, offset, held[sample]);
+        held[sample] = raised(held[sample], reversed_depth, nearer & solid);
+        taken |= (nearer & solid).to_bitmask() << (16 * sample);
     }
-
-    /// Draws the triangle of this `place` at the pixels where it is `solid`, and says whether it may show.
-    #[inline(always)]
-    fn draw(&mut self, sweep: &Sweep<S>, over: &BlockSweep<S>, place: usize, solid: Mask<S>) -> bool {
-        let simd = self.reversed_depth[0].simd;
-        let mut any = Mask::splat(simd, false);
-        for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-            let held = &mut self.reversed_depth[sample];
-            let nearest = &mut self.nearest[sample];
-            let (nearer, reversed_depth) = sweep.sample(over, offset, *held);
-            *held = raised(*held, reversed_depth, nearer & solid);
-            *nearest = (nearer & solid).select(Ints::splat(simd, place as i32), *nearest);
-            any |= nearer;
-        }
-        any.any_true()
-    }
+    taken
 }
 
 struct Tile<S: Simd> {
-    blocks: [Block<S>; BLOCKS],
+    /// That of the nearest opaque triangle.
+    reversed_depth: [Samples<Floats<S>>; BLOCKS],
+    claims: Claims,
     /// How much of the sample the translucent triangles in front have left, when there are any.
     transmittance: [Samples<Floats<S>>; BLOCKS],
-    /// For each triangle in the list, the blocks where it was ever nearest.
-    touched: Vec<u64>,
+    /// For each triangle in the list, the number of blocks where it was ever nearest.
+    touched: Vec<u8>,
     /// For each block, at most the least reversed depth of its samples.
     farthest: [f32; BLOCKS],
 }
@@ -77,7 +63,8 @@ pub fn paint_band<'a, S: Simd>(
 ) {
     let width = triangles.size[0];
     let mut tile = Tile {
-        blocks: [Block::empty(simd); BLOCKS],
+        reversed_depth: [[floats(simd, 0.0); 4]; BLOCKS],
+        claims: Claims::default(),
         transmittance: [[floats(simd, 0.0); 4]; BLOCKS],
         touched: Vec::new(),
         farthest: [0.0; BLOCKS],
@@ -127,9 +114,10 @@ impl<S: Simd> Tile<S> {
         list: &[&'t Triangle],
         origin: [usize; 2],
     ) -> Vec<&'t Triangle> {
-        for block in &mut self.blocks {
-            *block = Block::empty(simd);
+        for block in &mut self.reversed_depth {
+            *block = [floats(simd, 0.0); 4];
         }
+        self.claims.clear();
         self.touched.clear();
         self.touched.resize(list.len(), 0);
         let mut translucent = Vec::new();
@@ -155,21 +143,25 @@ impl<S: Simd> Tile<S> {
                 }
             };
             let sweep = Sweep::new(simd, triangle, origin);
-            let mut touched = 0;
+            let claims = self.claims.room();
+            let mut count = 0;
             for block in set_bits(sweep.likely_blocks(&self.farthest)) {
                 let over = sweep.block(block);
-                let own = &mut self.blocks[block];
-                let any = match &holes {
+                let held = &mut self.reversed_depth[block];
+                let samples = match &holes {
                     Some((face, cutoff)) => {
-                        own.draw(&sweep, &over, place, face.alpha(face.weights(simd, block)).simd_ge(*cutoff))
+                        draw(&sweep, &over, face.alpha(face.weights(simd, block)).simd_ge(*cutoff), held)
                     }
-                    None => own.draw(&sweep, &over, place, Mask::splat(simd, true)),
+                    None => draw(&sweep, &over, Mask::splat(simd, true), held),
                 };
-                touched |= u64::from(any) << block;
+                claims[count % BLOCKS] = Claim { samples, place: place as u32, block: block as u32 };
+                count += usize::from(samples != 0);
+                stale |= u64::from(samples != 0) << block;
             }
-            self.touched[place] = touched;
-            stale |= touched;
+            self.claims.keep(count);
+            self.touched[place] = count as u8;
         }
+        self.claims.settle();
         // Shadow floors lie under everything else.
         let rank = |triangle: &Triangle| {
             if triangles.surfaces[triangle.surface as usize].catches_shadow {
@@ -185,7 +177,7 @@ impl<S: Simd> Tile<S> {
     #[inline(always)]
     fn refresh_farthest(&mut self, blocks: u64) {
         for block in set_bits(blocks) {
-            let [a, b, c, d] = self.blocks[block].reversed_depth;
+            let [a, b, c, d] = self.reversed_depth[block];
             self.farthest[block] = a.min(b).min(c.min(d)).reduce_min();
         }
     }
@@ -218,7 +210,7 @@ impl<S: Simd> Tile<S> {
                 for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
                     let transmittance = &mut self.transmittance[block][sample];
                     let taken = sweep
-                        .sample(&over, offset, self.blocks[block].reversed_depth[sample])
+                        .sample(&over, offset, self.reversed_depth[block][sample])
                         .0
                         .select(*transmittance * alpha, floats(simd, 0.0));
                     *transmittance -= taken;
@@ -228,13 +220,14 @@ impl<S: Simd> Tile<S> {
                 if face.surface.catches_shadow {
                     accumulator.add_to(3, block, share);
                 } else if share.simd_gt(0.0).any_true() {
-                    accumulator.add(&face, block, weights, share);
+                    accumulator.add(&face, block, share);
                 }
             }
+            accumulator.finish(simd, &face);
         }
     }
 
-    /// Finishes the blocks that one triangle fills with one colour, and leaves them out of `touched`.
+    /// Finishes the blocks that one triangle fills with one colour, and drops its claims on them.
     #[cfg_attr(optimised, inline(always))]
     fn fill_even(
         &mut self,
@@ -246,10 +239,11 @@ impl<S: Simd> Tile<S> {
         finished: &mut [[Pixel; TILE]; TILE],
     ) {
         /// Looking costs about as much as shading half of this many blocks.
-        const FEWEST_BLOCKS: u32 = 12;
+        const FEWEST_BLOCKS: u8 = 12;
         let lighting = accumulator.lighting;
-        for (place, touched) in self.touched.iter_mut().enumerate() {
-            if touched.count_ones() < FEWEST_BLOCKS
+        for claims in self.claims.by_triangle() {
+            let place = claims[0].place as usize;
+            if self.touched[place] < FEWEST_BLOCKS
                 || !is_even(&triangles.surfaces[list[place].surface as usize].look, lighting)
             {
                 continue;
@@ -257,24 +251,23 @@ impl<S: Simd> Tile<S> {
             for (blocks, color) in
                 even_blocks(simd, &Face::new(triangles, list[place], origin), lighting, &mut accumulator.lit)
             {
-                for block in set_bits(blocks & *touched) {
-                    let [a, b, c, d] = self.blocks[block].nearest;
-                    let own = place as i32;
-                    if (a.simd_eq(own) & b.simd_eq(own) & c.simd_eq(own) & d.simd_eq(own)).all_true() {
-                        let [x, y] = block_origin(block);
+                for claim in claims.iter_mut() {
+                    if claim.samples == u64::MAX && blocks >> claim.block & 1 == 1 {
+                        let [x, y] = block_origin(claim.block as usize);
                         for row in &mut finished[y..y + 4] {
                             row[x..x + 4].fill(color);
                         }
-                        *touched &= !(1 << block);
+                        claim.samples = 0;
                     }
                 }
             }
         }
+        self.claims.drop_empty();
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn shade_opaque<'a>(
-        &self,
+        &mut self,
         simd: S,
         triangles: &Triangles<'a>,
         list: &[&Triangle],
@@ -282,21 +275,21 @@ impl<S: Simd> Tile<S> {
         has_translucent: bool,
         accumulator: &mut Accumulator<'a>,
     ) {
-        for (place, triangle) in list.iter().enumerate() {
-            let mut face = None;
-            for block in set_bits(self.touched[place]) {
+        Face::prefetch(triangles, self.claims.places().map(|place| list[place]));
+        for claims in self.claims.by_triangle() {
+            let face = Face::new(triangles, list[claims[0].place as usize], origin);
+            for claim in claims {
+                let block = claim.block as usize % BLOCKS;
                 let mut share = floats(simd, 0.0);
                 for sample in 0..FOUR_SAMPLES.len() {
                     let quarter =
                         if has_translucent { self.transmittance[block][sample] * 0.25 } else { floats(simd, 0.25) };
-                    share +=
-                        self.blocks[block].nearest[sample].simd_eq(place as i32).select(quarter, floats(simd, 0.0));
+                    let own = Mask::from_bitmask(simd, claim.samples >> (16 * sample) & 0xffff);
+                    share += own.select(quarter, floats(simd, 0.0));
                 }
-                if share.simd_gt(0.0).any_true() {
-                    let face = face.get_or_insert_with(|| Face::new(triangles, triangle, origin));
-                    accumulator.add(face, block, face.weights(simd, block), share);
-                }
+                accumulator.add(&face, block, share);
             }
+            accumulator.finish(simd, &face);
         }
     }
 }

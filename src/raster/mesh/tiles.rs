@@ -33,6 +33,14 @@ impl TileSet {
     #[inline(always)]
     pub fn add(&mut self, extent: [u16; 4]) {
         let [left, top, right, bottom] = extent.map(|side| usize::from(side) / TILE);
+        // Nearly every triangle lies within two tiles each way, and loops so short could not be predicted.
+        if right - left <= 1 && bottom - top <= 1 {
+            for band in [top, bottom] {
+                self.members[band * self.columns + left] = true;
+                self.members[band * self.columns + right] = true;
+            }
+            return;
+        }
         for band in top..bottom + 1 {
             for column in left..right + 1 {
                 self.members[band * self.columns + column] = true;
