@@ -14,7 +14,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::face::expression::{Expression, Look};
 use crate::face::stress;
 use crate::motion::property::Property;
-use crate::scene::model::FlatSpace;
+use crate::scene::model::{FlatSpace, Solid};
 use crate::stage::tree::NodeId;
 
 pub fn give_life(shot: &Shot, pass: &Pass, performance: &mut Performance) {
@@ -26,8 +26,12 @@ pub fn give_life(shot: &Shot, pass: &Pass, performance: &mut Performance) {
 
     let mut utterances = None;
     for (index, entity) in cast.entities.iter().enumerate() {
-        let (Some(flat), Some(character)) = (entity.flat(), entity.character()) else { continue };
-        let amount = character.life.unwrap_or(shot.life);
+        let own = match (entity.character(), entity.solid().and_then(Solid::as_model)) {
+            (Some(character), _) => character.life,
+            (_, Some(model)) => model.life,
+            _ => continue,
+        };
+        let amount = own.unwrap_or(shot.life);
         if amount > 0.0 {
             performance.bodies[index].life = Life {
                 amount,
@@ -35,9 +39,9 @@ pub fn give_life(shot: &Shot, pass: &Pass, performance: &mut Performance) {
                 entity: entity.id.name.clone(),
                 shot: shot.id.name.clone(),
                 continuations: shot.continuations,
-                has_lively_eyes: character.blinks,
+                has_lively_eyes: entity.character().is_none_or(|character| character.blinks),
                 lines: utterances.get_or_insert_with(|| utter(&lines, &named, cast)).clone(),
-                is_among_them: flat.space == FlatSpace::Stage,
+                is_among_them: entity.flat().is_some_and(|flat| flat.space == FlatSpace::Stage),
                 attending: None,
             };
         }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a name or finds a mistake: `resolve/` has done both, and hands over a [`Plan`].
 
+mod cues;
 mod draw;
 mod floor;
 pub mod holding;
@@ -17,10 +18,10 @@ mod two_d;
 
 use std::sync::{Arc, OnceLock};
 
+pub use cues::BodyCues;
 pub use floor::Ground;
 pub use landing::Landings;
 pub use pose::{NodePose, PoseValue};
-pub use two_d::BodyCues;
 
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
@@ -64,7 +65,7 @@ pub struct Plan {
     pub followed: Option<NodeId>,
 }
 
-/// What a flat character's face has been given to do.
+/// What a face has been given to do.
 #[derive(Default)]
 pub struct FaceCues {
     pub expressions: Vec<Expression>,
@@ -129,7 +130,7 @@ impl Stage {
             timeline,
             faces,
             bodies,
-            acting,
+            mut acting,
             holds,
             embraces,
             followed,
@@ -137,7 +138,13 @@ impl Stage {
         let roots = tree::roots(&nodes);
         let mut actors = Vec::new();
         for (index, (face, body)) in faces.into_iter().zip(bodies).enumerate() {
-            actors.push(Actor::new(&entities[index], roots[index], face, body));
+            if entities[index].solid().is_some() {
+                acting[index].body = body;
+                acting[index].expressions = face.expressions;
+                actors.push(None);
+            } else {
+                actors.push(Actor::new(&entities[index], roots[index], face, body));
+            }
         }
         let mut stage = Self {
             layer3d: Layer3d::new(&entities, &roots, acting, followed, duration),

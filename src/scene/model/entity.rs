@@ -132,6 +132,8 @@ pub struct Model {
     /// Feet stand on it, and ragdolls fall against it.
     pub is_collider: bool,
     pub ik: Ik,
+    /// How much it moves unbidden, from 0 to 2. The shot decides, when absent.
+    pub life: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -304,6 +306,7 @@ impl Default for Model {
     /// A model as its file has it, at rest.
     fn default() -> Self {
         Self {
+            life: None,
             on_stage: false,
             opening_clip: None,
             clip_speed: 1.0,

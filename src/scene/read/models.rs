@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::cutouts::PLACE;
 use super::entity::COMMON;
-use super::values::{SIDE, opaque_color, or_null, side};
+use super::values::{LIFE, SIDE, life, opaque_color, or_null, side};
 use super::{puppet, solids};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
@@ -39,6 +39,7 @@ pub static MODEL: KeyTable = KeyTable {
             key("mannequin", Shape::Map(&MANNEQUIN), "The built-in figure's looks.").stages(&[Staged::Everything]),
             key("at", Shape::NUMBERS, "Stands it on the flat stage.").stages(PLACE),
             key("height", Shape::Quantity, "Metres, or on the flat stage pixels such as 300px."),
+            LIFE,
             key("facing", SIDE, "In place of yaw.")
                 .stages(&[Staged::Properties(&[Property::Yaw, Property::Scale]), Staged::Grip]),
             key("clip", CLIP, "The clip that it opens with.").stages(&[Staged::Clip]),
@@ -113,6 +114,7 @@ pub fn model(fields: &Fields, context: &Context) -> Option<EntityKind> {
         toon: solids::toon(fields),
         shadow_floor: fields.optional("shadow_floor", Node::boolean).unwrap_or(on_stage),
         is_collider: fields.optional("collider", Node::boolean).unwrap_or(false),
+        life: fields.optional("life", life),
         ..Model::default()
     };
     if on_stage {

@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+use crate::face::expression::Expression;
 use crate::face::speech::Speech;
 use crate::rig3d::mouth::Mouth;
 use crate::rig3d::{Fall, Limpness, Stride};
+use crate::stage::BodyCues;
 use crate::stage::tree::NodeId;
 
 #[derive(Default)]
@@ -25,6 +27,9 @@ pub struct Acting {
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
     pub mouth: Option<Mouth>,
+    /// These two are gathered as a cut-out's are, and are put here as the shot is compiled.
+    pub body: BodyCues,
+    pub expressions: Vec<Expression>,
 }
 
 impl Acting {

@@ -1,74 +1,26 @@
 //! Gives a flat figure its life and its acts.
 
-use std::sync::OnceLock;
-
 use glam::{DAffine2, DVec2};
 
 use super::Pose;
-use crate::acting::life::{Life, Living};
-use crate::acting::{Gaze, Goal, Intent, Moves, Score, Spot};
+use crate::acting::{Intent, Spot};
 use crate::motion::channel::Entry;
-use crate::motion::curve::last_step;
 use crate::motion::property::Property;
-use crate::motion::spring::Bob;
 use crate::rig2d::posing::{Posing, Regard};
 use crate::stage::holding::Site;
 use crate::stage::timeline::Track;
 use crate::stage::tree::{NodeId, is_within, lineage};
 use crate::stage::{Actor, Stage};
 
-/// What a flat entity's body has been given to do.
-#[derive(Default)]
-pub struct BodyCues {
-    pub score: Score,
-    /// Those of its `look_at` actions.
-    pub looks: Moves<Gaze>,
-    pub life: Life,
-    /// How its loose parts were swinging when an earlier shot ended, by part.
-    pub swinging: Vec<(usize, Bob)>,
-    /// Its life, once that has been worked out.
-    living: OnceLock<Living>,
-}
-
-impl BodyCues {
-    pub fn is_alive(&self) -> bool {
-        self.life.amount > 0.0
-    }
-
-    /// Whether anything here moves it.
-    pub fn is_acting(&self) -> bool {
-        self.is_alive() || self.score.size() > 0 || !self.looks.all().is_empty()
-    }
-}
-
 impl Stage {
-    /// The instant that an entity's pose shows at `time`, and the seconds for which it is held.
-    pub(super) fn step_of(&self, root: NodeId, time: f64) -> (f64, f64) {
-        match self.entity_of(root).and_then(|entity| entity.step_hz) {
-            Some(hz) => (last_step(time, hz), hz.recip()),
-            None => (time, self.time_of(1)),
-        }
-    }
-
     pub(super) fn intent_of<'a>(&self, actor: &'a Actor, time: f64) -> Option<Intent<'a>> {
-        let cues = &actor.cues;
-        if !cues.is_acting() {
-            return None;
-        }
-        let live = || cues.life.lived(self.duration, &|hand, span| self.is_hand_free(actor, hand, span));
-        let living = (cues.is_alive() && !self.is_hushed).then(|| cues.living.get_or_init(live));
-        let (time, step) = self.step_of(actor.root, time);
-        Some(Intent::at(time, step, &cues.score, &cues.looks, living))
+        self.intent(actor.root, &actor.cues, time, |hand, span| self.is_left_alone(actor, hand, span))
     }
 
-    /// Whether life may use a hand between two times: no act has it, it holds nothing, and the author leaves it at rest.
-    fn is_hand_free(&self, actor: &Actor, hand: usize, [from, to]: [f64; 2]) -> bool {
+    /// Whether a hand holds nothing between two times, and the author leaves its arm at rest.
+    fn is_left_alone(&self, actor: &Actor, hand: usize, [from, to]: [f64; 2]) -> bool {
         let Some(arm) = actor.rig.body().arms[hand] else { return false };
         let shoulder = actor.root.part(arm.upper);
-        let moves = actor.cues.score.hands[hand].between(from, to);
-        if moves.iter().any(|own| own.goal.goal != Goal::Free) {
-            return false;
-        }
         for hold in self.holds.iter().filter(|hold| is_within(&self.nodes, hold.holder.node, shoulder)) {
             if self.time_of(hold.first) <= to && hold.release.is_none_or(|release| self.time_of(release.frame) > from) {
                 return false;

@@ -10,7 +10,6 @@ mod views;
 
 use std::borrow::Cow;
 
-pub use figure::BodyCues;
 pub use flex::Chains;
 pub use placing::Placed;
 pub use springs::Springs;

@@ -9,6 +9,7 @@
 mod attention;
 mod footwork;
 mod held;
+mod intent;
 mod limp;
 mod playback;
 
