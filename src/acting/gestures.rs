@@ -185,3 +185,9 @@ pub fn double_take(score: &mut Score, start: f64, hands: &[usize], at: Gaze, awa
     }
     snap + 1.35
 }
+
+/// Two who hug rock from side to side. `way` is 1 for one of them, and -1 for one who faces the other way.
+pub fn rock(score: &mut Score, start: f64, way: f64) {
+    let size = 0.05 * way;
+    score.accent(Roll, start, &[(0.0, 0.0), (0.35, size), (0.8, -size), (1.15, 0.4 * size), (1.4, 0.0)]);
+}

@@ -1,26 +1,27 @@
 //! What a hand, a gaze or the hips can be sent to.
 
-use glam::DVec2;
+use glam::DVec3;
 
 /// A point that may travel with something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
-    /// The number of the shot's node in whose space it lies. With none, it is fixed on the stage.
+    /// The number of the shot's node in whose space it lies. With none, it is fixed on the stage or in the world.
     pub node: Option<usize>,
     /// One of that node's bones, if it is a model.
     pub bone: Option<usize>,
-    pub at: DVec2,
+    /// On the flat stage, its `z` is 0.
+    pub at: DVec3,
     /// It follows whatever acts and holds do to that node, which takes a second pose to find.
     pub follows_acting: bool,
 }
 
 impl Spot {
-    pub fn fixed(at: DVec2) -> Self {
+    pub fn fixed(at: DVec3) -> Self {
         Self { node: None, bone: None, at, follows_acting: false }
     }
 
     /// A point of a node, where the timeline alone puts that.
-    pub fn on(node: usize, at: DVec2) -> Self {
+    pub fn on(node: usize, at: DVec3) -> Self {
         Self { node: Some(node), ..Self::fixed(at) }
     }
 }
@@ -75,8 +76,8 @@ pub enum Goal {
         /// The spot lies across the body from the shoulder, so the elbow points outwards.
         is_across: bool,
     },
-    /// The palm goes to where a point this far from it, forwards and down, touches the mouth.
-    Mouth(DVec2),
+    /// The palm goes to where a point this far from it, forwards, down and inwards, touches the mouth.
+    Mouth(DVec3),
     Chin,
     Belly,
 }
@@ -120,7 +121,8 @@ pub enum Gaze {
     Ahead,
     /// With `within`, only while the spot is that near.
     At { spot: Spot, within: Option<f64> },
-    /// Eighths of a turn from the camera, towards the right of the picture.
+    /// Eighths of a turn. A cut-out's are from the camera towards the right of the picture, and a model's
+    /// from straight ahead towards its left.
     Heading(f64),
 }
 

@@ -14,10 +14,11 @@ mod intent;
 pub mod life;
 mod moves;
 mod score;
+pub mod stoop;
 pub mod stroll;
 
 pub use controls::{Control, Controls};
 pub use goals::{Aim, Bearing, Gaze, Goal, Hand, Seat, Spot};
-pub use intent::Intent;
+pub use intent::{Intent, Layer};
 pub use moves::{Move, Moves};
 pub use score::{Score, Timing};

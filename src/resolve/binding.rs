@@ -9,6 +9,7 @@ use crate::motion::INSTANT;
 use crate::motion::property::{Owner, PAINT_AFTER, Property, PropertyName, Unit};
 use crate::rig2d::rig::SwapSet;
 use crate::scene::model::{Entity, EntityKind, FlatSpace, Value};
+use crate::stage::holding::Site;
 use crate::stage::timeline::Track;
 use crate::stage::tree::{NodeId, descendants, is_within, lineage};
 
@@ -18,6 +19,16 @@ pub enum Binding {
     /// The rig's swap set of this index.
     Swap(usize),
     PaintAfter,
+}
+
+/// As [`bind`], for a target that may be a model's bone.
+pub fn bind_site(site: Site, name: &Named, pass: &Pass, performance: &Performance) -> Result<Binding, Diagnostic> {
+    let Some(bone) = site.bone else { return bind(site.node, &name.name, &name.place, pass, performance) };
+    let Some(angle) = Property::ANGLES.into_iter().find(|angle| angle.name() == name.name) else {
+        let message = format!("a model's bone has no property `{}`", name.name);
+        return Err(name.place.error(message, "a bone takes `yaw`, `pitch` and `roll`; aim any other at the model"));
+    };
+    Ok(Binding::Numbers(vec![Track::Turn(bone, angle)], Unit::Degrees))
 }
 
 /// What `name`, which is written at `place`, means on `node`.

@@ -1,5 +1,7 @@
 //! The acting that `continue` carries over a cut in format 2: moods, gazes, held acts and springs.
 
+use glam::DVec3;
+
 use super::cast::Cast;
 use super::performance::{Cue, Performance};
 use crate::acting::{Gaze, Goal, Spot};
@@ -7,6 +9,7 @@ use crate::base::limits;
 use crate::face::expression::Expression;
 use crate::scene::model::{Pinned, Restore};
 use crate::stage::Stage;
+use crate::stage::three_d::acting::{Attention, Subject, latest};
 use crate::stage::tree::{self, NodeId};
 
 /// What each node is still doing at `time`, which is the end of its shot.
@@ -34,6 +37,16 @@ pub fn endings(stage: &Stage, time: f64) -> Vec<(NodeId, Restore)> {
             let path = if let Gaze::At { spot, .. } = &gaze { path_of(spot) } else { None };
             carry(Restore::Look(Pinned { value: gaze, path }));
         }
+        if let Some(look) = stage.acting_of(root).and_then(|acting| latest(&acting.looks, time, |look| look.start))
+            && let Some(subject) = look.subject
+        {
+            let spot = match subject {
+                Subject::Point(at) => Spot::fixed(at.as_dvec3()),
+                Subject::Camera => Spot::on(NodeId::CAMERA.0, DVec3::ZERO),
+                Subject::Node(node, bone) => Spot { bone, ..Spot::on(node.0, DVec3::ZERO) },
+            };
+            carry(Restore::Watch(Pinned { value: spot, path: path_of(&spot) }, look.within));
+        }
         if let Some(Gaze::At { spot, .. }) = cues.life.attention(time).latest(time) {
             carry(Restore::Attention(Pinned { value: *spot, path: path_of(spot) }));
         }
@@ -49,7 +62,12 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
     let node = cast.node(cue.site.node);
     let entity = node.entity?;
     let pinned = |spot: Spot, path: &Option<String>| match path {
-        Some(path) => Some(Spot { node: Some(cast.find(path, cue.place).ok()??.0), ..spot }),
+        Some(path) => {
+            let node = cast.find(path, cue.place).ok()??;
+            // The model may have been restaged with another file, which has other bones.
+            let bones = cast.solid(node).map_or(0, |own| own.solid.asset().nodes.len());
+            Some(Spot { node: Some(node.0), bone: spot.bone.filter(|&bone| bone < bones), ..spot })
+        }
         None => Some(spot),
     };
     let cues = &mut performance.bodies[entity];
@@ -70,9 +88,22 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
             }
             cues.looks.push(0.0, 0.0, gaze);
         }
+        Restore::Watch(Pinned { value, path }, within) => {
+            let spot = pinned(*value, path)?;
+            let subject = match spot.node.map(NodeId) {
+                None => Subject::Point(spot.at.as_vec3()),
+                Some(NodeId::CAMERA) => Subject::Camera,
+                Some(node) => Subject::Node(node, spot.bone),
+            };
+            performance.acting[entity].looks.push(Attention { start: 0.0, subject: Some(subject), within: *within });
+        }
         Restore::Attention(Pinned { value, path }) => cues.life.attending = pinned(*value, path),
         &Restore::Swing(bob) => cues.swinging.push((node.part?, bob)),
-        Restore::Property(..) | Restore::Swap { .. } | Restore::Morph { .. } | Restore::PaintAfter(_) => {}
+        Restore::Property(..)
+        | Restore::Turn(..)
+        | Restore::Swap { .. }
+        | Restore::Morph { .. }
+        | Restore::PaintAfter(_) => {}
     }
     Some(())
 }

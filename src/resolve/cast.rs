@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::Shot;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::input::Named;
-use crate::model3d::role::Role;
+use crate::model3d::role::{ARMS, Role};
 use crate::rig2d::body::Limb;
 use crate::rig2d::rig::Rig;
+use crate::rig3d::humanoid::SIDE_OF_HAND;
 use crate::rig3d::need_humanoid;
 use crate::scene::model::{Entity, EntityKind, ROOT, Settings, Solid};
 use crate::stage::holding::Site;
@@ -82,8 +83,13 @@ impl<'a> Cast<'a> {
         self.entities[self.whole_entity(node)?].rig()
     }
 
-    /// The entity, and the index of its arm, that the part `node` lies in.
-    pub fn arm_of(&self, node: NodeId) -> Option<(usize, usize)> {
+    /// The entity, and the index of its arm, that a part or a bone lies in.
+    pub fn arm_of(&self, Site { node, bone }: Site) -> Option<(usize, usize)> {
+        if let Some((SolidNode { entity, solid, .. }, bone)) = self.solid(node).zip(bone) {
+            let rig = solid.model.humanoid.as_ref().ok()?;
+            let is_in = |side: &usize| rig.node(ARMS[*side][0]).is_some_and(|arm| solid.asset().is_within(bone, arm));
+            return Some((entity, SIDE_OF_HAND.iter().position(is_in)?));
+        }
         let rig = self.rig(node)?;
         let part = self.node(node).part?;
         let is_in = |arm: Limb| rig.lineage(part).any(|above| above == arm.upper);
@@ -123,7 +129,7 @@ impl<'a> Cast<'a> {
         match track {
             Track::Property(property) => self.node(node).rest_of(property),
             Track::Morph(morph) => self.solid(node).map_or(0.0, |own| own.solid.asset().morphs[morph].rest.into()),
-            Track::Swap(_) | Track::Drawing | Track::PaintAfter => 0.0,
+            Track::Turn(..) | Track::Swap(_) | Track::Drawing | Track::PaintAfter => 0.0,
         }
     }
 

@@ -92,8 +92,8 @@ fn one_pass<'a>(
 
     // The shot's own list lies between the views that characters open in, and the pulses of speakers with no mouth.
     let views: Vec<Action> = cast.entities.iter().filter_map(opening_view).collect();
-    let speaking = speech::give_lines(&shot.dialogue, &pass, &mut performance);
     life::give_life(shot, &pass, &mut performance);
+    let speaking = speech::give_lines(&shot.dialogue, &pass, &mut performance);
     let own = views.len()..views.len() + Action::all(shot.action_list()).len();
     let mut spans = vec![Span::default(); own.len()];
     let mut played = Vec::new();

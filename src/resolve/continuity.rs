@@ -53,6 +53,17 @@ pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Nam
         if let Some(play) = lasting_clip(&ending, &cast, named) {
             actions.push(action(path, Effect::Play(Box::new(play))));
         }
+        // A clip on the upper body that has no end of its own plays on.
+        let upper =
+            stage.acting_of(ending.node).and_then(|acting| acting.upper.last()).filter(|play| play.start < time);
+        if let Some(upper) = upper.filter(|play| settings.carries_acting && play.clip.is_some()) {
+            let elapsed = upper.offset + upper.speed * (last_frame - upper.start);
+            let ending = ModelEnding { clip: Some((*upper, elapsed)), ..ending };
+            if let Some(mut play) = lasting_clip(&ending, &cast, named) {
+                play.clip.upper_body = true;
+                actions.push(action(path, Effect::Play(Box::new(play))));
+            }
+        }
         if ending.is_limp {
             let message =
                 format!("`{path}` is still limp when `{}` ends, and starts this shot on its feet", named.name);
@@ -89,6 +100,7 @@ fn state_of(node: NodeId, stage: &Stage, time: f64) -> Vec<Restore> {
                 let set = &entity.rig().expect("only a rig has swap sets").sets[set];
                 state.push(Restore::Swap { set: set.name.clone(), key: set.keys[value as usize].name.clone() });
             }
+            Track::Turn(bone, property) => state.push(Restore::Turn(bone, property, value)),
             Track::Morph(morph) => {
                 let asset = entity.solid().expect("only a model has morphs").asset();
                 state.push(Restore::Morph { name: asset.morphs[morph].name.clone(), weight: value });

@@ -138,6 +138,7 @@ fn step(stage: &Stage, node: NodeId, track: Track, entry: &Entry) -> Option<Time
             swap_set = Some(set);
             &set.name
         }
+        Track::Turn(_, property) => property.name(),
         Track::Morph(morph) => &entity.solid()?.asset().morphs[morph].name,
         Track::Drawing => "drawing",
         Track::PaintAfter => PAINT_AFTER,

@@ -2,27 +2,29 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::Shot;
-use super::actions::places::face_of;
+use super::actions::places::{face_in_space, face_of, gaze_at_camera, is_on_stage};
 use super::cast::Cast;
 use super::lines::TimedLine;
 use super::performance::{Pass, Performance};
-use crate::acting::Gaze;
 use crate::acting::life::{Life, Utterance};
+use crate::acting::{Gaze, Spot};
 use crate::audio::Sound;
 use crate::base::diagnostic::Diagnostic;
 use crate::face::expression::{Expression, Look};
 use crate::face::stress;
 use crate::motion::property::Property;
-use crate::scene::model::{FlatSpace, Solid};
+use crate::scene::model::{EntityKind, Solid};
 use crate::stage::tree::NodeId;
 
 pub fn give_life(shot: &Shot, pass: &Pass, performance: &mut Performance) {
     let cast = pass.cast;
     let mut lines: Vec<&TimedLine> = shot.dialogue.iter().collect();
     lines.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let named: Vec<Option<Gaze>> =
-        lines.iter().map(|line| pass.report.ok(named_hearer(line, cast)).flatten()).collect();
+    let named: Vec<Hearer> =
+        lines.iter().map(|line| pass.report.ok(named_hearer(line, cast)).unwrap_or(Hearer::Unsaid)).collect();
 
     let mut utterances = None;
     for (index, entity) in cast.entities.iter().enumerate() {
@@ -41,26 +43,43 @@ pub fn give_life(shot: &Shot, pass: &Pass, performance: &mut Performance) {
                 continuations: shot.continuations,
                 has_lively_eyes: entity.character().is_none_or(|character| character.blinks),
                 lines: utterances.get_or_insert_with(|| utter(&lines, &named, cast)).clone(),
-                is_among_them: entity.flat().is_some_and(|flat| flat.space == FlatSpace::Stage),
+                is_in_space: if is_on_stage(cast.root_of(index), cast) {
+                    Some(false)
+                } else {
+                    entity.solid().map(|_| true)
+                },
                 attending: None,
             };
         }
     }
 }
 
-/// Whom a line's `to` names, if they are in the shot.
-fn named_hearer(line: &TimedLine, cast: &Cast) -> Result<Option<Gaze>, Diagnostic> {
-    let Some((to, may_be_off_screen)) = &line.written.to else { return Ok(None) };
+/// Where one looks to meet the eyes of `node`, and whether that is in space and not on the flat stage.
+fn face_anywhere(node: NodeId, cast: &Cast) -> Option<(Spot, bool)> {
+    face_of(node, cast).map(|spot| (spot, false)).or_else(|| Some((face_in_space(node, cast)?, true)))
+}
+
+/// Whom a line's `to` names.
+fn named_hearer(line: &TimedLine, cast: &Cast) -> Result<Hearer, Diagnostic> {
+    let Some((to, may_be_off_screen)) = &line.written.to else { return Ok(Hearer::Unsaid) };
     match cast.find(&to.name, &to.place) {
-        Ok(Some(NodeId::CAMERA)) => Ok(Some(Gaze::Heading(0.0))),
-        Ok(node) => Ok(node.and_then(|node| face_of(node, cast)).map(Gaze::at)),
-        Err(_) if *may_be_off_screen || line.is_carried => Ok(Some(Gaze::Ahead)),
+        Ok(Some(node)) => Ok(Hearer::Node(node)),
+        Ok(None) => Ok(Hearer::OffScreen),
+        Err(_) if *may_be_off_screen || line.is_carried => Ok(Hearer::OffScreen),
         Err(error) => Err(error),
     }
 }
 
+/// Whom its author says that a line is for.
+#[derive(Clone, Copy)]
+enum Hearer {
+    Unsaid,
+    OffScreen,
+    Node(NodeId),
+}
+
 /// `named` has, for each of `lines`, whom its author says that it is for.
-fn utter(lines: &[&TimedLine], named: &[Option<Gaze>], cast: &Cast) -> Arc<[Utterance]> {
+fn utter(lines: &[&TimedLine], named: &[Hearer], cast: &Cast) -> Arc<[Utterance]> {
     let mut speakers = Vec::new();
     for line in lines {
         let speaker = &line.written.speaker;
@@ -78,19 +97,37 @@ fn utter(lines: &[&TimedLine], named: &[Option<Gaze>], cast: &Cast) -> Arc<[Utte
     for (index, line) in lines.iter().enumerate() {
         let written = line.written.clone();
         let speaker = speakers[index];
-        let hearer = hearers[index].or_else(|| nearest_character(speaker?, cast));
-        let addressed = named[index].or_else(|| face_of(hearer?, cast).map(Gaze::at));
-        let hearer = if let Some(Gaze::At { spot, .. }) = addressed { spot.node.map(NodeId) } else { None };
-        let is_to_the_left = speaker.zip(hearer).is_some_and(|(speaker, hearer)| {
+        let face = speaker.and_then(|node| face_anywhere(node, cast));
+        let is_in_space = face.is_some_and(|(_, is_in_space)| is_in_space);
+        let hearer = match named[index] {
+            Hearer::Unsaid => hearers[index].or_else(|| nearest_figure(speaker?, is_in_space, cast)),
+            Hearer::OffScreen => None,
+            Hearer::Node(node) => Some(node),
+        };
+        let mut addressed = matches!(named[index], Hearer::OffScreen).then_some(Gaze::Ahead);
+        let mut leading_hand = 1;
+        if let Some((speaker, hearer)) = speaker.zip(hearer) {
+            if cast.entity(hearer).is_none_or(|entity| matches!(entity.kind, EntityKind::Camera(_))) {
+                addressed = Some(gaze_at_camera(speaker, cast));
+            } else if let Some((face, _)) = face_anywhere(hearer, cast).filter(|&(_, theirs)| theirs == is_in_space) {
+                addressed = Some(Gaze::at(face));
+            }
+            // One who cannot turn gestures with the hand on the hearer's side.
             let [own, other] = [speaker, cast.owner_of(hearer)].map(|node| &cast.node(node).rest);
             let is_frontal = cast.rig(speaker).is_some_and(|rig| !rig.body().has_a_turned_view(rig));
-            is_frontal && (other[Property::X] - own[Property::X]) * own[Property::ScaleX] < 0.0
-        });
+            leading_hand =
+                usize::from(!is_frontal || (other[Property::X] - own[Property::X]) * own[Property::ScaleX] >= 0.0);
+        }
+        // A model is right-handed.
+        if speaker.is_some_and(|node| cast.solid(node).is_some()) {
+            leading_hand = 0;
+        }
         utterances.push(Utterance {
-            hearer: hearer.and_then(|node| cast.whole_entity(node)),
-            leading_hand: usize::from(!is_to_the_left),
-            speaker: speaker.and_then(|node| Some((cast.whole_entity(node)?, face_of(node, cast)))),
+            speaker: speaker.and_then(|node| Some((cast.whole_entity(node)?, face.map(|(face, _)| face)))),
+            is_in_space,
             addressed,
+            hearer: hearer.and_then(|node| cast.whole_entity(node)),
+            leading_hand,
             start: line.start,
             end: line.end(),
             text: written.text.clone(),
@@ -121,11 +158,24 @@ fn others_before(speakers: impl Iterator<Item = Option<NodeId>>) -> Vec<Option<N
     others
 }
 
-fn nearest_character(speaker: NodeId, cast: &Cast) -> Option<NodeId> {
-    let distance = |node: NodeId| (cast.node(node).rest[Property::X] - cast.node(speaker).rest[Property::X]).abs();
-    let characters = (0..cast.entities.len()).filter(|&entity| cast.entities[entity].character().is_some());
-    let others = characters.map(|entity| cast.root_of(entity)).filter(|&node| node != speaker);
-    others.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+/// The nearest other character or humanoid that shares the speaker's space, as they are staged.
+fn nearest_figure(speaker: NodeId, is_in_space: bool, cast: &Cast) -> Option<NodeId> {
+    let place = |node: NodeId| DVec2::from([Property::X, Property::Z].map(|axis| cast.node(node).rest_of(axis)));
+    let mut nearest = None;
+    for (index, entity) in cast.entities.iter().enumerate() {
+        let node = cast.root_of(index);
+        let is_figure =
+            entity.character().is_some() || entity.solid().is_some_and(|solid| solid.model.humanoid.is_ok());
+        let distance = place(node).distance(place(speaker));
+        if is_figure
+            && node != speaker
+            && is_on_stage(node, cast) != is_in_space
+            && nearest.is_none_or(|(_, least)| distance < least)
+        {
+            nearest = Some((node, distance));
+        }
+    }
+    nearest.map(|(node, _)| node)
 }
 
 /// Lets the emotion of a living figure's line fade after it, and shows in the face of whoever it is said to.

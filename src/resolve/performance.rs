@@ -33,7 +33,7 @@ impl Cue<'_> {
     /// Its target, for an action that cannot be aimed at a bone.
     pub fn node(&self) -> Result<NodeId, Diagnostic> {
         if self.site.bone.is_some() {
-            let help = "aim it at the model; `look_at`, `point` and clips move its bones";
+            let help = "aim it at the model; `set` and `tween` turn a bone";
             return Err(self.target.place.error("a model's bone cannot be the target of this action", help));
         }
         Ok(self.site.node)

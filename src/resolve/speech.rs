@@ -93,7 +93,8 @@ fn give_line(
             acting.mouth = Mouth::of(&model.asset);
         }
         acting.speeches.insert(acting.speeches.partition_point(|other| other.start <= start), speech);
-        if model.humanoid.is_ok() && line.written.gestures {
+        // One that has life beats out the line's own stresses instead.
+        if model.humanoid.is_ok() && line.written.gestures && !performance.bodies[entity].is_alive() {
             speaking.talks.push(Talk { entity, start, end });
         }
         if model.humanoid.is_err() && acting.mouth.is_none() {

@@ -85,6 +85,23 @@ impl Collider {
     }
 }
 
+impl Obstacle {
+    /// Gives `visit` the corners of each of its triangles, in the world.
+    pub fn each_triangle(&self, mut visit: impl FnMut([Vec3; 3])) {
+        let mut visit = |corners: [Vec3; 3]| visit(corners.map(|corner| self.to_world.transform_point3(corner)));
+        match &*self.shape {
+            Collider::Box(half) => {
+                let (corners, triangles) = Cuboid::new(*half).to_trimesh();
+                for triangle in triangles {
+                    visit(triangle.map(|corner| corners[corner as usize]));
+                }
+            }
+            Collider::Mesh(mesh) => mesh.triangles().for_each(|triangle| visit([triangle.a, triangle.b, triangle.c])),
+            Collider::Nothing => {}
+        }
+    }
+}
+
 /// The highest surface under `from`, no more than `depth` below it, that is level enough to stand on.
 pub fn ground_under(obstacles: &[Obstacle], from: Vec3, depth: f32) -> Option<Ground> {
     /// The cosine of the steepest slope.

@@ -6,7 +6,7 @@ use glam::DAffine2;
 
 use super::tree::NodeId;
 use crate::motion::Easing;
-use crate::scene::model::Attach;
+use crate::scene::model::{Attach, Grip};
 
 /// One spell of being held. It begins and ends on frames.
 pub struct Hold {
@@ -48,6 +48,11 @@ pub(super) struct Opening {
 impl Hold {
     pub fn new(held: NodeId, holder: Site, attach: Attach, first: u32) -> Self {
         Self { held, holder, attach, first, release: None, opening: OnceLock::new() }
+    }
+
+    /// Whether an act has taken the thing in hand, and no action so far lets go of it.
+    pub fn is_in_hand(&self) -> bool {
+        self.release.is_none() && matches!(self.attach.grip, Some(Grip::Upright { .. }))
     }
 
     /// `position` is a time counted in frames, which need not be whole.

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::holding::Site;
+use super::three_d::acting::Acting;
 use super::three_d::{self, ModelEnding};
 use super::timeline::Track;
 use super::tree::{NodeId, descendants, lineage};
@@ -68,7 +69,7 @@ impl Stage {
             let is_given_back = match *track {
                 Track::Property(property) => !self.beats_pose(node, property, &shown, time),
                 Track::Swap(set) => self.is_spoken_over(node, set, &shown, time),
-                Track::Drawing | Track::Morph(_) | Track::PaintAfter => false,
+                Track::Drawing | Track::Morph(_) | Track::Turn(..) | Track::PaintAfter => false,
             };
             if !is_given_back && !channel.is_animation_at(time) {
                 values.push((*track, shown.value));
@@ -77,9 +78,14 @@ impl Stage {
         values
     }
 
-    /// What the flat entity `root` has been given to act.
+    /// What the model `root` has been told to do.
+    pub fn acting_of(&self, root: NodeId) -> Option<&Acting> {
+        self.layer3d.as_ref()?.acting_of(root)
+    }
+
+    /// What the entity `root` has been given to act.
     pub fn body_cues(&self, root: NodeId) -> Option<&BodyCues> {
-        self.actor_of(root).map(|actor| &actor.cues)
+        self.actor_of(root).map(|actor| &actor.cues).or_else(|| Some(&self.acting_of(root)?.body))
     }
 
     /// The expressions of the entity `root` that have no end.

@@ -19,6 +19,8 @@ pub enum Track {
     Drawing,
     /// The weight of the model's morph of this index.
     Morph(usize),
+    /// The degrees by which the model's bone of this index is turned on top of its clips, about one of three angles.
+    Turn(usize, Property),
     /// The index of the node after which this one is painted. The camera's, which is 0, leaves it in its own place.
     PaintAfter,
 }

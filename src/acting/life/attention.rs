@@ -6,7 +6,7 @@ use crate::acting::{Gaze, Moves, Score};
 impl Life {
     pub fn attention(&self, duration: f64) -> Moves<Gaze> {
         let mut moves = Moves::default();
-        if !self.is_among_them {
+        if self.is_in_space.is_none() {
             return moves;
         }
         let mut now = Gaze::Free;
@@ -17,7 +17,7 @@ impl Life {
         // A turn of the head that a cut would catch half way is left for the next shot.
         let latest = duration - Score::LOOK;
         let mut loses_interest = Dice::new(&[&self.entity, &self.shot, "interest"]).between(2.0, 4.0);
-        for line in self.lines.iter() {
+        for line in self.lines.iter().filter(|line| Some(line.is_in_space) == self.is_in_space) {
             let mut dice = Dice::new(&[&self.entity, &line.text, "attends"]);
             let (start, wanted) = if self.says(line) {
                 (line.start - dice.between(0.1, 0.3), line.addressed)

@@ -24,8 +24,10 @@ const BEFORE_A_CUT: f64 = 0.3;
 
 /// A line, as those on the stage hear it.
 pub struct Utterance {
-    /// The index of the entity that says it, unless that is off screen; and its face, if that is on the stage.
+    /// The index of the entity that says it, unless that is off screen; and its face, if others can see that.
     pub speaker: Option<(usize, Option<Spot>)>,
+    /// Its speaker stands in space, and not on the flat stage.
+    pub is_in_space: bool,
     /// What its speaker looks at.
     pub addressed: Option<Gaze>,
     /// The index of the entity that it is said to.
@@ -57,8 +59,9 @@ pub struct Life {
     pub has_lively_eyes: bool,
     /// All of the shot's lines, in order of start.
     pub lines: Arc<[Utterance]>,
-    /// It can see who is speaking, as one that is painted on a card or an overlay cannot.
-    pub is_among_them: bool,
+    /// Whether it stands in space or on the flat stage. One that is painted on a card or an overlay does neither, and
+    /// cannot see who is speaking.
+    pub is_in_space: Option<bool>,
     /// Whom it was attending to when an earlier shot ended.
     pub attending: Option<Spot>,
 }

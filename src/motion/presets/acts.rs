@@ -21,6 +21,7 @@ acts! {
     PutDown "put_down" "Carries a thing somewhere and leaves it there.",
     Give "give" "Hands a thing to another, who reaches for it.",
     Drink "drink" "Tips a thing to its mouth, and goes on holding it.",
+    Wipe "wipe" "Goes to a surface and rubs it in circles.",
     Handshake "handshake" "Meets another and shakes hands.",
     Hug "hug" "Meets another and hugs them.",
     Wave "wave" "Raises a hand and waves it.",

@@ -49,9 +49,16 @@ const ROUTE: SceneArgument = argument(
     "Where to go: a point, an entity, a mark, off_left or off_right, or several in turn.",
 );
 const UNTIL: SceneArgument = argument("until", Form::Time, Figures::All, "When it arrives.");
-const MOVING: SceneArgument = argument("moving", Form::Switch, Figures::Flat, "It is at full speed from the start.");
+const MOVING: SceneArgument = argument("moving", Form::Switch, Figures::All, "It is at full speed from the start.");
 const TURN_TO_GO: SceneArgument =
     argument("turn", Form::Switch, Figures::Flat, "It turns to face its way. A walk does so by default in format 2.");
+
+const AVOID: SceneArgument = argument(
+    "avoid",
+    Form::Switch,
+    Figures::Models,
+    "It goes round colliders and standing figures. A walk does so by default in format 2.",
+);
 
 const WALK: &[SceneArgument] = &[
     ROUTE,
@@ -59,6 +66,7 @@ const WALK: &[SceneArgument] = &[
     MOVING,
     TURN_TO_GO,
     argument("planted", Form::Switch, Figures::Flat, "Its feet do not slide. On for jointed legs in format 2."),
+    AVOID,
     argument("clip", Form::Clip, Figures::Models, "The clip that it walks with; by default its walk or its run."),
     argument("speed", Form::Number, Figures::Models, "Its speed over the ground; by default its clip's."),
 ];
@@ -80,7 +88,7 @@ const POINT: &[SceneArgument] =
     &[argument("toward", Form::Subject, Figures::Models, "The entity, bone or point that it points at.")];
 
 const fn of_act(name: &'static str, form: Form, description: &'static str) -> SceneArgument {
-    argument(name, form, Figures::Flat, description)
+    argument(name, form, Figures::All, description)
 }
 
 const INSTANT: SceneArgument = of_act("instant", Form::Switch, "It skips to the pose in which it ends.");
@@ -90,16 +98,17 @@ const WHAT: SceneArgument = of_act("what", Form::Name, "The thing; by default th
 const WITH: SceneArgument = of_act("with", Form::Name, "The other figure; it must be given.");
 
 const RUN: &[SceneArgument] = &[
-    SceneArgument { figures: Figures::Flat, ..ROUTE },
+    ROUTE,
     of_act("distance", Form::Number, "How far to go; negative is left. With no destination it runs on the spot."),
-    SceneArgument { figures: Figures::Flat, ..UNTIL },
+    UNTIL,
     MOVING,
     TURN_TO_GO,
+    AVOID,
     INSTANT,
 ];
 const SIT: &[SceneArgument] = &[
     of_act("on", Form::Subject, "The seat: an entity, a mark or a point. By default it sits on the floor."),
-    of_act("direction", Form::Side, "The way that it faces; by default the way that it came from."),
+    of_act("direction", Form::Side, "The way that it faces on the flat stage; by default the way that it came from."),
     INSTANT,
 ];
 const REACH: &[SceneArgument] =
@@ -107,6 +116,8 @@ const REACH: &[SceneArgument] =
 const PICK_UP: &[SceneArgument] = &[of_act("what", Form::Name, "The thing; it must be given."), HAND, INSTANT];
 const PUT_DOWN: &[SceneArgument] =
     &[WHAT, of_act("on", Form::Subject, "An entity, a mark or a point; by default the floor."), HAND, INSTANT];
+const WIPE: &[SceneArgument] =
+    &[of_act("on", Form::Subject, "An entity, a mark or a point; it must be given."), HAND, INSTANT];
 const GIVE: &[SceneArgument] = &[WHAT, of_act("to", Form::Name, "Who takes it; it must be given."), HAND, INSTANT];
 
 /// The arguments that the preset or the act of this name has in a scene alone.
@@ -123,6 +134,7 @@ pub fn scene_arguments(preset: &str) -> &'static [SceneArgument] {
         "pick_up" => PICK_UP,
         "put_down" => PUT_DOWN,
         "give" => GIVE,
+        "wipe" => WIPE,
         "drink" => &[WHAT, HAND, INSTANT],
         "handshake" => &[WITH, HAND, INSTANT],
         "hug" => &[WITH, INSTANT],

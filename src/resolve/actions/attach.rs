@@ -43,7 +43,7 @@ impl Perform for Attach {
         let_go(held, cue, pass, performance);
         // This is a thing that was picked up in an earlier shot.
         if let Some(Grip::Upright { .. }) = self.grip
-            && let Some((entity, side)) = cast.arm_of(holder.node)
+            && let Some((entity, side)) = cast.arm_of(holder)
             && performance.bodies[entity].score.hands[side].all().is_empty()
         {
             performance.bodies[entity].score.hands[side].push(cue.start, 0.0, Hand::CARRYING);

@@ -51,7 +51,7 @@ pub(super) fn let_go(held: NodeId, cue: &Cue, pass: &Pass, performance: &mut Per
     };
     hold.release = Some(Release { frame: pass.settings.rate.first_frame_from(cue.start), order: cue.order });
     if let Some(Grip::Upright { .. }) = hold.attach.grip
-        && let Some((entity, side)) = pass.cast.arm_of(hold.holder.node)
+        && let Some((entity, side)) = pass.cast.arm_of(hold.holder)
     {
         performance.bodies[entity].score.hands[side].push(cue.start, 0.5, Hand::FREE);
     }

@@ -36,8 +36,17 @@ impl Perform for Restore {
                     performance.timeline.set(node, Track::PaintAfter, cue.start, other.0 as f64, cue.list_order());
                 }
             }
-            Self::Mood(_) | Self::Seat(_) | Self::Reach(..) | Self::Look(_) | Self::Attention(_) | Self::Swing(_) => {
+            Self::Mood(_)
+            | Self::Seat(_)
+            | Self::Reach(..)
+            | Self::Look(_)
+            | Self::Attention(_)
+            | Self::Watch(..)
+            | Self::Swing(_) => {
                 carried::restore(self, cue, cast, performance);
+            }
+            &Self::Turn(bone, property, value) => {
+                performance.timeline.set(node, Track::Turn(bone, property), cue.start, value, cue.list_order());
             }
             Self::Morph { name, weight } => {
                 for track in cast.solid(node).map(|own| morph_tracks(own.solid.asset(), name)).unwrap_or_default() {

@@ -5,7 +5,7 @@ use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::motion::property::{Owner, Property, PropertyName};
-use crate::resolve::binding::{Binding, Component, bind, key_of, paint_leader};
+use crate::resolve::binding::{Binding, Component, bind_site, key_of, paint_leader};
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::{Set, Value};
 use crate::stage::timeline::Track;
@@ -13,9 +13,9 @@ use crate::stage::tree::NodeId;
 
 impl Perform for Set {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
-        let node = cue.node()?;
+        let node = cue.site.node;
         let name = &self.property;
-        match bind(node, &name.name, &name.place, pass, performance)? {
+        match bind_site(cue.site, name, pass, performance)? {
             Binding::Swap(set) => {
                 let key = key_of(&self.value, name, node, set, pass.cast)?;
                 performance.swap(pass.cast, node, set, key, cue.start, cue.list_order());

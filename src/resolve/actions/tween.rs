@@ -5,7 +5,7 @@ use super::wording;
 use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::{Easing, curve};
-use crate::resolve::binding::{Binding, Component, bind, key_of};
+use crate::resolve::binding::{Binding, Component, bind_site, key_of};
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::Tween;
 use crate::stage::timeline::Track;
@@ -13,9 +13,9 @@ use crate::stage::timeline::Track;
 impl Perform for Tween {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
         let &Self { property: ref name, relative, duration, easing, holds_over_pose, .. } = self;
-        let node = cue.node()?;
+        let node = cue.site.node;
         let cast = pass.cast;
-        match bind(node, &name.name, &name.place, pass, performance)? {
+        match bind_site(cue.site, name, pass, performance)? {
             Binding::Swap(set) => {
                 let (Some(from), Some(_), false) = (&self.from, cast.node(node).part, relative) else {
                     let message = "a tween on a swap set needs `from` and `to`, and a part as its target";

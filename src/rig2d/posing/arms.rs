@@ -67,7 +67,9 @@ impl Posing<'_> {
                     Goal::Free => under,
                     Goal::Aim(aim) => self.aimed(skeleton, &aim, side, &joints),
                     Goal::Place { spot, is_across, .. } => self.reaching(self.find(&spot), is_across, side, &joints),
-                    Goal::Mouth(rim) => self.reaching(self.by_the_mouth(skeleton, rim, side), false, side, &joints),
+                    Goal::Mouth(rim) => {
+                        self.reaching(self.by_the_mouth(skeleton, rim.truncate(), side), false, side, &joints)
+                    }
                     Goal::Belly => self.reaching(self.on_the_belly(skeleton, side), true, side, &joints),
                     Goal::Chin => self.reaching(self.under_the_chin(skeleton, side), true, side, &joints),
                 };

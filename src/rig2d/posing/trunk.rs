@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use super::skeleton::{Skeleton, rotated};
 use super::{Posing, Regard};
-use crate::acting::{Control, Goal};
-use crate::motion::mixing::smooth;
+use crate::acting::Control;
+use crate::acting::stoop::{BALANCE, EASY_REACH, least_share};
 use crate::motion::property::Property;
 use crate::rig2d::body::Outlook;
 
@@ -24,8 +24,7 @@ impl Posing<'_> {
             + intent.stride.lean * self.travel()
             + rock
             + stoop.y;
-        // The hips go back as the trunk bows, to keep its weight over the feet.
-        let balance = -0.16 * (controls[Control::Lean] * forwards + stoop.y);
+        let balance = -BALANCE * (controls[Control::Lean] * forwards + stoop.y);
         let across = (controls[Control::Advance] * forwards + controls[Control::Sway] * sideways + balance) * standing;
         let chest = 0.006 * controls[Control::Breath] + 0.02 * controls[Control::Shoulders];
         let knees = controls[Control::Crouch] * (1.0 - 0.6 * intent.seat.weight);
@@ -58,56 +57,25 @@ impl Posing<'_> {
 
     /// How far the hips sink, in leg lengths, and how far the trunk tips, so that the hands can get where they are going.
     pub(super) fn stoop(&self) -> DVec2 {
-        let mut deepest = DVec2::ZERO;
-        for (side, [_, acts]) in self.intent.hands.iter().enumerate() {
-            let mut stoop = DVec2::ZERO;
-            for own in acts.moves {
-                let mut wanted = DVec2::ZERO;
-                if let Goal::Place { spot, stoops: true, .. } = own.goal.goal {
-                    wanted = self.stoop_to(side, self.find(&spot));
-                }
-                stoop = stoop.lerp(wanted, smooth(own.progress(self.intent.time)));
-            }
-            if stoop.length_squared() > deepest.length_squared() {
-                deepest = stoop;
-            }
-        }
-        deepest
+        self.intent.stoop(|side, spot| self.stoop_to(side, self.find(spot)))
     }
 
     /// The least stoop that brings `target` within an easy reach of one shoulder.
     fn stoop_to(&self, side: usize, target: DVec2) -> DVec2 {
-        const EASY: f64 = 0.88;
-        const ROUNDS: usize = 14;
         let Self { body, build, intent, .. } = *self;
-        let standing = 1.0 - intent.seat.weight;
         let hips = build.hips + DVec2::Y * intent.seat.drop * body.leg;
         let shoulder = build.shoulders[side] - build.hips;
-        let lowness = smooth((target.y - hips.y - shoulder.y) / body.reach - 0.55);
-        let way =
-            if build.outlook.is_turned() { 1.0 } else { 0.6 * ((target.x - hips.x) / body.reach).clamp(-1.0, 1.0) };
-        let fullest = DVec2::new(0.74 * lowness * standing, way * (0.45 + 0.41 * lowness));
+        let mut fullest = intent.fullest_stoop((target.y - hips.y - shoulder.y) / body.reach);
+        // Seen from the front, it can only tip to the side.
+        if !build.outlook.is_turned() {
+            fullest.y *= 0.6 * ((target.x - hips.x) / body.reach).clamp(-1.0, 1.0);
+        }
         let gap = |share: f64| {
             let DVec2 { x: crouch, y: lean } = fullest * share;
-            let moved = DVec2::new(-0.16 * lean * standing, crouch) * body.leg;
-            (hips + moved + rotated(shoulder, lean)).distance(target) - EASY * body.reach
+            let moved = DVec2::new(-BALANCE * lean * (1.0 - intent.seat.weight), crouch) * body.leg;
+            (hips + moved + rotated(shoulder, lean)).distance(target) - EASY_REACH * body.reach
         };
-        // The search closes in on the first share that is near enough, or else on the nearest.
-        let mut low = 0.0;
-        let mut high = 1.0;
-        if gap(0.0) <= 0.0 {
-            return DVec2::ZERO;
-        }
-        for _ in 0..ROUNDS {
-            let middle = (low + high) / 2.0;
-            let here = gap(middle);
-            if here > 0.0 && gap(middle + 1e-3) < here {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        fullest * high
+        fullest * least_share(gap)
     }
 
     pub(super) fn carry_head(&self, skeleton: &mut Skeleton, regard: &Regard, tipped: f64) {

@@ -11,6 +11,7 @@ mod bone_bounds;
 mod feet;
 mod gestures;
 mod ik;
+mod intent;
 mod names;
 mod recognise;
 mod retarget;
@@ -24,6 +25,7 @@ pub use acts::Act;
 pub use body::{Body, bearing};
 pub use feet::{FootGoal, Footing, Footprint};
 pub use gestures::Gaze;
+pub use intent::SIDE_OF_HAND;
 pub use recognise::whole_mapping;
 pub use retarget::{retarget, retarget_root_motion};
 
@@ -163,7 +165,7 @@ impl Humanoid {
         self.bones[self.present(role) as usize].expect("a humanoid has hips")
     }
 
-    fn role_of(&self, node: usize) -> Option<Role> {
+    pub fn role_of(&self, node: usize) -> Option<Role> {
         Role::ALL.iter().copied().find(|&role| self.node(role) == Some(node))
     }
 

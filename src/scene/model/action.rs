@@ -1,6 +1,6 @@
 //! The actions of a shot.
 
-use glam::{Affine3A, DAffine2, DVec2};
+use glam::{Affine3A, DAffine2, DVec3};
 
 use super::Time;
 use crate::acting::{Gaze, Hand, Seat, Spot};
@@ -162,8 +162,10 @@ pub struct Play {
     pub animation: Named,
     /// The preset of that name, with the author's arguments. The target's own animation comes first.
     pub preset: Option<Preset>,
-    /// Or the act of that name, which a model's clip also comes before.
+    /// Or the act of that name.
     pub act: Option<Act>,
+    /// The act is played even on a model that has a clip of its name.
+    pub prefers_act: bool,
     /// The arguments that were given, each with the place of its value.
     pub arguments: Vec<Named>,
     pub scene_arguments: SceneArguments,
@@ -185,6 +187,7 @@ impl Play {
             animation,
             preset: None,
             act: None,
+            prefers_act: false,
             arguments: Vec::new(),
             scene_arguments: SceneArguments::default(),
             duration: None,
@@ -220,10 +223,11 @@ pub struct SceneArguments {
     pub hand: Option<Side>,
     pub is_instant: bool,
     pub opens_at_speed: bool,
-    /// These three have their format's defaults, unless they are given.
+    /// These four have their format's defaults, unless they are given.
     pub is_planted: bool,
     pub faces_its_way: bool,
     pub turns_through_views: bool,
+    pub avoids: bool,
     pub clip: Option<Named>,
     /// A walk's speed over the ground.
     pub speed: Option<f64>,
@@ -259,6 +263,15 @@ pub enum Toward {
 }
 
 impl Toward {
+    /// -1 for `off_left`, and 1 for `off_right`.
+    pub fn way_off(&self) -> Option<f64> {
+        match self {
+            Self::Named(named) if named.name == "off_left" => Some(-1.0),
+            Self::Named(named) if named.name == "off_right" => Some(1.0),
+            _ => None,
+        }
+    }
+
     pub fn place(&self) -> &Place {
         match self {
             Self::Named(named) => &named.place,
@@ -296,12 +309,14 @@ pub struct Attach {
 pub enum Grip {
     Flat(DAffine2),
     Solid(Affine3A),
-    /// The thing's point `grip` stays on its holder's point `palm`, and it is neither turned nor mirrored.
+    /// The thing's point `grip` stays on its holder's point `palm`, and it is neither tipped nor mirrored.
     Upright {
-        grip: DVec2,
-        palm: DVec2,
-        /// How far it is in front of the palm, in the pixels of its holder's rig, so that the hand does not hide it.
+        grip: DVec3,
+        palm: DVec3,
+        /// How far it is from the palm along the `x` of its holder's own space, so that the hand does not hide it.
         aside: f64,
+        /// For a solid, its yaw less its holder's.
+        yaw: f64,
     },
 }
 
@@ -346,9 +361,13 @@ pub enum Restore {
     Reach(usize, Pinned<Hand>),
     /// What `look_at` has it looking at.
     Look(Pinned<Gaze>),
+    /// The same for a model, with how near that must be.
+    Watch(Pinned<Spot>, Option<f32>),
     /// Whom it is listening or speaking to.
     Attention(Pinned<Spot>),
     Swing(Bob),
+    /// A bone of a model, one of its angles, and the degrees of that.
+    Turn(usize, Property, f64),
 }
 
 /// Something with a spot in it. Nodes are numbered afresh in each shot, so the path of the spot's node goes with it.

@@ -96,6 +96,8 @@ pub struct Solid {
     /// It scales the file's metres to the scene's, or to scene pixels on the flat stage.
     pub fit: f32,
     pub placing: Placing,
+    /// Named points, in metres from its position before it is turned or scaled.
+    pub marks: Vec<(String, DVec3)>,
     pub kind: SolidKind,
 }
 

@@ -315,7 +315,14 @@ fn play(fields: &Fields, context: &Context) -> Option<Effect> {
     if !clip.by_name {
         play.preset = Preset::named(name);
         play.act = Act::named(name);
+        play.prefers_act = context.defaults.prefers_acts;
     }
+    // The built-in clip of this name becomes the act when it is told what to wipe.
+    if name.eq_ignore_ascii_case(Act::Wipe.name()) && !play.arguments.is_empty() {
+        play.act = Some(Act::Wipe);
+        play.clip.by_name = false;
+    }
+    let name = play.act.map_or(name.as_str(), |act| act.name());
     if play.preset.is_some() || play.act.is_some() {
         let given = fields.get("args").and_then(|args| arguments::fill(name, play.preset.as_mut(), args, context));
         play.scene_arguments = given.unwrap_or_else(|| arguments::usual(name, context));

@@ -71,6 +71,7 @@ pub fn usual(name: &str, context: &Context) -> SceneArguments {
         is_planted: context.defaults.plants_walks,
         faces_its_way: context.defaults.plants_walks || name != "walk",
         turns_through_views: context.defaults.turns_through_views,
+        avoids: context.defaults.walks_avoid || name != "walk",
         ..SceneArguments::default()
     }
 }
@@ -113,6 +114,7 @@ pub fn fill(name: &str, preset: Option<&mut Preset>, args: &Node, context: &Cont
         hand: fields.optional(if_added("hand"), |node| node.choice("hand", &HANDS)),
         is_instant: switch("instant", false),
         opens_at_speed: switch("moving", false),
+        avoids: switch("avoid", usual.avoids),
         is_planted: switch("planted", usual.is_planted),
         faces_its_way: switch("turn", usual.faces_its_way),
         turns_through_views: style.unwrap_or(usual.turns_through_views),

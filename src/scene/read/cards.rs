@@ -52,6 +52,7 @@ pub fn read(fields: &Fields, flat: &Flat, shows: usize) -> Option<Solid> {
     let height = fields.optional("height", Node::positive);
     let shadow_floor = fields.optional("shadow_floor", Node::boolean).unwrap_or(false);
     Some(Solid {
+        marks: Vec::new(),
         fit: height.map_or(METRES_A_PIXEL, |height| height as f32 / model.height()),
         model: Arc::new(model),
         placing: solids::unscaled_placing(fields),

@@ -29,6 +29,10 @@ pub struct Defaults {
     pub turns_through_views: bool,
     /// A flat walk plants its feet and faces its way.
     pub plants_walks: bool,
+    /// A model's walk goes round what is in its way.
+    pub walks_avoid: bool,
+    /// An `animation` means the act of its name, even on a model that has such a clip.
+    pub prefers_acts: bool,
     /// A shot with a built-in backdrop has that backdrop's floor.
     pub backdrops_have_floors: bool,
     /// Drawn scenery is sized by the shorter side of the stage, and not by its height.
@@ -51,6 +55,8 @@ pub const FORMAT_1: Defaults = Defaults {
     carries_acting: false,
     turns_through_views: false,
     plants_walks: false,
+    walks_avoid: false,
+    prefers_acts: false,
     backdrops_have_floors: false,
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
@@ -64,6 +70,8 @@ const FORMAT_2: Defaults = Defaults {
     carries_acting: true,
     turns_through_views: true,
     plants_walks: true,
+    walks_avoid: true,
+    prefers_acts: true,
     backdrops_have_floors: true,
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,

@@ -139,7 +139,13 @@ pub fn model(fields: &Fields, context: &Context) -> Option<EntityKind> {
     if let Some(file) = fields.get("file") {
         check_seen(&model.asset, fit, &file.place, context);
     }
-    Some(EntityKind::Solid(Solid { model, fit, placing, kind: SolidKind::Model(own) }))
+    Some(EntityKind::Solid(Solid {
+        model,
+        fit,
+        placing,
+        marks: solids::marks(fields, context),
+        kind: SolidKind::Model(own),
+    }))
 }
 
 /// Scene pixels for a model on the flat stage, and otherwise metres.

@@ -27,6 +27,7 @@ pub const KEYS: &[Key] = &[
     key("pitch", Shape::Quantity, "Degrees about x.").stages(&[Staged::Properties(&[Property::Pitch]), Staged::Grip]),
     key("roll", Shape::Quantity, "Degrees about z.").stages(&[Staged::Properties(&[Property::Roll]), Staged::Grip]),
     key("scale", Shape::Number, "Above 0.").stages(&[Staged::Properties(&[Property::Scale])]),
+    key("marks", Shape::Entries(&Shape::NUMBERS), "Named points in its own space, such as seat, grip and top."),
     key("shading", Shape::Word(|| words(&SHADINGS)), "Toon has flat bands and an outline."),
     key("bands", Shape::Integer, "Levels of light, from 2 to 16."),
     key("outline", Shape::Number, "Its width in scene pixels."),
@@ -59,6 +60,13 @@ pub fn unscaled_placing(fields: &Fields) -> Placing {
     }
 }
 
+pub fn marks(fields: &Fields, context: &Context) -> Vec<(String, DVec3)> {
+    let marks = fields.entries("marks");
+    context.check_names("mark", marks.iter().map(|(name, _)| name));
+    // A mark whose point is wrong keeps its name, so that whatever uses it raises no more errors.
+    marks.iter().map(|(name, node)| (name.name.clone(), context.report.ok(vector(node)).unwrap_or_default())).collect()
+}
+
 pub fn toon(fields: &Fields) -> Option<Toon> {
     if fields.optional("shading", |node| node.choice("shading", &SHADINGS)) != Some(true) {
         let message = "only toon shading has bands, an outline and ink";
@@ -86,5 +94,11 @@ pub fn cuboid(fields: &Fields, context: &Context) -> Option<EntityKind> {
     let asset = Asset::cuboid(size.as_vec3(), material);
     let asset = context.report.ok(asset.map_err(|cause| fields.place().error(cause, "give it a usual `size`")))?;
     let model = Arc::new(AnimatedModel::new(Arc::new(asset), &[]));
-    Some(EntityKind::Solid(Solid { model, fit: 1.0, placing, kind: SolidKind::Box(Cuboid { toon }) }))
+    Some(EntityKind::Solid(Solid {
+        model,
+        fit: 1.0,
+        placing,
+        marks: marks(fields, context),
+        kind: SolidKind::Box(Cuboid { toon }),
+    }))
 }

@@ -96,6 +96,7 @@ pub struct Pace {
     pub end: f64,
     /// How many cycles into its clip it starts and stops.
     pub cycles: [f64; 2],
+    pub opens_at_speed: bool,
 }
 
 impl Pace {
@@ -113,6 +114,9 @@ impl Pace {
         // The speed rises and falls in straight lines, and the distance is the area under it.
         let rising = elapsed.min(ease);
         let falling = (elapsed - length + ease).max(0.0);
+        if self.opens_at_speed {
+            return (elapsed - falling * falling / (2.0 * ease)) / (length - ease / 2.0);
+        }
         (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)
     }
 
@@ -187,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_pace_starts_and_stops_gently_and_is_steady_between() {
-        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0] };
+        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0], opens_at_speed: false };
         let progress = [0.0, 1.0, 1.35, 2.175, 3.0, 3.35, 9.0].map(|time| (pace.progress(time) * 1e4).round());
         assert_eq!(progress, [0.0, 0.0, 875.0, 5000.0, 9125.0, 10_000.0, 10_000.0]);
     }

@@ -1,9 +1,9 @@
 //! What the flat stage, the guides and the next shot need to know about a solid.
 
-use glam::{Affine3A, DVec2, Vec3};
+use glam::{Affine3A, DVec2, DVec3, Vec3};
 
 use super::Layer3d;
-use super::acting::ClipPlay;
+use super::acting::{Acting, ClipPlay};
 use super::performer::Posing;
 use crate::base::geometry::Rect;
 use crate::model3d::Bounds;
@@ -48,6 +48,31 @@ impl Layer3d {
         let [origin, _] = view.span_of([socket.translation.into()].into_iter()).unwrap_or_default();
         let [min, max] = view.span_of(bounds.corners()).unwrap_or([origin; 2]);
         Some((Rect { min: min.as_dvec2(), max: max.as_dvec2() }, origin.as_dvec2()))
+    }
+
+    /// Where on the flat stage a model's hand has its `palm`, and how far clockwise it tips what it holds.
+    pub fn in_hand_on_stage(
+        &self,
+        stage: &Stage,
+        Site { node, bone }: Site,
+        palm: DVec3,
+        time: f64,
+    ) -> Option<(DVec2, f64)> {
+        let playing = self.playing(stage, node)?;
+        let eye = self.eye(stage, time);
+        // The palm is given in stage pixels, which the eye turns into the world's units.
+        let scale = playing.to_world(time, Posing::Shown, Some(&eye)).matrix3.y_axis.length()
+            / playing.root(time).matrix3.y_axis.length();
+        let at = playing.socket(bone, time, Posing::Shown, Some(&eye)).transform_point3(palm.as_vec3() * scale);
+        let [at, _] = self.measuring_view(stage, &eye).span_of([at].into_iter())?;
+        let (ahead, tipped) = playing.bearing_of(bone, time);
+        Some((at.as_dvec2(), f64::from(-tipped * ahead.x)))
+    }
+
+    /// What the model `node` has been told to do.
+    pub fn acting_of(&self, node: NodeId) -> Option<&Acting> {
+        let index = self.performers.binary_search_by_key(&node, |performer| performer.node).ok()?;
+        Some(&self.performers[index].acting)
     }
 
     /// From a solid's own space to the world's, as it is drawn.

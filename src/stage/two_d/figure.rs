@@ -65,8 +65,8 @@ impl Stage {
     }
 
     /// Where `spot` is on the stage. `scouted` is a first try at the whole pose, if one was needed.
-    fn locate(&self, spot: &Spot, time: f64, scouted: Option<&Pose>) -> DVec2 {
-        let Some(node) = spot.node.map(NodeId) else { return spot.at };
+    pub(in crate::stage) fn locate(&self, spot: &Spot, time: f64, scouted: Option<&Pose>) -> DVec2 {
+        let Some(node) = spot.node.map(NodeId) else { return spot.at.truncate() };
         if let Some((area, origin)) = self.solid_on_stage(Site { node, bone: spot.bone }, time) {
             // A whole model is looked in the face.
             let face = area.min + (area.max - area.min) * DVec2::new(0.5, 0.12);
@@ -75,9 +75,9 @@ impl Stage {
         if let Some(pose) = scouted
             && self.needs_scouting(spot, pose.time)
         {
-            return self.to_stage(node, pose).transform_point2(spot.at);
+            return self.to_stage(node, pose).transform_point2(spot.at.truncate());
         }
-        let mut at = spot.at;
+        let mut at = spot.at.truncate();
         if let Some(actor) = self.actor_of(node).filter(|actor| actor.root == node && actor.cues.is_acting()) {
             at.y += actor.cues.score.seat_at(time).drop * actor.rig.body().leg;
         }

@@ -1,6 +1,6 @@
 //! Carries flat things along with whatever holds them.
 
-use glam::{DAffine2, DVec2};
+use glam::{DAffine2, DVec2, DVec3};
 
 use super::Pose;
 use crate::motion::property::Property;
@@ -76,8 +76,8 @@ impl Stage {
     fn held_transform(&self, index: usize, pose: &Pose) -> DAffine2 {
         let hold = &self.holds[index];
         let elapsed = self.rate.seconds(self.rate.position_of(pose.time) - f64::from(hold.first));
-        if let Some(Grip::Upright { grip, palm, aside }) = hold.attach.grip {
-            return self.held_upright(hold, [grip, palm], aside, hold.slide(elapsed), pose);
+        if let Some(Grip::Upright { grip, palm, aside, .. }) = hold.attach.grip {
+            return self.held_upright(hold, grip.truncate(), palm, aside, hold.slide(elapsed), pose);
         }
         let Opening { mut grip, own } = *hold.opening.get_or_init(|| self.opening_of(index));
         if let Some(point) = &hold.attach.at {
@@ -97,7 +97,7 @@ impl Stage {
     }
 
     /// `taken` is how far the thing has come from where it lay into the hand, from 0 to 1.
-    fn held_upright(&self, hold: &Hold, [grip, palm]: [DVec2; 2], aside: f64, taken: f64, pose: &Pose) -> DAffine2 {
+    fn held_upright(&self, hold: &Hold, grip: DVec2, palm: DVec3, aside: f64, taken: f64, pose: &Pose) -> DAffine2 {
         let hand = hold.holder.node;
         let holder = &pose.values[lineage(&self.nodes, hand).last().unwrap_or(hand).0];
         let lying = pose.values[hold.held.0];
@@ -107,10 +107,16 @@ impl Stage {
         let nearness = self.floor.map_or(1.0, |floor| floor.scale_at(holder[Property::Y]));
         let tipped = pose.tipped.iter().find(|(node, _)| *node == hand).map_or(0.0, |&(_, angle)| angle);
         own[Property::Rotation] += tipped * holder[Property::ScaleX].signum();
-        let matrix = lying.transform().matrix2 * (1.0 - taken) + own.transform().matrix2 * nearness * taken;
         let (sin, cos) = libm::sincos(tipped);
         let aside = holder.transform().transform_vector2(DVec2::new(cos, sin) * aside);
-        let in_hand = self.to_stage(hand, pose).transform_point2(palm) + aside;
+        let mut in_hand = self.to_stage(hand, pose).transform_point2(palm.truncate()) + aside;
+        if let Some(layer3d) = &self.layer3d
+            && let Some((at, tipped)) = layer3d.in_hand_on_stage(self, hold.holder, palm, pose.time)
+        {
+            in_hand = at;
+            own[Property::Rotation] += tipped;
+        }
+        let matrix = lying.transform().matrix2 * (1.0 - taken) + own.transform().matrix2 * nearness * taken;
         let at = lying.transform().transform_point2(grip).lerp(in_hand, taken);
         DAffine2::from_mat2_translation(matrix, at - matrix * grip)
     }

@@ -122,7 +122,7 @@ impl Stage {
 
     pub(in crate::stage) fn swaps(&self, node: NodeId, time: f64) -> impl Iterator<Item = Swap> {
         self.timeline.of(node).iter().filter_map(move |(_, track, channel)| match *track {
-            Track::Property(_) | Track::Morph(_) | Track::PaintAfter => None,
+            Track::Property(_) | Track::Morph(_) | Track::Turn(..) | Track::PaintAfter => None,
             Track::Swap(set) => Some(Swap { set: Some(set), shown: channel.at(time)? }),
             Track::Drawing => Some(Swap { set: None, shown: channel.at(time)? }),
         })

@@ -1,7 +1,8 @@
 //! Plays a preset on a flat node, with what it needs read off the timeline.
 
+use super::acts::cutout;
+use super::flat_walk;
 use super::preset::{check_flat_arguments, check_timing, refused, timed};
-use super::{acts, flat_walk};
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::curve::Tween;
 use crate::motion::presets::{self, FaceToward, Figure, Nod, Preset, Side, SpeechPulse, Turn, Walk};
@@ -25,7 +26,7 @@ pub fn play(
     performance: &mut Performance,
 ) -> Result<f64, Diagnostic> {
     check_timing(play)?;
-    check_flat_arguments(play, preset)?;
+    check_flat_arguments(play, preset.name())?;
     let route = flat_walk::route(play, cue, pass, performance)?;
     let action = match preset {
         Preset::Walk(args) => {
@@ -40,10 +41,10 @@ pub fn play(
                 &Walk { legs: None, arms: None, ..*routed.clone() }.steps(args.steps.unwrap_or(1).min(1)),
             )
             .map_err(|error| refused(play, &error))?;
-            if let Some(end) = acts::planted_walk(play, args, route.as_deref(), cue, pass, performance)? {
+            if let Some(end) = cutout::planted_walk(play, args, route.as_deref(), cue, pass, performance)? {
                 return Ok(end);
             }
-            if let Some(view) = acts::face_its_way(play, args, route.as_deref(), cue, pass, performance)?
+            if let Some(view) = cutout::face_its_way(play, args, route.as_deref(), cue, pass, performance)?
                 && args.view.is_empty()
             {
                 routed.view = view;
@@ -53,7 +54,7 @@ pub fn play(
         _ => expand(play, preset, cue, pass, performance)?,
     };
     if let Some((turn, view)) = as_turn(play, preset, cue, pass, performance)?
-        && let Some(end) = acts::turn_through_views(play, &turn, view, cue, pass, performance)?
+        && let Some(end) = cutout::turn_through_views(play, &turn, view, cue, pass, performance)?
     {
         return Ok(end);
     }

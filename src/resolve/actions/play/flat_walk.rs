@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::acts;
+use super::acts::cutout;
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::curve::Path;
 use crate::motion::presets::{Figure, Gait, Walk};
@@ -145,7 +145,7 @@ pub fn route(
     let here =
         [Property::X, Property::Y].map(|axis| performance.property_at(pass.cast, cue.site.node, axis, cue.start));
     let mut route = vec![DVec2::from(here)];
-    route.extend(acts::route_of(play, cue, pass, performance)?);
+    route.extend(cutout::route_of(play, cue, pass, performance)?);
     Ok(Some(route))
 }
 

@@ -3,6 +3,7 @@
 mod acts;
 mod animation;
 mod clip;
+mod detour;
 mod flat_preset;
 mod flat_walk;
 mod model_preset;
@@ -10,12 +11,13 @@ mod model_turn;
 mod model_walk;
 mod preset;
 mod route;
+mod trip;
 
 pub use model_walk::halt;
 
 use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
-use crate::motion::presets::{self, Preset};
+use crate::motion::presets::{self, Act, Preset};
 use crate::resolve::cast::SolidNode;
 use crate::resolve::performance::{Cue, Pass, Performance};
 use crate::scene::model::{ClipOptions, Play};
@@ -38,6 +40,9 @@ impl Perform for Play {
         } else if self.clip.fade.is_some() && (self.preset.is_some() || self.act.is_some()) {
             let help = "remove `fade`, which is for a rig's own animations and a model's clips";
             return Err(self.animation.place.error("a preset starts from the pose it finds, and has no `fade`", help));
+        } else if self.act == Some(Act::Run) {
+            preset::check_flat_arguments(self, "run")?;
+            acts::cutout::run(self, cue, pass, performance)?
         } else if let Some(act) = self.act {
             acts::play(self, act, cue, pass, performance)?
         } else if let Some(preset) = &self.preset {
@@ -82,6 +87,16 @@ impl Perform for Play {
     }
 }
 
+/// The act that `play` means on a solid, unless it means a clip of the same name.
+fn act_on_solid(play: &Play, figure: SolidNode) -> Option<Act> {
+    let act = play.act?;
+    let model = &figure.solid.model;
+    // A clip takes no arguments. `wipe` with none has nothing to wipe, and only a humanoid can do more than run.
+    let can_act = model.humanoid.is_ok() || act == Act::Run;
+    let prefers_act = !play.arguments.is_empty() || play.prefers_act && can_act && act != Act::Wipe;
+    (prefers_act || model.find_clip(&play.animation.name).is_err()).then_some(act)
+}
+
 fn on_solid(
     play: &Play,
     figure: SolidNode,
@@ -91,6 +106,18 @@ fn on_solid(
 ) -> Result<Outcome, Diagnostic> {
     if cue.site.bone.is_some() && !matches!(play.preset, Some(Preset::Point(_))) {
         return Err(cue.target.place.error("only `point` can be played on a model's bone", "aim it at the model's id"));
+    }
+    if let Some(act) = act_on_solid(play, figure) {
+        if play.looping == Some(true) || play.clip != ClipOptions::default() {
+            let message =
+                format!("`{}` is an act, which has no `loop`, `fade`, `offset`, `in_place` or `body`", act.name());
+            return Err(play.animation.place.error(message, "remove them, or name a model's clip with `clip`"));
+        }
+        let end = match act {
+            Act::Run => model_walk::run(play, figure, cue, pass, performance),
+            _ => acts::play(play, act, cue, pass, performance),
+        };
+        return end.map(Outcome::ending_at);
     }
     match &play.preset {
         Some(preset) => model_preset::play(play, preset, figure, cue, pass, performance).map(Outcome::ending_at),

@@ -67,15 +67,15 @@ pub fn play(
     let squash = vec![(Property::ScaleX, Property::ScaleX), (Property::ScaleY, Property::ScaleY)];
     let (action, stand_ins) = match preset {
         Preset::Walk(args) => {
-            check_model_arguments(play, preset)?;
+            check_model_arguments(play, preset.name())?;
             return model_walk::walk(play, args, figure, cue, pass, performance);
         }
         Preset::Turn(args) => {
-            check_model_arguments(play, preset)?;
+            check_model_arguments(play, preset.name())?;
             return model_turn::turn(play, args, figure, cue, pass, performance);
         }
         Preset::FaceToward(args) => {
-            check_model_arguments(play, preset)?;
+            check_model_arguments(play, preset.name())?;
             return model_turn::face_toward(play, args, figure, cue, pass, performance);
         }
         Preset::Crawl(_) => {

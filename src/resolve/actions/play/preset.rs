@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::presets::in_scenes::figures_of;
-use crate::motion::presets::{self, Figures, Preset, PresetError};
+use crate::motion::presets::{self, Figures, PresetError};
 use crate::motion::{Action, Leaf, duration_of, flatten_from};
 use crate::scene::model::Play;
 
@@ -26,16 +26,15 @@ pub fn check_timing(play: &Play) -> Result<(), Diagnostic> {
 }
 
 /// Refuses the arguments that only a model takes.
-pub fn check_flat_arguments(play: &Play, preset: &Preset) -> Result<(), Diagnostic> {
-    match play.arguments.iter().find(|given| figures_of(preset.name(), &given.name) == Figures::Models) {
+pub fn check_flat_arguments(play: &Play, preset: &str) -> Result<(), Diagnostic> {
+    match play.arguments.iter().find(|given| figures_of(preset, &given.name) == Figures::Models) {
         Some(given) => Err(given.place.error(format!("`{}` is only for models", given.name), "remove it")),
         None => Ok(()),
     }
 }
 
 /// Refuses the arguments that only a flat figure takes.
-pub fn check_model_arguments(play: &Play, preset: &Preset) -> Result<(), Diagnostic> {
-    let name = preset.name();
+pub fn check_model_arguments(play: &Play, name: &str) -> Result<(), Diagnostic> {
     let Some(given) = play.arguments.iter().find(|given| figures_of(name, &given.name) == Figures::Flat) else {
         return Ok(());
     };

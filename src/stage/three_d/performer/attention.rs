@@ -74,7 +74,7 @@ impl Playing<'_> {
     }
 
     /// The point to look at on `subject`: the bone that it names, a figure's eyes, or a thing's middle.
-    fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
+    pub(super) fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
         if let Subject::Node(node, bone) = subject
             && let Some(other) = self.layer3d.playing(self.stage, node)
         {
@@ -171,10 +171,12 @@ impl Playing<'_> {
     pub(super) fn attend(self, body: &mut Body, time: f64) {
         let values = values_at(self.stage, self.own.node, time);
         let awake = self.wakefulness(time);
-        if !self.own.acting.looks.is_empty() {
-            let gaze = self.gaze(time);
-            body.look(Gaze { weight: gaze.weight * awake, ..gaze });
-        }
+        self.act(body, time, awake, |body| {
+            if !self.own.acting.looks.is_empty() {
+                let gaze = self.gaze(time);
+                body.look(Gaze { weight: gaze.weight * awake, ..gaze });
+            }
+        });
         if values[Property::Nod] != 0.0 {
             body.nod(values[Property::Nod] as f32 * awake);
         }

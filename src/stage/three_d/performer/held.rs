@@ -3,11 +3,14 @@
 use glam::{Affine3A, DVec3, EulerRot, Quat, Vec3};
 
 use super::{Eye, Playing};
+use crate::acting::{Control, Goal};
 use crate::model3d::joints::orientation;
 use crate::motion::property::Property;
 use crate::motion::values::SpatialValues;
+use crate::rig3d::humanoid::{ARMS, SIDE_OF_HAND, bearing};
 use crate::scene::model::Grip;
 use crate::stage::holding::Hold;
+use crate::stage::three_d::shortest_turn;
 
 /// How much of its holder's pose a held solid follows. A holder may be looking at what it holds, so
 /// nothing that a look depends on may ask for the shown pose.
@@ -53,6 +56,16 @@ impl<'a> Playing<'a> {
         }
     }
 
+    /// The level way that it faces, and the radians by which it tips back whatever the hand `bone` holds.
+    pub fn bearing_of(self, bone: Option<usize>, time: f64) -> (Vec3, f32) {
+        let model = &self.own.solid.model;
+        let ahead = self.root(time).transform_vector3(model.ahead()).with_y(0.0).normalize_or(Vec3::Z);
+        let (Some(intent), Ok(rig)) = (self.intent(time), &model.humanoid) else { return (ahead, 0.0) };
+        let hand = SIDE_OF_HAND.iter().position(|&side| rig.node(ARMS[side][2]) == bone).unwrap_or(0);
+        let is_drinking = intent.hands[hand][1].moves.iter().any(|own| matches!(own.goal.goal, Goal::Mouth(_)));
+        (ahead, if is_drinking { intent.controls[Control::Tip] as f32 } else { 0.0 })
+    }
+
     fn holder_socket(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
         match self.layer3d.playing(self.stage, hold.holder.node) {
             Some(holder) => holder.socket(hold.holder.bone, time, posing, None),
@@ -62,6 +75,21 @@ impl<'a> Playing<'a> {
 
     fn carried_by(self, hold: &Hold, time: f64, posing: Posing) -> Affine3A {
         let since = self.time_of(hold.first as usize);
+        if let Some(Grip::Upright { grip, palm, aside, yaw }) = hold.attach.grip
+            && let Some(holder) = self.layer3d.playing(self.stage, hold.holder.node)
+        {
+            let taken = hold.slide(time - since) as f32;
+            let lying = self.unheld(time, None).transform_point3(grip.as_vec3());
+            let (ahead, tipped) = holder.bearing_of(hold.holder.bone, time);
+            let left = Vec3::Y.cross(ahead);
+            let in_hand = holder.socket(hold.holder.bone, time, posing, None).transform_point3(palm.as_vec3())
+                + left * aside as f32;
+            let turned =
+                shortest_turn(self.values(time)[Property::Yaw], f64::from(bearing(ahead).x).to_degrees() + yaw);
+            let turn = Quat::from_axis_angle(left, -tipped) * Quat::from_rotation_y(turned.to_radians() as f32 * taken);
+            return Affine3A::from_rotation_translation(turn, lying.lerp(in_hand, taken))
+                * Affine3A::from_translation(-lying);
+        }
         let at_pickup = without_scale(&self.unheld(since, None));
         // The grip is the solid's transform in its holder's socket. By default the solid stays as it was picked up.
         let mut grip = if let Some(Grip::Solid(grip)) = hold.attach.grip {
@@ -87,7 +115,10 @@ impl<'a> Playing<'a> {
         values.extend(Property::ANGLES.into_iter().zip(angles.map(f64::from)));
         let to_socket = self.holder_socket(hold, time, Posing::Shown).inverse();
         let grip = to_socket * Affine3A::from_rotation_translation(turn, position);
-        (values, Grip::Solid(grip))
+        match hold.attach.grip {
+            Some(upright @ Grip::Upright { .. }) => (values, upright),
+            _ => (values, Grip::Solid(grip)),
+        }
     }
 
     /// The values that the `pose` command reports. A held solid's are where its holder has it.

@@ -1,11 +1,102 @@
-//! Gives a model its life and its acts.
+//! Gives a model its life and its acts, and the turns that the timeline gives its bones.
 
-use super::Playing;
-use crate::acting::Intent;
+use glam::{DVec2, EulerRot, Quat, Vec3};
+
+use super::{Playing, Posing};
+use crate::acting::stroll::DEPTH;
+use crate::acting::{Intent, Layer, Spot};
+use crate::model3d::LocalPose;
+use crate::motion::property::Property;
+use crate::rig3d::humanoid::{Body, Role, SIDE_OF_HAND};
+use crate::stage::three_d::acting::{ClipPlay, Subject};
+use crate::stage::timeline::Track;
+use crate::stage::tree::NodeId;
 
 impl<'a> Playing<'a> {
     /// What life and acts ask of it at `time`, if anything does.
     pub(super) fn intent(self, time: f64) -> Option<Intent<'a>> {
-        self.stage.intent(self.own.node, &self.own.acting.body, time, |_, _| false)
+        self.stage.intent(self.own.node, &self.own.acting.body, time, |hand, span| self.is_left_alone(hand, span))
+    }
+
+    /// Whether a hand holds nothing between two times, does not point, and has no clip but one that idles or walks.
+    fn is_left_alone(self, hand: usize, [from, to]: [f64; 2]) -> bool {
+        /// The seconds after its start within which a `point` is taken to be over.
+        const POINTING: f64 = 3.0;
+        let acting = &self.own.acting;
+        let model = &self.own.solid.model;
+        let busies = |plays: &[ClipPlay]| {
+            let first = plays.partition_point(|play| play.start <= from).saturating_sub(1);
+            let mut playing = plays[first..].iter().take_while(|play| play.start <= to);
+            playing.any(|play| play.pace.is_none() && play.clip.is_some_and(|clip| !model.clips[clip].is_idle()))
+        };
+        let points = acting.points[SIDE_OF_HAND[hand]].iter().any(|(start, _)| (from - POINTING..to).contains(start));
+        let is_attached_to = self.stage.holds.iter().any(|hold| {
+            let has_ended = hold.release.is_some_and(|release| self.time_of(release.frame as usize) < from);
+            hold.holder.node == self.own.node && hold.holder.bone.is_some() && !hold.is_in_hand() && !has_ended
+        });
+        !(busies(&acting.plays) || busies(&acting.upper) || points || is_attached_to)
+    }
+
+    /// Where `spot` is in the space where the model acts.
+    pub(super) fn locate(self, spot: &Spot, time: f64) -> Vec3 {
+        let from_stage = |at: DVec2| Vec3::new(at.x as f32, -at.y as f32, 0.0);
+        let Some(node) = spot.node.map(NodeId) else {
+            return if self.own.solid.on_stage() { from_stage(spot.at.truncate()) } else { spot.at.as_vec3() };
+        };
+        if node == NodeId::CAMERA {
+            return self.sight_of(Subject::Camera, time);
+        }
+        let Some(other) = self.layer3d.playing(self.stage, node) else {
+            return from_stage(self.stage.locate(spot, time, None));
+        };
+        let head = other.own.solid.model.humanoid.as_ref().ok().and_then(|rig| rig.node(Role::Head));
+        if spot.bone.is_some() || other.own.solid.on_stage() {
+            // A head is looked at, or touched, in its middle.
+            return self.sight_of(Subject::Node(node, spot.bone.filter(|&bone| Some(bone) != head)), time);
+        }
+        let to_world =
+            if spot.follows_acting { other.to_world(time, Posing::Settled, None) } else { other.unheld(time, None) };
+        to_world.transform_point3(spot.at.as_vec3())
+    }
+
+    /// Lays over `pose` the turns of its bones, and whatever of its intent depends on nothing else in the shot.
+    pub(super) fn carried_out(self, mut pose: LocalPose, time: f64) -> LocalPose {
+        let model = &self.own.solid.model;
+        for (_, track, channel) in self.stage.timeline.of(self.own.node) {
+            if let (&Track::Turn(bone, property), Some(shown)) = (track, channel.at(time)) {
+                let [yaw, pitch, roll] =
+                    Property::ANGLES.map(|own| if own == property { shown.value.to_radians() as f32 } else { 0.0 });
+                // A bone that has a role turns about the figure's axes, so that an angle means the same on every rig.
+                let axes = model.humanoid.as_ref().ok().and_then(|rig| rig.to_role_axes(bone)).unwrap_or_default();
+                let turn = axes * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll) * axes.inverse();
+                pose.nodes[bone].rotation = (pose.nodes[bone].rotation * turn).normalize();
+            }
+        }
+        let Some(intent) = self.intent(time) else { return pose };
+        let depth = if self.own.solid.on_stage() { 0.0 } else { DEPTH };
+        model.adjust(pose, |body| {
+            let to_figure = (self.root(time) * body.rig.to_model()).inverse();
+            if to_figure.is_finite() {
+                body.carry(&intent, |way| {
+                    to_figure.transform_vector3(Vec3::new(way.x as f32, 0.0, (way.y * depth) as f32))
+                });
+            }
+        })
+    }
+
+    /// Does the rest of its intent. `look` is its `look_at`, which comes between life's gaze and an act's.
+    pub(super) fn act(self, body: &mut Body, time: f64, awake: f32, look: impl FnOnce(&mut Body)) {
+        let to_figure = (self.root(time) * body.rig.to_model()).inverse();
+        let Some(intent) = self.intent(time).filter(|_| to_figure.is_finite()) else { return look(body) };
+        let find = |spot: &Spot| to_figure.transform_point3(self.locate(spot, intent.time));
+        let limit = self.own.solid.ik().look_limit;
+        let [life, _, acts] =
+            intent.gaze.each_ref().map(|layer| Layer { weight: layer.weight * f64::from(awake), ..*layer });
+        body.stoop(&intent, &find, awake);
+        body.follow(&life, intent.time, &find, limit);
+        look(body);
+        body.follow(&acts, intent.time, &find, limit);
+        body.accent_head(&intent, awake);
+        body.move_arms(&intent, &find, awake);
     }
 }

@@ -38,7 +38,7 @@ pub struct Performer {
     pub node: NodeId,
     pub solid: Solid,
     pub step_hz: Option<f64>,
-    acting: Acting,
+    pub acting: Acting,
     baked: Baked,
 }
 
@@ -222,7 +222,7 @@ impl Playing<'_> {
         self.layer3d.cast(self.stage).filter(is_solid)
     }
 
-    /// The pose from the model's clips, its morphs, and the steps that it takes to turn on the spot.
+    /// The pose from the model's clips, its morphs, the way that it carries itself, and the steps that it takes to turn on the spot.
     fn played(self, time: f64) -> LocalPose {
         let mut pose = self.clips_pose(time);
         for (_, track, channel) in self.stage.timeline.of(self.own.node) {
@@ -230,6 +230,7 @@ impl Playing<'_> {
                 pose.morphs[*morph] = shown.value as f32;
             }
         }
+        let pose = self.carried_out(pose, time);
         let time = self.stepped(time);
         let turning = latest(&self.own.acting.pivots, time, |pivot| pivot.start).filter(|pivot| time < pivot.end);
         let Some(&Pivot { start, end, degrees }) = turning else { return pose };

@@ -1,16 +1,16 @@
 //! Turns a cut-out through the views that it is drawn in.
 
-use super::player::Player;
+use super::Cutout;
 use crate::acting::{Control, Gaze};
 use crate::rig2d::body::Outlook;
 
-impl Player<'_> {
+impl Cutout<'_> {
     /// Turns to `view`, mirrored if `facing` is -1, in `seconds` or else at its own pace.
-    pub fn turn(&mut self, view: Option<usize>, facing: f64, seconds: Option<f64>) {
+    pub(super) fn turn(&mut self, view: Option<usize>, facing: f64, seconds: Option<f64>) {
         let from = self.build().outlook;
         let to = self.body.build(self.rig, view).outlook;
         if facing == self.facing && view.unwrap_or(0) == self.view.unwrap_or(0) {
-            self.time += seconds.unwrap_or(0.0);
+            self.draft.time += seconds.unwrap_or(0.0);
             return;
         }
         // Headings are eighths of a turn from the camera. The back is reached by whichever side is nearer.
@@ -40,7 +40,7 @@ impl Player<'_> {
         }
         stops.push((view, facing));
 
-        let start = self.time;
+        let start = self.draft.time;
         let changes = stops.len() as f64;
         let seconds = seconds.unwrap_or(0.24 + 0.075 * changes);
         for (index, (view, facing)) in stops.into_iter().enumerate() {
@@ -48,19 +48,19 @@ impl Player<'_> {
             self.show(start + seconds * (0.2 + 0.62 * (index as f64 + 0.5) / changes), view, facing);
         }
         let dip = |depth: f64| [(0.0, 0.0), (0.48 * seconds, depth), (seconds, -0.1 * depth), (1.3 * seconds, 0.0)];
-        self.score.accent(Control::Crouch, start, &dip(0.05 + 0.012 * changes));
-        self.score.accent(Control::Nod, start, &dip(0.13));
-        self.score.blink(start + 0.5 * seconds - 0.09);
+        self.draft.score.accent(Control::Crouch, start, &dip(0.05 + 0.012 * changes));
+        self.draft.score.accent(Control::Nod, start, &dip(0.13));
+        self.draft.score.blink(start + 0.5 * seconds - 0.09);
         if from != Outlook::Back && to != Outlook::Back {
             // The head gets there first.
-            self.score.gaze.push(start, (0.7 * seconds).min(0.3), Gaze::Heading(last));
-            self.score.gaze.push(start + 0.85 * seconds, 0.3, Gaze::Free);
+            self.draft.score.gaze.push(start, (0.7 * seconds).min(0.3), Gaze::Heading(last));
+            self.draft.score.gaze.push(start + 0.85 * seconds, 0.3, Gaze::Free);
         }
-        self.time += seconds;
+        self.draft.time += seconds;
     }
 
     /// The view and the facing in which it goes to one side of the stage, or deals with something there.
-    pub fn stance_toward(&self, way: f64) -> (Option<usize>, f64) {
+    pub(super) fn stance_toward(&self, way: f64) -> (Option<usize>, f64) {
         if self.build().outlook.is_turned() {
             return (self.view, way);
         }
@@ -71,14 +71,8 @@ impl Player<'_> {
         }
     }
 
-    /// Turns to the right of the stage if `way` is 1, and to the left if it is -1.
-    pub fn face(&mut self, way: f64) {
-        let (view, facing) = self.stance_toward(way);
-        self.turn(view, facing, None);
-    }
-
     /// The side of it that `x` lies on. What is straight above or below it is on the side that it faces.
-    pub fn way_to(&self, x: f64) -> f64 {
+    pub(super) fn way_to(&self, x: f64) -> f64 {
         if (x - self.at.x).abs() < 1e-3 { self.facing } else { (x - self.at.x).signum() }
     }
 }

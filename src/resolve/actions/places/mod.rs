@@ -1,6 +1,10 @@
-//! Finds the entities, marks and points of the flat stage that acts are aimed at.
+//! Finds the entities, marks and points that acts are aimed at. This file has those of the flat stage.
 
-use glam::{DAffine2, DVec2};
+mod in_space;
+
+pub use in_space::{face_in_space, gaze_in_space};
+
+use glam::{DAffine2, DVec2, DVec3};
 
 use super::subject::wrong_dimensions;
 use crate::acting::{Gaze, Spot};
@@ -34,12 +38,27 @@ pub enum Use {
 #[derive(Clone, Copy)]
 pub struct Whereabouts {
     pub spot: Spot,
-    /// Where that is on the stage.
-    pub at: DVec2,
+    /// Where that is on the stage, or in the world.
+    pub at: DVec3,
     /// The `y` of the floor under it, where that is known.
     pub floor: Option<f64>,
-    /// The box around it, if it is a whole thing.
+    /// The box around it, if it is a whole thing: on the stage, or seen from above.
     pub extent: Option<Rect>,
+    /// The way that a seat in space faces.
+    pub front: Option<DVec3>,
+}
+
+impl Whereabouts {
+    /// The `y` of the stage at which one who is now at `y`, on legs of this length, stands to deal with it: just
+    /// in front of it, if it is known where that is.
+    pub fn line(&self, y: f64, leg: f64) -> f64 {
+        match self.floor {
+            Some(floor) if (y - 0.06 * leg..=y).contains(&floor) => y,
+            Some(floor) => floor + 0.03 * leg,
+            // What is lower than its feet must be nearer.
+            None => y.max(self.extent.map_or(self.at.y, |extent| extent.max.y)),
+        }
+    }
 }
 
 /// What a name stands for.
@@ -100,9 +119,13 @@ pub fn face_of(node: NodeId, cast: &Cast) -> Option<Spot> {
         return None;
     }
     if let Some(rig) = cast.whole_rig(node).filter(|_| cast.entity(node).and_then(Entity::character).is_some()) {
-        return Some(Spot::on(node.0, rig.body().build(rig, None).face));
+        return Some(Spot::on(node.0, rig.body().build(rig, None).face.extend(0.0)));
     }
-    Some(Spot { follows_acting: true, ..Spot::on(node.0, middle_of(node, cast)) })
+    Some(Spot { follows_acting: true, ..Spot::on(node.0, middle_of(node, cast).extend(0.0)) })
+}
+
+pub fn gaze_at_camera(looker: NodeId, cast: &Cast) -> Gaze {
+    if cast.solid(looker).is_some() { Gaze::at(Spot::on(NodeId::CAMERA.0, DVec3::ZERO)) } else { Gaze::Heading(0.0) }
 }
 
 /// The gaze by which the flat entity `looker` looks at `toward`.
@@ -111,17 +134,17 @@ pub fn gaze_toward(toward: &Toward, looker: NodeId, cast: &Cast) -> Result<Gaze,
         Toward::Named(named) => named,
         Toward::Point(point) => {
             let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
-            return Ok(Gaze::at(Spot::fixed(DVec2::new(x, y))));
+            return Ok(Gaze::at(Spot::fixed(DVec3::new(x, y, 0.0))));
         }
     };
     let (node, spot) = match look_up(named, cast)? {
         None => return Ok(Gaze::Free),
-        Some(Found::Site(Site { node: NodeId::CAMERA, .. })) => return Ok(Gaze::Heading(0.0)),
+        Some(Found::Site(Site { node: NodeId::CAMERA, .. })) => return Ok(gaze_at_camera(looker, cast)),
         Some(Found::Site(Site { node, .. })) if node == looker => {
             return Err(named.place.error(format!("`{}` cannot turn to itself", named.name), "name something else"));
         }
         Some(Found::Site(Site { node, bone })) => (node, face_of(node, cast).map(|spot| Spot { bone, ..spot })),
-        Some(Found::Mark(node, at, _)) => (node, Some(Spot::on(node.0, at))),
+        Some(Found::Mark(node, at, _)) => (node, Some(Spot::on(node.0, at.extend(0.0)))),
     };
     check_on_stage(node, named, cast)?;
     if !is_on_stage(looker, cast) {
@@ -138,11 +161,13 @@ pub struct Survey<'a, 'b> {
     pub time: f64,
     /// What stands on the shot's floor, once that has been wanted.
     ground: Option<Ground>,
+    /// Where the one who asks stands, if that is in space and not on the flat stage.
+    pub in_space: Option<DVec3>,
 }
 
 impl<'a, 'b> Survey<'a, 'b> {
     pub fn new(pass: &'a Pass<'a>, performance: &'b mut Performance, time: f64) -> Self {
-        Self { pass, performance, time, ground: None }
+        Self { pass, performance, time, ground: None, in_space: None }
     }
 
     pub fn values(&mut self, node: NodeId) -> FlatValues {
@@ -160,7 +185,7 @@ impl<'a, 'b> Survey<'a, 'b> {
     }
 
     /// From a flat node's space to the stage's, as it is drawn when nothing holds it.
-    pub fn transform(&mut self, node: NodeId) -> DAffine2 {
+    fn transform(&mut self, node: NodeId) -> DAffine2 {
         let cast = self.pass.cast;
         let mut transform = DAffine2::IDENTITY;
         for above in lineage(&cast.nodes, node) {
@@ -173,6 +198,40 @@ impl<'a, 'b> Survey<'a, 'b> {
             transform = values.transform() * transform;
         }
         transform
+    }
+
+    /// Where the entity `walker` stops on the stage when it goes from `from` to something: at a point or a mark,
+    /// beside a thing, or out of sight.
+    pub fn stop_on_stage(
+        &mut self,
+        toward: &Toward,
+        walker: NodeId,
+        from: DVec2,
+        half_width: f64,
+        leg: f64,
+    ) -> Result<Option<DVec2>, Diagnostic> {
+        if let Some(way) = toward.way_off() {
+            // It goes far enough to do its stopping unseen, though it may be out there already.
+            let half_stage = f64::from(self.pass.settings.size[0]) / 2.0;
+            return Ok(Some(from.with_x(way * (half_stage.max(way * from.x) + half_width + leg))));
+        }
+        let Some(place) = self.find(toward, Use::GoTo)? else { return Ok(None) };
+        let y = if let Toward::Point(_) = toward { place.at.y } else { place.line(from.y, leg) };
+        let Some(extent) = place.extent else { return Ok(Some(DVec2::new(place.at.x, y))) };
+        if place.spot.node == Some(walker.0) {
+            return Err(toward.place().error("a figure cannot go to itself", "name something else"));
+        }
+        let room = half_width + 0.27 * leg;
+        Ok(Some(DVec2::new(if from.x < place.at.x { extent.min.x - room } else { extent.max.x + room }, y)))
+    }
+
+    /// A point of the stage or the world in the space of the entity `root`, unless that has shrunk to nothing.
+    pub fn within(&mut self, root: NodeId, at: DVec3) -> Option<DVec3> {
+        let own = match self.pass.cast.solid(root) {
+            Some(solid) => self.to_world(solid).inverse().transform_point3(at.as_vec3()).as_dvec3(),
+            None => self.transform(root).inverse().transform_point2(at.truncate()).extend(0.0),
+        };
+        own.is_finite().then_some(own)
     }
 
     /// The `y` of the floor under a whole entity, or under whatever that rests on.
@@ -190,14 +249,17 @@ impl<'a, 'b> Survey<'a, 'b> {
 
     /// `None` is inside an entity that could not be read.
     pub fn find(&mut self, toward: &Toward, wanted: Use) -> Result<Option<Whereabouts>, Diagnostic> {
+        if let Some(from) = self.in_space {
+            return self.find_in_space(toward, wanted, from);
+        }
         let cast = self.pass.cast;
         let named = match toward {
             Toward::Named(named) => named,
             Toward::Point(point) => {
                 let [x, y] = point.numbers[..] else { return Err(wrong_dimensions(&point.place, true)) };
-                let at = DVec2::new(x, y);
+                let at = DVec3::new(x, y, 0.0);
                 let floor = (wanted == Use::GoTo).then_some(y);
-                return Ok(Some(Whereabouts { spot: Spot::fixed(at), at, floor, extent: None }));
+                return Ok(Some(Whereabouts { spot: Spot::fixed(at), at, floor, extent: None, front: None }));
             }
         };
         let Some(found) = look_up(named, cast)? else { return Ok(None) };
@@ -210,10 +272,12 @@ impl<'a, 'b> Survey<'a, 'b> {
                 [Property::X, Property::Y].map(|axis| self.performance.property_at(cast, root, axis, self.time)),
             );
             let bone = if let Found::Site(site) = found { site.bone } else { None };
-            let extent = Some(Rect { min: at, max: at });
+            let half = 0.16 * cast.solid(root).map_or(0.0, |own| own.solid.height());
+            let extent = Some(Rect { min: at - DVec2::X * half, max: at + DVec2::X * half });
             return Ok(Some(Whereabouts {
-                spot: Spot { bone, ..Spot::on(node.0, DVec2::ZERO) },
-                at,
+                spot: Spot { bone, ..Spot::on(node.0, DVec3::ZERO) },
+                at: at.extend(0.0),
+                front: None,
                 floor: Some(at.y),
                 extent,
             }));
@@ -226,7 +290,7 @@ impl<'a, 'b> Survey<'a, 'b> {
             Found::Mark(node, at, floor) => (node, at, floor),
             Found::Site(_) if node != root => {
                 // A hand is touched in its palm, and any other part where it turns.
-                let is_hand = cast.arm_of(node).and_then(|(_, side)| flat.rig.body().arms[side]);
+                let is_hand = cast.arm_of(Site { node, bone: None }).and_then(|(_, side)| flat.rig.body().arms[side]);
                 let palm = is_hand.filter(|arm| root.part(arm.last()) == node).map(|arm| arm.tip);
                 (node, palm.unwrap_or_default(), None)
             }
@@ -243,8 +307,8 @@ impl<'a, 'b> Survey<'a, 'b> {
             None if matches!(wanted, Use::Sit { .. }) => self.floor_under(root).or(Some(extent.max.y)),
             None => self.floor_under(root),
         };
-        let spot = Spot { follows_acting: true, ..Spot::on(node.0, at) };
-        Ok(Some(Whereabouts { spot, at: on_stage, floor, extent: is_whole.then_some(extent) }))
+        let spot = Spot { follows_acting: true, ..Spot::on(node.0, at.extend(0.0)) };
+        Ok(Some(Whereabouts { spot, at: on_stage.extend(0.0), front: None, floor, extent: is_whole.then_some(extent) }))
     }
 }
 

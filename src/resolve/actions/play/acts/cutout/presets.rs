@@ -1,15 +1,18 @@
 //! What a scene adds to the flat `walk`, `turn` and `face_toward`: planted feet, and turns through views.
+//! A `run` is a planted walk of another style.
 
 use glam::DVec2;
 
-use super::player::Player;
-use super::timing;
+use super::Cutout;
 use super::travel::Going;
 use crate::acting::Timing;
 use crate::acting::gaits::Style;
 use crate::base::diagnostic::Diagnostic;
 use crate::motion::presets::{Gait, Turn, Walk};
 use crate::resolve::actions::places::Survey;
+use crate::resolve::actions::play::acts::commit;
+use crate::resolve::actions::play::acts::draft::Writer;
+use crate::resolve::actions::play::preset::check_timing;
 use crate::resolve::actions::subject::wrong_dimensions;
 use crate::resolve::binding::key_called;
 use crate::resolve::performance::{Cue, Pass, Performance};
@@ -17,13 +20,31 @@ use crate::rig2d::body::Outlook;
 use crate::rig2d::rig::VIEW;
 use crate::scene::model::{Play, Toward};
 
-/// The steps of a walk that goes nowhere.
+/// The steps of a walk or a run that goes nowhere.
 const STEPS_ON_THE_SPOT: u32 = 6;
+
+impl Cutout<'_> {
+    fn route(&self, to: &[Toward], survey: &mut Survey) -> Result<Vec<DVec2>, Diagnostic> {
+        let half_width = self.rig.bounds().map_or(0.0, |ink| ink.max.x.max(-ink.min.x)) * self.scale();
+        let mut points = Vec::new();
+        for toward in to {
+            let from = points.last().copied().unwrap_or(self.at);
+            points.extend(survey.stop_on_stage(
+                toward,
+                self.draft.node,
+                from,
+                half_width,
+                self.body.leg * self.scale(),
+            )?);
+        }
+        Ok(points)
+    }
+}
 
 /// The points that a walk's `to` stands for.
 pub fn route_of(play: &Play, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Vec<DVec2>, Diagnostic> {
     let to = &play.scene_arguments.route;
-    if let Some(player) = Player::of(cue.site.node, cue.target, cue.start, pass, performance) {
+    if let Some(player) = Cutout::of(cue.site.node, cue.target, cue.start, pass, performance) {
         return player.route(to, &mut Survey::new(pass, performance, cue.start));
     }
     let mut points = Vec::new();
@@ -38,7 +59,7 @@ pub fn route_of(play: &Play, cue: &Cue, pass: &Pass, performance: &mut Performan
 }
 
 /// Where a walk goes, by its `to`, `to_x` or `distance`.
-fn destinations(player: &Player, args: &Walk, route: Option<&[DVec2]>) -> Vec<DVec2> {
+fn destinations(player: &Cutout, args: &Walk, route: Option<&[DVec2]>) -> Vec<DVec2> {
     match (route, args.to_x, args.distance) {
         (Some(route), ..) => route[1..].to_vec(),
         (_, Some(x), _) => vec![player.at.with_x(x)],
@@ -50,7 +71,7 @@ fn destinations(player: &Player, args: &Walk, route: Option<&[DVec2]>) -> Vec<DV
 }
 
 /// The view that a walk asks for, by name or by its gait.
-fn view_for(player: &Player, args: &Walk) -> Option<usize> {
+fn view_for(player: &Cutout, args: &Walk) -> Option<usize> {
     let keys = &player.rig.sets[player.body.view_set?];
     let is_profile = args.gait.or(player.gait) == Some(Gait::Profile) && !player.build().outlook.is_turned();
     keys.key(&args.view).or(player.body.key_of(Outlook::Side).filter(|_| is_profile))
@@ -67,20 +88,20 @@ pub fn planted_walk(
     performance: &mut Performance,
 ) -> Result<Option<f64>, Diagnostic> {
     let arguments = &play.scene_arguments;
-    let Some(mut player) = Player::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
+    let Some(mut player) = Cutout::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
     let gait = args.gait.unwrap_or(player.usual_gait());
     let mut style = Style::of(gait);
     let names_limbs = args.legs.is_some() || args.arms.is_some();
     if arguments.is_planted && play.has_argument("planted") {
         let place = play.place_of("planted");
-        player.need(player.body.has_knees(), "`leg_l` and `leg_r`, each with a shin,", place)?;
+        player.draft.need(player.body.has_knees(), "`leg_l` and `leg_r`, each with a shin,", place)?;
         if names_limbs {
             return Err(place.error("a planted walk finds its own legs and arms", "remove `legs` and `arms`"));
         }
     }
     let is_planted = arguments.is_planted && player.body.has_knees() && style.steps_out && !names_limbs;
     // One who is seated must get up first, which only a planned walk can do.
-    if !is_planted && !player.is_seated() {
+    if !is_planted && !player.draft.is_seated() {
         return Ok(None);
     }
 
@@ -122,8 +143,8 @@ pub fn face_its_way(
     pass: &Pass,
     performance: &mut Performance,
 ) -> Result<Option<String>, Diagnostic> {
-    let Some(mut player) = Player::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
-    let is_character = pass.cast.entity(player.node).is_some_and(|entity| entity.character().is_some());
+    let Some(mut player) = Cutout::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
+    let is_character = pass.cast.entity(player.draft.node).is_some_and(|entity| entity.character().is_some());
     let Some(&first) = destinations(&player, args, route).first() else { return Ok(None) };
     if !play.scene_arguments.faces_its_way || !(is_character || play.has_argument("turn")) {
         return Ok(None);
@@ -135,7 +156,13 @@ pub fn face_its_way(
     };
     player.set_off(first - player.at, &going);
     let view = player.body.view_set.zip(player.view).map(|(set, key)| player.rig.sets[set].keys[key].name.clone());
-    player.commit(Timing { start: cue.start, stretch: 1.0 }, cue, pass, performance)?;
+    player.write(&mut Writer {
+        timing: Timing { start: cue.start, stretch: 1.0 },
+        cue,
+        pass,
+        performance,
+        leaves: 0,
+    })?;
     Ok(view)
 }
 
@@ -152,10 +179,10 @@ pub fn turn_through_views(
     if !play.scene_arguments.turns_through_views || args.view_set != VIEW {
         return Ok(None);
     }
-    let Some(mut player) = Player::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
+    let Some(mut player) = Cutout::of(cue.site.node, cue.target, cue.start, pass, performance) else { return Ok(None) };
     let Some(set) = player.body.view_set else { return Ok(None) };
-    let key = key_called(&args.to, play.place_of(view), player.node, set, pass.cast)?;
-    player.step_hz = args.step_hz.or(player.step_hz);
+    let key = key_called(&args.to, play.place_of(view), player.draft.node, set, pass.cast)?;
+    player.draft.step_hz = args.step_hz.or(player.draft.step_hz);
     if let Some(side) = args.from_direction {
         player.show(0.0, player.view, side.sign());
     }
@@ -166,15 +193,39 @@ pub fn turn_through_views(
     finish(player, play, cue, pass, performance).map(Some)
 }
 
+/// Returns when it arrives.
+pub fn run(play: &Play, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<f64, Diagnostic> {
+    check_timing(play)?;
+    let arguments = &play.scene_arguments;
+    let Some(mut player) = Cutout::of(cue.site.node, cue.target, cue.start, pass, performance) else {
+        let message = format!("`run` is for a whole figure, and `{}` is not one", cue.target.name);
+        return Err(cue.target.place.error(message, "give the id of a character or a model"));
+    };
+    player.draft.need_legs(&play.animation.place)?;
+    if arguments.distance.is_some() && !arguments.route.is_empty() {
+        return Err(play.place_of("distance").error("a run cannot have both `to` and `distance`", "keep one of them"));
+    }
+    let going = Going {
+        opens_at_speed: arguments.opens_at_speed,
+        faces_its_way: arguments.faces_its_way,
+        ..player.going(Style::RUN)
+    };
+    let mut points = player.route(&arguments.route, &mut Survey::new(pass, performance, cue.start))?;
+    points.extend(arguments.distance.map(|distance| player.at + DVec2::X * distance));
+    if points.is_empty() {
+        player.tread(going.steps_in(play.duration).unwrap_or(STEPS_ON_THE_SPOT), going);
+    } else {
+        player.travel(&points, going)?;
+    }
+    finish(player, play, cue, pass, performance)
+}
+
 fn finish(
-    player: Player,
+    mut player: Cutout,
     play: &Play,
     cue: &Cue,
     pass: &Pass,
     performance: &mut Performance,
 ) -> Result<f64, Diagnostic> {
-    let natural = player.time;
-    let timing = timing(play, natural, cue)?;
-    player.commit(timing, cue, pass, performance)?;
-    Ok(cue.start + play.duration.unwrap_or(natural * timing.stretch))
+    commit(&mut [&mut player], play, cue, pass, performance).map(|(_, end)| end)
 }
