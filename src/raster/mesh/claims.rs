@@ -70,12 +70,6 @@ impl Claims {
         self.count = kept;
     }
 
-    /// The place of each claim's triangle.
-    #[inline(always)]
-    pub fn places(&self) -> impl Iterator<Item = usize> {
-        self.slots[..self.count].iter().map(|claim| claim.place as usize)
-    }
-
     /// The claims of each triangle that has any.
     #[inline(always)]
     pub fn by_triangle(&mut self) -> impl Iterator<Item = &mut [Claim]> {

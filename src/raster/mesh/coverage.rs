@@ -19,6 +19,9 @@ const STEPS: i32 = 8;
 pub const FOUR_SAMPLES: [[i32; 2]; 4] = [[3, 1], [7, 3], [1, 5], [5, 7]];
 pub const CENTRE: [i32; 2] = [4, 4];
 
+/// It allows for the rounding of a reversed depth, when that is used to rule out a block.
+const DEPTH_SLACK: f32 = 1.0001;
+
 /// The left and top pixels of the blocks in two rows of a tile.
 const BLOCK_X: [i32; 16] = [0, 4, 8, 12, 16, 20, 24, 28, 0, 4, 8, 12, 16, 20, 24, 28];
 const BLOCK_Y: [i32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4, 4, 4];
@@ -27,6 +30,28 @@ const BLOCK_Y: [i32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 4, 4, 4, 4, 4, 4, 4, 4];
 #[inline(always)]
 pub fn block_origin(block: usize) -> [usize; 2] {
     [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4]
+}
+
+/// One bit for each block of the tile at `origin` that a triangle's box touches.
+#[inline(always)]
+fn blocks_under(triangle: &Triangle, origin: [usize; 2]) -> u64 {
+    // The mask has a byte for each row of blocks, so the box's columns are repeated in every byte.
+    let block = |side: usize| usize::from(triangle.extent[side]).saturating_sub(origin[side % 2]).min(TILE - 1) / 4;
+    let columns = ((2u64 << block(2)) - (1 << block(0))) * 0x0101_0101_0101_0101;
+    let rows = (u64::MAX << (8 * block(1))) & (u64::MAX >> (56 - 8 * block(3)));
+    columns & rows
+}
+
+/// Whether a triangle's nearest corner is behind what is `farthest` in every block of its box. Half of a figure's
+/// triangles are, and this finds them for a small part of the cost of a [`Sweep`].
+#[inline(always)]
+pub fn is_hidden<S: Simd>(simd: S, triangle: &Triangle, origin: [usize; 2], farthest: &[f32; BLOCKS]) -> bool {
+    let mut in_front = 0;
+    for (index, &sixteen) in farthest.as_chunks().0.iter().enumerate() {
+        in_front |=
+            Floats::load_array(simd, sixteen).simd_le(triangle.nearest * DEPTH_SLACK).to_bitmask() << (16 * index);
+    }
+    in_front & blocks_under(triangle, origin) == 0
 }
 
 /// One triangle over one tile.
@@ -76,16 +101,12 @@ impl<S: Simd> Sweep<S> {
         let [first, right, down] = triangle.reversed_depth;
         let from_first = |axis: usize| f64::from(corner[axis] - triangle.corners[0][axis]) / f64::from(SUBPIXELS);
         let at_corner = f64::from(first) + f64::from(right) * from_first(0) + f64::from(down) * from_first(1);
-        // The mask has a byte for each row of blocks, so the box's columns are repeated in every byte.
-        let block = |side: usize| usize::from(triangle.extent[side]).saturating_sub(origin[side % 2]).min(TILE - 1) / 4;
-        let columns = ((2u64 << block(2)) - (1 << block(0))) * 0x0101_0101_0101_0101;
-        let rows = (u64::MAX << (8 * block(1))) & (u64::MAX >> (56 - 8 * block(3)));
         Self {
             edges,
             lanes,
             reversed_depth: (at_corner as f32, [right, down]),
             lane_reversed_depth: lane_x.to_float::<Floats<S>>() * right + lane_y.to_float::<Floats<S>>() * down,
-            blocks: columns & rows,
+            blocks: blocks_under(triangle, origin),
             nearest: triangle.nearest,
         }
     }
@@ -136,8 +157,8 @@ impl<S: Simd> Sweep<S> {
             for (&most, (_, [_, down])) in most.iter().zip(&self.edges) {
                 signs |= most + down * STEPS * top;
             }
-            let shows =
-                signs.simd_gt(-1) & (nearest * 1.0001).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
+            let shows = signs.simd_gt(-1)
+                & (nearest * DEPTH_SLACK).simd_ge(Floats::from_slice(simd, &farthest[first..first + 16]));
             likely |= shows.to_bitmask() << first;
         }
         likely & self.blocks

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::coverage::{TILE, block_origin};
 use super::lanes::{Floats, Ints, LANE_X, LANE_Y, Mask, Triple, floats, limited, set_bits};
+use super::prefetch::prefetch;
 use super::surface::{Look, Surface};
 use super::texture::{Lookup, sample};
 use super::triangles::{Triangle, Triangles};
@@ -112,19 +113,13 @@ impl<S: Simd> Weights<S> {
 }
 
 impl<'a> Face<'a> {
-    /// Reads a little of what [`Self::new`] will, to bring it into the processor's cache. In a loop as short as this the
-    /// waits for memory overlap.
+    /// Starts to fetch the vertices that [`Self::new`] will read.
     #[inline(always)]
-    pub fn prefetch<'t>(triangles: &Triangles, wanted: impl Iterator<Item = &'t Triangle>) {
-        let mut bits = 0;
-        for triangle in wanted {
-            let surface = &triangles.surfaces[triangle.surface as usize];
-            for vertex in surface.mesh.triangles[triangle.index as usize] {
-                let vertex = &surface.vertices[vertex as usize];
-                bits ^= vertex.position().x.to_bits() ^ vertex.normal().z.to_bits();
-            }
+    pub fn prefetch<S: Simd>(simd: S, triangles: &Triangles, triangle: &Triangle) {
+        let surface = &triangles.surfaces[triangle.surface as usize];
+        for vertex in surface.mesh.triangles[triangle.index as usize] {
+            prefetch(simd, &surface.vertices, vertex as usize);
         }
-        std::hint::black_box(bits);
     }
 
     #[inline(always)]

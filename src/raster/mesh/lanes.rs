@@ -44,13 +44,19 @@ pub fn is_uniform<S: Simd>(values: Ints<S>) -> bool {
     values.simd_eq(values[0]).all_true()
 }
 
+/// The lanes of `vector`, in memory. Loading each from there is quicker than picking it out of a register. It is the
+/// vector that is pinned and not a copy in an array, because then the stack is aligned for every other vector too.
+#[inline(always)]
+pub fn in_memory<V>(vector: &V) -> &V {
+    std::hint::black_box(vector)
+}
+
 /// The item of `table` at each index, or its last for an index out of range. The table is not empty.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy + Default>(table: &[T], indices: Ints<S>) -> [T; 16] {
-    // `black_box` keeps the indices in memory, since loading each is quicker than picking it out of a register.
-    let indices = std::hint::black_box(indices.cast_unsigned().min(table.len() as u32 - 1).to_array());
+    let indices = indices.cast_unsigned().min(table.len() as u32 - 1);
     let mut items = [T::default(); 16];
-    for (item, index) in items.iter_mut().zip(&indices) {
+    for (item, index) in items.iter_mut().zip(in_memory(&indices).as_slice()) {
         *item = table[*index as usize];
     }
     items

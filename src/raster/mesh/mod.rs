@@ -20,6 +20,7 @@ mod even;
 mod fragments;
 mod lanes;
 mod lighting;
+mod prefetch;
 mod projection;
 mod scene;
 mod shadow;

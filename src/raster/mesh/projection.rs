@@ -38,8 +38,8 @@ impl Projection {
         let mut mark_changed = |by_surface: &[Vec<Batch>]| {
             for (number, batches) in by_surface.iter().enumerate() {
                 if is_same_view && !is_kept(number) {
-                    for triangle in batches.iter().flat_map(|batch| &batch.triangles) {
-                        stale.add(triangle.extent);
+                    for &span in batches.iter().flat_map(|batch| &batch.spans) {
+                        stale.add(span);
                     }
                 }
             }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::coverage::TILE;
-use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, limited, set_bits};
+use super::lanes::{Floats, Ints, Mask, Triple, floats, gather, in_memory, limited, set_bits};
 use super::shadow_map::ShadowMap;
 
 /// A point is lifted off its surface by enough texels that the filter cannot meet that surface
@@ -153,7 +153,8 @@ impl ShadowMap {
         // A lane's four columns cross two strips. Each texel of those that is lit has a bit, with four to a column.
         let mut strips = shaded.select(Ints::splat(simd, 0), Ints::splat(simd, -1)).to_array();
         let first = ((row >> 2) * width as i32 + column) << 2;
-        let (first, reversed_depth) = std::hint::black_box((first.to_array(), reversed_depth.to_array()));
+        let first = in_memory(&first).as_slice();
+        let reversed_depth = in_memory(&reversed_depth).as_slice();
         for lane in set_bits(on_edge.to_bitmask()).map(|lane| lane % 16) {
             let texels = &self.reversed_depth[first[lane] as u32 as usize..][..4 * width + 16];
             let upper = Floats::from_slice(simd, &texels[..16]).simd_le(reversed_depth[lane]);

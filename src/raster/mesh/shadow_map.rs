@@ -12,7 +12,7 @@ use super::projection::Projection;
 use super::scene::View;
 use super::surface::{Faces, Surface};
 use super::tiles::TileSet;
-use super::triangles::{Triangle, Triangles};
+use super::triangles::{Triangle, Triangles, prefetch_after};
 use crate::base::digest::Identity;
 use crate::model3d::{Alpha, Bounds};
 
@@ -199,7 +199,8 @@ fn draw_tile<S: Simd>(simd: S, triangles: &Triangles, tile: &[&Triangle], origin
     let mut farthest_of_all = 0.0;
     let mut stale = 0u64;
     let mut surface = None;
-    for triangle in tile {
+    for (place, triangle) in tile.iter().enumerate() {
+        prefetch_after(simd, tile, place);
         if surface != Some(triangle.surface) && stale.count_ones() >= FEWEST_REFRESHED {
             for block in set_bits(std::mem::take(&mut stale)) {
                 farthest[block] = blocks[block].reduce_min();
@@ -215,23 +216,27 @@ fn draw_tile<S: Simd>(simd: S, triangles: &Triangles, tile: &[&Triangle], origin
             continue;
         }
         let sweep = Sweep::new(simd, triangle, origin);
-        // Half-transparent things cast the shadow of their more solid parts.
-        let holes = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
-            Alpha::Opaque => None,
-            Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
-            Alpha::Blend => Some((Face::new(triangles, triangle, origin), 0.5)),
-        };
         // For the few blocks of most triangles here, ruling any out costs more than drawing it.
         let is_small = sweep.blocks.count_ones() <= 4;
         let likely = if is_small { sweep.blocks } else { sweep.likely_blocks(&farthest) };
         stale |= likely;
-        for block in set_bits(likely) {
-            let over = sweep.block(block);
-            let (mut nearer, reversed_depth) = sweep.sample(&over, CENTRE, blocks[block]);
-            if let Some((face, cutoff)) = &holes {
-                nearer &= face.alpha(face.weights(simd, block)).simd_ge(*cutoff);
+        // Half-transparent things cast the shadow of their more solid parts.
+        let cutoff = match triangles.surfaces[triangle.surface as usize].look.material.alpha {
+            Alpha::Opaque => {
+                for block in set_bits(likely) {
+                    let (nearer, reversed_depth) = sweep.sample(&sweep.block(block), CENTRE, blocks[block]);
+                    blocks[block] = raised(blocks[block], reversed_depth, nearer);
+                }
+                continue;
             }
-            blocks[block] = raised(blocks[block], reversed_depth, nearer);
+            Alpha::Mask(cutoff) => cutoff,
+            Alpha::Blend => 0.5,
+        };
+        let face = Face::new(triangles, triangle, origin);
+        for block in set_bits(likely) {
+            let (nearer, reversed_depth) = sweep.sample(&sweep.block(block), CENTRE, blocks[block]);
+            let solid = face.alpha(face.weights(simd, block)).simd_ge(cutoff);
+            blocks[block] = raised(blocks[block], reversed_depth, nearer & solid);
         }
     }
     blocks

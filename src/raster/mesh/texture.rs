@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::lanes::{Floats, Ints, Triple, gather, is_uniform, limited, unit_range};
+use super::lanes::{Floats, Ints, Triple, gather, in_memory, is_uniform, limited, unit_range};
 use crate::model3d::{Map, Wrap};
 
 /// Texture coordinates, and the square of the most that they change from one pixel to the next.
@@ -109,9 +109,9 @@ fn fetch<S: Simd>(texels: &[u32], left: Ints<S>, right: Ints<S>) -> [Texels<S>; 
             Texels(u32x16::load_array(simd, gather(texels, right))),
         ];
     }
-    let firsts = std::hint::black_box(left.cast_unsigned().min(texels.len() as u32 - 2).to_array());
+    let firsts = left.cast_unsigned().min(texels.len() as u32 - 2);
     let mut pairs = [[0; 2]; 16];
-    for (pair, &first) in pairs.iter_mut().zip(&firsts) {
+    for (pair, &first) in pairs.iter_mut().zip(in_memory(&firsts).as_slice()) {
         pair.copy_from_slice(&texels[first as usize..first as usize + 2]);
     }
     let (low, high) = pairs.as_flattened().split_at(16);

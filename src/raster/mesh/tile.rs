@@ -4,12 +4,12 @@ use fearless_simd::prelude::*;
 
 use super::accumulator::Accumulator;
 use super::claims::{Claim, Claims};
-use super::coverage::{BLOCKS, BlockSweep, FOUR_SAMPLES, Sweep, TILE, block_origin};
+use super::coverage::{BLOCKS, FOUR_SAMPLES, Sweep, TILE, block_origin, is_hidden};
 use super::even::{even_blocks, even_tile, is_even};
 use super::fragments::Face;
 use super::lanes::{Floats, Mask, floats, raised, set_bits};
 use super::lighting::Lighting;
-use super::triangles::{SUBPIXELS, Triangle, Triangles};
+use super::triangles::{SUBPIXELS, Triangle, Triangles, prefetch_after};
 use crate::base::color::Pixel;
 use crate::model3d::{Alpha, Bounds};
 use crate::raster::sprite::Row;
@@ -20,10 +20,11 @@ type Samples<T> = [T; FOUR_SAMPLES.len()];
 /// Draws a triangle into a block's reversed depths, at the pixels where it is `solid`. It gives the samples that it
 /// takes, as a [`Claim`] has them.
 #[inline(always)]
-fn draw<S: Simd>(sweep: &Sweep<S>, over: &BlockSweep<S>, solid: Mask<S>, held: &mut Samples<Floats<S>>) -> u64 {
+fn draw<S: Simd>(sweep: &Sweep<S>, block: usize, solid: Mask<S>, held: &mut Samples<Floats<S>>) -> u64 {
+    let over = sweep.block(block);
     let mut taken = 0;
     for (sample, offset) in FOUR_SAMPLES.into_iter().enumerate() {
-        let (nearer, reversed_depth) = sweep.sample(over, offset, held[sample]);
+        let (nearer, reversed_depth) = sweep.sample(&over, offset, held[sample]);
         held[sample] = raised(held[sample], reversed_depth, nearer & solid);
         taken |= (nearer & solid).to_bitmask() << (16 * sample);
     }
@@ -126,6 +127,7 @@ impl<S: Simd> Tile<S> {
         let mut alpha = Alpha::Opaque;
         self.farthest.fill(0.0);
         for (place, &triangle) in list.iter().enumerate() {
+            prefetch_after(simd, list, place);
             // `farthest` is costly to keep exact, so it catches up only between batches of triangles.
             let own_batch = Some((triangle.surface, triangle.faces_eye));
             if batch != own_batch {
@@ -134,29 +136,34 @@ impl<S: Simd> Tile<S> {
                 self.refresh_farthest(stale);
                 stale = 0;
             }
-            let holes = match alpha {
-                Alpha::Opaque => None,
-                Alpha::Mask(cutoff) => Some((Face::new(triangles, triangle, origin), cutoff)),
-                Alpha::Blend => {
-                    translucent.push(triangle);
-                    continue;
-                }
-            };
+            if alpha == Alpha::Blend {
+                translucent.push(triangle);
+                continue;
+            }
+            if is_hidden(simd, triangle, origin, &self.farthest) {
+                continue;
+            }
+            Face::prefetch(simd, triangles, triangle);
             let sweep = Sweep::new(simd, triangle, origin);
+            let likely = set_bits(sweep.likely_blocks(&self.farthest));
             let claims = self.claims.room();
             let mut count = 0;
-            for block in set_bits(sweep.likely_blocks(&self.farthest)) {
-                let over = sweep.block(block);
-                let held = &mut self.reversed_depth[block];
-                let samples = match &holes {
-                    Some((face, cutoff)) => {
-                        draw(&sweep, &over, face.alpha(face.weights(simd, block)).simd_ge(*cutoff), held)
-                    }
-                    None => draw(&sweep, &over, Mask::splat(simd, true), held),
-                };
+            let mut claim = |block: usize, samples: u64| {
                 claims[count % BLOCKS] = Claim { samples, place: place as u32, block: block as u32 };
                 count += usize::from(samples != 0);
                 stale |= u64::from(samples != 0) << block;
+            };
+            // Each case has its own loop, so that a solid triangle makes nothing ready for holes.
+            if let Alpha::Mask(cutoff) = alpha {
+                let face = Face::new(triangles, triangle, origin);
+                for block in likely {
+                    let solid = face.alpha(face.weights(simd, block)).simd_ge(cutoff);
+                    claim(block, draw(&sweep, block, solid, &mut self.reversed_depth[block]));
+                }
+            } else {
+                for block in likely {
+                    claim(block, draw(&sweep, block, Mask::splat(simd, true), &mut self.reversed_depth[block]));
+                }
             }
             self.claims.keep(count);
             self.touched[place] = count as u8;
@@ -275,7 +282,6 @@ impl<S: Simd> Tile<S> {
         has_translucent: bool,
         accumulator: &mut Accumulator<'a>,
     ) {
-        Face::prefetch(triangles, self.claims.places().map(|place| list[place]));
         for claims in self.claims.by_triangle() {
             let face = Face::new(triangles, list[claims[0].place as usize], origin);
             for claim in claims {

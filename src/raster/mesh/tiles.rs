@@ -7,6 +7,46 @@ use glam::Vec2;
 use super::coverage::TILE;
 use crate::base::geometry::PixelRect;
 
+/// The first and last tiles of a rectangle of them.
+#[derive(Clone, Copy)]
+pub struct TileSpan {
+    left: u16,
+    top: u16,
+    right: u16,
+    bottom: u16,
+}
+
+impl TileSpan {
+    /// `extent` is the first and last pixels: left, top, right and bottom.
+    #[inline(always)]
+    pub fn under(extent: [u16; 4]) -> Self {
+        let [left, top, right, bottom] = extent;
+        let side = TILE as u16;
+        Self { left: left / side, top: top / side, right: right / side, bottom: bottom / side }
+    }
+
+    pub fn around(spans: &[Self]) -> Self {
+        let mut all = Self { left: u16::MAX, top: u16::MAX, right: 0, bottom: 0 };
+        for span in spans {
+            all.left = all.left.min(span.left);
+            all.top = all.top.min(span.top);
+            all.right = all.right.max(span.right);
+            all.bottom = all.bottom.max(span.bottom);
+        }
+        all
+    }
+
+    #[inline(always)]
+    pub fn crosses(self, band: u16) -> bool {
+        (self.top <= band) & (band <= self.bottom)
+    }
+
+    #[inline(always)]
+    pub fn columns(self) -> Range<usize> {
+        usize::from(self.left)..usize::from(self.right) + 1
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct TileSet {
     pub columns: usize,
@@ -29,10 +69,9 @@ impl TileSet {
         !self.members.contains(&true)
     }
 
-    /// `extent` is the first and last pixels: left, top, right and bottom.
     #[inline(always)]
-    pub fn add(&mut self, extent: [u16; 4]) {
-        let [left, top, right, bottom] = extent.map(|side| usize::from(side) / TILE);
+    pub fn add(&mut self, span: TileSpan) {
+        let [left, top, right, bottom] = [span.left, span.top, span.right, span.bottom].map(usize::from);
         // Nearly every triangle lies within two tiles each way, and loops so short could not be predicted.
         if right - left <= 1 && bottom - top <= 1 {
             for band in [top, bottom] {

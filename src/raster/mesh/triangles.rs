@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::coverage::TILE;
+use fearless_simd::Simd;
+
+use super::prefetch::prefetch;
 use super::projection::Projection;
 use super::scene::View;
 use super::surface::Surface;
+use super::tiles::TileSpan;
 
 /// Fixed-point steps in a pixel.
 pub const SUBPIXELS: i32 = 64;
@@ -42,47 +45,26 @@ pub struct Triangles<'a> {
 
 pub struct Batch {
     pub triangles: Vec<Triangle>,
-    /// For each triangle, the first and last rows of tiles that it touches; and the same for each run, and for all.
-    bands: Vec<[u16; 2]>,
-    run_bands: Vec<[u16; 2]>,
-    all_bands: [u16; 2],
-    /// The first and last columns of tiles that any touches.
-    all_columns: [u16; 2],
+    /// The tiles that each triangle may touch; and the same for each run, and for all. They are apart from the
+    /// triangles, so that sorting reads little memory.
+    pub spans: Vec<TileSpan>,
+    run_spans: Vec<TileSpan>,
+    whole_span: TileSpan,
     /// The bits of the greatest reversed depth, which are in the same order as it is.
     nearest: u32,
 }
 
 impl Batch {
     pub fn of(triangles: Vec<Triangle>) -> Self {
-        let bands: Vec<[u16; 2]> = triangles
-            .iter()
-            .map(|triangle| [triangle.extent[1] / TILE as u16, triangle.extent[3] / TILE as u16])
-            .collect();
-        let run_bands: Vec<[u16; 2]> = bands.chunks(RUN).map(span_of).collect();
-        let all_bands = span_of(&run_bands);
-        let mut all_columns = [u16::MAX, 0];
+        let spans: Vec<TileSpan> = triangles.iter().map(|triangle| TileSpan::under(triangle.extent)).collect();
+        let run_spans: Vec<TileSpan> = spans.chunks(RUN).map(TileSpan::around).collect();
+        let whole_span = TileSpan::around(&run_spans);
         let mut nearest = 0;
         for triangle in &triangles {
-            all_columns = [all_columns[0].min(triangle.extent[0]), all_columns[1].max(triangle.extent[2])];
             nearest = nearest.max(triangle.nearest.max(0.0).to_bits());
         }
-        Self {
-            triangles,
-            bands,
-            run_bands,
-            all_bands,
-            all_columns: all_columns.map(|side| side / TILE as u16),
-            nearest,
-        }
+        Self { triangles, spans, run_spans, whole_span, nearest }
     }
-}
-
-fn span_of(bands: &[[u16; 2]]) -> [u16; 2] {
-    let mut span = [u16::MAX, 0];
-    for &[top, bottom] in bands {
-        span = [span[0].min(top), span[1].max(bottom)];
-    }
-    span
 }
 
 impl<'a> Triangles<'a> {
@@ -101,13 +83,11 @@ impl<'a> Triangles<'a> {
     /// For each tile of a row, the triangles that may touch it, if it is `wanted`.
     pub fn by_tile(&self, band: usize, wanted: &[bool]) -> Vec<Vec<&'a Triangle>> {
         let found = self.in_band(band as u16, wanted);
-        let columns =
-            |triangle: &Triangle| usize::from(triangle.extent[0]) / TILE..usize::from(triangle.extent[2]) / TILE + 1;
-        // The lists' lengths are found first. That loop has no branch, so it fetches many triangles from memory at once.
+        // The lists' lengths are found first, so that none has to grow.
         let mut changes = vec![0; wanted.len() + 1];
-        for triangle in &found {
-            changes[columns(triangle).start] += 1;
-            changes[columns(triangle).end] -= 1;
+        for (_, span) in &found {
+            changes[span.columns().start] += 1;
+            changes[span.columns().end] -= 1;
         }
         let mut tiles = Vec::with_capacity(wanted.len());
         let mut length: isize = 0;
@@ -115,8 +95,8 @@ impl<'a> Triangles<'a> {
             length += change;
             tiles.push(Vec::with_capacity(if is_wanted { length as usize } else { 0 }));
         }
-        for triangle in found {
-            for column in columns(triangle) {
+        for (triangle, span) in found {
+            for column in span.columns() {
                 if wanted[column] {
                     tiles[column].push(triangle);
                 }
@@ -126,28 +106,36 @@ impl<'a> Triangles<'a> {
     }
 
     /// The triangles that may touch the `wanted` tiles of a row.
-    fn in_band(&self, band: u16, wanted: &[bool]) -> Vec<&'a Triangle> {
-        let crosses = |[top, bottom]: [u16; 2]| (top <= band) & (band <= bottom);
+    fn in_band(&self, band: u16, wanted: &[bool]) -> Vec<(&'a Triangle, TileSpan)> {
         let mut found = Vec::new();
-        for batch in self.batches.iter().filter(|batch| crosses(batch.all_bands)) {
-            let [left, right] = batch.all_columns.map(usize::from);
-            if !wanted[left..=right].contains(&true) {
+        for batch in &self.batches {
+            if !batch.whole_span.crosses(band) || !wanted[batch.whole_span.columns()].contains(&true) {
                 continue;
             }
-            for (run, &run_bands) in batch.run_bands.iter().enumerate() {
-                if !crosses(run_bands) {
+            let mut kept = [(&batch.triangles[0], batch.whole_span); RUN];
+            let runs = batch.triangles.chunks(RUN).zip(batch.spans.chunks(RUN));
+            for ((triangles, spans), run_span) in runs.zip(&batch.run_spans) {
+                if !run_span.crosses(band) {
                     continue;
                 }
                 // Every triangle is written, and is kept by counting it. A branch here could not be predicted.
-                let mut kept = [&batch.triangles[0]; RUN];
                 let mut count = 0;
-                for (triangle, &own) in batch.triangles[run * RUN..].iter().zip(&batch.bands[run * RUN..]).take(RUN) {
-                    kept[count % RUN] = triangle;
-                    count += usize::from(crosses(own));
+                for (triangle, &span) in triangles.iter().zip(spans) {
+                    kept[count % RUN] = (triangle, span);
+                    count += usize::from(span.crosses(band));
                 }
                 found.extend_from_slice(&kept[..count]);
             }
         }
         found
+    }
+}
+
+/// Starts to fetch a triangle that is a little further down a tile's `list` than `place`.
+#[inline(always)]
+pub fn prefetch_after<S: Simd>(simd: S, list: &[&Triangle], place: usize) {
+    const AHEAD: usize = 6;
+    if let Some(&later) = list.get(place + AHEAD) {
+        prefetch(simd, std::slice::from_ref(later), 0);
     }
 }
