@@ -65,7 +65,14 @@ fn initialise() {
 }
 
 fn encoder_failed(name: &str, cause: ffmpeg_next::Error) -> Error {
-    let message = format!("the {name} encoder failed: {cause}; check the free memory and the FFmpeg libraries");
+    let message = match cause {
+        // OpenH264 has a buffer of a fixed size for each frame, and libav has no name for its overflow.
+        ffmpeg_next::Error::Unknown if name == OPENH264 => format!(
+            "the {name} encoder failed on a frame with more noise or fine detail than it can hold at this quality; \
+             give a higher CRF, such as 30, or choose another codec"
+        ),
+        _ => format!("the {name} encoder failed: {cause}; check the free memory and the FFmpeg libraries"),
+    };
     Error::new(ErrorKind::Environment, message)
 }
 
