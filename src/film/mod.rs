@@ -1,6 +1,7 @@
 //! A checked film: its frames, its poses, and the files that it renders to.
 
 mod cache;
+mod finish;
 mod format;
 mod frame_set;
 mod image;

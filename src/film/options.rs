@@ -70,7 +70,8 @@ macro_rules! named {
 }
 
 named! {
-    /// A balance of speed, size and fidelity. The pixels that are drawn are the same in each.
+    /// A balance of speed, size and fidelity. The pixels that are drawn are the same in each, except that a large
+    /// draft in the default H.264 is drawn roughly.
     Quality("quality") {
         /// `draft`: the quickest, for checking timing.
         Draft = "draft",

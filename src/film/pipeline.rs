@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::cache::{Entry, EntryWriter, Packet, Store};
+use super::finish::Finish;
 use super::job::Job;
 use super::pending::folder_for;
 use super::segments::{self, Worker};
@@ -38,9 +39,9 @@ pub trait Segmented: Sync {
     /// Whatever decides a segment's bytes, besides its pixels, their size and rate, and the renderer.
     fn settings(&self) -> Result<Digest, Error>;
 
-    /// The size at which it wants the frames of a film of `size`.
-    fn drawn_size(&self, size: [u32; 2]) -> [u32; 2] {
-        size
+    /// How finely it wants the frames of a film of this size drawn.
+    fn finish(&self, _size: [u32; 2]) -> Finish {
+        Finish::Full
     }
 
     /// Roughly the memory that encoding one segment takes, for each pixel of a frame.
@@ -198,7 +199,7 @@ fn keys(job: &Job, format: &dyn Segmented, segments: &[&[u32]]) -> Result<Vec<Di
     let rate = job.film.frame_rate();
     let mut settings = renderer_key();
     settings.add(&job.film.size).add(&[rate.numerator(), rate.denominator()]);
-    segments::keys(job, segments, format.drawn_size(job.film.size), settings.add(&format.settings()?).finish())
+    segments::keys(job, segments, format.finish(job.film.size), settings.add(&format.settings()?).finish())
 }
 
 /// Each different segment, with its key and the frames of its twins. The short ones come last, so that the
@@ -215,7 +216,7 @@ fn distinct<'a>(keys: &[Digest], segments: &[&'a [u32]]) -> Vec<(Digest, &'a [u3
 
 fn encode(job: &Job, format: &dyn Segmented, store: &Store, tasks: &[Task]) -> Result<Vec<(Digest, Entry)>, Error> {
     let encoders = job.film.workers_within(job.options.memory, format.bytes_per_pixel())?;
-    let worker = || Worker::new(job, format.drawn_size(job.film.size), format.pixel_format());
+    let worker = || Worker::new(job, format.finish(job.film.size), format.pixel_format());
     let done = job.share_out(tasks, encoders.min(format.most_encoders()), worker, |worker, task| match *task {
         Task::Sound(sound, pieces) => sound.encode(job, pieces, store),
         Task::Segment { key, frames, twins } => {

@@ -10,6 +10,8 @@ pub struct Playhead<'a> {
     film: &'a Film,
     /// Of the frames that its draw lists are for.
     size: [u32; 2],
+    /// Moving art is sampled from masters even if the scene does not ask for that.
+    pub(super) always_reuses_art: bool,
     compiled: Vec<(usize, Stage)>,
 }
 
@@ -19,7 +21,7 @@ impl<'a> Playhead<'a> {
     }
 
     pub fn at_size(film: &'a Film, size: [u32; 2]) -> Self {
-        Self { film, size, compiled: Vec::new() }
+        Self { film, size, always_reuses_art: false, compiled: Vec::new() }
     }
 
     /// The stage that shows the film's `frame`, and that frame's index within it. Where two shots
@@ -34,7 +36,9 @@ impl<'a> Playhead<'a> {
         let index = match self.compiled.iter().position(|(own, _)| *own == shot) {
             Some(index) => index,
             None => {
-                self.compiled.push((shot, film.scene.stage(shot)));
+                let mut stage = film.scene.stage(shot);
+                stage.reuses_art |= self.always_reuses_art;
+                self.compiled.push((shot, stage));
                 self.compiled.len() - 1
             }
         };

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Shard;
+use super::finish::{Finish, Reel};
 use super::job::Job;
-use super::{Playhead, Shard};
 use crate::base::digest::{Digest, Digester};
 use crate::base::error::Error;
 use crate::raster::{Canvas, Painter, PixelFormat};
@@ -51,23 +52,24 @@ pub fn share<'a>(segments: &[&'a [u32]], Shard { index, count }: Shard) -> Vec<&
 }
 
 /// For each segment, a digest of `settings` and of what its frames show, but not of where it lies in the film.
-pub fn keys(job: &Job, segments: &[&[u32]], size: [u32; 2], settings: Digest) -> Result<Vec<Digest>, Error> {
+pub fn keys(job: &Job, segments: &[&[u32]], finish: Finish, settings: Digest) -> Result<Vec<Digest>, Error> {
     // Neighbours stay together so that a shot is compiled once, but not so many that one long shot holds up the rest.
     let shots = segments.chunk_by(|a, b| job.film.shot_at(a[0]) == job.film.shot_at(b[0]));
     let runs: Vec<_> = shots.flat_map(|shot| shot.chunks(8)).collect();
-    let key = |playhead: &mut Playhead, frames: &[u32]| {
+    let key = |reel: &mut Reel, frames: &[u32]| {
+        reel.start_segment();
         let mut digester = Digester::default();
         for &frame in frames {
             job.check_not_stopped()?;
-            digester.add(&playhead.draw_list(frame));
+            digester.add(&reel.draw_list(frame));
         }
         Ok(digester.add(&settings).finish())
     };
     let keys = job.share_out(
         &runs,
         usize::MAX,
-        || Playhead::at_size(job.film, size),
-        |playhead, run| run.iter().map(|frames| key(playhead, frames)).collect::<Result<Vec<_>, _>>(),
+        || Reel::new(job.film, finish),
+        |reel, run| run.iter().map(|frames| key(reel, frames)).collect::<Result<Vec<_>, _>>(),
     );
     job.film.check_assets()?;
     Ok(keys?.concat())
@@ -76,13 +78,13 @@ pub fn keys(job: &Job, segments: &[&[u32]], size: [u32; 2], settings: Digest) ->
 /// One thread's means of drawing.
 pub struct Worker<'a> {
     pub job: &'a Job<'a>,
-    playhead: Playhead<'a>,
+    reel: Reel<'a>,
     painter: Painter,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job, size: [u32; 2], format: PixelFormat) -> Self {
-        Self { job, playhead: Playhead::at_size(job.film, size), painter: Painter::new(size, format) }
+    pub fn new(job: &'a Job, finish: Finish, format: PixelFormat) -> Self {
+        Self { job, reel: Reel::new(job.film, finish), painter: Painter::new(finish.size_of(job.film), format) }
     }
 
     /// Draws `frames` in turn, handing each to `take` with whether it may differ from the last one
@@ -92,9 +94,10 @@ impl<'a> Worker<'a> {
         frames: &[u32],
         mut take: impl FnMut(u32, &Canvas, bool) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.reel.start_segment();
         for &frame in frames {
             self.job.check_not_stopped()?;
-            let changed = self.job.film.paint(&mut self.painter, self.playhead.draw_list(frame))?;
+            let changed = self.job.film.paint(&mut self.painter, self.reel.draw_list(frame))?;
             take(frame, self.painter.canvas(), changed || frame == frames[0])?;
             self.job.progress.frame_done();
         }

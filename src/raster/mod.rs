@@ -16,6 +16,7 @@ mod list;
 mod master;
 pub mod mesh;
 mod mix;
+mod nearness;
 mod painter;
 mod silhouette;
 mod sprite;

@@ -76,6 +76,14 @@ impl Silhouette {
         Some((own, Self { of: picture.clone(), corner, is_cut, copies, color, size }))
     }
 
+    /// Whether the two have the same colour, and the same reach and offset to within an eighth of a pixel.
+    pub(super) fn is_styled_like(&self, other: &Self) -> bool {
+        let mut pairs = self.copies.as_flattened().iter().zip(other.copies.as_flattened());
+        self.color == other.color
+            && self.copies.len() == other.copies.len()
+            && pairs.all(|(own, theirs)| own.abs_diff(*theirs) <= 256 / 8)
+    }
+
     #[inline(always)]
     pub(super) fn rasterise(&self, source: &Sprite, buffer: Vec<Pixel>) -> Sprite {
         let [width, height] = self.size;

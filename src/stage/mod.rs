@@ -68,7 +68,7 @@ pub struct Stage {
     background: Color,
     grain: Option<Grain>,
     /// Vector art that has begun to move is sampled from a master.
-    reuses_art: bool,
+    pub reuses_art: bool,
     entities: Arc<[Entity]>,
     /// Parents come first, and the camera is the root.
     pub nodes: Arc<[Node]>,

@@ -53,6 +53,59 @@ fn a_held_frame_decodes_to_exactly_the_one_before_and_costs_a_few_bytes() {
     }
 }
 
+/// A square that drifts right by a quarter of a pixel in each frame, through three segments.
+fn drifting() -> Project {
+    let project = Project::new();
+    let drift = "{kind: tween, target: a, property: x, to: 7.5, duration: 30f, easing: linear}";
+    let shot = format!("{{duration: 30f, entities: [{{id: a, kind: prop, file: red.svg}}], actions: [{drift}]}}");
+    project.write("s.yaml", format!("{{pegbar: 1, fps: 3, size: [720, 720], shots: [{shot}]}}"));
+    project
+}
+
+/// How far across a 720-pixel frame the middle of its ink lies.
+fn middle_of(frame: &[u8]) -> f64 {
+    let mut moment = 0.0;
+    let mut ink = 0.0;
+    for y in 340..380 {
+        for x in 330..400 {
+            let own = f64::from(frame[y * 720 + x].abs_diff(frame[0]));
+            moment += own * x as f64;
+            ink += own;
+        }
+    }
+    moment / ink
+}
+
+#[test]
+fn a_large_draft_puts_off_slight_moves_and_keeps_up_with_the_film() {
+    let project = drifting();
+    project.run("render s.yaml -o s.y4m", 0);
+    let drawn = frames(&project, "s.y4m", 30);
+    let held_at = |quality: &str| {
+        project.run(&format!("render s.yaml --quality {quality}"), 0);
+        let decoded = frames(&project, "s.mp4", 30);
+        for frame in 0..30 {
+            let lag = middle_of(&drawn[frame]) - middle_of(&decoded[frame]);
+            assert!(lag.abs() < 1.25, "frame {frame} at {quality} quality lags by {lag} pixels");
+        }
+        decoded.windows(2).filter(|pair| pair[0] == pair[1]).count()
+    };
+    assert!(held_at("draft") >= 18);
+    assert_eq!(held_at("standard"), 0);
+}
+
+#[test]
+fn a_large_draft_is_the_same_on_any_threads_and_shares_no_segment_with_another_quality() {
+    let project = drifting();
+    project.run("render s.yaml --quality draft --threads 1 --no-cache -o alone.mp4", 0);
+    project.run("render s.yaml", 0);
+    let entries = super::cache::entries(&project).len();
+    project.run("render s.yaml --quality draft --shard 1/2", 0);
+    project.run("render s.yaml --quality draft --threads 3", 0);
+    assert!(project.read("s.mp4") == project.read("alone.mp4"));
+    assert_eq!(super::cache::entries(&project).len(), 2 * entries);
+}
+
 #[test]
 fn frames_are_numbered_with_no_gap() {
     let project = fitful("[64, 48]");

@@ -26,17 +26,23 @@ fn enlarge_plane(plane: &[u8], width: usize, doubled: &mut [u8]) {
         let near = &plane[y / 2 * width..][..width];
         let far = &plane[neighbour * width..][..width];
         for (sum, (&near, &far)) in sums[1..].iter_mut().zip(near.iter().zip(far)) {
-            *sum = 3 * u16::from(near) + u16::from(far);
+            *sum = three_to_one(near.into(), far.into());
         }
         sums[0] = sums[1];
         sums[width + 1] = sums[width];
         let around = sums.iter().zip(&sums[1..]).zip(&sums[2..]);
         for (pair, ((&left, &own), &right)) in row.as_chunks_mut::<2>().0.iter_mut().zip(around) {
-            let first = (3 * own + left + 8) >> 4;
-            let second = (3 * own + right + 8) >> 4;
+            let first = three_to_one(own, left).wrapping_add(8) >> 4;
+            let second = three_to_one(own, right).wrapping_add(8) >> 4;
             *pair = (first | second << 8).to_le_bytes();
         }
     }
+}
+
+/// It cannot overflow, and a check for that would keep the loops from being vectorised.
+#[inline(always)]
+fn three_to_one(near: u16, far: u16) -> u16 {
+    near.wrapping_mul(3).wrapping_add(far)
 }
 
 #[cfg(test)]

@@ -25,6 +25,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::rate::FrameRate;
 use crate::film::Codec;
 use crate::film::cache::EntryWriter;
+use crate::film::finish::Finish;
 use crate::film::job::Job;
 use crate::film::mix::Mix;
 use crate::film::pending::resolved;
@@ -102,11 +103,11 @@ impl Segmented for Video {
         Ok(digester.finish())
     }
 
-    fn drawn_size(&self, size: [u32; 2]) -> [u32; 2] {
+    fn finish(&self, size: [u32; 2]) -> Finish {
         /// A smaller picture is quick enough already, and has no detail to spare.
         const LEAST_HALVED: u32 = 720;
         let can_halve = size.iter().all(|&side| side >= LEAST_HALVED && side % 4 == 0);
-        if self.recipe.may_draw_small && can_halve { size.map(|side| side / 2) } else { size }
+        if self.recipe.may_be_rough && can_halve { Finish::Rough } else { Finish::Full }
     }
 
     fn bytes_per_pixel(&self) -> u64 {

@@ -30,8 +30,8 @@ pub struct Recipe {
     pub is_intra: bool,
     /// Its stream has one reference and no reordering, so pegbar can write the held frames itself.
     pub skips_held_frames: bool,
-    /// Its frames may be drawn at half size and enlarged.
-    pub may_draw_small: bool,
+    /// Its frames may be drawn roughly, at half size, and enlarged.
+    pub may_be_rough: bool,
     /// A generous estimate of one encoder's memory, with the frames being drawn for it.
     pub bytes_per_pixel: u64,
 }
@@ -53,7 +53,7 @@ impl Recipe {
             options: vec![("threads", "1".into())],
             is_intra: matches!(codec, Codec::ProRes | Codec::ProRes4444 | Codec::Ffv1),
             skips_held_frames: false,
-            may_draw_small: false,
+            may_be_rough: false,
             bytes_per_pixel,
         };
         let is_tuned_by_user = options.crf.is_some() || options.encoder_preset.is_some();
@@ -74,7 +74,7 @@ impl Recipe {
             Codec::H264 if options.quality != Quality::Final && !is_tuned_by_user => {
                 let is_draft = options.quality == Quality::Draft;
                 let (preset, tuning) = if is_draft { X264_DRAFT } else { X264_STANDARD };
-                Self { skips_held_frames: true, may_draw_small: is_draft, ..recipe(Pixel::YUV420P, 50) }
+                Self { skips_held_frames: true, may_be_rough: is_draft, ..recipe(Pixel::YUV420P, 50) }
                     .with("preset", preset)
                     .with("x264-params", format!("{X264_PARAMS}:{X264_IN_ORDER}:{tuning}"))
             }
