@@ -79,7 +79,7 @@ pub struct Stage {
     background: Color,
     grain: Option<Grain>,
     /// Vector art that has begun to move is sampled from a master.
-    reuses_art: bool,
+    pub reuses_art: bool,
     keeps_text_legible: bool,
     duration: f64,
     /// It is only being measured, so it has no speech, life or springs.

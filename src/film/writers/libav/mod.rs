@@ -25,6 +25,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::rate::FrameRate;
 use crate::film::Codec;
 use crate::film::cache::EntryWriter;
+use crate::film::finish::Finish;
 use crate::film::job::Job;
 use crate::film::mix::Mix;
 use crate::film::pending::resolved;
@@ -65,7 +66,14 @@ fn initialise() {
 }
 
 fn encoder_failed(name: &str, cause: ffmpeg_next::Error) -> Error {
-    let message = format!("the {name} encoder failed: {cause}; check the free memory and the FFmpeg libraries");
+    let message = match cause {
+        // OpenH264 has a buffer of a fixed size for each frame, and libav has no name for its overflow.
+        ffmpeg_next::Error::Unknown if name == OPENH264 => format!(
+            "the {name} encoder failed on a frame with more noise or fine detail than it can hold at this quality; \
+             give a higher CRF, such as 30, or choose another codec"
+        ),
+        _ => format!("the {name} encoder failed: {cause}; check the free memory and the FFmpeg libraries"),
+    };
     Error::new(ErrorKind::Environment, message)
 }
 
@@ -95,11 +103,11 @@ impl Segmented for Video {
         Ok(digester.finish())
     }
 
-    fn drawn_size(&self, size: [u32; 2]) -> [u32; 2] {
+    fn finish(&self, size: [u32; 2]) -> Finish {
         /// A smaller picture is quick enough already, and has no detail to spare.
         const LEAST_HALVED: u32 = 720;
         let can_halve = size.iter().all(|&side| side >= LEAST_HALVED && side % 4 == 0);
-        if self.recipe.may_draw_small && can_halve { size.map(|side| side / 2) } else { size }
+        if self.recipe.may_be_rough && can_halve { Finish::Rough } else { Finish::Full }
     }
 
     fn bytes_per_pixel(&self) -> u64 {
