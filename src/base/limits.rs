@@ -120,6 +120,18 @@ pub const MODEL_BYTES: u64 = 8 << 30;
 pub const TEXTURE_PIXELS: u64 = 2_000_000_000;
 /// The magnitude of a position, a scale or a morph's weight in any pose. Its cube still fits an `f32`.
 pub const MODEL_NUMBER: f32 = 1e12;
+/// Expressions in a VRM, or in a VRM animation.
+pub const EXPRESSIONS: usize = 10_000;
+/// Morphs and materials that a VRM's expressions change, summed over them.
+pub const EXPRESSION_BINDS: usize = 1_000_000;
+/// Node constraints in a VRM.
+pub const CONSTRAINTS: usize = 10_000;
+/// Spring bones in a VRM, and colliders for them.
+pub const SPRING_JOINTS: usize = 10_000;
+/// The colliders of each spring bone, summed over a VRM's.
+pub const SPRING_PAIRS: usize = 1_000_000;
+/// The magnitude of a weight, a length, an angle or a force in a VRM's tables.
+pub const VRM_NUMBER: f64 = 1e6;
 /// Streams that are joined end to end in one sound file.
 pub const SOUND_PARTS: usize = 10_000;
 /// The length of one sound file.

@@ -131,6 +131,13 @@ impl Expressions {
         sum
     }
 
+    /// Each look in force, with its weight.
+    pub fn looks(&self, time: f64) -> Vec<(Look, f64)> {
+        let mut looks = Vec::new();
+        self.visit_active(0, self.by_start.len(), time, &mut |own| looks.push((own.look, own.weight(time))));
+        looks
+    }
+
     /// `is_drawn` says whether the rig has mouths in a form.
     pub fn mouth_forms(&self, time: f64, speaking: bool, is_drawn: impl Fn(&str) -> bool) -> Forms {
         self.strongest_forms(time, is_drawn, |expression| speaking || expression.shapes_resting_mouth)

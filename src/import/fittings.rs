@@ -51,7 +51,7 @@ pub fn read(fields: &Fields, rig: &Rig, context: &Context) -> Fittings {
 }
 
 /// `false` takes away a spring that the rig has.
-fn spring(node: &Node, context: &Context) -> Result<Option<Spring>, Diagnostic> {
+pub fn spring(node: &Node, context: &Context) -> Result<Option<Spring>, Diagnostic> {
     if node.boolean() == Ok(false) {
         return Ok(None);
     }

@@ -37,13 +37,20 @@ impl Deref for Shaped<'_> {
 impl Asset {
     /// Takes out an outline of this model, with no `bulk` yet. The clips go with it.
     pub fn take_outline(&mut self) -> Self {
+        Self { clips: std::mem::take(&mut self.clips), ..self.outline() }
+    }
+
+    /// As `take_outline`, with no clips.
+    pub(super) fn outline(&self) -> Self {
         Self {
             nodes: self.nodes.clone(),
             meshes: self.meshes.iter().map(Mesh::outline).collect(),
             skins: self.skins.clone(),
             materials: Vec::new(),
             morphs: self.morphs.clone(),
-            clips: std::mem::take(&mut self.clips),
+            clips: Vec::new(),
+            avatar: self.avatar.clone(),
+            restyling: None,
             joints: self.joints.clone(),
             visibility: self.visibility.clone(),
             looks: OnceLock::new(),
@@ -54,6 +61,9 @@ impl Asset {
 
     /// If it cannot be loaded, its meshes stay empty, and the film fails before it lets a frame out.
     pub fn shaped(&self) -> Shaped<'_> {
+        if let Some(restyling) = &self.restyling {
+            return restyling.base.shaped();
+        }
         match self.bulk.as_ref().and_then(|bulk| bulk.shaped.get()) {
             Some(asset) => Shaped::Loaded(asset),
             None => Shaped::Resident(self),
@@ -62,13 +72,17 @@ impl Asset {
 
     /// The model as it is drawn, if this is only its outline. One that cannot be loaded has no meshes.
     pub fn painted(&self) -> Option<Arc<Self>> {
+        if let Some(restyling) = &self.restyling {
+            return Some(Arc::new(restyling.painted()));
+        }
         let painted = self.bulk.as_ref()?.painted.get();
         Some(painted.unwrap_or_else(|| Arc::new(Self::new(Vec::new()))))
     }
 
     /// What its film's pool holds of it. The two may be one.
     pub fn members(&self) -> impl Iterator<Item = Arc<dyn Member>> {
-        self.bulk.iter().flat_map(|bulk| [bulk.shaped.member(), bulk.painted.member()]).flatten()
+        let owner = self.restyling.as_ref().map_or(self, |restyling| &restyling.base);
+        owner.bulk.iter().flat_map(|bulk| [bulk.shaped.member(), bulk.painted.member()]).flatten()
     }
 
     /// They keep whatever is loaded of it in memory.

@@ -1,6 +1,7 @@
 //! What a model looks like, for the cache. Clips and rest poses reach a frame only through its
 //! [`WorldPose`], so editing one clip of a file leaves the shots that play the others alone.
 
+use super::avatar::{MaterialChange, Restyling};
 use super::model::{Influences, MorphTarget, Skin};
 use super::{Alpha, Asset, Bounds, Map, Material, Mesh, Texture, WorldPose, Wrap};
 use crate::base::digest::{Digester, Digestible, digestible, identified, identified_by_address};
@@ -16,6 +17,7 @@ impl Digestible for Asset {
             rest_bounds,
             is_cuboid,
             looks,
+            restyling,
             nodes: _,
             morphs: _,
             clips: _,
@@ -23,9 +25,24 @@ impl Digestible for Asset {
             has_guessed_joints: _,
             visibility: _,
             declared_roles: _,
+            avatar: _,
             why_unseen: _,
             bulk: _,
         } = self;
+        if let Some(Restyling { base, changes }) = restyling {
+            digester.add("restyled").add(&**base).add(&changes.len());
+            for (material, change, share) in changes {
+                digester.add(material).add(share);
+                match change {
+                    MaterialChange::Color(color) => digester.add("color").add(color),
+                    MaterialChange::Emission(color) => digester.add("emission").add(color),
+                    MaterialChange::Texture { scale, offset } => {
+                        digester.add("texture").add(&scale.extend(0.0)).add(&offset.extend(0.0))
+                    }
+                };
+            }
+            return;
+        }
         // An asset is in many frames, so its digest is worked out once and kept.
         digester.add(looks.get_or_init(|| match self.painted() {
             Some(painted) => Digester::default().add(&*painted).finish(),

@@ -3,6 +3,7 @@
 //!
 //! A [`LocalPose`] gives a [`WorldPose`], and that deforms meshes. Each step is pure.
 
+pub mod avatar;
 mod bounds;
 mod bulk;
 pub mod clip;

@@ -1,10 +1,11 @@
 //! The one form that every model file becomes.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+use super::avatar::{Avatar, Restyling};
 use super::clip::{Clip, Target};
 use super::pose::{LocalPose, Trs};
 use super::role::Mapping;
@@ -28,6 +29,9 @@ pub struct Asset {
     pub rest_bounds: Bounds,
     /// The roles that the file itself gives its bones, as a VRM does.
     pub declared_roles: Mapping,
+    pub avatar: Arc<Avatar>,
+    /// The model that it stands for in one frame, and how expressions have changed that one's materials.
+    pub restyling: Option<Restyling>,
     /// It is a solid box that fills its bounds.
     pub is_cuboid: bool,
     /// Why none of a file's meshes can ever show, if that is so.
@@ -209,6 +213,8 @@ impl Asset {
             visibility: Visibility::default(),
             rest_bounds: Bounds::EMPTY,
             declared_roles: Mapping::default(),
+            avatar: Arc::default(),
+            restyling: None,
             is_cuboid: false,
             why_unseen: None,
             looks: OnceLock::new(),
@@ -269,6 +275,13 @@ impl Asset {
         targets
             .filter_map(|target| if let Target::Morph(morph) = target { shaped[morph] } else { target.node() })
             .collect()
+    }
+
+    /// Several meshes may each have a morph of one name.
+    pub fn morphs_called(&self, name: &str) -> Vec<usize> {
+        let named = (0..self.morphs.len()).filter(|&morph| self.morphs[morph].name == name);
+        let numbered = self.avatar.numbered_morphs.iter().filter(|(_, numbered)| numbered == name);
+        named.chain(numbered.map(|&(morph, _)| morph)).collect()
     }
 
     /// Whether `name` is that of the mesh, or of the node that holds it.

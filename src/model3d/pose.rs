@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{Asset, Bounds, Mesh, deform};
 
@@ -27,6 +27,10 @@ impl Trs {
 pub struct LocalPose {
     pub nodes: Vec<Trs>,
     pub morphs: Vec<f32>,
+    /// The weight of each of a VRM's expressions. They reach the morphs when its face is posed.
+    pub expressions: Vec<f32>,
+    /// Where a clip has the eyes look: degrees to the left of the way that the head faces, and down.
+    pub sight: Vec2,
     /// The nodes that hide themselves.
     pub hidden: BTreeSet<usize>,
     /// Moves the whole model in its own space, to remove or keep a clip's root motion.
@@ -48,7 +52,9 @@ impl LocalPose {
     pub fn rest(asset: &Asset) -> Self {
         let nodes = asset.nodes.iter().map(|node| node.rest).collect();
         let morphs = asset.morphs.iter().map(|morph| morph.rest).collect();
-        Self { nodes, morphs, hidden: asset.visibility.hidden.clone(), offset: Vec3::ZERO, floor: 0.0 }
+        let expressions = vec![0.0; asset.avatar.expressions.len()];
+        let hidden = asset.visibility.hidden.clone();
+        Self { nodes, morphs, expressions, sight: Vec2::ZERO, hidden, offset: Vec3::ZERO, floor: 0.0 }
     }
 
     /// Moves `share` of the way to `other`, turning each node along the short arc.
@@ -71,6 +77,10 @@ impl LocalPose {
         for (own, other) in self.morphs.iter_mut().zip(&other.morphs) {
             *own += (other - *own) * share;
         }
+        for (own, other) in self.expressions.iter_mut().zip(&other.expressions) {
+            *own += (other - *own) * share;
+        }
+        self.sight = self.sight.lerp(other.sight, share);
         // A node cannot be half hidden, so it changes halfway.
         if share >= 0.5 {
             self.hidden.retain(|&node| !chosen(node));

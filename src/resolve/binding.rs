@@ -88,7 +88,7 @@ pub fn paint_leader(node: NodeId, path: &Named, cast: &Cast) -> Result<NodeId, D
 
 /// Several meshes may each have a morph of one name, and those move together.
 pub fn morph_tracks(asset: &Asset, name: &str) -> Vec<Track> {
-    (0..asset.morphs.len()).filter(|&morph| asset.morphs[morph].name == name).map(Track::Morph).collect()
+    asset.morphs_called(name).into_iter().map(Track::Morph).collect()
 }
 
 fn bind_in_3d(entity: &Entity, name: &str, place: &Place) -> Result<Binding, Diagnostic> {

@@ -18,6 +18,10 @@ pub fn endings(stage: &Stage, time: f64) -> Vec<(NodeId, Restore)> {
         for mood in stage.moods(root).filter(|mood| mood.start < time) {
             carry(Restore::Mood(Expression { start: -limits::SECONDS, ..mood.clone() }));
         }
+        let swings = stage.bone_swings(root, time);
+        if !swings.is_empty() {
+            carry(Restore::Swings(swings));
+        }
         let Some(cues) = stage.body_cues(root) else { continue };
         if let Some(&seat) = cues.score.seat.latest(time).filter(|seat| seat.weight > 0.0) {
             carry(Restore::Seat(seat));
@@ -72,6 +76,7 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
         }
         Restore::Attention(Pinned { value, path }) => cues.life.attending = pinned(*value, path),
         &Restore::Swing(bob) => cues.swinging.push((node.part?, bob)),
+        Restore::Swings(swings) => performance.acting[entity].swinging.clone_from(swings),
         Restore::Property(..) | Restore::Swap { .. } | Restore::Morph { .. } | Restore::PaintAfter(_) => {}
     }
     Some(())

@@ -13,8 +13,7 @@ use crate::face::{fitting, lipsync};
 use crate::input::Named;
 use crate::motion::presets::{Preset, SpeechPulse};
 use crate::rig2d::face::mouth_of;
-use crate::rig3d::mouth::Mouth;
-use crate::scene::model::{Action, Effect, Play};
+use crate::scene::model::{Action, Effect, Play, Solid};
 use crate::stage::three_d::acting::{ClipPlay, latest};
 
 /// Seconds over which a model starts and stops gesturing. Lines closer than twice this are one speech.
@@ -71,12 +70,19 @@ fn give_line(
     };
     let is_character = cast.entities[entity].character().is_some();
     if let Some((look, intensity)) = line.written.emotion {
-        if !is_character && !line.is_carried {
+        let solid = cast.entities[entity].solid();
+        if is_character || solid.is_some_and(|solid| solid.face().can_emote()) {
+            let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
+            performance.faces[entity].expressions.push(emotion);
+        } else if !line.is_carried {
             let message = format!("`{}` has no face to show this line's emotion", speaker.name);
-            pass.report.add(speaker.place.warning(message, "remove the emotion, or give the line to a character"));
+            let help = if solid.and_then(Solid::as_model).is_some_and(|model| model.drives_whole_face) {
+                "remove the emotion, or name its morphs in the model's `face`, such as `face: {happy: Smile}`"
+            } else {
+                "remove the emotion, or give the line to a character"
+            };
+            pass.report.add(speaker.place.warning(message, help));
         }
-        let emotion = Expression { look, intensity, start, end, blend: DEFAULT_BLEND, shapes_resting_mouth: false };
-        performance.faces[entity].expressions.push(emotion);
     }
 
     let speech = speech(line, pass.settings.rate.fps());
@@ -89,14 +95,22 @@ fn give_line(
     } else if let Some(figure) = cast.solid(node) {
         let model = &figure.solid.model;
         let acting = &mut performance.acting[entity];
-        if acting.mouth.is_none() {
-            acting.mouth = Mouth::of(&model.asset);
+        let own = figure.solid.as_model();
+        let in_full = own.is_some_and(|own| own.drives_whole_face);
+        let has_mouth = figure.solid.face().has_mouth(in_full);
+        // A model with `face: false` is known to have none.
+        let is_faceless = own.and_then(|own| own.face.as_ref()).is_some_and(|face| face.is_blank());
+        if in_full && !has_mouth && !is_faceless && !line.is_carried && acting.speeches.is_empty() {
+            let message = format!("`{}` speaks, but its mouth cannot be found", speaker.name);
+            let help =
+                "give the model `face: {mouth_open: MORPH}` or `face: {jaw: BONE}`; or `face: false` if it has none";
+            pass.report.add(speaker.place.warning(message, help));
         }
         acting.speeches.insert(acting.speeches.partition_point(|other| other.start <= start), speech);
         if model.humanoid.is_ok() && line.written.gestures {
             speaking.talks.push(Talk { entity, start, end });
         }
-        if model.humanoid.is_err() && acting.mouth.is_none() {
+        if model.humanoid.is_err() && !has_mouth {
             speaking.pulses.extend(pulse(line, ""));
         }
     } else {

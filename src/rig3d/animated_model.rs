@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::collider::Collider;
+use super::face::Face;
 use super::humanoid::{Act, Body, Humanoid, NotHumanoid, retarget, retarget_root_motion};
 use super::stride::Stride;
+use super::vrm_animation;
 use crate::base::diagnostic::choice_help;
 use crate::model3d::clip::{Clip, Curve, Target};
 use crate::model3d::model::Node;
@@ -22,6 +24,7 @@ pub struct AnimatedModel {
     /// Its file's first, then those that it has borrowed, then the acts that none of those is named for.
     pub clips: Vec<Playable>,
     collider: OnceLock<Arc<Collider>>,
+    face: OnceLock<Arc<Face>>,
 }
 
 #[derive(Clone)]
@@ -79,7 +82,7 @@ impl AnimatedModel {
         let clips =
             asset.clips.iter().enumerate().map(|(index, clip)| Playable::of(clip, Origin::Own(index))).collect();
         let humanoid = Humanoid::new(&asset, roles).map(Arc::new);
-        let mut model = Self { asset, humanoid, clips, collider: OnceLock::new() };
+        let mut model = Self { asset, humanoid, clips, collider: OnceLock::new(), face: OnceLock::new() };
         model.add_acts();
         model
     }
@@ -114,8 +117,10 @@ impl AnimatedModel {
         let twin = |node: &Node| if node.name.starts_with('#') { None } else { named.get(node.name.as_str()).copied() };
         let twins: Vec<Option<usize>> = lender.asset.nodes.iter().map(twin).collect();
         // Clips are retargeted between two humanoids of different skeletons, and otherwise bound by name.
+        // The face of a VRM animation is keyed on nodes that no model has, so it is never bound.
+        let keys_a_face = lender.asset.avatar.keys_a_face();
         let rigs = match (&lender.humanoid, &self.humanoid) {
-            (Ok(from), Ok(to)) if !self.has_skeleton_of(lender, &twins) => Some((from, to)),
+            (Ok(from), Ok(to)) if keys_a_face || !self.has_skeleton_of(lender, &twins) => Some((from, to)),
             _ => None,
         };
         let mut borrowed = Vec::new();
@@ -132,8 +137,12 @@ impl AnimatedModel {
                             .any(|bone| lender.asset.is_within(bone, node))
                     };
                     let binds = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_role);
-                    (playable, binds)
+                    let moves_digit = |node| lender.asset.avatar.digits.iter().any(|digit| digit.node == node);
+                    let is_vrm_animation = lender.asset.avatar.animation.is_some();
+                    let moves_digits = clip.curves.iter().filter_map(|curve| curve.target.node()).any(moves_digit);
+                    (playable, binds || keys_a_face || (is_vrm_animation && moves_digits))
                 }
+                None if keys_a_face => (Playable::of(clip, Origin::Retargeted(lender.clone(), index)), true),
                 None => {
                     let bound = Arc::new(self.bind(clip, &lender.asset, &twins));
                     (Playable::of(&bound, Origin::Bound(bound.clone())), !bound.curves.is_empty())
@@ -212,11 +221,16 @@ impl AnimatedModel {
             Origin::Act(act) => {
                 posed(&|body| act.perform(body, (time / self.clips[clip].duration).clamp(0.0, 1.0) as f32))
             }
-            Origin::Retargeted(lender, index) => posed(&|body| {
-                if let Some(source) = lender.body(lender.sample(*index, time)) {
-                    retarget(&source, body);
-                }
-            }),
+            Origin::Retargeted(lender, index) => {
+                let theirs = lender.sample(*index, time);
+                let mut pose = posed(&|body| {
+                    if let Some(source) = lender.body(theirs.clone()) {
+                        retarget(&source, body);
+                    }
+                });
+                vrm_animation::transfer(&lender.asset, &theirs, self, &mut pose);
+                pose
+            }
         }
     }
 
@@ -276,6 +290,11 @@ impl AnimatedModel {
 
     pub fn collider(&self) -> &Arc<Collider> {
         self.collider.get_or_init(|| Arc::new(Collider::of(&self.asset)))
+    }
+
+    /// The face that its file shows it to have.
+    pub fn face(&self) -> &Arc<Face> {
+        self.face.get_or_init(|| Arc::new(Face::of(&self.asset, self.humanoid.as_deref().ok())))
     }
 
     /// Of a humanoid's bind pose, or anything else's rest pose. Never 0.

@@ -1,13 +1,15 @@
-//! What moves a 3D model: playing and mixing clips, humanoids, IK and ragdolls. Each step is pure.
+//! What moves a 3D model: playing and mixing clips, humanoids, IK, faces, springs and ragdolls. Each step is pure.
 
 pub mod animated_model;
 mod collider;
+pub mod face;
 pub mod humanoid;
 mod lookup;
 mod mixing;
-pub mod mouth;
 mod ragdoll;
+pub mod springs;
 mod stride;
+mod vrm_animation;
 
 pub use animated_model::AnimatedModel;
 pub use collider::{Collider, Ground, Obstacle, ground_under};

@@ -10,6 +10,7 @@ use super::{BodyCues, Stage};
 use crate::base::geometry::Rect;
 use crate::face::expression::Expression;
 use crate::motion::property::Property;
+use crate::motion::spring::Bob;
 use crate::motion::values::FlatValues;
 
 impl Stage {
@@ -84,7 +85,14 @@ impl Stage {
 
     /// The expressions of the entity `root` that have no end.
     pub fn moods(&self, root: NodeId) -> impl Iterator<Item = &Expression> {
-        self.actor_of(root).and_then(|actor| actor.face.as_ref()).into_iter().flat_map(|face| face.expressions.moods())
+        let flat = self.actor_of(root).and_then(|actor| actor.face.as_ref());
+        let of_model = self.layer3d.iter().flat_map(move |layer3d| layer3d.moods(self, root));
+        flat.into_iter().flat_map(|face| face.expressions.moods()).chain(of_model)
+    }
+
+    /// How the bones of the model `root` are swinging at `time`. Life is left out, since it is at rest at a cut.
+    pub fn bone_swings(&self, root: NodeId, time: f64) -> Vec<(usize, Bob)> {
+        self.layer3d.as_ref().map(|layer3d| layer3d.swings(self, root, time)).unwrap_or_default()
     }
 
     /// The value of a 3D node's property at `time`.

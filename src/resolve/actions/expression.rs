@@ -1,4 +1,4 @@
-//! `expression` gives a character's face a look.
+//! `expression` gives a character's or a model's face a look.
 
 use super::{Afterwards, wording};
 use super::{Outcome, Perform, Wait};
@@ -12,7 +12,18 @@ impl Perform for Expression {
         let &Self { look, intensity, duration, blend, is_whole } = self;
         let node = cue.node()?;
         let cast = pass.cast;
-        let Some(entity) = cast.whole_entity(node).filter(|&entity| cast.entities[entity].character().is_some()) else {
+        let entity = match cast.solid(node) {
+            Some(figure) if figure.solid.as_model().is_some() => {
+                if figure.solid.face().is_blank() {
+                    let message = format!("`{}` has no face that pegbar can find", cue.target.name);
+                    let help = "name its morphs in the model's `face`, such as `face: {happy: Smile}`";
+                    return Err(cue.target.place.error(message, help));
+                }
+                Some(figure.entity)
+            }
+            _ => cast.whole_entity(node).filter(|&entity| cast.entities[entity].character().is_some()),
+        };
+        let Some(entity) = entity else {
             let message = format!("`{}` is not a character", cast.node(node).path);
             return Err(cue.target.place.error(message, "aim an expression at a character's id"));
         };

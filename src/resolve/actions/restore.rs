@@ -36,7 +36,13 @@ impl Perform for Restore {
                     performance.timeline.set(node, Track::PaintAfter, cue.start, other.0 as f64, cue.list_order());
                 }
             }
-            Self::Mood(_) | Self::Seat(_) | Self::Reach(..) | Self::Look(_) | Self::Attention(_) | Self::Swing(_) => {
+            Self::Mood(_)
+            | Self::Seat(_)
+            | Self::Reach(..)
+            | Self::Look(_)
+            | Self::Attention(_)
+            | Self::Swing(_)
+            | Self::Swings(_) => {
                 carried::restore(self, cue, cast, performance);
             }
             Self::Morph { name, weight } => {

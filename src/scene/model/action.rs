@@ -349,6 +349,8 @@ pub enum Restore {
     /// Whom it is listening or speaking to.
     Attention(Pinned<Spot>),
     Swing(Bob),
+    /// How a model's bones are swinging, in order of node.
+    Swings(Vec<(usize, Bob)>),
 }
 
 /// Something with a spot in it. Nodes are numbered afresh in each shot, so the path of the spot's node goes with it.

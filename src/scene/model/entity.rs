@@ -17,7 +17,9 @@ use crate::raster::mesh::Toon;
 use crate::rig2d::fittings::Fittings;
 use crate::rig2d::rig::Rig;
 use crate::rig3d::AnimatedModel;
+use crate::rig3d::face::Face;
 use crate::rig3d::humanoid::Gaze;
+use crate::rig3d::springs::Sprung;
 
 /// The target that stands for the flat camera.
 pub const ROOT: &str = "root";
@@ -134,6 +136,11 @@ pub struct Model {
     pub ik: Ik,
     /// How much it moves unbidden, from 0 to 2. The shot decides, when absent.
     pub life: Option<f64>,
+    /// Its file decides, when absent.
+    pub face: Option<Arc<Face>>,
+    /// Its eyes lead a look, it speaks with its lips or a jaw's bone too, and an author's morph outranks a line.
+    pub drives_whole_face: bool,
+    pub springs: Vec<Sprung>,
 }
 
 #[derive(Clone)]
@@ -316,6 +323,9 @@ impl Default for Model {
             shadow_floor: false,
             is_collider: false,
             ik: Ik::default(),
+            face: None,
+            drives_whole_face: false,
+            springs: Vec::new(),
         }
     }
 }
@@ -328,6 +338,10 @@ impl Solid {
     /// In metres, or in scene pixels on the flat stage, before its `scale`.
     pub fn height(&self) -> f64 {
         (self.model.height() * self.fit).into()
+    }
+
+    pub fn face(&self) -> &Face {
+        self.as_model().and_then(|model| model.face.as_ref()).unwrap_or_else(|| self.model.face())
     }
 
     pub fn as_model(&self) -> Option<&Model> {

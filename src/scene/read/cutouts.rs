@@ -43,7 +43,7 @@ const PLACING: &[Key] = &[
     key("style", style::ENTITY_SHAPE, "Its own outline and shadow."),
 ];
 
-const SPRING: Shape = Shape::Either(&[
+pub const SPRING: Shape = Shape::Either(&[
     Shape::Word(|| words(&Spring::NAMED)),
     Shape::Boolean,
     Shape::Uniform("Spring", || fittings::SPRING_KEYS.into(), &Shape::Number),

@@ -25,6 +25,9 @@ pub struct Defaults {
     pub life: f64,
     /// `continue` also carries moods, gazes, held acts and springs.
     pub carries_acting: bool,
+    /// A model's eyes lead its looks, and its lips or its jaw's bone speak. A mouth that cannot be found is a warning,
+    /// and a VRM's unsound table is an error.
+    pub drives_whole_faces: bool,
     /// A flat turn goes through the rig's views, where otherwise it squashes the figure.
     pub turns_through_views: bool,
     /// A flat walk plants its feet and faces its way.
@@ -49,6 +52,7 @@ pub const FORMAT_1: Defaults = Defaults {
     reuses_art: false,
     life: 0.0,
     carries_acting: false,
+    drives_whole_faces: false,
     turns_through_views: false,
     plants_walks: false,
     backdrops_have_floors: false,
@@ -62,6 +66,7 @@ const FORMAT_2: Defaults = Defaults {
     reuses_art: true,
     life: 1.0,
     carries_acting: true,
+    drives_whole_faces: true,
     turns_through_views: true,
     plants_walks: true,
     backdrops_have_floors: true,

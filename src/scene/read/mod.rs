@@ -10,6 +10,7 @@ mod cutouts;
 pub mod defaults;
 pub mod dialogue;
 pub mod entity;
+mod faces;
 mod film;
 mod floor;
 mod gestures;

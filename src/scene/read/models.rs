@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::context::Context;
-use super::cutouts::PLACE;
+use super::cutouts::{PLACE, SPRING};
 use super::entity::COMMON;
 use super::values::{LIFE, SIDE, life, opaque_color, or_null, side};
-use super::{puppet, solids};
+use super::{faces, puppet, solids};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::builtin::mannequin::{Build, Hair, Mannequin};
@@ -55,6 +55,8 @@ pub static MODEL: KeyTable = KeyTable {
             key("hide", Shape::NAMES, "Meshes to leave out."),
             key("shadow_floor", Shape::Boolean, "An unseen floor that shows its shadow."),
             key("humanoid", HUMANOID, "Corrects which bone has which role."),
+            key("face", faces::FACE, "The morphs and bones that make each shape of its face."),
+            key("springs", Shape::Entries(&SPRING), "Bones that lag, overshoot and come to rest."),
             key("ik", Shape::Map(&IK), "Its feet and its neck."),
             key("collider", Shape::Boolean, "Feet stand on it, and ragdolls fall against it."),
         ],
@@ -135,6 +137,9 @@ pub fn model(fields: &Fields, context: &Context) -> Option<EntityKind> {
         own.hidden.extend(context.report.ok(meshes_called(node, &model.asset)).unwrap_or_default());
     }
     own.ik = fields.get("ik").and_then(|node| ik(node, &model, context)).unwrap_or_default();
+    own.face = fields.get("face").and_then(|node| faces::face(node, &model, context));
+    own.drives_whole_face = context.defaults.drives_whole_faces || own.face.is_some();
+    own.springs = faces::springs(fields, &model, context);
     let fit = height.map_or(1.0, |height| height / model.height());
     if let Some(file) = fields.get("file") {
         check_seen(&model.asset, fit, &file.place, context);
@@ -262,10 +267,9 @@ fn ik(node: &Node, model: &AnimatedModel, context: &Context) -> Option<Ik> {
 /// The model at `path`, loaded once.
 fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Arc<AnimatedModel>> {
     let load = || {
-        Some(AnimatedModel::new(
-            Arc::new(import::model::load_pooled(path, named_at, context.files, context.report)?),
-            &[],
-        ))
+        let asset = import::model::load_pooled(path, named_at, context.files, context.report)?;
+        faces::check_vrm(&asset, &path.display().to_string(), named_at, context);
+        Some(AnimatedModel::new(Arc::new(asset), &[]))
     };
     context.assets.models.get_or_load(identity(path), load)
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::face::expression::Expression;
 use crate::face::speech::Speech;
-use crate::rig3d::mouth::Mouth;
+use crate::motion::spring::Bob;
 use crate::rig3d::{Fall, Limpness, Stride};
 use crate::stage::BodyCues;
 use crate::stage::tree::NodeId;
@@ -26,7 +26,8 @@ pub struct Acting {
     pub points: [Vec<(f64, Aim)>; 2],
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
-    pub mouth: Option<Mouth>,
+    /// How its bones were swinging when an earlier shot ended, in order of node.
+    pub swinging: Vec<(usize, Bob)>,
     /// These two are gathered as a cut-out's are, and are put here as the shot is compiled.
     pub body: BodyCues,
     pub expressions: Vec<Expression>,

@@ -67,6 +67,12 @@ impl Layer3d {
         let joints = world_pose.joints(asset).into_iter().map(|(name, at)| (name, precise(at)));
         described.push(("joints".into(), PoseValue::Points(joints.collect())));
 
+        if solid.as_model().is_some_and(|model| model.drives_whole_face) {
+            for (expression, &weight) in asset.avatar.expressions.iter().zip(&pose.expressions) {
+                described.push((format!("expression.{}", expression.name), PoseValue::Number(weight.into())));
+            }
+        }
+
         // Only a humanoid has roles and a gaze.
         if let Some(body) = solid.model.body(pose) {
             let mut roles = Vec::new();

@@ -193,10 +193,11 @@ impl Layer3d {
                 let height = unseen_floor(playing, stage, time, &eye);
                 shadow_floor = Some((height / framing.pixel).round() * framing.pixel + 0.0);
             }
+            let pose = playing.pose(time);
             let figure = Figure {
                 card: None,
-                asset: solid.asset().clone(),
-                placement: playing.world_pose(&playing.pose(time), time, Posing::Shown, Some(&eye)),
+                asset: solid.asset().restyled(&pose.expressions),
+                placement: playing.world_pose(&pose, time, Posing::Shown, Some(&eye)),
                 hidden: solid.hidden_meshes().to_vec(),
                 toon: solid.toon().map(|toon| Toon { outline: toon.outline * zoom, ..toon }),
                 casts_shadow: !is_floor,

@@ -6,8 +6,10 @@ use super::Layer3d;
 use super::acting::ClipPlay;
 use super::performer::Posing;
 use crate::base::geometry::Rect;
+use crate::face::expression::Expression;
 use crate::model3d::Bounds;
 use crate::motion::property::Property;
+use crate::motion::spring::Bob;
 use crate::rig3d::Capsule;
 use crate::scene::model::Grip;
 use crate::stage::Stage;
@@ -68,6 +70,16 @@ impl Layer3d {
     /// The values of the solid that `hold` has, and its grip. The result is `None` if the held thing is flat.
     pub fn held_values(&self, stage: &Stage, hold: &Hold, time: f64) -> Option<(Vec<(Property, f64)>, Grip)> {
         Some(self.playing(stage, hold.held)?.held_values(hold, time))
+    }
+
+    /// A model's expressions that have no end.
+    pub fn moods<'a>(&'a self, stage: &'a Stage, node: NodeId) -> impl Iterator<Item = &'a Expression> {
+        self.playing(stage, node).into_iter().flat_map(|playing| playing.moods())
+    }
+
+    /// How a model's bones are swinging at `time`.
+    pub fn swings(&self, stage: &Stage, node: NodeId, time: f64) -> Vec<(usize, Bob)> {
+        self.playing(stage, node).map(|playing| playing.swings(time)).unwrap_or_default()
     }
 
     pub fn endings(&self, stage: &Stage, time: f64) -> Vec<ModelEnding> {

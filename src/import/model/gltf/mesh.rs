@@ -14,16 +14,37 @@ use crate::import::model::source::{Flaw, Source};
 use crate::model3d::model::{Morph, MorphTarget};
 use crate::model3d::{Asset, Mesh};
 
-/// Adds the meshes of `node`, which is `place` among the asset's nodes, and their morphs.
-pub fn add(asset: &mut Asset, node: &json::Node, place: usize, buffers: &Buffers, source: &Source) -> Result<(), Flaw> {
+/// Adds the meshes of `node`, which is `place` among the asset's nodes, and their morphs. Those that are
+/// named only in a primitive, as in VRM 0, are put in `numbered` with the name that they would otherwise have.
+pub fn add(
+    asset: &mut Asset,
+    node: &json::Node,
+    place: usize,
+    numbered: &mut Vec<(usize, String)>,
+    buffers: &Buffers,
+    source: &Source,
+) -> Result<(), Flaw> {
     let Some(index) = node.mesh else { return Ok(()) };
     let own = item(&buffers.root.meshes, index, "mesh")?;
     let name = own.name.clone().unwrap_or_else(|| asset.nodes[place].name.clone());
     let first_morph = asset.morphs.len();
-    let extras: Value = own.extras.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    let names_in = |extras: &json::Extras| {
+        let mut extras: Value = serde_json::from_str(extras.as_ref()?.get()).ok()?;
+        extras.get_mut("targetNames").map(Value::take)
+    };
+    let names = names_in(&own.extras).unwrap_or_default();
+    let primitive_names = own.primitives.iter().find_map(|primitive| names_in(&primitive.extras)).unwrap_or_default();
     let weights = node.weights.as_ref().or(own.weights.as_ref());
     for number in 0..morph_count(own) {
-        let name = extras["targetNames"][number].as_str().map_or_else(|| format!("{name}.{number}"), str::to_owned);
+        let by_number = format!("{name}.{number}");
+        let name = match (names[number].as_str(), primitive_names[number].as_str()) {
+            (Some(name), _) => name.into(),
+            (None, Some(name)) if name != by_number => {
+                numbered.push((asset.morphs.len(), by_number));
+                name.into()
+            }
+            _ => by_number,
+        };
         asset
             .morphs
             .push(Morph { name, rest: weights.and_then(|weights| weights.get(number)).copied().unwrap_or(0.0) });

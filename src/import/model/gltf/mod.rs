@@ -14,6 +14,9 @@ mod meshopt;
 mod tidy;
 mod uri;
 mod version;
+mod vrm;
+
+use std::sync::Arc;
 
 use ::gltf::json::{self, Index, Root};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
@@ -23,14 +26,14 @@ use super::source::{Flaw, Source};
 use super::tally::{Count, too_deep};
 use crate::base::limits;
 use crate::model3d::Asset;
+use crate::model3d::avatar::Avatar;
 use crate::model3d::clip::rotation;
 use crate::model3d::model::{Node, Skin};
 use crate::model3d::pose::Trs;
-use crate::model3d::role::{Mapping, Role};
 use buffers::Buffers;
 
 /// Those that are drawn, and those that rightly change nothing in a picture of the model.
-const EXTENSIONS: [&str; 22] = [
+const EXTENSIONS: [&str; 23] = [
     "KHR_draco_mesh_compression",
     "KHR_meshopt_compression",
     "EXT_meshopt_compression",
@@ -48,6 +51,7 @@ const EXTENSIONS: [&str; 22] = [
     "KHR_xmp_json_ld",
     "VRM",
     "VRMC_vrm",
+    "VRMC_vrm_animation",
     "VRMC_springBone",
     "VRMC_node_constraint",
     "VRMC_materials_mtoon",
@@ -85,13 +89,13 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
     asset.materials = material::read_all(root, &buffers, source)?;
     asset.skins = root.skins.iter().map(|own| skin(own, &places, &buffers)).collect::<Result<_, _>>()?;
     asset.joints = asset.skins.iter().flat_map(|skin| skin.0.iter().map(|&(node, _)| node)).collect();
-    asset.declared_roles = vrm_roles(root, &places);
+    let mut numbered_morphs = Vec::new();
     let mut morphs = vec![0..0; root.nodes.len()];
     for index in shown {
         let node = &root.nodes[index];
         let first_morph = asset.morphs.len();
         let first_mesh = asset.meshes.len();
-        mesh::add(&mut asset, node, places[index], &buffers, source)?;
+        mesh::add(&mut asset, node, places[index], &mut numbered_morphs, &buffers, source)?;
         instancing::expand(&mut asset, node, places[index], first_mesh, &buffers)?;
         morphs[index] = first_morph..asset.morphs.len();
     }
@@ -102,22 +106,9 @@ pub fn load(bytes: &[u8], source: &Source) -> Result<Asset, Flaw> {
         .enumerate()
         .map(|(index, own)| animation::read(own, index, &places, &morphs, &buffers, source));
     asset.clips = clips.collect::<Result<_, _>>()?;
+    let avatar = vrm::read(&vrm::File { root, places: &places, morphs: &morphs }, &mut asset)?;
+    asset.avatar = Arc::new(Avatar { numbered_morphs, ..avatar });
     Ok(asset)
-}
-
-/// The bones that a VRM names: by key in version 1, and in a list in version 0.
-fn vrm_roles(root: &Root, places: &[usize]) -> Mapping {
-    let mut mapping = Mapping::default();
-    let extension = |name: &str| root.extensions.as_ref()?.others.get(name);
-    let Some(bones) = extension("VRMC_vrm").or(extension("VRM")).map(|vrm| &vrm["humanoid"]["humanBones"]) else {
-        return mapping;
-    };
-    for (name, role) in Role::vrm_names() {
-        let listed = bones.as_array().and_then(|list| list.iter().find(|bone| bone["bone"] == name));
-        let node = count_in(listed.unwrap_or(&bones[&name]), "node").and_then(|node| places.get(node).copied());
-        mapping[role as usize] = node.or(mapping[role as usize]);
-    }
-    mapping
 }
 
 /// The item that `index` names in `list`.

@@ -74,7 +74,7 @@ impl Playing<'_> {
     }
 
     /// The point to look at on `subject`: the bone that it names, a figure's eyes, or a thing's middle.
-    fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
+    pub(super) fn sight_of(self, subject: Subject, time: f64) -> Vec3 {
         if let Subject::Node(node, bone) = subject
             && let Some(other) = self.layer3d.playing(self.stage, node)
         {
@@ -97,7 +97,7 @@ impl Playing<'_> {
     }
 
     /// The subject that `list` has the figure attend to at `time`, if that is near enough.
-    fn subject_of(self, list: &[Attention], time: f64) -> Option<Subject> {
+    pub(super) fn subject_of(self, list: &[Attention], time: f64) -> Option<Subject> {
         let attention = latest(list, time, |attention| attention.start)?;
         let subject = attention.subject?;
         let Some(within) = attention.within else { return Some(subject) };

@@ -7,11 +7,13 @@
 //! A model on the flat stage acts in a space of its own, in scene pixels with y up.
 
 mod attention;
+mod face;
 mod footwork;
 mod held;
 mod intent;
 mod limp;
 mod playback;
+mod springs;
 
 use std::sync::OnceLock;
 
@@ -20,6 +22,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use super::acting::{Acting, Pivot, latest};
 use super::camera::Eye;
 use super::{Layer3d, point, values_at};
+use crate::face::expression::Expressions;
 use crate::model3d::{Bounds, LocalPose, WorldPose};
 use crate::motion::Easing;
 use crate::motion::curve::last_step;
@@ -39,6 +42,7 @@ pub struct Performer {
     pub solid: Solid,
     pub step_hz: Option<f64>,
     acting: Acting,
+    expressions: Expressions,
     baked: Baked,
 }
 
@@ -55,6 +59,7 @@ struct Baked {
     turns: OnceLock<Vec<f32>>,
     gazes: OnceLock<Vec<Gaze>>,
     footwork: OnceLock<footwork::Footwork>,
+    springs: OnceLock<Option<springs::Springs>>,
 }
 
 /// A performer in its shot.
@@ -67,7 +72,8 @@ pub struct Playing<'a> {
 
 impl Performer {
     pub fn new(node: NodeId, solid: Solid, step_hz: Option<f64>, acting: Acting) -> Self {
-        Self { node, solid, step_hz, acting, baked: Baked::default() }
+        let expressions = Expressions::new(acting.expressions.clone());
+        Self { node, solid, step_hz, acting, expressions, baked: Baked::default() }
     }
 }
 
@@ -246,15 +252,17 @@ impl Playing<'_> {
         self.after_falls(self.own.acting.limps.len(), time)
     }
 
-    /// The pose that is drawn: the settled one, with looks, pointing and speech.
+    /// The settled pose, with looks and pointing.
+    fn body_pose(self, time: f64) -> LocalPose {
+        self.own.solid.model.adjust(self.settled(time), |body| self.attend(body, time))
+    }
+
+    /// The pose that is drawn: the body's, and then its face, its constraints and its springs, in VRM's order.
     pub fn pose(self, time: f64) -> LocalPose {
-        let mut pose = self.own.solid.model.adjust(self.settled(time), |body| self.attend(body, time));
-        let acting = &self.own.acting;
-        if let Some(mouth) = &acting.mouth
-            && let Some(speech) = latest(&acting.speeches, time, |speech| speech.start)
-        {
-            mouth.speak(speech, time, &mut pose.morphs);
-        }
+        let mut pose = self.body_pose(time);
+        self.pose_face(&mut pose, time);
+        pose.constrain(self.own.solid.asset());
+        self.swing_springs(&mut pose, time);
         pose
     }
 
