@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::{assert_no_failures, own};
 
 /// The library's modules. Each may name only those before it. `review` is a facade over the others.
-const LIBRARY: [&str; 20] = [
+const LIBRARY: [&str; 21] = [
     "base",
     "input",
     "motion",

@@ -66,7 +66,7 @@ struct Shown {
 fn show_with(project: Project, glb: &Glb, scene: &str) -> Shown {
     project.write("m.glb", glb.bytes());
     let film = project.film(scene);
-    let frames = poses(&film, &format!("0-{}", film.frame_count() - 1));
+    let frames = poses(&film, "0-");
     Shown { film, frames, _project: project }
 }
 
