@@ -21,6 +21,10 @@ pub fn endings(stage: &Stage, time: f64) -> Vec<(NodeId, Restore)> {
         for mood in stage.moods(root).filter(|mood| mood.start < time) {
             carry(Restore::Mood(Expression { start: -limits::SECONDS, ..mood.clone() }));
         }
+        let swings = stage.bone_swings(root, time);
+        if !swings.is_empty() {
+            carry(Restore::Swings(swings));
+        }
         let Some(cues) = stage.body_cues(root) else { continue };
         if let Some(&seat) = cues.score.seat.latest(time).filter(|seat| seat.weight > 0.0) {
             carry(Restore::Seat(seat));
@@ -104,6 +108,7 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
         | Restore::Swap { .. }
         | Restore::Morph { .. }
         | Restore::PaintAfter(_) => {}
+        Restore::Swings(swings) => performance.acting[entity].swinging.clone_from(swings),
     }
     Some(())
 }

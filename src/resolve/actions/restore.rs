@@ -42,7 +42,8 @@ impl Perform for Restore {
             | Self::Look(_)
             | Self::Attention(_)
             | Self::Watch(..)
-            | Self::Swing(_) => {
+            | Self::Swing(_)
+            | Self::Swings(_) => {
                 carried::restore(self, cue, cast, performance);
             }
             &Self::Turn(bone, property, value) => {

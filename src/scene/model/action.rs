@@ -368,6 +368,8 @@ pub enum Restore {
     Swing(Bob),
     /// A bone of a model, one of its angles, and the degrees of that.
     Turn(usize, Property, f64),
+    /// How a model's bones are swinging, in order of node.
+    Swings(Vec<(usize, Bob)>),
 }
 
 /// Something with a spot in it. Nodes are numbered afresh in each shot, so the path of the spot's node goes with it.

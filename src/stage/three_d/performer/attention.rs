@@ -97,7 +97,7 @@ impl Playing<'_> {
     }
 
     /// The subject that `list` has the figure attend to at `time`, if that is near enough.
-    fn subject_of(self, list: &[Attention], time: f64) -> Option<Subject> {
+    pub(super) fn subject_of(self, list: &[Attention], time: f64) -> Option<Subject> {
         let attention = latest(list, time, |attention| attention.start)?;
         let subject = attention.subject?;
         let Some(within) = attention.within else { return Some(subject) };
