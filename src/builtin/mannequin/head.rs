@@ -78,9 +78,9 @@ fn hairdo(sculptor: &mut Sculptor, frame: Affine3A, bone: usize, hair: Hair) {
     // How far down it comes at the forehead, over the ears and at the nape, and how full it is.
     let (fringe, ears, nape, fullness) = match hair {
         Hair::Bald => return,
-        Hair::Short => (1.0, 1.52, 2.2, 0.13),
         Hair::Bob => (1.2, 2.3, 2.35, 0.15),
         Hair::Bun => (0.92, 1.55, 2.15, 0.08),
+        _ => (1.0, 1.52, 2.2, 0.13),
     };
     sculptor.surface(Cloth::Hair, frame, Bones(bone, &[]), [ROWS + 1, 48], |row, round| {
         let signed = if round > PI { round - 2.0 * PI } else { round };

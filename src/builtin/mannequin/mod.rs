@@ -1,6 +1,9 @@
 //! The built-in 3D figure, modelled and skinned in code. Lengths are metres on the regular build.
+//!
+//! `body.rs` and `head.rs` are the classic figure, which format 1 shows and which must never change.
 
 mod body;
+mod cartoon;
 mod head;
 mod sculpt;
 
@@ -10,13 +13,35 @@ use sculpt::Sculptor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mannequin {
+    pub style: Style,
     pub build: Build,
     pub hair: Hair,
+    pub clothes: Clothes,
     pub skin: Color,
     pub hair_color: Color,
     pub clothing: Color,
     pub trousers: Color,
     pub shoes: Color,
+    /// Of a tie, a sash, buttons and hair bands.
+    pub accent: Color,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// It has a small head with dots for eyes, one set of clothes and four hairstyles.
+    Classic,
+    Cartoon,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Clothes {
+    Tee,
+    Sweater,
+    Stripes,
+    Hoodie,
+    Jacket,
+    Overalls,
+    Dress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +59,11 @@ pub enum Hair {
     Bob,
     Bun,
     Bald,
+    Curly,
+    Long,
+    Ponytail,
+    Pigtails,
+    Spiky,
 }
 
 /// A build's measurements, as multiples of the regular one's.
@@ -77,21 +107,54 @@ impl Build {
     }
 }
 
+impl Style {
+    pub const NAMED: [(&str, Self); 2] = [("classic", Self::Classic), ("cartoon", Self::Cartoon)];
+}
+
 impl Hair {
-    pub const NAMED: [(&str, Self); 4] =
-        [("short", Self::Short), ("bob", Self::Bob), ("bun", Self::Bun), ("none", Self::Bald)];
+    pub const NAMED: [(&str, Self); 10] = [
+        ("short", Self::Short),
+        ("bob", Self::Bob),
+        ("bun", Self::Bun),
+        ("none", Self::Bald),
+        ("bald", Self::Bald),
+        ("curly", Self::Curly),
+        ("long", Self::Long),
+        ("ponytail", Self::Ponytail),
+        ("pigtails", Self::Pigtails),
+        ("spiky", Self::Spiky),
+    ];
+
+    pub fn is_classic(self) -> bool {
+        matches!(self, Self::Short | Self::Bob | Self::Bun | Self::Bald)
+    }
+}
+
+impl Clothes {
+    pub const NAMED: [(&str, Self); 7] = [
+        ("tee", Self::Tee),
+        ("sweater", Self::Sweater),
+        ("stripes", Self::Stripes),
+        ("hoodie", Self::Hoodie),
+        ("jacket", Self::Jacket),
+        ("overalls", Self::Overalls),
+        ("dress", Self::Dress),
+    ];
 }
 
 impl Default for Mannequin {
     fn default() -> Self {
         Self {
+            style: Style::Classic,
             build: Build::Regular,
+            clothes: Clothes::Sweater,
             hair: Hair::Short,
             skin: Color::hex(0xe0ac85),
             hair_color: Color::hex(0x4a3226),
             clothing: Color::hex(0x3f8f9b),
             trousers: Color::hex(0x3a4460),
             shoes: Color::hex(0x5b4034),
+            accent: Color::hex(0xe2574c),
         }
     }
 }
@@ -106,11 +169,24 @@ enum Cloth {
     Shoes,
     Features,
     Glints,
+    /// Only the cartoon has this and those below.
+    Face,
+    Whites,
+    Trim,
+    /// A darker shade of the top.
+    Seams,
+    Accent,
+}
+
+fn paint(color: Color, roughness: f32) -> Material {
+    Material { roughness, ..Material::plain(color.to_linear().into()) }
 }
 
 impl Mannequin {
     pub fn asset(&self) -> Result<Asset, String> {
-        let paint = |color: Color, roughness| Material { roughness, ..Material::plain(color.to_linear().into()) };
+        if self.style == Style::Cartoon {
+            return cartoon::asset(self);
+        }
         let mut sculptor = Sculptor::new([
             ("skin", paint(self.skin, 0.7)),
             ("hair", paint(self.hair_color, 0.6)),

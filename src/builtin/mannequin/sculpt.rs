@@ -1,4 +1,4 @@
-//! Builds smooth, closed, skinned surfaces.
+//! Builds smooth, skinned surfaces.
 
 use std::f32::consts::{PI, TAU};
 
@@ -18,6 +18,54 @@ pub type Ring = [f32; 4];
 #[derive(Clone, Copy)]
 pub struct Bones<'a>(pub usize, pub &'a [(usize, f32, f32)]);
 
+impl Bones<'_> {
+    fn weights(self, height: f32) -> Vec<(u16, f32)> {
+        let mut weights = vec![(self.0 as u16, 1.0)];
+        for &(bone, middle, distance) in self.1 {
+            let share = ramp(height, middle - distance / 2.0, middle + distance / 2.0);
+            for (_, weight) in &mut weights {
+                *weight *= 1.0 - share;
+            }
+            weights.push((bone as u16, share));
+        }
+        weights
+    }
+}
+
+/// A surface through rings, smoothed between them and closed at both ends.
+pub struct Tube {
+    rings: Vec<Vec4>,
+    roundness: f32,
+}
+
+impl Tube {
+    /// `roundness` is 1 for an ellipse, and less for something squarer.
+    pub fn new(rings: &[Ring], roundness: f32) -> Self {
+        let ring = |index: usize| Vec4::from(rings[index.min(rings.len() - 1)]);
+        // Cutting each corner twice over keeps the curve inside its rings, where a spline would overshoot.
+        let cuts =
+            (0..rings.len() - 1).flat_map(|index| [0.25, 0.75].map(|share| ring(index).lerp(ring(index + 1), share)));
+        let closed = |ring: Vec4| ring * Vec4::new(1.0, 0.0, 0.0, 1.0);
+        Self { rings: [closed(ring(0))].into_iter().chain(cuts).chain([closed(ring(usize::MAX))]).collect(), roundness }
+    }
+
+    fn on_ring(&self, ring: Vec4, angle: f32) -> Vec3 {
+        let squared = |value: f32| libm::powf(value.abs(), self.roundness).copysign(value);
+        let [height, across, deep, ahead] = ring.to_array();
+        let (sin, cos) = libm::sincosf(angle);
+        Vec3::new(across * squared(sin), height, ahead + deep * squared(cos))
+    }
+
+    /// The point that is `lift` off the surface at this height and angle. The rings must rise.
+    pub fn at(&self, height: f32, angle: f32, lift: f32) -> Vec3 {
+        let above = self.rings.partition_point(|ring| ring.x < height).clamp(2, self.rings.len() - 2);
+        let [lower, upper] = [above - 1, above].map(|index| self.on_ring(self.rings[index], angle));
+        let (sin, cos) = libm::sincosf(angle);
+        let outwards = Vec3::new(cos, 0.0, -sin).cross(upper - lower).normalize_or_zero();
+        lower.lerp(upper, (height - lower.y) / (upper.y - lower.y)) + outwards * lift
+    }
+}
+
 pub struct Sculptor {
     asset: Asset,
     /// Of each bone. None is rotated.
@@ -26,7 +74,7 @@ pub struct Sculptor {
 
 impl Sculptor {
     /// In the order of [`Cloth`].
-    pub fn new(cloths: [(&str, Material); 7]) -> Self {
+    pub fn new<const N: usize>(cloths: [(&str, Material); N]) -> Self {
         let mut asset = Asset::new(vec![Node { name: "mannequin".into(), parent: None, rest: Trs::IDENTITY }]);
         for (index, (name, material)) in cloths.into_iter().enumerate() {
             asset.nodes.push(Node { name: name.into(), parent: Some(0), rest: Trs::IDENTITY });
@@ -70,16 +118,8 @@ impl Sculptor {
             let count = if row == 0 || row == rows - 1 { 1 } else { columns };
             for column in 0..count {
                 let local = point(row, TAU * column as f32 / columns as f32);
-                let mut weights = vec![(bones.0 as u16, 1.0)];
-                for &(bone, height, distance) in bones.1 {
-                    let share = ramp(local.y, height - distance / 2.0, height + distance / 2.0);
-                    for (_, weight) in &mut weights {
-                        *weight *= 1.0 - share;
-                    }
-                    weights.push((bone as u16, share));
-                }
                 mesh.positions.push(frame.transform_point3(local));
-                mesh.push_influences(&mut weights, 0);
+                mesh.push_influences(&mut bones.weights(local.y), 0);
             }
         }
         let last = mesh.positions.len() - 1;
@@ -91,13 +131,7 @@ impl Sculptor {
             let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, round)| vertex(row + up, column + round));
             // Beside a pole, one triangle of each pair has no area and is left out.
             for [a, b, c] in [[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c) {
-                let corners = if frame.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
-                let [p, q, r] = corners.map(|corner| mesh.positions[corner]);
-                // A cross product is as long as its triangle is large, which weights each vertex's normal by area.
-                for corner in corners {
-                    mesh.normals[corner] += (q - p).cross(r - p);
-                }
-                mesh.triangles.push(corners.map(|corner| corner as u32));
+                add_triangle(mesh, frame, [a, b, c]);
             }
         }
         for normal in &mut mesh.normals[first..] {
@@ -116,18 +150,79 @@ impl Sculptor {
         roundness: f32,
         rings: &[Ring],
     ) {
-        let ring = |index: usize| Vec4::from(rings[index.min(rings.len() - 1)]);
-        // Cutting each corner twice over keeps the curve inside its rings, where a spline would overshoot.
-        let cuts =
-            (0..rings.len() - 1).flat_map(|index| [0.25, 0.75].map(|share| ring(index).lerp(ring(index + 1), share)));
-        let closed = |ring: Vec4| ring * Vec4::new(1.0, 0.0, 0.0, 1.0);
-        let smooth: Vec<Vec4> = [closed(ring(0))].into_iter().chain(cuts).chain([closed(ring(usize::MAX))]).collect();
-        let squared = |value: f32| libm::powf(value.abs(), roundness).copysign(value);
-        self.surface(cloth, frame, bones, [smooth.len(), columns], |row, angle| {
-            let [height, across, deep, ahead] = smooth[row].to_array();
-            let (sin, cos) = libm::sincosf(angle);
-            Vec3::new(across * squared(sin), height, ahead + deep * squared(cos))
+        self.tube(cloth, frame, bones, columns, &Tube::new(rings, roundness));
+    }
+
+    pub fn tube(&mut self, cloth: Cloth, frame: Affine3A, bones: Bones, columns: usize, tube: &Tube) {
+        self.surface(cloth, frame, bones, [tube.rings.len(), columns], |row, angle| {
+            tube.on_ring(tube.rings[row], angle)
         });
+    }
+
+    /// A stripe round `tube` between two heights. With the tube's own number of columns, it lies evenly on it.
+    pub fn band(
+        &mut self,
+        cloth: Cloth,
+        frame: Affine3A,
+        bones: Bones,
+        columns: usize,
+        tube: &Tube,
+        heights: [f32; 2],
+    ) {
+        let [bottom, top] = heights;
+        let mut points = Vec::new();
+        for height in [bottom, (bottom + top) / 2.0, top] {
+            for column in 0..=columns {
+                // The seam is at the back.
+                points.push(tube.at(height, TAU * column as f32 / columns as f32 - PI, 0.003));
+            }
+        }
+        self.grid(cloth, frame, bones, columns + 1, &points);
+    }
+
+    /// An open sheet of `points` in rows. From its outside, columns run to the right and rows upwards.
+    pub fn grid(&mut self, cloth: Cloth, frame: Affine3A, bones: Bones, columns: usize, points: &[Vec3]) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        let first = mesh.positions.len();
+        for &point in points {
+            mesh.positions.push(frame.transform_point3(point));
+            mesh.push_influences(&mut bones.weights(point.y), 0);
+        }
+        mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
+        for index in 0..points.len() - columns {
+            if (index + 1) % columns != 0 {
+                let corner = first + index;
+                add_triangle(mesh, frame, [corner, corner + 1, corner + columns + 1]);
+                add_triangle(mesh, frame, [corner, corner + columns + 1, corner + columns]);
+            }
+        }
+        for normal in &mut mesh.normals[first..] {
+            *normal = normal.normalize_or(Vec3::Y);
+        }
+    }
+
+    /// Replaces the normals of `cloth` from the vertex `first` on.
+    pub fn set_normals(&mut self, cloth: Cloth, first: usize, normals: impl Iterator<Item = Vec3>) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        mesh.normals.truncate(first);
+        mesh.normals.extend(normals);
+    }
+
+    /// Colours the vertices of `cloth` from `first` on, by where they are.
+    pub fn paint(&mut self, cloth: Cloth, first: usize, color: impl Fn(Vec3) -> Vec4) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        mesh.colors.resize(first, Vec4::ONE);
+        mesh.colors.extend(mesh.positions[first..].iter().map(|&at| color(at)));
+    }
+
+    /// Gives the vertices of `cloth` from `first` on other bones and weights, by where they are.
+    pub fn reweigh(&mut self, cloth: Cloth, first: usize, weights: impl Fn(Vec3) -> [(usize, f32); 3]) {
+        let mesh = &mut self.asset.meshes[cloth as usize];
+        mesh.influences.truncate(first);
+        for vertex in first..mesh.positions.len() {
+            let weights = weights(mesh.positions[vertex]).map(|(bone, weight)| (bone as u16, weight));
+            mesh.push_influences(&mut weights.to_vec(), 0);
+        }
     }
 
     /// An ellipsoid with these radii.
@@ -143,17 +238,24 @@ impl Sculptor {
 
     /// Adds a morph that moves the vertices of `cloth` from `first` on.
     pub fn morph(&mut self, name: &str, cloth: Cloth, first: usize, moved: impl Fn(Vec3) -> Vec3) {
-        let mesh = &mut self.asset.meshes[cloth as usize];
-        let offsets = mesh
-            .positions
-            .iter()
-            .enumerate()
-            .skip(first)
-            .map(|(vertex, &at)| (vertex as u32, moved(at) - at, Vec3::ZERO));
+        let positions = self.asset.meshes[cloth as usize].positions.iter().enumerate().skip(first);
+        let offsets = positions.map(|(vertex, &at)| (vertex as u32, moved(at) - at, Vec3::ZERO));
+        self.add_to_morph(name, cloth, offsets.collect());
+    }
+
+    /// `offsets` are as a [`MorphTarget`] has them. The morph is made if it is new.
+    pub fn add_to_morph(&mut self, name: &str, cloth: Cloth, offsets: Vec<(u32, Vec3, Vec3)>) {
+        if offsets.is_empty() {
+            return;
+        }
         let morph = self.asset.morphs.iter().position(|morph| morph.name == name).unwrap_or(self.asset.morphs.len());
-        mesh.targets.push(MorphTarget { morph, stops: vec![[0.0, 0.0], [1.0, 1.0]], offsets: offsets.collect() });
         if morph == self.asset.morphs.len() {
             self.asset.morphs.push(Morph { name: name.into(), rest: 0.0 });
+        }
+        let targets = &mut self.asset.meshes[cloth as usize].targets;
+        match targets.iter_mut().find(|target| target.morph == morph) {
+            Some(target) => target.offsets.extend(offsets),
+            None => targets.push(MorphTarget { morph, stops: vec![[0.0, 0.0], [1.0, 1.0]], offsets }),
         }
     }
 
@@ -166,6 +268,17 @@ impl Sculptor {
         self.asset.skins.push(Skin(joints.collect()));
         self.asset.finish()
     }
+}
+
+/// The corners are anticlockwise before `frame`, which may be a mirror.
+fn add_triangle(mesh: &mut Mesh, frame: Affine3A, [a, b, c]: [usize; 3]) {
+    let corners = if frame.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
+    let [p, q, r] = corners.map(|corner| mesh.positions[corner]);
+    // A cross product is as long as its triangle is large, which weights each vertex's normal by area.
+    for corner in corners {
+        mesh.normals[corner] += (q - p).cross(r - p);
+    }
+    mesh.triangles.push(corners.map(|corner| corner as u32));
 }
 
 /// The point of a unit sphere that is `down` radians from its top and `round` to the left of +z.

@@ -6,6 +6,7 @@
 use crate::art::text::Wrapping;
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
+use crate::builtin::mannequin::Style;
 use crate::motion::Easing;
 
 pub struct Defaults {
@@ -35,6 +36,7 @@ pub struct Defaults {
     pub scenery_fits_short_side: bool,
     /// The puppet's ponytail and hems are parts of their own, and its eyes travel further.
     pub puppet_has_loose_parts: bool,
+    pub mannequin: Style,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -54,6 +56,7 @@ pub const FORMAT_1: Defaults = Defaults {
     backdrops_have_floors: false,
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
+    mannequin: Style::Classic,
 };
 
 /// Better defaults go here, and not in format 1.
@@ -67,6 +70,7 @@ const FORMAT_2: Defaults = Defaults {
     backdrops_have_floors: true,
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,
+    mannequin: Style::Cartoon,
     ..FORMAT_1
 };
 

@@ -17,6 +17,7 @@ mod includes;
 mod inheritance;
 pub mod lettering;
 mod lights;
+mod mannequin;
 mod models;
 pub mod planes;
 mod puppet;

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use super::context::Context;
 use super::cutouts::PLACE;
 use super::entity::COMMON;
-use super::values::{LIFE, SIDE, life, opaque_color, or_null, side};
-use super::{puppet, solids};
+use super::values::{LIFE, SIDE, life, or_null, side};
+use super::{mannequin, solids};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
-use crate::builtin::mannequin::{Build, Hair, Mannequin};
 use crate::import;
 use crate::import::assets::identity;
 use crate::input::{Fields, Keys, Node};
@@ -19,7 +18,7 @@ use crate::model3d::role::Role;
 use crate::motion::property::Property;
 use crate::rig3d::humanoid::Act;
 use crate::rig3d::{AnimatedModel, find_clip, need_humanoid};
-use crate::scene::keys::{KeyTable, Shape, key, words};
+use crate::scene::keys::{KeyTable, Shape, key};
 use crate::scene::model::{EntityKind, Ik, Model, Solid, SolidKind, Staged};
 
 /// The scene pixels that a model on the flat stage is tall by default, which is as tall as the puppet.
@@ -36,7 +35,8 @@ pub static MODEL: KeyTable = KeyTable {
         solids::KEYS,
         &[
             key("file", Shape::Text, "A glTF, GLB, VRM or FBX file.").stages(&[Staged::Everything]),
-            key("mannequin", Shape::Map(&MANNEQUIN), "The built-in figure's looks.").stages(&[Staged::Everything]),
+            key("mannequin", Shape::Map(&mannequin::MANNEQUIN), "The built-in figure's looks.")
+                .stages(&[Staged::Everything]),
             key("at", Shape::NUMBERS, "Stands it on the flat stage.").stages(PLACE),
             key("height", Shape::Quantity, "Metres, or on the flat stage pixels such as 300px."),
             LIFE,
@@ -58,18 +58,6 @@ pub static MODEL: KeyTable = KeyTable {
             key("ik", Shape::Map(&IK), "Its feet and its neck."),
             key("collider", Shape::Boolean, "Feet stand on it, and ragdolls fall against it."),
         ],
-    ],
-};
-
-static MANNEQUIN: KeyTable = KeyTable {
-    name: "Mannequin",
-    what: "a mannequin",
-    groups: &[
-        &[
-            key("build", Shape::Word(|| words(&Build::NAMED)), "Its proportions."),
-            key("hair", Shape::Word(|| words(&Hair::NAMED)), "Its hairstyle."),
-        ],
-        puppet::COLORS,
     ],
 };
 
@@ -162,7 +150,7 @@ fn animated_model(fields: &Fields, context: &Context) -> Option<Arc<AnimatedMode
         let file = fields.required("file", Node::named)?;
         shown(&context.files.locate(&file), &file.place, context)?
     } else {
-        let mannequin = fields.get("mannequin").and_then(|node| mannequin(node, context)).unwrap_or_default();
+        let mannequin = mannequin::read(fields.get("mannequin"), context);
         let build = || Some(AnimatedModel::new(Arc::new(mannequin.asset().ok()?), &[]));
         context.assets.mannequins.get_or_load(mannequin, build)?
     };
@@ -175,21 +163,6 @@ fn animated_model(fields: &Fields, context: &Context) -> Option<Arc<AnimatedMode
         has_them_all &= borrow_clips(Arc::make_mut(&mut model), node, context).is_some();
     }
     has_them_all.then_some(model)
-}
-
-fn mannequin(node: &Node, context: &Context) -> Option<Mannequin> {
-    let fields = context.fields(node, &MANNEQUIN)?;
-    let usual = Mannequin::default();
-    let color = |key, usual| fields.optional(key, |node| opaque_color(node, "remove its alpha")).unwrap_or(usual);
-    Some(Mannequin {
-        build: fields.optional("build", |node| node.choice("build", &Build::NAMED)).unwrap_or(usual.build),
-        hair: fields.optional("hair", |node| node.choice("hair", &Hair::NAMED)).unwrap_or(usual.hair),
-        skin: color("skin", usual.skin),
-        hair_color: color("hair_color", usual.hair_color),
-        clothing: color("clothing", usual.clothing),
-        trousers: color("trousers", usual.trousers),
-        shoes: color("shoes", usual.shoes),
-    })
 }
 
 fn role_names() -> Vec<&'static str> {

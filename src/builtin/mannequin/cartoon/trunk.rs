@@ -1,0 +1,73 @@
+//! The trunk and the neck, and the bones of the spine.
+
+use glam::{Affine3A, Vec3};
+
+use super::super::sculpt::{Bones, Ring, Sculptor, Tube};
+use super::super::{Cloth, Clothes, Shape};
+use super::{ANKLE, HIP, moved};
+
+pub const COLUMNS: usize = 20;
+
+pub struct Trunk {
+    /// From the regular build's heights to this one's.
+    pub frame: Affine3A,
+    pub shape: Shape,
+    /// The surface of its top.
+    pub tube: Tube,
+    pub hips: usize,
+    pub chest: usize,
+    pub head: usize,
+    /// The bones that take over from the hips going up, as [`Bones`] has them.
+    back: [(usize, f32, f32); 2],
+}
+
+impl Trunk {
+    pub fn bones(&self) -> Bones<'_> {
+        Bones(self.hips, &self.back)
+    }
+}
+
+/// A ring of the regular build, on another. The waist's width gives way to the shoulders' going up.
+pub fn fitted(shape: Shape, [height, across, deep, ahead]: Ring) -> Ring {
+    let upper = ((height - 1.05) / 0.28).clamp(0.0, 1.0);
+    let width = shape.waist + (shape.shoulders - shape.waist) * upper;
+    let depth = shape.waist + (1.0 - shape.waist) * 0.6 * upper;
+    [height, across * width, deep * depth, ahead + 0.05 * (depth - 1.0)]
+}
+
+pub fn sculpt(sculptor: &mut Sculptor, shape: Shape, clothes: Clothes) -> Trunk {
+    let frame = moved(0.0, (HIP - ANKLE) * (shape.legs - 1.0), 0.0);
+    let mut above = 0;
+    let [hips, spine, chest, neck, head] =
+        [("hips", 0.93), ("spine", 1.03), ("chest", 1.19), ("neck", 1.405), ("head", 1.48)].map(|(name, height)| {
+            above = sculptor.bone(name, above, frame.transform_point3(Vec3::Y * height));
+            above
+        });
+    let waist = if clothes == Clothes::Dress { 0.86 } else { 1.0 };
+    let top = [
+        [0.912, 0.172 * waist, 0.124 * waist, -0.002],
+        [0.935, 0.176 * waist, 0.128 * waist, -0.002],
+        [1.06, 0.16 * waist, 0.122 * waist, 0.004],
+        [1.18, 0.158, 0.122, 0.008],
+        [1.29, 0.166, 0.114, 0.004],
+        [1.365, 0.14, 0.088, -0.004],
+        [1.41, 0.07, 0.058, -0.006],
+        [1.416, 0.04, 0.04, -0.006],
+    ];
+    let tube = Tube::new(&top.map(|ring| fitted(shape, ring)), 0.9);
+    let trunk = Trunk { frame, shape, tube, hips, chest, head, back: [(spine, 1.04, 0.16), (chest, 1.19, 0.18)] };
+    sculptor.tube(Cloth::Top, frame, trunk.bones(), COLUMNS, &trunk.tube);
+
+    let throat = [[1.38, 0.054, 0.052, -0.004], [1.45, 0.05, 0.05, -0.002], [1.54, 0.056, 0.056, 0.0]];
+    sculptor.loft(Cloth::Skin, frame, Bones(chest, &[(neck, 1.42, 0.05), (head, 1.5, 0.06)]), 12, 1.0, &throat);
+    if clothes != Clothes::Dress {
+        let seat = [
+            [0.775, 0.03, 0.04, -0.004],
+            [0.8, 0.125, 0.092, -0.008],
+            [0.87, 0.168, 0.118, -0.006],
+            [0.97, 0.156, 0.11, -0.003],
+        ];
+        sculptor.loft(Cloth::Trousers, frame, Bones(hips, &[]), 16, 0.9, &seat.map(|ring| fitted(shape, ring)));
+    }
+    trunk
+}
