@@ -49,8 +49,8 @@ pub fn asset(mannequin: &Mannequin) -> Result<Asset, String> {
     clothes::sculpt(&mut sculptor, &trunk, [thighs[0], thighs[1]], mannequin.clothes);
 
     // The head's own space has its origin in the middle of the skull.
-    let size = 1.13 * shape.head;
-    let middle = sculptor.origin(trunk.head) + Vec3::new(0.0, 0.142, 0.012) * size;
+    let size = 1.11 * shape.head;
+    let middle = trunk.frame.transform_point3(Vec3::Y * 1.478) + Vec3::new(0.0, 0.142, 0.012) * size;
     let frame = Affine3A::from_scale_rotation_translation(Vec3::splat(size), Quat::IDENTITY, middle);
     face::sculpt(&mut sculptor, frame, trunk.head, mannequin);
     hair::sculpt(&mut sculptor, frame, trunk.head, mannequin.hair);

@@ -37,9 +37,10 @@ pub fn fitted(shape: Shape, [height, across, deep, ahead]: Ring) -> Ring {
 
 pub fn sculpt(sculptor: &mut Sculptor, shape: Shape, clothes: Clothes) -> Trunk {
     let frame = moved(0.0, (HIP - ANKLE) * (shape.legs - 1.0), 0.0);
+    // The head turns about a point inside the skull, just below the ears.
     let mut above = 0;
     let [hips, spine, chest, neck, head] =
-        [("hips", 0.93), ("spine", 1.03), ("chest", 1.19), ("neck", 1.405), ("head", 1.48)].map(|(name, height)| {
+        [("hips", 0.93), ("spine", 1.03), ("chest", 1.19), ("neck", 1.405), ("head", 1.56)].map(|(name, height)| {
             above = sculptor.bone(name, above, frame.transform_point3(Vec3::Y * height));
             above
         });
@@ -58,8 +59,8 @@ pub fn sculpt(sculptor: &mut Sculptor, shape: Shape, clothes: Clothes) -> Trunk 
     let trunk = Trunk { frame, shape, tube, hips, chest, head, back: [(spine, 1.04, 0.16), (chest, 1.19, 0.18)] };
     sculptor.tube(Cloth::Top, frame, trunk.bones(), COLUMNS, &trunk.tube);
 
-    let throat = [[1.38, 0.054, 0.052, -0.004], [1.45, 0.05, 0.05, -0.002], [1.54, 0.056, 0.056, 0.0]];
-    sculptor.loft(Cloth::Skin, frame, Bones(chest, &[(neck, 1.42, 0.05), (head, 1.5, 0.06)]), 12, 1.0, &throat);
+    let throat = [[1.38, 0.054, 0.052, -0.004], [1.45, 0.05, 0.05, -0.002], [1.58, 0.06, 0.06, 0.0]];
+    sculptor.loft(Cloth::Skin, frame, Bones(chest, &[(neck, 1.42, 0.05), (head, 1.56, 0.06)]), 12, 1.0, &throat);
     if clothes != Clothes::Dress {
         let seat = [
             [0.775, 0.03, 0.04, -0.004],
