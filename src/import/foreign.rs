@@ -41,7 +41,6 @@ const FORMATS: &[Format] = &[
         &[b"ISO-10303"],
         "export it as GLB, as FreeCAD can",
     ),
-    format("BVH motion capture", &["bvh"], &[b"HIERARCHY"], CONVERT),
     format(
         "a MikuMikuDance (PMX, PMD or VMD) file",
         &["pmx", "pmd", "vmd"],

@@ -1,5 +1,6 @@
 //! Tells model files apart by content, and takes each through its loader and the checks that all share.
 
+mod bvh;
 mod fbx;
 mod gltf;
 mod images;
@@ -22,10 +23,10 @@ use source::{Flaw, Source};
 use tally::Tally;
 
 pub fn is_model(path: &Path) -> bool {
-    ["glb", "gltf", "vrm", "vrma", "fbx"].iter().any(|extension| has_extension(path, extension))
+    ["glb", "gltf", "vrm", "vrma", "fbx", "bvh"].iter().any(|extension| has_extension(path, extension))
 }
 
-/// Reads a glTF, GLB, VRM or FBX file.
+/// Reads a glTF, GLB, VRM, FBX or BVH file.
 pub fn load(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Asset> {
     load_with(path, named_at, files, report, Decoding::Always).map(|(asset, _)| asset)
 }
@@ -55,6 +56,8 @@ fn read(mut bytes: Vec<u8>, source: &Source) -> Result<Asset, Flaw> {
         gltf::load(bytes, source)?
     } else if begins(&["Kaydara", ";", "FBX"]) {
         fbx::load(bytes, source)?
+    } else if bvh::is_bvh(bytes, source) {
+        bvh::load(bytes, source)?
     } else if let Some(format) = foreign::by_content(bytes).or(foreign::by_name(source.path)) {
         return Err(Flaw::new(format!("it is {}, and not glTF, GLB, VRM or FBX", format.description), format.help));
     } else {
