@@ -72,6 +72,7 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
         }
         Restore::Attention(Pinned { value, path }) => cues.life.attending = pinned(*value, path),
         &Restore::Swing(bob) => cues.swinging.push((node.part?, bob)),
+        Restore::Limp(_) => {}
         Restore::Property(..) | Restore::Swap { .. } | Restore::Morph { .. } | Restore::PaintAfter(_) => {}
     }
     Some(())

@@ -53,7 +53,11 @@ pub fn ending(settings: &Settings, earlier: &Shot, written: Written, named: &Nam
         if let Some(play) = lasting_clip(&ending, &cast, named) {
             actions.push(action(path, Effect::Play(Box::new(play))));
         }
-        if ending.is_limp {
+        if settings.carries_acting {
+            if let Some(fallen) = stage.fallen(ending.node, last_frame) {
+                actions.push(action(path, Effect::Restore(Restore::Limp(fallen))));
+            }
+        } else if ending.is_limp {
             let message =
                 format!("`{path}` is still limp when `{}` ends, and starts this shot on its feet", named.name);
             report.add(named.place.warning(message, "stop its ragdoll in that shot"));
@@ -174,8 +178,9 @@ fn beats(staged: Staged, effect: &Effect, below: &str) -> bool {
     let is_among = |properties: &[Property]| matches!(effect, Effect::Restore(Restore::Property(property, _)) if properties.contains(property));
     match staged {
         Staged::Properties(properties) => {
-            // One who is put somewhere else has left their seat, and let go of what they were touching.
-            let needs_its_place = matches!(effect, Effect::Restore(Restore::Seat(_) | Restore::Reach(..)));
+            // One who is put somewhere else has left their seat or the floor, and let go of what they were touching.
+            let needs_its_place =
+                matches!(effect, Effect::Restore(Restore::Seat(_) | Restore::Reach(..) | Restore::Limp(_)));
             below.is_empty() && (is_among(properties) || needs_its_place && properties.contains(&Property::X))
         }
         Staged::CardProperties(properties) => below == "/card" && is_among(properties),

@@ -11,6 +11,7 @@ use crate::base::geometry::Rect;
 use crate::face::expression::Expression;
 use crate::motion::property::Property;
 use crate::motion::values::FlatValues;
+use crate::scene::model::Fallen;
 
 impl Stage {
     /// Takes away the lines of flat faces, which would need their sound decoded, and the life and springs
@@ -90,6 +91,11 @@ impl Stage {
     /// The value of a 3D node's property at `time`.
     pub fn spatial_value(&self, node: NodeId, property: Property, time: f64) -> f64 {
         three_d::values_at(self, node, time)[property]
+    }
+
+    /// The ragdoll that a model is not yet up from at `cut`.
+    pub fn fallen(&self, node: NodeId, cut: f64) -> Option<Fallen> {
+        self.layer3d.as_ref()?.fallen(self, node, cut)
     }
 
     /// What each model is doing at `time`.

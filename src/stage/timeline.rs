@@ -54,6 +54,11 @@ impl TimelineBuilder {
         Self { channels: BTreeMap::new(), arrivals: BTreeMap::new(), grid, leaves: 0 }
     }
 
+    /// An empty one, on the same frames.
+    pub fn blank(&self) -> Self {
+        Self::new(self.grid)
+    }
+
     /// `time`, or the frame's instant that only rounding keeps it from. Without this, a set after
     /// ten delays of `1f` could show on frame 11.
     pub fn snap(&self, time: f64) -> f64 {

@@ -68,7 +68,7 @@ impl Ragdoll {
             &body,
             body.rig.to_model(),
             velocity,
-            Limpness { impulse, mass, damping },
+            Limpness { impulse, mass, damping, is_braced: false },
             &surroundings,
             limits::FALL_SECONDS,
         );

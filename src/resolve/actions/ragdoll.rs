@@ -8,8 +8,9 @@ use super::{Outcome, Perform, Wait};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::resolve::performance::{Cue, Pass, Performance};
-use crate::scene::model::Ragdoll;
-use crate::stage::three_d::acting::Limp;
+use crate::scene::model::{Fallen, Ragdoll};
+use crate::stage::three_d::acting::{Limp, Recovery};
+use crate::stage::tree::NodeId;
 
 impl Perform for Ragdoll {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
@@ -37,4 +38,20 @@ impl Perform for Ragdoll {
     fn describe(&self) -> Option<(&'static str, String)> {
         Some(("ragdoll", format!("impulse {}", wording::list(&self.limpness.impulse.as_dvec3().to_array()))))
     }
+}
+
+/// Opens a shot with a fall that an earlier one began.
+pub fn carry_on(fallen: &Fallen, node: NodeId, cue: &Cue, pass: &Pass, performance: &mut Performance) {
+    let Some(figure) = pass.cast.solid(node) else { return };
+    if !figure.solid.model.humanoid.as_ref().is_ok_and(|rig| fallen.fall.fits(&rig.neutral)) {
+        return;
+    }
+    let recovery = fallen.rising.as_ref().map(|(start, stop)| Recovery {
+        start: *start,
+        fade: stop.fade.unwrap_or_default(),
+        kneels: stop.kneels,
+        order: cue.order,
+    });
+    let limp = Limp { start: fallen.start, limpness: fallen.limpness, recovery, fall: fallen.fall.clone().into() };
+    performance.acting[figure.entity].limps.insert(0, limp);
 }

@@ -1,6 +1,6 @@
 //! Gives a node a state that pegbar worked out, such as the one in which an earlier shot left it.
 
-use super::{Outcome, Perform, Wait};
+use super::{Outcome, Perform, Wait, ragdoll};
 use crate::base::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::resolve::binding::{check_free, morph_tracks, paint_leader, swap_sets};
@@ -39,6 +39,7 @@ impl Perform for Restore {
             Self::Mood(_) | Self::Seat(_) | Self::Reach(..) | Self::Look(_) | Self::Attention(_) | Self::Swing(_) => {
                 carried::restore(self, cue, cast, performance);
             }
+            Self::Limp(fallen) => ragdoll::carry_on(fallen, node, cue, pass, performance),
             Self::Morph { name, weight } => {
                 for track in cast.solid(node).map(|own| morph_tracks(own.solid.asset(), name)).unwrap_or_default() {
                     performance.timeline.set(node, track, cue.start, *weight, cue.list_order());

@@ -13,7 +13,8 @@ impl Perform for StopRagdoll {
         let figure = pass.cast.humanoid(cue.node()?, "a ragdoll", cue.target)?;
         match performance.acting[figure.entity].limps.last_mut() {
             Some(limp) if limp.recovery.is_none() => {
-                limp.recovery = Some(Recovery { start: cue.start, fade: fade_of(self), order: cue.order });
+                limp.recovery =
+                    Some(Recovery { start: cue.start, fade: fade_of(self), kneels: self.kneels, order: cue.order });
                 performance.land(figure.node, cue, pass);
             }
             _ => {

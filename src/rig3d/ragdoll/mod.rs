@@ -24,11 +24,13 @@ pub struct Limpness {
     pub mass: f32,
     /// How stiff the joints feel.
     pub damping: f32,
+    /// A hard blow moves the whole body, and does not spin it head over heels.
+    pub is_braced: bool,
 }
 
 impl Default for Limpness {
     fn default() -> Self {
-        Self { impulse: Vec3::ZERO, mass: 65.0, damping: 1.5 }
+        Self { impulse: Vec3::ZERO, mass: 65.0, damping: 1.5, is_braced: false }
     }
 }
 
@@ -85,6 +87,11 @@ impl Fall {
             }
         }
         Self { start: body.pose.clone(), bones, shapes: shapes.collect(), moments }
+    }
+
+    /// Whether it is the fall of a model with the same nodes as the one that `pose` is of.
+    pub fn fits(&self, pose: &LocalPose) -> bool {
+        self.start.nodes.len() == pose.nodes.len()
     }
 
     fn moment(&self, seconds: f64) -> Moment {

@@ -23,6 +23,10 @@ const SETTLING: f32 = 0.35;
 const AT_REST: f32 = 0.012;
 /// Seconds for which the knees give way.
 const BUCKLING: f64 = 0.3;
+/// Metres a second by which a blow can throw a braced chest ahead of the rest of its body.
+const BRACED_KICK: f32 = 3.0;
+/// Seconds for which a braced body that was hit harder than that resists going head over heels.
+const BRACING: f64 = 2.5;
 /// Metres after which a body that missed everything stops falling.
 const DEEPEST: f32 = 500.0;
 
@@ -37,6 +41,8 @@ pub struct Simulation {
     origin: Vec3,
     metre: f32,
     steps: u32,
+    /// For a braced body that was hit hard: the way from its hips to its neck as it started.
+    spine: Option<Vec3>,
     /// Steps for which the body has been slow, and for which it has been still.
     slow_for: u32,
     still_for: u32,
@@ -74,6 +80,7 @@ impl Simulation {
             origin,
             metre,
             steps: 0,
+            spine: None,
             slow_for: 0,
             still_for: 0,
         };
@@ -92,6 +99,16 @@ impl Simulation {
         // Only the ratio of the blow to the mass matters, so the solver always sees the same masses.
         let kick = (limpness.impulse * real_metre / (limpness.mass * parts[CHEST].share)).clamp_length_max(FASTEST);
         simulation.world.bodies[simulation.parts[CHEST]].set_linvel(velocity + kick, true);
+        if limpness.is_braced && kick.length() > BRACED_KICK {
+            // The momentum is the same, but what the chest cannot take is shared by every part.
+            let on_chest = kick.clamp_length_max(BRACED_KICK);
+            let shared = velocity + (kick - on_chest) * parts[CHEST].share;
+            for &part in &simulation.parts {
+                simulation.world.bodies[part].set_linvel(shared, true);
+            }
+            simulation.world.bodies[simulation.parts[CHEST]].set_linvel(shared + on_chest, true);
+            simulation.spine = (turn * (parts[CHEST + 1].joint - parts[0].joint)).try_normalize();
+        }
         Some(simulation)
     }
 
@@ -166,6 +183,31 @@ impl Simulation {
         }
     }
 
+    /// Slows the tumbling of the whole body as its trunk comes level, so that it lands flat and slides.
+    fn brace(&mut self) {
+        let Some(spine) = self.spine else { return };
+        let hips = &self.world.bodies[self.parts[0]];
+        let spine = *hips.rotation() * spine;
+        // Turning about this axis takes the head further down.
+        let Some(axis) = Vec3::Y.cross(spine).try_normalize() else { return };
+        // The limit is in radians a second, and is below 0 once the head is lower than the hips.
+        let excess = hips.angvel().dot(axis) - (0.4 + 7.0 * spine.y);
+        if excess <= 0.0 {
+            return;
+        }
+        let mut centre = Vec3::ZERO;
+        for &part in &self.parts {
+            centre += self.world.bodies[part].center_of_mass() * self.world.bodies[part].mass() / PERSON_MASS;
+        }
+        // Taking a spin about the centre of mass from every part leaves the body's momentum as it was.
+        let spin = axis * excess * 0.25;
+        for &part in &self.parts {
+            let body = &mut self.world.bodies[part];
+            body.set_linvel(body.linvel() - spin.cross(body.center_of_mass() - centre), true);
+            body.set_angvel(body.angvel() - spin, true);
+        }
+    }
+
     /// The next moment, or `None` once nothing more will change.
     pub fn step(&mut self, surroundings: &Surroundings) -> Option<Moment> {
         let seconds = f64::from(self.steps) / STEPS_A_SECOND;
@@ -196,6 +238,9 @@ impl Simulation {
         for &part in &self.parts {
             self.world.bodies[part].set_linear_damping(0.02 + drag);
             self.world.bodies[part].set_angular_damping(0.6 + drag);
+        }
+        if seconds < BRACING {
+            self.brace();
         }
         self.world.step();
         let bodies: [_; PARTS] = std::array::from_fn(|part| &self.world.bodies[self.parts[part]]);

@@ -1,5 +1,7 @@
 //! The actions of a shot.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, DAffine2, DVec2};
 
 use super::Time;
@@ -12,7 +14,7 @@ use crate::motion::Easing;
 use crate::motion::presets::{Act, Preset, Side};
 use crate::motion::property::Property;
 use crate::motion::spring::Bob;
-use crate::rig3d::Limpness;
+use crate::rig3d::{Fall, Limpness};
 
 /// One entry of an action list.
 #[derive(Clone)]
@@ -323,6 +325,8 @@ pub struct Ragdoll {
 #[derive(Clone)]
 pub struct StopRagdoll {
     pub fade: Option<f64>,
+    /// Given time, it gets up by way of its hands and knees, and not of a crouch.
+    pub kneels: bool,
 }
 
 /// Gives a node a state that pegbar worked out, such as the one in which an earlier shot left it.
@@ -349,6 +353,17 @@ pub enum Restore {
     /// Whom it is listening or speaking to.
     Attention(Pinned<Spot>),
     Swing(Bob),
+    Limp(Fallen),
+}
+
+/// A ragdoll that began in an earlier shot. Its times are this shot's, and so are below 0.
+#[derive(Clone)]
+pub struct Fallen {
+    pub start: f64,
+    pub limpness: Limpness,
+    pub fall: Arc<Fall>,
+    /// When it began to get up, and how.
+    pub rising: Option<(f64, StopRagdoll)>,
 }
 
 /// Something with a spot in it. Nodes are numbered afresh in each shot, so the path of the spot's node goes with it.

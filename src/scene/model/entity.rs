@@ -157,11 +157,13 @@ pub struct Ik {
     pub max_step: f32,
     /// Degrees from straight ahead.
     pub look_limit: f32,
+    /// A planted foot keeps its heading while a walk curves.
+    pub holds_toes: bool,
 }
 
 impl Default for Ik {
     fn default() -> Self {
-        Self { feet: false, max_step: 0.45, look_limit: Gaze::DEFAULT_LIMIT }
+        Self { feet: false, max_step: 0.45, look_limit: Gaze::DEFAULT_LIMIT, holds_toes: false }
     }
 }
 

@@ -426,7 +426,7 @@ static RAGDOLL: KeyTable = action_keys!(
     ]
 );
 
-fn ragdoll(fields: &Fields, _: &Context) -> Option<Effect> {
+fn ragdoll(fields: &Fields, context: &Context) -> Option<Effect> {
     let usual = Limpness::default();
     let impulse = fields.optional("impulse", vector);
     let mass = fields.optional("mass", |node| node.within(0.001, 1e6));
@@ -435,6 +435,7 @@ fn ragdoll(fields: &Fields, _: &Context) -> Option<Effect> {
         impulse: impulse.map_or(usual.impulse, |impulse| impulse.as_vec3()),
         mass: mass.map_or(usual.mass, |mass| mass as f32),
         damping: damping.map_or(usual.damping, |damping| damping as f32),
+        is_braced: context.defaults.ragdolls_have_weight,
     };
     Some(Effect::Ragdoll(Ragdoll { limpness }))
 }
@@ -446,7 +447,8 @@ static STOP_RAGDOLL: KeyTable = action_keys!(
 );
 
 fn stop_ragdoll(fields: &Fields, context: &Context) -> Option<Effect> {
-    Some(Effect::StopRagdoll(StopRagdoll { fade: fields.optional("fade", |node| context.time(node)) }))
+    let fade = fields.optional("fade", |node| context.time(node));
+    Some(Effect::StopRagdoll(StopRagdoll { fade, kneels: context.defaults.ragdolls_have_weight }))
 }
 
 static DELAY: KeyTable =

@@ -28,7 +28,7 @@ pub struct Defaults {
     pub carries_acting: bool,
     /// A flat turn goes through the rig's views, where otherwise it squashes the figure.
     pub turns_through_views: bool,
-    /// A flat walk plants its feet and faces its way.
+    /// A flat walk plants its feet and faces its way, and a model's planted foot does not swivel on a curve.
     pub plants_walks: bool,
     /// A shot with a built-in backdrop has that backdrop's floor.
     pub backdrops_have_floors: bool,
@@ -37,6 +37,8 @@ pub struct Defaults {
     /// The puppet's ponytail and hems are parts of their own, and its eyes travel further.
     pub puppet_has_loose_parts: bool,
     pub mannequin: Style,
+    /// A hard blow carries a whole ragdoll away, and it gets up by way of its hands and knees.
+    pub ragdolls_have_weight: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -57,6 +59,7 @@ pub const FORMAT_1: Defaults = Defaults {
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
     mannequin: Style::Classic,
+    ragdolls_have_weight: false,
 };
 
 /// Better defaults go here, and not in format 1.
@@ -71,6 +74,7 @@ const FORMAT_2: Defaults = Defaults {
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,
     mannequin: Style::Cartoon,
+    ragdolls_have_weight: true,
     ..FORMAT_1
 };
 

@@ -123,6 +123,7 @@ pub fn model(fields: &Fields, context: &Context) -> Option<EntityKind> {
         own.hidden.extend(context.report.ok(meshes_called(node, &model.asset)).unwrap_or_default());
     }
     own.ik = fields.get("ik").and_then(|node| ik(node, &model, context)).unwrap_or_default();
+    own.ik.holds_toes = context.defaults.plants_walks;
     let fit = height.map_or(1.0, |height| height / model.height());
     if let Some(file) = fields.get("file") {
         check_seen(&model.asset, fit, &file.place, context);
@@ -229,6 +230,7 @@ fn ik(node: &Node, model: &AnimatedModel, context: &Context) -> Option<Ik> {
         feet: feet.unwrap_or(usual.feet),
         max_step: fields.optional("max_step", Node::positive).map_or(usual.max_step, |step| step as f32),
         look_limit: look_limit.unwrap_or(usual.look_limit),
+        ..usual
     })
 }
 

@@ -10,6 +10,7 @@ use crate::face::speech::Speech;
 use crate::rig3d::mouth::Mouth;
 use crate::rig3d::{Fall, Limpness, Stride};
 use crate::stage::BodyCues;
+use crate::stage::timeline::Timeline;
 use crate::stage::tree::NodeId;
 
 #[derive(Default)]
@@ -22,8 +23,8 @@ pub struct Acting {
     pub looks: Vec<Attention>,
     /// The subjects that the figure turns its whole body to.
     pub watches: Vec<Attention>,
-    /// For each arm, when it starts to point, and where.
-    pub points: [Vec<(f64, Aim)>; 2],
+    /// For each arm.
+    pub points: [Vec<Pointing>; 2],
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
     pub mouth: Option<Mouth>,
@@ -154,6 +155,23 @@ pub enum Subject {
     Node(NodeId, Option<usize>),
 }
 
+/// One `point`. Each has a timeline of its own, since the next may begin before it is over.
+pub struct Pointing {
+    pub start: f64,
+    /// When its arm is first fully up, after which no earlier one shows.
+    pub raised: f64,
+    pub aim: Aim,
+    /// Its one track is how far the arm has come up, from 0 to 1.
+    pub timeline: Timeline,
+}
+
+impl Pointing {
+    pub fn weight(&self, time: f64) -> f32 {
+        let shown = self.timeline.all().first().and_then(|(_, _, channel)| channel.at(time));
+        shown.map_or(0.0, |shown| shown.value as f32)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Aim {
     At(Subject),
@@ -162,16 +180,18 @@ pub enum Aim {
 }
 
 pub struct Limp {
+    /// Below 0 if it was carried over a cut, and then its fall is already known.
     pub start: f64,
     pub limpness: Limpness,
     pub recovery: Option<Recovery>,
-    pub fall: OnceLock<Fall>,
+    pub fall: OnceLock<Arc<Fall>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Recovery {
     pub start: f64,
     pub fade: f64,
+    pub kneels: bool,
     /// Its action's place in the shot's list.
     pub order: u32,
 }

@@ -9,6 +9,7 @@ use crate::base::geometry::Rect;
 use crate::model3d::Bounds;
 use crate::motion::property::Property;
 use crate::rig3d::Capsule;
+use crate::scene::model::Fallen;
 use crate::scene::model::Grip;
 use crate::stage::Stage;
 use crate::stage::holding::{Hold, Site};
@@ -83,5 +84,9 @@ impl Layer3d {
             });
         }
         endings
+    }
+
+    pub fn fallen(&self, stage: &Stage, node: NodeId, cut: f64) -> Option<Fallen> {
+        self.playing(stage, node)?.fallen(cut)
     }
 }

@@ -17,9 +17,9 @@ use crate::rig3d::humanoid::{ARMS, LEFT, RIGHT, SIDES};
 use crate::rig3d::need_humanoid;
 use crate::scene::model::ClipOptions;
 use crate::scene::model::Play;
-use crate::stage::three_d::acting::Aim;
+use crate::stage::three_d::acting::{Aim, Pointing};
 use crate::stage::three_d::acting_transform;
-use crate::stage::timeline::Track;
+use crate::stage::timeline::{TimelineBuilder, Track};
 
 /// The height in pixels of the figure that the presets' default lengths were made for.
 const PUPPET_HEIGHT: f64 = 300.0;
@@ -125,24 +125,22 @@ pub fn play(
         }
         Preset::Point(args) => {
             need_humanoid(model, "`point`", place)?;
-            let side = start_pointing(play, args.angle, figure, cue, pass, performance)?;
-            // The track is how far the arm has come up, from 0 to 1.
-            (presets::point("", still, &args.clone().angle(1.0)), vec![(Property::Rotation, Property::POINTING[side])])
+            return point(play, args, figure, cue, pass, performance);
         }
     };
     let action = action.map_err(|error| refused(play, &error))?;
-    write(play, &action, &stand_ins, cue, pass, performance)
+    write(play, &action, &stand_ins, cue, pass, &mut performance.timeline)
 }
 
-/// Notes where it points, and returns the side of the arm that does.
-fn start_pointing(
+/// Returns when its arm is down again.
+fn point(
     play: &Play,
-    angle: f64,
+    args: &presets::Point,
     figure: SolidNode,
     cue: &Cue,
     pass: &Pass,
     performance: &mut Performance,
-) -> Result<usize, Diagnostic> {
+) -> Result<f64, Diagnostic> {
     let cast = pass.cast;
     let model = &figure.solid.model;
     let subject = match &play.scene_arguments.toward {
@@ -162,9 +160,17 @@ fn start_pointing(
             side = LEFT;
         }
     }
-    let aim = subject.map_or(Aim::Ahead(angle.abs() as f32), Aim::At);
-    performance.acting[figure.entity].points[side].push((cue.start, aim));
-    Ok(side)
+    let aim = subject.map_or(Aim::Ahead(args.angle.abs() as f32), Aim::At);
+    // The track is how far the arm has come up, from 0 to 1.
+    let action =
+        presets::point("", &Rest::default(), &args.clone().angle(1.0)).map_err(|error| refused(play, &error))?;
+    let mut timeline = performance.timeline.blank();
+    let end = write(play, &action, &vec![(Property::Rotation, Property::POINTING[side])], cue, pass, &mut timeline)?;
+    performance.timeline.leaves += timeline.leaves;
+    let raised = cue.start + (end - cue.start) * args.raise_duration / (2.0 * args.raise_duration + args.hold);
+    let pointing = Pointing { start: timeline.snap(cue.start), raised, aim, timeline: timeline.finish() };
+    performance.acting[figure.entity].points[side].push(pointing);
+    Ok(end)
 }
 
 fn write(
@@ -173,7 +179,7 @@ fn write(
     stand_ins: &StandIns,
     cue: &Cue,
     pass: &Pass,
-    performance: &mut Performance,
+    timeline: &mut TimelineBuilder,
 ) -> Result<f64, Diagnostic> {
     let node = cue.site.node;
     let step_hz = pass.cast.step_hz(node);
@@ -183,11 +189,11 @@ fn write(
         let track = Track::Property(property);
         let order = (cue.order, number);
         match leaf.change {
-            Change::Set(Value::Number(value)) => performance.timeline.set(node, track, leaf.start, value, order),
+            Change::Set(Value::Number(value)) => timeline.set(node, track, leaf.start, value, order),
             Change::Set(Value::Key(_)) => {}
             Change::Tween { from, to, easing } => {
                 let tween = Tween { from, to, duration: leaf.duration, easing, step_hz, holds_over_pose: false };
-                performance.timeline.tween(node, track, leaf.start, tween, order);
+                timeline.tween(node, track, leaf.start, tween, order);
             }
         }
     }

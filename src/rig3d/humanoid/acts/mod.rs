@@ -4,6 +4,7 @@
 //! periods and from swells that end where they began, so it loops with no seam. Angles are degrees.
 
 mod gaits;
+mod get_up;
 mod limbs;
 mod standing;
 

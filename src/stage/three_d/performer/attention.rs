@@ -179,21 +179,33 @@ impl Playing<'_> {
             body.nod(values[Property::Nod] as f32 * awake);
         }
         body.stretch_head(values[Property::Pulse] as f32);
-        for (side, property) in SIDES.into_iter().zip(Property::POINTING) {
-            if values[property] == 0.0 {
+        for side in SIDES {
+            self.point_arm(body, side, time, awake);
+        }
+    }
+
+    /// A `point` takes the arm from wherever the one before it had got to.
+    fn point_arm(self, body: &mut Body, side: usize, time: f64, awake: f32) {
+        let points = &self.own.acting.points[side];
+        let begun = &points[..points.partition_point(|point| point.start <= time)];
+        // On stepped timing, an arm is not fully up until the step after it is due.
+        let lag = self.own.step_hz.map_or(0.0, f64::recip);
+        let first = begun.iter().rposition(|point| point.raised + lag <= time).unwrap_or(0);
+        for (index, point) in begun.iter().enumerate().skip(first) {
+            let until = begun.get(index + 1).map_or(time, |next| next.start);
+            let weight = point.weight(until);
+            if weight == 0.0 {
                 continue;
             }
-            let weight = values[property] as f32 * awake;
-            match latest(&self.own.acting.points[side], time, |&(start, _)| start) {
-                Some(&(_, Aim::At(subject))) => {
+            match point.aim {
+                Aim::At(subject) => {
                     let target = self.sight_of(subject, self.stepped(time));
-                    body.point_at(side, self.seen_by(body, target, time), weight);
+                    body.point_at(side, self.seen_by(body, target, time), weight * awake);
                 }
-                Some(&(_, Aim::Ahead(angle))) => {
+                Aim::Ahead(angle) => {
                     let (sin, cos) = libm::sincosf(angle);
-                    body.point(side, Vec3::new(0.15 * outwards(side), -cos, sin), weight);
+                    body.point(side, Vec3::new(0.15 * outwards(side), -cos, sin), weight * awake);
                 }
-                None => {}
             }
         }
     }

@@ -3,12 +3,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec3};
 
 use super::Playing;
 use crate::model3d::LocalPose;
 use crate::model3d::joints::{arc, ramp};
-use crate::rig3d::humanoid::{Body, FootGoal, Footing, Footprint, LEGS, SIDES};
+use crate::rig3d::humanoid::{Body, FootGoal, Footing, Footprint, LEGS, SIDES, bearing};
 use crate::rig3d::{Ground, Obstacle, ground_under};
 use crate::stage::three_d::acting::Journey;
 
@@ -23,6 +23,9 @@ struct Stretch {
 
 /// Seconds over which feet and hips anticipate a change of level.
 const ANTICIPATION: f64 = 0.1;
+
+/// Seconds that a standing foot takes to change level, when its ground comes or goes at a stroke.
+const CHANGE_OF_LEVEL: f64 = 0.5;
 
 /// The figure as its clips pose it at one frame. Points and lengths are in the world.
 struct Sample {
@@ -44,6 +47,8 @@ struct Foot {
     normal: Vec3,
     /// Lifts a foot that would be dragged.
     raise: f32,
+    /// Radians by which it is turned about its ankle, to the left.
+    swivel: f32,
 }
 
 impl Foot {
@@ -125,6 +130,9 @@ impl Playing<'_> {
                 }
             }
             for side in SIDES {
+                if self.own.solid.ik().holds_toes {
+                    hold_heading(samples, side);
+                }
                 hold_planted(samples, side, |index, foot| self.onto_a_tread(walk.start() + index, foot));
                 lift_dragging(samples, side, self.own.step_hz.unwrap_or(self.stage.rate.fps()) as f32);
             }
@@ -137,6 +145,7 @@ impl Playing<'_> {
             // Averaging spreads a change by the square root of the number of passes.
             for side in SIDES {
                 clear_the_steps(&mut samples, side, 2 * reach * reach);
+                ease_jumps(&mut samples, side, self.stage.rate.frames_in(CHANGE_OF_LEVEL).ceil() as usize);
             }
         }
         Some(footings(&samples, reach))
@@ -196,6 +205,7 @@ fn sample(body: &Body, to_world: Affine3A) -> Sample {
         offset: Vec3::ZERO,
         normal: Vec3::Y,
         raise: 0.0,
+        swivel: 0.0,
     });
     Sample {
         to_world,
@@ -205,17 +215,61 @@ fn sample(body: &Body, to_world: Affine3A) -> Sample {
     }
 }
 
-/// Cancels whatever a foot would slide while it is down, and makes that up while it is in the air.
-/// The walk starts and ends with no offset. `settle` may move a stance, given the middle of it.
-fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foot) -> Vec3) {
-    let mut feet: Vec<Foot> = samples.iter().map(|sample| sample.feet[side]).collect();
+/// A stance is a run of frames in which the foot is down, and a swing is one in which it is in the air.
+fn stances_and_swings(feet: &[Foot]) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for run in feet.chunk_by(|a, b| a.is_planted == b.is_planted) {
         let start = runs.last().map_or(0, |last| last.end);
         runs.push(start..start + run.len());
     }
-    // A stance is a run of frames in which the foot is down, and a swing is one in which it is in the air.
-    let (stances, swings): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| feet[run.start].is_planted);
+    runs.into_iter().partition(|run| feet[run.start].is_planted)
+}
+
+/// Cancels whatever the figure turns while a foot is down, and makes that up while the foot is in the air.
+fn hold_heading(samples: &mut [Sample], side: usize) {
+    /// Radians past which an ankle would look wrung, so that the foot pivots after all.
+    const MOST: f32 = 0.9;
+    let mut feet: Vec<Foot> = samples.iter().map(|sample| sample.feet[side]).collect();
+    let (stances, swings) = stances_and_swings(&feet);
+    let last = feet.len() - 1;
+    for stance in stances {
+        // The walk starts and ends with its feet as the clip has them.
+        let held = match (stance.start == 0, stance.end > last) {
+            (true, true) => continue,
+            (true, false) => 0,
+            (false, true) => last,
+            (false, false) => (stance.start + stance.end) / 2,
+        };
+        let heading = samples[held].to_world.transform_vector3(Vec3::Z);
+        for index in stance {
+            let seen = samples[index].to_world.inverse().transform_vector3(heading);
+            if seen.is_finite() {
+                feet[index].swivel = bearing(seen).x.clamp(-MOST, MOST);
+            }
+        }
+    }
+    for swing in swings {
+        let before = swing.start.saturating_sub(1);
+        let after = swing.end.min(last);
+        let [from, to] = [before, after].map(|index| feet[index].swivel);
+        for index in swing {
+            feet[index].swivel = from.lerp(to, ramp(index as f32, before as f32, after as f32));
+        }
+    }
+    for (sample, mut foot) in samples.iter_mut().zip(feet) {
+        let turn = Quat::from_rotation_y(foot.swivel);
+        for point in foot.sole.iter_mut().chain(&mut foot.print.0) {
+            *point = foot.ankle + turn * (*point - foot.ankle);
+        }
+        sample.feet[side] = foot;
+    }
+}
+
+/// Cancels whatever a foot would slide while it is down, and makes that up while it is in the air.
+/// The walk starts and ends with no offset. `settle` may move a stance, given the middle of it.
+fn hold_planted(samples: &mut [Sample], side: usize, settle: impl Fn(usize, &Foot) -> Vec3) {
+    let mut feet: Vec<Foot> = samples.iter().map(|sample| sample.feet[side]).collect();
+    let (stances, swings) = stances_and_swings(&feet);
     let last = feet.len() - 1;
     for stance in stances {
         feet[stance.start].offset = Vec3::ZERO;
@@ -306,6 +360,32 @@ fn clear_the_steps(samples: &mut [Sample], side: usize, passes: usize) {
     }
 }
 
+/// Spreads over `frames` any jump in the level of a foot that is not stepping, as when its ground passes `max_step`.
+/// A foot goes up before the jump and comes down after it, so that it is never lower than it was planned.
+fn ease_jumps(samples: &mut [Sample], side: usize, frames: usize) {
+    let planned: Vec<Foot> = samples.iter().map(|sample| sample.feet[side]).collect();
+    let changes: Vec<f32> = planned.windows(2).map(|pair| pair[1].offset.y - pair[0].offset.y).collect();
+    for (before, &change) in changes.iter().enumerate() {
+        let leg = samples[before].leg;
+        let [from, to] = [planned[before], planned[before + 1]];
+        let is_still = (from.ankle + from.offset.with_y(0.0)).distance(to.ankle + to.offset.with_y(0.0)) < 0.03 * leg;
+        // Ground that moves fast and steadily changes as much in the frames around, and is followed as it is.
+        let alike = around(&changes, before, 3).iter().filter(|&&near| near / change > 0.3).count();
+        if !is_still || change.abs() < 0.06 * leg || alike > 1 {
+            continue;
+        }
+        let higher = if change > 0.0 { to } else { from };
+        for away in 1..frames {
+            let index = if change > 0.0 { (before + 1).checked_sub(away) } else { Some(before + away) };
+            let Some(sample) = index.and_then(|index| samples.get_mut(index)) else { break };
+            let left = 1.0 - ramp(away as f32, 0.0, frames as f32);
+            let foot = &mut sample.feet[side];
+            foot.offset.y += change.abs() * left;
+            foot.normal = foot.normal.lerp(higher.normal, left);
+        }
+    }
+}
+
 /// The height to add to the hips, which go down for the lower foot, and for any that is out of reach.
 fn hips_shift(sample: &Sample) -> f32 {
     let [first, second] = sample.feet.each_ref().map(|foot| {
@@ -345,7 +425,7 @@ fn footings(samples: &[Sample], reach: usize) -> Vec<Footing> {
             hips: local(Vec3::Y * near.iter().sum::<f32>() / near.len() as f32),
             feet: sample.feet.map(|foot| FootGoal {
                 offset: local(foot.offset + Vec3::Y * foot.raise),
-                tilt: arc(local(Vec3::Y), local(foot.normal)),
+                tilt: arc(local(Vec3::Y), local(foot.normal)) * Quat::from_rotation_y(foot.swivel),
             }),
         });
     }

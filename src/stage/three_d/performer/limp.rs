@@ -1,5 +1,7 @@
 //! A figure's ragdolls, and how it gets up from them.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Playing;
@@ -8,16 +10,23 @@ use crate::model3d::LocalPose;
 use crate::model3d::joints::ramp;
 use crate::model3d::role::Role;
 use crate::motion::property::Property;
-use crate::rig3d::humanoid::{Body, SIDES, bearing};
+use crate::rig3d::humanoid::{Body, Humanoid, SIDES, bearing};
 use crate::rig3d::{Capsule, Fall, Surroundings, ground_under};
+use crate::scene::model::{Fallen, StopRagdoll};
 use crate::stage::three_d::acting::{Limp, Recovery, latest};
 use crate::stage::three_d::{point, values_at};
 
-/// A recovery of at least this many seconds goes by way of a crouch. A quicker one is a plain fade.
+/// A recovery of at least this many seconds goes by way of a crouch, or of hands and knees. A quicker one is a plain fade.
 const CROUCHING_FADE: f64 = 0.6;
 
 /// Seconds in which a figure that goes limp stops looking and pointing.
 const SWOON: f32 = 0.3;
+
+impl Recovery {
+    fn is_on_hands_and_knees(&self) -> bool {
+        self.kneels && self.fade >= CROUCHING_FADE
+    }
+}
 
 impl Limp {
     /// The progress of the recovery, from 0 while the figure lies to 1 when it is up.
@@ -49,6 +58,13 @@ impl<'a> Playing<'a> {
             _ => return standing,
         };
         model.adjust(standing.clone(), |body| {
+            if let Some(recovery) = limp.recovery.filter(Recovery::is_on_hands_and_knees)
+                && risen > 0.0
+            {
+                // It rolls over from one fixed pose, since the shorter way round could change if that still moved.
+                fall.pose(body, self.figure_to_world(time), recovery.start - limp.start);
+                return rise_from_knees(body, &standing, risen);
+            }
             fall.pose(body, self.figure_to_world(time), self.stepped(time) - limp.start);
             body.pose.morphs.clone_from(&standing.morphs);
             if risen > 0.0 {
@@ -73,36 +89,57 @@ impl<'a> Playing<'a> {
     }
 
     /// The simulation of the ragdoll of this index, or `None` if the model is no humanoid.
-    fn fall(self, index: usize) -> Option<&'a Fall> {
+    fn fall(self, index: usize) -> Option<&'a Arc<Fall>> {
+        let rig = self.own.solid.model.humanoid.as_ref().ok()?;
+        Some(self.own.acting.limps[index].fall.get_or_init(|| self.bake_fall(index, rig, self.layer3d.duration)))
+    }
+
+    /// The simulation lasts until the figure is up again or goes limp again, and at most `until` that time.
+    fn bake_fall(self, index: usize, rig: &Humanoid, until: f64) -> Arc<Fall> {
         let limps = &self.own.acting.limps;
-        let model = &self.own.solid.model;
         let limp = &limps[index];
-        let rig = model.humanoid.as_ref().ok()?;
-        Some(limp.fall.get_or_init(|| {
-            let body_at = |time| Body::new(&model.asset, rig, self.after_falls(index, time));
-            let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
-            // The body keeps the velocity of the step before it goes limp. A shot's opening has no
-            // step before it, so there the step after is used.
-            let step = self.own.step_hz.map_or(self.time_of(1), f64::recip);
-            let from = (limp.start - step).max(0.0);
-            let velocity = (pelvis(from + step) - pelvis(from)) / step as f32;
-            let surroundings = Surroundings {
-                obstacles: &|seconds| self.obstacles(limp.start + seconds),
-                still_from: self.last_collider_change() - limp.start,
-            };
-            // The simulation lasts until the figure is up again, goes limp again, or the shot ends.
-            let end = if let Some(recovery) = limp.recovery {
-                recovery.start + recovery.fade
-            } else if let Some(next) = limps.get(index + 1) {
-                next.start
-            } else {
-                f64::MAX
-            };
-            let seconds = (end.min(self.layer3d.duration) - limp.start).clamp(0.0, limits::FALL_SECONDS);
-            let body = body_at(limp.start);
-            let to_world = self.figure_to_world(limp.start);
-            Fall::bake(&body, to_world, velocity, limp.limpness, &surroundings, seconds)
-        }))
+        let body_at = |time| Body::new(&self.own.solid.model.asset, rig, self.after_falls(index, time));
+        let pelvis = |time| self.figure_to_world(time).transform_point3(body_at(time).pelvis());
+        // The body keeps the velocity of the step before it goes limp. A shot's opening has no
+        // step before it, so there the step after is used.
+        let step = self.own.step_hz.map_or(self.time_of(1), f64::recip);
+        let from = (limp.start - step).max(0.0);
+        let velocity = (pelvis(from + step) - pelvis(from)) / step as f32;
+        let surroundings = Surroundings {
+            obstacles: &|seconds| self.obstacles(limp.start + seconds),
+            still_from: self.last_collider_change() - limp.start,
+        };
+        let end = if let Some(recovery) = limp.recovery {
+            recovery.start + recovery.fade
+        } else if let Some(next) = limps.get(index + 1) {
+            next.start
+        } else {
+            f64::MAX
+        };
+        let seconds = (end.min(until) - limp.start).clamp(0.0, limits::FALL_SECONDS);
+        let body = body_at(limp.start);
+        let to_world = self.figure_to_world(limp.start);
+        Arc::new(Fall::bake(&body, to_world, velocity, limp.limpness, &surroundings, seconds))
+    }
+
+    /// The ragdoll that the figure is not yet up from at `cut`, with its times counted from then.
+    pub fn fallen(self, cut: f64) -> Option<Fallen> {
+        let limps = &self.own.acting.limps;
+        let index = limps.partition_point(|limp| limp.start <= cut).checked_sub(1)?;
+        let limp = &limps[index];
+        if limp.recovered(cut) >= 1.0 {
+            return None;
+        }
+        // The fall is run to its end here, so that the next shot shows the rest of the very same one.
+        let fall = if limp.start < 0.0 {
+            self.fall(index)?.clone()
+        } else {
+            self.bake_fall(index, self.own.solid.model.humanoid.as_ref().ok()?, f64::MAX)
+        };
+        let begun = limp.recovery.filter(|recovery| recovery.start < cut);
+        let rising =
+            begun.map(|Recovery { start, fade, kneels, .. }| (start - cut, StopRagdoll { fade: Some(fade), kneels }));
+        Some(Fallen { start: limp.start - cut, limpness: limp.limpness, fall, rising })
     }
 
     /// The instant from which none of the figure's obstacles changes again.
@@ -143,7 +180,9 @@ impl<'a> Playing<'a> {
     /// The first recovery that is not yet `known`, with the index of its ragdoll.
     pub fn next_recovery(self, known: impl Fn(u32) -> bool) -> Option<(usize, Recovery)> {
         for (index, limp) in self.own.acting.limps.iter().enumerate() {
+            // One that began before the cut has been landed already.
             if let Some(recovery) = limp.recovery
+                && recovery.start >= 0.0
                 && !known(recovery.order)
             {
                 return Some((index, recovery));
@@ -153,7 +192,8 @@ impl<'a> Playing<'a> {
     }
 
     /// The position and yaw that stand the figure where its body lies.
-    pub fn landing(self, index: usize, Recovery { start, fade, .. }: Recovery) -> Option<Vec<(Property, f64)>> {
+    pub fn landing(self, index: usize, recovery: Recovery) -> Option<Vec<(Property, f64)>> {
+        let Recovery { start, fade, .. } = recovery;
         let fell = self.own.acting.limps[index].start;
         let solid = &self.own.solid;
         let to_world = self.figure_to_world(start);
@@ -163,7 +203,14 @@ impl<'a> Playing<'a> {
         self.fall(index)?.pose(&mut lying, to_world, start - fell);
         // A figure on its back sits up towards its feet, and one on its front pushes up towards its head.
         let [front, up] = [Vec3::Z, Vec3::Y].map(|axis| lying.attitude(Role::Hips) * axis);
-        let turn = if fade >= CROUCHING_FADE { bearing(front - up * front.y).x } else { 0.0 };
+        let turn = if recovery.is_on_hands_and_knees() {
+            // This one rolls onto its front first, so it always faces the way that its head lay.
+            bearing(up + front * up.y.abs()).x
+        } else if fade >= CROUCHING_FADE {
+            bearing(front - up * front.y).x
+        } else {
+            0.0
+        };
         let hips = to_world.transform_point3(lying.position(Role::Hips));
         let position = point(&values, Property::POSITION);
         let root = Vec3::from(self.root(start).translation);
@@ -202,4 +249,20 @@ fn rise(body: &mut Body, standing: &LocalPose, share: f32, crouches: bool) {
     // The lift fades in and out, so that the lying and standing poses are met exactly.
     let weight = ramp(share, 0.0, 0.15) - ramp(share, 0.85, 1.0);
     body.shift(Vec3::Y * (standing.floor - lowest).max(0.0) * weight);
+}
+
+/// As [`rise`], by rolling onto its front and pushing itself up.
+fn rise_from_knees(body: &mut Body, standing: &LocalPose, share: f32) {
+    // A figure that lies face up needs longer to be ready than one that lies face down.
+    let face_up = 0.5 + 0.5 * (body.attitude(Role::Hips) * Vec3::Z).y;
+    let ready = 0.12 + 0.16 * face_up;
+    let mut rising = Body::neutral(body.asset, body.rig);
+    rising.get_up(((share - ready) / (0.96 - ready)).clamp(0.0, 1.0));
+    rising.pose.offset = standing.offset;
+    let rolled = ramp(share, 0.0, ready);
+    body.pose.mix(&rising.pose, rolled);
+    // The hold on the floor fades in and out, so that both poses are met exactly.
+    body.hug_floor(ramp(rolled, 0.0, 0.25) - ramp(rolled, 0.7, 1.0));
+    body.pose.mix(standing, ramp(share, 0.86, 1.0));
+    body.pose.morphs.clone_from(&standing.morphs);
 }
