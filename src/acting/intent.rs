@@ -32,6 +32,14 @@ impl<'a, G> Layer<'a, G> {
     }
 }
 
+impl Layer<'_, Gaze> {
+    /// Where the layer last sent the eyes, unless it has left them to the layers below.
+    pub fn latest(&self) -> Option<Gaze> {
+        let gaze = self.moves.last()?.goal;
+        if gaze == Gaze::Free || self.weight < 0.5 { None } else { Some(gaze) }
+    }
+}
+
 impl<'a> Intent<'a> {
     /// The figure takes a new pose every `step` seconds.
     pub fn at(time: f64, step: f64, acts: &'a Score, looks: &'a Moves<Gaze>, life: Option<&'a Living>) -> Self {

@@ -105,6 +105,7 @@ pub fn restore(state: &Restore, cue: &Cue, cast: &Cast, performance: &mut Perfor
         &Restore::Swing(bob) => cues.swinging.push((node.part?, bob)),
         Restore::Property(..)
         | Restore::Turn(..)
+        | Restore::Limp(_)
         | Restore::Swap { .. }
         | Restore::Morph { .. }
         | Restore::PaintAfter(_) => {}

@@ -6,6 +6,7 @@
 use crate::art::text::Wrapping;
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
+use crate::builtin::mannequin::Style;
 use crate::motion::Easing;
 
 pub struct Defaults {
@@ -30,7 +31,7 @@ pub struct Defaults {
     pub drives_whole_faces: bool,
     /// A flat turn goes through the rig's views, where otherwise it squashes the figure.
     pub turns_through_views: bool,
-    /// A flat walk plants its feet and faces its way.
+    /// A flat walk plants its feet and faces its way, and a model's planted foot does not swivel on a curve.
     pub plants_walks: bool,
     /// A model's walk goes round what is in its way.
     pub walks_avoid: bool,
@@ -42,6 +43,9 @@ pub struct Defaults {
     pub scenery_fits_short_side: bool,
     /// The puppet's ponytail and hems are parts of their own, and its eyes travel further.
     pub puppet_has_loose_parts: bool,
+    pub mannequin: Style,
+    /// A hard blow carries a whole ragdoll away, and it gets up by way of its hands and knees.
+    pub ragdolls_have_weight: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -64,6 +68,8 @@ pub const FORMAT_1: Defaults = Defaults {
     backdrops_have_floors: false,
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
+    mannequin: Style::Classic,
+    ragdolls_have_weight: false,
 };
 
 /// Better defaults go here, and not in format 1.
@@ -80,6 +86,8 @@ const FORMAT_2: Defaults = Defaults {
     backdrops_have_floors: true,
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,
+    mannequin: Style::Cartoon,
+    ragdolls_have_weight: true,
     ..FORMAT_1
 };
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Playing;
-use crate::acting::Control;
+use crate::acting::{self, Control, Intent, Layer};
 use crate::face::expression::Expression;
 use crate::model3d::LocalPose;
 use crate::model3d::joints::ramp;
@@ -14,10 +14,18 @@ use crate::stage::timeline::Track;
 
 impl<'a> Playing<'a> {
     /// The point that it looks at, in the space where it acts. This changes at once, while the head lags.
-    pub(super) fn sight(self, time: f64) -> Option<Vec3> {
+    fn sight(self, intent: Option<&Intent>, time: f64) -> Option<Vec3> {
         let time = self.stepped(time);
         let rig = self.own.solid.model.humanoid.as_ref().ok()?;
-        let point = self.sight_of(self.subject_of(&self.own.acting.looks, time)?, time);
+        let [life, _, acts] = intent.map_or([None; 3], |intent| intent.gaze.each_ref().map(Layer::latest));
+        // An act's gaze comes before a `look_at`, and that before life's.
+        let point = match (acts, self.subject_of(&self.own.acting.looks, time), life) {
+            (None, Some(subject), _) => self.sight_of(subject, time),
+            (Some(acting::Gaze::At { spot, .. }), ..) | (None, None, Some(acting::Gaze::At { spot, .. })) => {
+                self.locate(&spot, time)
+            }
+            _ => return None,
+        };
         // The eyes let go of whatever the head does.
         let seen = (self.root(time) * rig.to_model()).inverse().transform_point3(point);
         Gaze::reachable(seen - Vec3::Y * rig.size.height, self.own.solid.ik().look_limit)?;
@@ -61,12 +69,13 @@ impl<'a> Playing<'a> {
             in_full: model.drives_whole_face,
             ..FaceActing::default()
         };
-        if (acting.in_full || is_alive)
-            && let Some(point) = self.sight(time)
+        let intent = self.intent(time);
+        if (acting.in_full || intent.is_some())
+            && let Some(point) = self.sight(intent.as_ref(), time)
         {
             acting.sight = Some(self.root(time).inverse().transform_point3(point));
         }
-        if let Some(intent) = self.intent(time) {
+        if let Some(intent) = intent {
             let control = |control| intent.controls[control] as f32;
             acting.glance = Vec2::new(control(Control::GlanceAcross), control(Control::GlanceDown));
             if acting.sight.is_some() {

@@ -29,7 +29,7 @@ impl<'a> Playing<'a> {
             let mut playing = plays[first..].iter().take_while(|play| play.start <= to);
             playing.any(|play| play.pace.is_none() && play.clip.is_some_and(|clip| !model.clips[clip].is_idle()))
         };
-        let points = acting.points[SIDE_OF_HAND[hand]].iter().any(|(start, _)| (from - POINTING..to).contains(start));
+        let points = acting.points[SIDE_OF_HAND[hand]].iter().any(|point| (from - POINTING..to).contains(&point.start));
         let is_attached_to = self.stage.holds.iter().any(|hold| {
             let has_ended = hold.release.is_some_and(|release| self.time_of(release.frame as usize) < from);
             hold.holder.node == self.own.node && hold.holder.bone.is_some() && !hold.is_in_hand() && !has_ended
