@@ -100,6 +100,20 @@ shots:
       - {kind: play, target: cy, animation: put_down}
       - {kind: play, target: bot, animation: put_down, args: {on: table_d}}
 
+  - id: wipe
+    set: row
+    duration: auto
+    entities:
+      - {<<: *table, id: table_a, at: [-560, 216]}
+      - {<<: *table, id: table_b, at: [-90, 216]}
+      - {<<: *table, id: table_c, at: [120, 216]}
+      - {<<: *table, id: table_d, at: [880, 216]}
+    actions:
+      - {kind: play, target: ada, animation: wipe, args: {on: table_a}}
+      - {kind: play, target: bo, animation: wipe, args: {on: table_b}}
+      - {kind: play, target: cy, animation: wipe, args: {on: table_c}}
+      - {kind: play, target: bot, animation: wipe, args: {on: table_d}}
+
   - id: pick_up
     set: row
     duration: auto

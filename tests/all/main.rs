@@ -1,5 +1,6 @@
 //! Every test that goes through the public interface or the command, in one binary so that it links once.
 
+mod acts;
 mod an_projects;
 mod clips;
 mod cutouts;

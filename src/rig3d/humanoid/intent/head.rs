@@ -22,6 +22,8 @@ impl Body<'_> {
                 acting::Gaze::Heading(eighths) => (Vec2::X * eighths as f32 * FRAC_PI_4, 1.0),
                 acting::Gaze::At { spot, .. } => {
                     let wanted = bearing(find(&spot) - self.eyes());
+                    // What is at its feet needs no turn aside, and the eyes do much of a look up or down.
+                    let wanted = wanted * Vec2::new(libm::cosf(wanted.y) * libm::cosf(wanted.y), 0.55);
                     // What is right behind it is let go, since that is to neither side.
                     (wanted, 1.0 - ramp(wanted.x.abs(), 2.3, 3.0))
                 }

@@ -100,7 +100,8 @@ impl Pair<'_, '_> {
             let across = (easy * easy - below * below).max(0.3 * easy * easy).sqrt();
             (frame.shoulders[hands[index]].x + across).max(0.8 * frame.girth)
         });
-        let room: f64 = frames.iter().map(|frame| (1.16 * frame.brow).max(1.1 * frame.girth)).sum();
+        let headroom = if survey.in_space.is_some() { 1.75 } else { 1.16 };
+        let room: f64 = frames.iter().map(|frame| (headroom * frame.brow).max(1.1 * frame.girth)).sum();
         self.close_in((own + other + between).max(room), both_come, survey)?;
         let second = self.second.frame(None);
         let to_first = (self.first.frame(None).at - second.at).reject_from_normalized(second.up);
@@ -196,7 +197,9 @@ impl Pair<'_, '_> {
         self.second.stand();
         self.notice();
         // Two large heads must have room to be seen side by side.
-        let gap = self.frames().iter().map(|frame| (0.9 * frame.girth).max(0.66 * frame.brow)).sum();
+        // Drawings may overlap, where solid bodies and knees would pass through each other.
+        let room = if survey.in_space.is_some() { 1.35 } else { 1.0 };
+        let gap = self.frames().iter().map(|frame| room * (0.9 * frame.girth).max(0.66 * frame.brow)).sum();
         self.close_in(gap, true, survey)?;
         self.together(-0.4);
 
