@@ -10,7 +10,6 @@ const LEAST_MOVE: f64 = 0.5;
 pub enum Finish {
     Full,
     /// At half size, with moving art sampled from masters, and with slight movements put off until they add up.
-    #[cfg_attr(not(feature = "libav"), expect(dead_code, reason = "only libav's formats have drafts"))]
     Rough,
 }
 

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use resvg::usvg::{self, Tree};
-use tiny_skia::{Path, PathStroker, Point, Transform};
+use tiny_skia::{Path, PathStroker, Transform};
 
 /// The bytes of outlines in each of the two generations.
 const GENERATION_BYTES: usize = 4 << 20;
@@ -98,7 +98,7 @@ impl Generations {
 impl Outline {
     /// With allowances for its place in the table, and for the spare room in a path that was built by growing.
     fn bytes(&self) -> usize {
-        256 + 2 * (self.path.points().len() * size_of::<Point>() + self.path.len())
+        256 + 2 * (size_of_val(self.path.points()) + self.path.len())
     }
 }
 
