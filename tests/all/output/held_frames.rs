@@ -177,6 +177,22 @@ fn sound_has_no_click_where_its_pieces_join() {
 }
 
 #[test]
+fn a_drafts_sound_is_smaller_keeps_its_time_and_is_not_reused_at_another_quality() {
+    let project = long_sound();
+    project.run("render s.yaml --frames 0-3 --quality draft -o draft.mp4", 0);
+    project.run("render s.yaml --frames 0-3", 0);
+    project.run("render s.yaml --frames 0-3 --no-cache -o alone.mp4", 0);
+    assert!(project.read("s.mp4") == project.read("alone.mp4"));
+    assert!(project.read("draft.mp4").len() < project.read("s.mp4").len());
+    let [source, draft] = ["tones.wav", "draft.mp4"]
+        .map(|file| tool(&project, "ffmpeg", &format!("-i {file} -af pan=mono|c0=c0 -f s16le -")));
+    let pairs = source.as_chunks().0.iter().zip(draft.as_chunks().0).skip(4800).take(180_000);
+    let error: u32 = pairs.map(|(&a, &b)| u32::from(i16::from_le_bytes(a).abs_diff(i16::from_le_bytes(b)))).sum();
+    // To be one sample late would make the mean error about 300.
+    assert!(draft.len() >= 2 * 4 * 48_000 && error / 180_000 < 200, "the mean error is {}", error / 180_000);
+}
+
+#[test]
 fn shards_share_the_sound_and_give_one_machines_file() {
     let project = long_sound();
     project.run("render s.yaml -o alone.mp4 --no-cache", 0);

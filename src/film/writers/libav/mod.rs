@@ -53,7 +53,7 @@ pub fn video(job: &Job, codec: Codec, has_alpha: bool, destination: &Path) -> Re
     let recipe = Recipe::new(codec, encoder, has_alpha, job.options);
     Encoder::open(&recipe, job.film.size, job.film.frame_rate())?;
     join::url_of(resolved(destination).parent().unwrap_or(destination))?;
-    let sound = Mix::under(job.film, &job.frames).map(|mix| Sound::new(mix, codec)).transpose()?;
+    let sound = Mix::under(job.film, &job.frames).map(|mix| Sound::new(mix, codec, job.options.quality)).transpose()?;
     Ok(Box::new(Video { codec, recipe, sound }))
 }
 

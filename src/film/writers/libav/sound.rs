@@ -15,13 +15,16 @@ use crate::audio::wav::pcm;
 use crate::audio::{SAMPLE_RATE, Stereo};
 use crate::base::digest::{Digest, Digester};
 use crate::base::error::Error;
-use crate::film::Codec;
 use crate::film::cache::{Entry, EntryWriter, Packet, Store};
 use crate::film::job::Job;
 use crate::film::mix::Mix;
 use crate::film::pipeline::SoundSource;
+use crate::film::{Codec, Quality};
 
 const BITS_A_SECOND: usize = 192_000;
+/// The bits a second of a draft's AAC, and its highest frequency. The encoder's time goes mostly by the bands that it codes.
+const DRAFT_BITS_A_SECOND: usize = 64_000;
+const DRAFT_HERTZ: &str = "8000";
 /// Samples in a packet, where the codec has no length of its own.
 const PCM_BLOCK: usize = 1024;
 /// Samples in a whole number of packets of AAC, which have 1,024, and of Opus, which have 960.
@@ -35,22 +38,25 @@ const RUN_OUT: u64 = GRID;
 pub struct Sound {
     mix: Mix,
     encoder: &'static str,
+    /// It is AAC for a draft.
+    is_rough: bool,
 }
 
 impl Sound {
     /// In the usual codec for the file that `video` goes in.
-    pub fn new(mix: Mix, video: Codec) -> Result<Self, Error> {
+    pub fn new(mix: Mix, video: Codec, quality: Quality) -> Result<Self, Error> {
         let encoder = match video.extension() {
             "mp4" => "aac",
             "webm" => "libopus",
             _ => "pcm_s16le",
         };
-        Encoder::open(encoder).map(|_| Self { mix, encoder })
+        let is_rough = encoder == "aac" && quality == Quality::Draft;
+        Encoder::open(encoder, is_rough).map(|_| Self { mix, encoder, is_rough })
     }
 
     /// What a container must say about the stream.
     pub fn parameters(&self) -> Result<Parameters, Error> {
-        Encoder::open(self.encoder).map(|encoder| Parameters::from(&encoder.codec))
+        Encoder::open(self.encoder, self.is_rough).map(|encoder| Parameters::from(&encoder.codec))
     }
 }
 
@@ -58,8 +64,8 @@ impl SoundSource for Sound {
     /// As with video, the library behind the encoder is known by what it makes of a test signal.
     fn settings(&self) -> Result<Digest, Error> {
         let mut digester = Digester::default();
-        let mut encoder = Encoder::open(self.encoder)?;
-        digester.add(&codec::version()).add(self.encoder).add(&self.mix.digest()?);
+        let mut encoder = Encoder::open(self.encoder, self.is_rough)?;
+        digester.add(&codec::version()).add(self.encoder).add(&self.is_rough).add(&self.mix.digest()?);
         let mut take = |packet: &Packet| {
             digester.add(&packet.bytes);
             Ok(())
@@ -109,7 +115,7 @@ impl Sound {
         samples: &[Stereo],
         entry: &mut EntryWriter,
     ) -> Result<(), Error> {
-        let mut encoder = Encoder::open(self.encoder)?;
+        let mut encoder = Encoder::open(self.encoder, self.is_rough)?;
         encoder.sent = start as i64;
         let block = encoder.block();
         let first_kept = (piece as u64 * PIECE - start) as usize / block;
@@ -139,14 +145,14 @@ struct Encoder {
 }
 
 impl Encoder {
-    fn open(name: &'static str) -> Result<Self, Error> {
+    fn open(name: &'static str, is_rough: bool) -> Result<Self, Error> {
         let failed = |cause| encoder_failed(name, cause);
         let mut settings = codec::Context::new_with_codec(available::find(name)?).encoder().audio().map_err(failed)?;
         settings.set_rate(SAMPLE_RATE as i32);
         settings.set_time_base((1, SAMPLE_RATE as i32));
         settings.set_channel_layout(ChannelLayout::STEREO);
         settings.set_format(if name == "aac" { Sample::F32(Planar) } else { Sample::I16(Packed) });
-        settings.set_bit_rate(BITS_A_SECOND);
+        settings.set_bit_rate(if is_rough { DRAFT_BITS_A_SECOND } else { BITS_A_SECOND });
         settings.set_flags(codec::Flags::GLOBAL_HEADER | codec::Flags::BITEXACT);
         let mut options = Dictionary::new();
         if name == "aac" {
@@ -154,6 +160,11 @@ impl Encoder {
             options.set("aac_coder", "fast");
             options.set("aac_pns", "0");
             options.set("aac_is", "0");
+        }
+        if is_rough {
+            options.set("cutoff", DRAFT_HERTZ);
+            options.set("aac_tns", "0");
+            options.set("aac_ms", "0");
         }
         Ok(Self { name, codec: edge::without_simd(|| settings.open_with(options)).map_err(failed)?, sent: 0 })
     }
