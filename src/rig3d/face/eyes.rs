@@ -45,15 +45,15 @@ impl Face {
         in_degrees(directed) + (sight + in_degrees(acting.glance)) * room
     }
 
-    pub(super) fn add_gaze(&self, sight: Vec2, pose: &mut LocalPose) {
+    pub(super) fn add_gaze(&self, sight: Vec2, share: f32, pose: &mut LocalPose) {
         if self.eye_bones.is_some() {
             return;
         }
         let look_at = &self.look_at;
-        self.add_shape(Shape::LookLeft, look_at.outer.apply(sight.x), pose);
-        self.add_shape(Shape::LookRight, look_at.outer.apply(-sight.x), pose);
-        self.add_shape(Shape::LookDown, look_at.down.apply(sight.y), pose);
-        self.add_shape(Shape::LookUp, look_at.up.apply(-sight.y), pose);
+        self.add_shape(Shape::LookLeft, share * look_at.outer.apply(sight.x), pose);
+        self.add_shape(Shape::LookRight, share * look_at.outer.apply(-sight.x), pose);
+        self.add_shape(Shape::LookDown, share * look_at.down.apply(sight.y), pose);
+        self.add_shape(Shape::LookUp, share * look_at.up.apply(-sight.y), pose);
     }
 
     /// `share` is what the face's expressions have left of the gaze.

@@ -76,7 +76,8 @@ impl Face {
         self.add_brows_and_lids(&axes, acting, closure, pose);
         let jaw = self.add_mouth(acting, agape.clamp(0.0, 1.0) * (1.0 - speaking), pose);
         let sight = self.line_of_sight(model, acting, Vec2::from(axes.gaze().map(|share| share as f32)), pose);
-        self.add_gaze(sight, pose);
+        // An eye that a morph has moved would show through its lid, so it comes back as the lid shuts.
+        self.add_gaze(sight, 1.0 - closure, pose);
 
         let expressions = &model.asset.avatar.expressions;
         let left = weigh(expressions, &mut pose.expressions);
@@ -148,7 +149,7 @@ impl Face {
             inner += 0.5 * (1.3 * angle.max(0.0) + 0.5 * height.max(0.0)).min(1.0);
             let open = axes.lid_open(side) as f32;
             // A lid that follows its axis in a straight line looks drowsy where it should look narrowed.
-            let narrowed = (-open).max(0.0) * (0.4 - 0.6 * open);
+            let narrowed = (-open).max(0.0) * (0.1 - 0.9 * open);
             shut[own] = narrowed + (1.0 - narrowed) * closure;
             wide += (open + acting.lids).clamp(0.0, 0.5) * (1.0 - closure);
         }

@@ -104,7 +104,7 @@ pub type Recipe = &'static [(&'static str, f32)];
 /// How an emotion is shown by a face that has no one shape for it.
 pub struct Emotion {
     pub shape: Shape,
-    /// ARKit's morphs for the cheeks, nose and lips. The brows and lids follow the look's axes.
+    /// ARKit's morphs for the cheeks, nose, lips and eyes. The brows and lids follow the look's axes.
     pub recipe: Recipe,
     /// How far the mouth hangs open between lines.
     pub agape: f32,
@@ -115,8 +115,8 @@ pub struct Emotion {
 pub const EMOTIONS: [Emotion; 9] = [
     Emotion {
         shape: Shape::Happy,
-        recipe: &[("mouthsmile*", 0.85), ("cheeksquint*", 0.5), ("eyesquint*", 0.3)],
-        agape: 0.0,
+        recipe: &[("mouthsmile*", 0.85), ("cheeksquint*", 0.5), ("eyesquint*", 0.25)],
+        agape: 0.16,
         stand_ins: &[(Shape::Amused, 1.0)],
     },
     Emotion {
@@ -146,15 +146,20 @@ pub const EMOTIONS: [Emotion; 9] = [
     },
     Emotion {
         shape: Shape::Disgusted,
-        recipe: &[("nosesneer*", 0.9), ("mouthupperup*", 0.55), ("mouthfrown*", 0.6)],
-        agape: 0.0,
+        recipe: &[("nosesneer*", 0.9), ("mouthupperup*", 0.55), ("mouthfrown*", 0.7)],
+        agape: 0.12,
         stand_ins: &[(Shape::Angry, 0.6), (Shape::Sad, 0.3)],
     },
     Emotion {
         shape: Shape::Thinking,
-        recipe: &[("mouthleft", 0.35), ("mouthpress*", 0.4), ("mouthpucker", 0.2)],
+        recipe: &[
+            ("mouthleft", 0.35),
+            ("mouthpress*", 0.4),
+            ("eyelookup*", 0.5),
+            ("eyelookoutleft+eyelookinright", 0.45),
+        ],
         agape: 0.0,
-        stand_ins: &[(Shape::LookUp, 0.5), (Shape::LookLeft, 0.4), (Shape::Sad, 0.15)],
+        stand_ins: &[(Shape::LookUp, 0.5), (Shape::LookLeft, 0.4)],
     },
     Emotion {
         shape: Shape::Skeptical,

@@ -83,6 +83,7 @@ impl<'a> Playing<'a> {
                 acting.closure = acting.closure.max(1.0 - self.wakefulness(time));
             }
         }
+        let authored = pose.morphs.clone();
         face.pose(&solid.model, &acting, pose);
 
         for (_, track, channel) in self.stage.timeline.of(self.own.node) {
@@ -90,7 +91,7 @@ impl<'a> Playing<'a> {
             // A mouth that the author has shut again is free for the lines that come after.
             let is_given_back = shown.value == 0.0 && speech.is_some_and(|speech| speech.start > channel.last_change());
             if !face.is_of_mouth(morph) || (acting.in_full && !is_given_back) {
-                pose.morphs[morph] = shown.value as f32;
+                pose.morphs[morph] = authored[morph];
             }
         }
     }
