@@ -47,6 +47,7 @@ const PLACES: &[(&str, &str, &str)] = &[
     ("Mannequin", "Entity.model", "mannequin: {@}"),
     ("Humanoid", "Entity.model", "humanoid: {@}"),
     ("Ik", "Entity.model", "ik: {@}"),
+    ("Face", "Entity.model", "face: {@}"),
     ("ClipFile", "Entity.model", "clips: [{@}]"),
     ("Plane", "Entity.environment", "planes: [{@}]"),
     ("Art", "Plane", "name: a, art: {@}"),
