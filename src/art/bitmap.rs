@@ -19,6 +19,8 @@ pub struct Bitmap {
 
 digestible!(Bitmap { source } ignoring { levels });
 
+pub type PaintFile = fn(&Origin, &[u8]) -> Result<RgbaImage, Diagnostic>;
+
 /// Rows of pixels from the top.
 pub struct Level<T = Pixel> {
     pub width: usize,
@@ -63,13 +65,25 @@ pub fn bytes_with_mipmaps(pixels: u64) -> u64 {
 impl Bitmap {
     /// The picture in a file whose header gives `size`. It is decoded when it is first wanted.
     pub fn in_file(origin: &Origin, size: [u32; 2]) -> Result<Self, Diagnostic> {
-        let load = |origin: &Origin| {
+        Self::painted_from(origin, size, |origin, bytes| {
+            decode_picture(bytes).map_err(|cause| unreadable(origin, &cause))
+        })
+    }
+
+    /// As `in_file`, where `paint` makes the picture from the file's bytes.
+    pub(super) fn painted_from(origin: &Origin, size: [u32; 2], paint: PaintFile) -> Result<Self, Diagnostic> {
+        let load = move |origin: &Origin| {
             let bytes = origin.read_again(|files| files.read(&origin.path, &origin.named_at))?;
-            let image = decode_picture(&bytes).map_err(|cause| unreadable(origin, &cause))?;
-            Ok(levels_of(image))
+            Ok(levels_of(paint(origin, &bytes)?))
         };
         let bytes = bytes_with_mipmaps(u64::from(size[0]) * u64::from(size[1]));
         Ok(Self { levels: Reloadable::deferred(origin, bytes, load)?, source: origin.fingerprint })
+    }
+
+    /// A picture that is always held. It must have some pixels.
+    pub(super) fn of_image(image: RgbaImage) -> Self {
+        let source = blake3::Hasher::new().update(&image.width().to_le_bytes()).update(image.as_raw()).finalize();
+        Self { levels: Reloadable::resident(levels_of(image)), source }
     }
 
     /// A picture that is painted when it is first wanted. `source` is the digest of all that decides it.

@@ -20,6 +20,17 @@ const DISPLAY_P3: Chromaticities = [D65, [0.680, 0.320], [0.265, 0.690], [0.150,
 /// The many profiles that are called sRGB differ from each other by up to this many levels.
 const SRGB_TOLERANCE: u8 = 2;
 
+/// Converts pixels with straight alpha from an ICC profile. One that is damaged, or is not for RGB, changes nothing.
+pub fn convert_to_srgb(profile: &[u8], pixels: &mut [[u8; 4]]) {
+    let Ok(space) = Profile::new_icc(profile).map(ColorSpace) else { return };
+    if space.0.color_space() == ColorSpaceSignature::RgbData
+        && space.moves_colors() == Some(true)
+        && let Some(transform) = space.transform(PixelFormat::RGBA_8, PixelFormat::RGBA_8, Flags::COPY_ALPHA)
+    {
+        transform.transform_in_place(pixels);
+    }
+}
+
 /// A space that is not sRGB.
 pub struct ColorSpace(Profile);
 

@@ -15,13 +15,14 @@ use std::sync::Arc;
 use glam::DVec2;
 
 pub use bitmap::{Bitmap, Level, bytes_with_mipmaps};
+pub use color_space::convert_to_srgb;
 pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
 pub use svg::{Hidden, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 pub use warp::Warp;
 
 use crate::base::color::Color;
-use crate::base::diagnostic::{Place, Report};
+use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::digest::{Digester, Digestible, digestible};
 use crate::base::geometry::Rect;
 use crate::input::{Files, Member, Origin};
@@ -58,8 +59,22 @@ impl Art {
         let origin = Origin::new(path, named_at, files);
         let size = report.ok(image_file::read_size(&bytes).map_err(|cause| bitmap::unreadable(&origin, &cause)))?;
         let bitmap = report.ok(Bitmap::in_file(&origin, size))?;
+        Some(Self::of_bitmap(bitmap, size))
+    }
+
+    /// A bitmap of `size`, which `paint` makes from a file's bytes whenever it is wanted.
+    pub fn painted_from(origin: &Origin, size: [u32; 2], paint: bitmap::PaintFile) -> Result<Self, Diagnostic> {
+        Ok(Self::of_bitmap(Bitmap::painted_from(origin, size, paint)?, size))
+    }
+
+    pub fn of_image(image: image::RgbaImage) -> Self {
+        let size = image.dimensions().into();
+        Self::of_bitmap(Bitmap::of_image(image), size)
+    }
+
+    fn of_bitmap(bitmap: Bitmap, size: [u32; 2]) -> Self {
         let size = DVec2::from(size.map(f64::from));
-        Some(Self { size, ink: Rect::from_size(size), content: Content::Bitmap(bitmap) })
+        Self { size, ink: Rect::from_size(size), content: Content::Bitmap(bitmap) }
     }
 
     /// The part of it that a film holds only while it is needed.

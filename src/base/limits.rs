@@ -63,6 +63,8 @@ pub const SVG_DASHES: usize = 10_000_000;
 pub const FILTER_STEPS: usize = 256;
 /// Cells in an SVG filter's convolution matrix.
 pub const FILTER_CELLS: usize = 4_096;
+/// Pixels in all of a PSD's layers, groups and masks.
+pub const LAYER_PIXELS: u64 = 4_000_000_000;
 /// Bytes in an input file.
 pub const FILE_BYTES: u64 = 2 << 30;
 /// Seconds for which one ragdoll is simulated, if it has not come to rest sooner.

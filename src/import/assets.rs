@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::mouth_cues::MouthCues;
+use super::psd;
 use crate::art::Art;
 use crate::art::text::Font;
 use crate::audio::Sound;
@@ -76,8 +77,14 @@ impl<K: Eq + Hash, V> Loaded<K, V> {
 
 impl Assets {
     pub fn art(&self, path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Arc<Art>> {
-        self.art.get_or_load(identity(path), || Art::load(path, named_at, files, report))
+        self.art.get_or_load(identity(path), || picture(path, named_at, files, report))
     }
+}
+
+/// Reads a picture of any kind. A PSD's layers become one.
+pub fn picture(path: &Path, named_at: &Place, files: &Files, report: &Report) -> Option<Art> {
+    let load = if psd::is_psd(path) { psd::picture } else { Art::load };
+    load(path, named_at, files, report)
 }
 
 /// The same for every way of spelling one file's path.

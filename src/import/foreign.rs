@@ -56,12 +56,7 @@ const FORMATS: &[Format] = &[
     format("a MagicaVoxel model", &["vox"], &[b"VOX "], "export it as OBJ, and convert that to GLB, as Blender can"),
     format("a VRoid Studio project", &["vroid"], &[], "open it in that program, and export it as VRM"),
     format("a Unity package", &["unitypackage"], &[], "unpack it, and name the FBX inside"),
-    format(
-        "a Photoshop document",
-        &["psd", "psb"],
-        &[b"8BPS"],
-        "export its layers as PNG, or the whole as layered SVG",
-    ),
+    format("a Photoshop document", &["psd", "psb"], &[b"8BPS"], "show it in a scene, as a `prop` or a `character`"),
     format("an Illustrator or PDF document", &["ai", "pdf", "eps"], &[b"%PDF"], "save it as SVG"),
     format("an archive", &["zip", "7z", "rar", "tar", "gz"], &[b"PK\x03\x04"], "unpack it, and name the file inside"),
     format(

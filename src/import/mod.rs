@@ -9,6 +9,7 @@ pub mod foreign;
 pub mod layered;
 pub mod model;
 pub mod mouth_cues;
+pub mod psd;
 pub mod rig_file;
 
 pub use context::{Context, alone, gait};

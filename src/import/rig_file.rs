@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::assets::{RigKey, identity};
+use super::psd::is_psd;
 use super::{Context, alone, an, layered};
 use crate::art::is_svg;
 use crate::base::diagnostic::{Place, Report};
@@ -34,6 +35,7 @@ fn document_with(path: &Path, keys: &[&str], files: &Files) -> Option<Node> {
 pub fn is_rig(path: &Path, files: &Files) -> bool {
     let described = || document_with(path, &[layered::VERSION_KEY, "parts", "skins"], files);
     is_svg(path)
+        || is_psd(path)
         || is_called(path, "character.json")
         || described().is_some_and(|document| !has_any(&document, &["pegbar", "shots"]))
 }
@@ -44,13 +46,16 @@ pub fn load(path: &Path, named_at: &Place, id: &str, context: &Context) -> Optio
     if let Some(known) = context.assets.rigs.get(&key) {
         return known;
     }
-    if is_svg(path) || is_yaml(path) || document_with(path, &[layered::VERSION_KEY, "pegbar"], context.files).is_some()
+    if is_svg(path)
+        || is_psd(path)
+        || is_yaml(path)
+        || document_with(path, &[layered::VERSION_KEY, "pegbar"], context.files).is_some()
     {
         context.assets.rigs.get_or_load(key, || layered::load(path, named_at, context))
     } else if has_extension(path, "json") || !context.files.has(path) {
         an::character(path, named_at, id, context)
     } else {
-        let help = "name a layered SVG, a rig's YAML or an `an` character.json; one picture is a `kind: prop`";
+        let help = "name a layered SVG or PSD, a rig's YAML or an `an` character.json; one picture is a `kind: prop`";
         context.report.ok(Err(named_at.error(format!("`{}` is not a rig", path.display()), help)))
     }
 }

@@ -16,7 +16,7 @@ pub use read::{Overrides, read_puppet};
 
 use crate::base::diagnostic::{Place, Report};
 use crate::import::model::is_model;
-use crate::import::{foreign, rig_file};
+use crate::import::{foreign, psd, rig_file};
 use crate::input::{Files, has_extension, parse_document};
 use model::Scene;
 
@@ -29,7 +29,9 @@ pub fn open(path: &Path, overrides: &Overrides, files: &Files, report: &Report) 
         an::read(path, overrides.step_hz, files, report)
     } else if is_model(path) {
         read::showcase::of_model(path, overrides, files, report)
-    } else if let Some(format) = foreign::by_name(path) {
+    } else if let Some(format) = foreign::by_name(path)
+        && !psd::is_psd(path)
+    {
         let place = Place::start_of(path);
         report.ok(files.open(path, &place))?;
         let message = format!("`{}` is {}, which pegbar cannot open by itself", path.display(), format.description);

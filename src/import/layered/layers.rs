@@ -8,8 +8,9 @@ use resvg::usvg::roxmltree::Node;
 
 use super::names::{Choice, Meaning, fault_in, is_refused, meaning};
 use crate::art::{Step, SvgSource, link_of};
-use crate::base::diagnostic::{Diagnostic, Report};
+use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::base::limits;
+use crate::import::psd::Canvas;
 use crate::motion::sides;
 use crate::rig2d::face::{EYELID, VISEME};
 use crate::rig2d::rig::{Drawing, VIEW};
@@ -64,6 +65,8 @@ pub enum Content<'a> {
     Elements(Vec<Vec<Step<'a>>>),
     /// A file of its own, placed on the page.
     Picture(Drawing),
+    /// Layers of a PSD, composited and cropped to their ink.
+    Pixels(Canvas),
     /// A part with no art here, which stands in this place with its art from the rest view.
     Borrowed,
 }
@@ -107,6 +110,52 @@ impl<'a> Layers<'a> {
         self.layers[parent].swaps.push(index);
         self.layers.push(Layer { parent, part: self.layers[parent].part, choice, ..Layer::default() });
         index
+    }
+
+    /// As `add_swap`, for a drawing that the artist may have left hidden.
+    pub fn add_drawing(&mut self, choice: Choice, parent: usize, is_hidden: bool) -> usize {
+        // A face's sets rest on a fixed key, whichever is visible.
+        let hidden = ![VISEME, EYELID].contains(&choice.family()) && is_hidden;
+        let layer = self.add_swap(choice, parent);
+        self.layers[layer].hidden = hidden;
+        layer
+    }
+
+    /// Views may nest with any other set, but not with each other, and no two other sets may nest.
+    pub fn fault_in_nesting(&self, choice: &Choice, parent: usize, place: impl Fn() -> Place) -> Option<Diagnostic> {
+        let outer = if choice.set != VIEW {
+            self.family_of(parent)?
+        } else if self.is_in_a_view(parent) {
+            VIEW
+        } else {
+            return None;
+        };
+        let message = format!("`{}={}` lies inside a drawing of `{outer}`", choice.set, choice.key);
+        Some(place().error(message, "move it out; swap drawings can nest only with a `view`"))
+    }
+
+    /// Marks a pivot or an origin. The error is a warning and its help.
+    pub fn add_marker(
+        &mut self,
+        layer: usize,
+        point: DVec2,
+        is_origin: bool,
+    ) -> Result<(), (&'static str, &'static str)> {
+        let owner = &mut self.layers[layer];
+        if is_origin || layer == PAGE {
+            self.origins.push((layer, point));
+        }
+        // An origin inside a part marks the whole rig, and is not that part's pivot.
+        if is_origin && layer != PAGE && owner.choice.is_none() {
+            return Ok(());
+        }
+        if *owner.marker.get_or_insert(point) != point {
+            return Err((
+                "its layer already has a marker, so this one has no effect",
+                "remove one, or name the group around it",
+            ));
+        }
+        Ok(())
     }
 
     /// The index of `choice`, which is added if it is new.
@@ -245,25 +294,11 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn swap(&mut self, choice: Choice, element: Node<'a, 'a>, parent: usize) -> Result<(), Diagnostic> {
-        // Views may nest with any other set, but not with each other, and no two other sets may nest.
-        let outer = if choice.set != VIEW {
-            self.found.family_of(parent)
-        } else if self.found.is_in_a_view(parent) {
-            Some(VIEW)
-        } else {
-            None
-        };
-        let nested = outer.map(|outer| {
-            let message = format!("`{}={}` lies inside a drawing of `{outer}`", choice.set, choice.key);
-            self.source.place_of(element).error(message, "move it out; swap drawings can nest only with a `view`")
-        });
+        let nested = self.found.fault_in_nesting(&choice, parent, || self.source.place_of(element));
         if is_refused(nested.or_else(|| fault_in(&choice, || self.source.place_of(element))), self.report) {
             return Ok(());
         }
-        // A face's sets rest on a fixed key, whichever is visible.
-        let hidden = ![VISEME, EYELID].contains(&choice.family()) && self.source.hides(&self.steps);
-        let layer = self.found.add_swap(choice, parent);
-        self.found.layers[layer].hidden = hidden;
+        let layer = self.found.add_drawing(choice, parent, self.source.hides(&self.steps));
         self.reveal();
         self.contents(element, layer)
     }
@@ -281,19 +316,8 @@ impl<'a> Walk<'_, 'a> {
         };
         // Single precision leaves noise in the last digits.
         let point = ((found.min + found.max) * 500.0).round() / 1000.0;
-        let owner = &mut self.found.layers[layer];
-        if is_origin || layer == PAGE {
-            self.found.origins.push((layer, point));
-        }
-        // An origin inside a part marks the whole rig, and is not that part's pivot.
-        if is_origin && layer != PAGE && owner.choice.is_none() {
-            return;
-        }
-        if *owner.marker.get_or_insert(point) != point {
-            warn(
-                "its layer already has a marker, so this one has no effect",
-                "remove one, or name the group around it",
-            );
+        if let Err((message, help)) = self.found.add_marker(layer, point, is_origin) {
+            warn(message, help);
         }
     }
 

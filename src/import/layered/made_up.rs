@@ -19,6 +19,10 @@ const TOOLS_IF_NUMBERED: &str = "bitmap clip component curve exclusion fill id i
     rettangolo taso tracciato tracé trazado vrstva группа контур прямоугольник эллипс \
     パス グループ 長方形 楕円形 シェイプ 路径 组 编组 矩形 椭圆 椭圆形 形状 圖層 패스 그룹 사각형 타원";
 
+/// What Photoshop, Krita, Clip Studio and Procreate call a new layer, with a number or without.
+const PAINTERS: &str = "paint_layer vector_layer fill_layer group_layer clone_layer folder new_group new_layer \
+    inserted_image color_fill gradient_fill pattern_fill rounded_rectangle vector_smart_object フォルダー";
+
 /// A tidy name without its numbering: the stem of `layer_1_copy_2` is `layer`.
 pub fn stem_of(name: &str) -> &str {
     let is_numbering = |c: char| c.is_ascii_digit() || c == '_' || c == '–';
@@ -63,6 +67,11 @@ pub fn is_descriptive(written: &str, name: &str, element: Node) -> bool {
         return stem_of(layer) == "layer";
     }
     is_among(name, TOOLS, TOOLS_IF_NUMBERED) || ends_with_uuid(name)
+}
+
+/// Whether a tidy name is one that a painting program made up.
+pub fn is_painters(name: &str) -> bool {
+    is_among(name, PAINTERS, TOOLS_IF_NUMBERED)
 }
 
 /// Whether an id starts with `_` only because XML allows its real first character nowhere there.

@@ -1,10 +1,12 @@
-//! Rigs from a layered SVG, from a YAML file of settings and pictures, or from both.
+//! Rigs from a layered SVG or PSD, from a YAML file of settings and pictures, or from both.
 
+mod animator;
 mod assemble;
 mod layers;
 mod made_up;
 mod motion;
 mod names;
+mod painted;
 mod pivots;
 mod settings;
 mod slots;
@@ -19,6 +21,7 @@ pub use settings::VERSION_KEY;
 
 use super::Context;
 use super::assets::identity;
+use super::psd::is_psd;
 use crate::art::{Hidden, SvgSource, is_svg, parse_svg, read_markup};
 use crate::base::diagnostic::{Place, Report};
 use crate::builtin::puppet::Puppet;
@@ -28,11 +31,11 @@ use crate::rig2d::rig::Rig;
 use layers::Layers;
 use slots::Slots;
 
-/// The rig at `path`, which is its SVG or its YAML.
+/// The rig at `path`, which is its SVG, its PSD or its YAML.
 pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     let context = &Context { dialect: Dialect::Pegbar, ..*context };
-    let is_svg = is_svg(path);
-    let document = if is_svg {
+    let is_drawing = is_svg(path) || is_psd(path);
+    let document = if is_drawing {
         settings::beside(path, context)
     } else {
         Some(context.files.read_document(path, named_at, context.report)?)
@@ -44,10 +47,10 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
     let written = fields.as_ref().and_then(|fields| fields.optional("art", Node::named));
     let art = match written {
         Some(art) => Some((context.files.locate(&art), art.place)),
-        None if is_svg => Some((path.to_owned(), named_at.clone())),
+        None if is_drawing => Some((path.to_owned(), named_at.clone())),
         None => settings::art_beside(path, context.files).map(|art| (art, named_at.clone())),
     };
-    if is_svg
+    if is_drawing
         && let Some((art, place)) = &art
         && identity(art) != identity(path)
     {
@@ -55,6 +58,10 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
         return context.report.ok(Err(place.error(message, "rename one of the two files, or remove `art`")));
     }
     let svg = match art {
+        Some((art, place)) if is_psd(&art) => {
+            let found = painted::read(&art, &place, context)?;
+            return rig_of(found, None, fields, &Place::start_of(path), context);
+        }
         Some((art, place)) => {
             let text = context.files.read(&art, &place).and_then(|bytes| read_markup(&bytes, &art));
             Some((context.report.ok(text)?, Place::start_of(&art)))
@@ -91,11 +98,22 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         Some((document, start)) => Some(SvgSource::new(document, (*start).clone(), context.files, report)?),
         None => None,
     };
-    let mut found = match &source {
+    let found = match &source {
         Some(source) => Layers::read(source, report)?,
         None => Layers::new(),
     };
-    let to_page = source.as_ref().map_or(DAffine2::IDENTITY, |source| source.to_page);
+    rig_of(found, source.as_ref(), fields, place, context)
+}
+
+fn rig_of<'a>(
+    mut found: Layers<'a>,
+    source: Option<&SvgSource<'a>>,
+    fields: Option<Fields>,
+    place: &Place,
+    context: &Context,
+) -> Option<Rig> {
+    let report = context.report;
+    let to_page = source.map_or(DAffine2::IDENTITY, |source| source.to_page);
     let mut origin = None;
     let mut height = None;
     if let Some(fields) = &fields {
@@ -105,7 +123,7 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
     }
     // A rig whose only names are such as `<Group>` was exported with its names, and must go on passing `--strict`.
     let is_unnamed = found.layers.len() == 1 && !found.pieces.is_empty() && !found.has_descriptive_names;
-    let mut rig = report.ok(Slots::new(&mut found, source.as_ref(), place))?.rig(origin, height);
+    let mut rig = report.ok(Slots::new(&mut found, source, place))?.rig(origin, height);
     motion::add_defaults(&mut rig);
     if let Some(fields) = &fields {
         motion::read(&mut rig, fields, context);

@@ -97,6 +97,11 @@ pub fn meaning(element: Node, source: &SvgSource) -> Meaning {
 }
 
 fn interpret(written: &str, element: Node) -> Meaning {
+    interpret_name(written, |name| is_descriptive(written, name, element))
+}
+
+/// `is_made_up` is asked of the tidy form of any name that would otherwise be a part's.
+pub fn interpret_name(written: &str, is_made_up: impl Fn(&str) -> bool) -> Meaning {
     if written.trim_start().starts_with('_') {
         return Meaning::Guide;
     }
@@ -107,7 +112,7 @@ fn interpret(written: &str, element: Node) -> Meaning {
         _ if is_blank(&name) => Meaning::Plain,
         _ => match Choice::parse(written) {
             Some(choice) => Meaning::Swap(choice),
-            None if is_descriptive(written, &name, element) => Meaning::Descriptive,
+            None if is_made_up(&name) => Meaning::Descriptive,
             None => Meaning::Part(name),
         },
     }

@@ -8,10 +8,10 @@ use glam::DAffine2;
 use super::layers::{Content, Layers, PAGE, PartName, Piece};
 use super::names::{Choice, fault_in, is_refused, tidy};
 use super::swaps::rest_of;
-use crate::art::Art;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 use crate::import::Context;
+use crate::import::assets::picture;
 use crate::input::{Fields, Files, Keys, Named, Node, at_most};
 use crate::rig2d::rig::Drawing;
 
@@ -50,9 +50,9 @@ pub fn beside(svg: &Path, context: &Context) -> Option<Node> {
     Some(document)
 }
 
-/// The SVG file that has the name of `yaml`.
+/// The SVG or PSD file that has the name of `yaml`.
 pub fn art_beside(yaml: &Path, files: &Files) -> Option<PathBuf> {
-    namesake(yaml, ["svg", "svgz"], files)
+    namesake(yaml, ["svg", "svgz"], files).or_else(|| namesake(yaml, ["psd", "psb"], files))
 }
 
 fn namesake(path: &Path, extensions: [&str; 2], files: &Files) -> Option<PathBuf> {
@@ -198,7 +198,7 @@ fn add_files(found: &mut Layers, name: &Named, fields: &Fields, to_page: DAffine
         } else {
             (context.report.ok(node.named())?, at)
         };
-        let art = Art::load(&context.files.locate(&file), &file.place, context.files, context.report)?.trimmed();
+        let art = picture(&context.files.locate(&file), &file.place, context.files, context.report)?.trimmed();
         let placement = DAffine2::from_translation(to_page.transform_point2(at));
         found.pieces.push(Piece { layer, content: Content::Picture(Drawing { art: Arc::new(art), placement }) });
         Some(())

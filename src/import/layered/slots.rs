@@ -11,6 +11,7 @@ use crate::art::{Art, SvgSource};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::geometry::{Rect, around};
 use crate::base::limits;
+use crate::import::psd::Canvas;
 use crate::input::at_most;
 use crate::rig2d::rig::{Drawing, VIEW};
 
@@ -159,14 +160,21 @@ impl<'s, 'a> Slots<'s, 'a> {
         let drawing = self.drawn.entry(pieces).or_insert_with_key(|pieces| {
             let offset = pieces.first().map_or(DVec2::ZERO, |&first| offset_of(first));
             let mut elements = Vec::new();
+            let mut pictures = Vec::new();
             for &piece in pieces {
                 match &found.pieces[piece].content {
                     Content::Elements(own) => {
                         elements.extend(own.iter().map(|steps| (&steps[..], offset_of(piece) - offset)))
                     }
                     Content::Picture(picture) => return picture.clone(),
+                    Content::Pixels(own) => pictures.push((own, (offset_of(piece) - offset).round())),
                     Content::Borrowed => {}
                 }
+            }
+            if !pictures.is_empty() {
+                let whole = Canvas::stacked(&pictures);
+                let placement = DAffine2::from_translation(whole.area.min + offset);
+                return Drawing { art: Arc::new(Art::of_image(whole.into_image())), placement };
             }
             let art = match self.source {
                 Some(source) if !elements.is_empty() => source.art(&elements),

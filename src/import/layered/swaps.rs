@@ -113,6 +113,7 @@ impl Swaps {
                 Content::Elements(elements) => {
                     source?.measure(&elements.iter().map(|steps| (&steps[..], DVec2::ZERO)).collect::<Vec<_>>())
                 }
+                Content::Pixels(own) => Some(Rect { min: own.area.min, max: own.area.max }),
                 _ => None,
             }))
         };

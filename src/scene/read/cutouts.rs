@@ -65,7 +65,7 @@ pub static CHARACTER: KeyTable = KeyTable {
         COMMON,
         PLACING,
         &[
-            key("file", Shape::Text, "A layered SVG, a rig's YAML or a character.json.").stages(AFRESH),
+            key("file", Shape::Text, "A layered SVG or PSD, a rig's YAML or a character.json.").stages(AFRESH),
             key("puppet", Shape::Map(&puppet::PUPPET), "The built-in figure's looks."),
             key("view", Shape::Either(&[Shape::Word(|| VIEWS.into()), Shape::Text]), "The view that it opens in.")
                 .stages(&[Staged::SwapSet(VIEW)]),
@@ -84,7 +84,7 @@ pub static PROP: KeyTable = KeyTable {
     groups: &[
         COMMON,
         PLACING,
-        &[key("file", Shape::Text, "An SVG, PNG, JPEG or WebP file.").stages(AFRESH), LAYER],
+        &[key("file", Shape::Text, "An SVG, PSD, PNG, JPEG or WebP file.").stages(AFRESH), LAYER],
         FITTINGS,
         cards::KEYS,
     ],

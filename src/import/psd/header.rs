@@ -1,0 +1,89 @@
+//! What is read from a PSD before the crate sees it: enough to refuse it clearly, and its colour profile.
+
+use super::document::Flaw;
+use crate::base::limits;
+
+const ICC_PROFILE: u64 = 1039;
+
+/// Big-endian fields, from the front.
+struct Cursor<'a>(&'a [u8]);
+
+impl<'a> Cursor<'a> {
+    fn take(&mut self, length: u64) -> Option<&'a [u8]> {
+        self.0.split_off(..usize::try_from(length).ok()?)
+    }
+
+    fn number(&mut self, bytes: u64) -> Option<u64> {
+        Some(self.take(bytes)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
+    /// A run of bytes that its length goes before.
+    fn section(&mut self, length_bytes: u64) -> Option<Self> {
+        let length = self.number(length_bytes)?;
+        self.take(length).map(Self)
+    }
+}
+
+/// Returns the file's ICC profile, if it has one.
+pub fn check(bytes: &[u8]) -> Result<Option<Vec<u8>>, Flaw> {
+    let Some(header) = bytes.first_chunk::<26>().filter(|header| header.starts_with(b"8BPS")) else {
+        return Err(Flaw::new("it is not a PSD or PSB file", "save it as one, or give it its true extension"));
+    };
+    let field = |start: usize, length| Cursor(&header[start..]).number(length).unwrap_or_default();
+    let sides = [field(18, 4), field(14, 4)];
+    if sides.contains(&0) {
+        return Err(Flaw::damaged("its page has no pixels"));
+    }
+    if sides.iter().any(|&side| side > u64::from(limits::SIDE)) {
+        return Err(Flaw::past_limit(format!("{} pixels a side", limits::SIDE)));
+    }
+    let mode = match field(24, 2) {
+        4 => Some("CMYK"),
+        7 => Some("multichannel"),
+        8 => Some("duotone"),
+        9 => Some("Lab"),
+        _ if field(22, 2) == 32 => Some("32-bit"),
+        _ => None,
+    };
+    if let Some(mode) = mode {
+        return Err(Flaw::new(format!("it is in {mode} colour"), "convert it to RGB, with 8 or 16 bits a channel"));
+    }
+    let long = if field(4, 2) == 2 { 8 } else { 4 };
+    let mut rest = Cursor(&bytes[header.len()..]);
+    let cut_short = || Flaw::damaged("it is cut short");
+    rest.section(4).ok_or_else(cut_short)?;
+    let resources = rest.section(4).ok_or_else(cut_short)?;
+    let layers = rest.section(long).ok_or_else(cut_short)?;
+    if layer_records(layers, long).is_some_and(|count| count > limits::PARTS) {
+        return Err(Flaw::past_limit(format!("{} layers", limits::PARTS)));
+    }
+    Ok(profile(resources).map(<[u8]>::to_vec))
+}
+
+fn profile(mut resources: Cursor<'_>) -> Option<&[u8]> {
+    loop {
+        resources.take(4)?;
+        let id = resources.number(2)?;
+        // A name with its length, and then the data, are each padded to an even size.
+        let name_length = resources.number(1)?;
+        resources.take(name_length | 1)?;
+        let data = resources.section(4)?.0;
+        if id == ICC_PROFILE {
+            return Some(data);
+        }
+        resources.take(data.len() as u64 % 2)?;
+    }
+}
+
+/// `long` is the size of a length, which PSB doubles.
+fn layer_records(mut layers: Cursor, long: u64) -> Option<usize> {
+    let mut records = layers.section(long)?;
+    if records.0.is_empty() {
+        // A 16-bit file keeps its layers in a tagged block further on.
+        let tag = layers.0.windows(8).position(|tag| tag == b"8BIMLr16" || tag == b"8B64Lr16")?;
+        layers.take(tag as u64 + 8 + long)?;
+        records = layers;
+    }
+    // The count's sign says something else.
+    Some((records.number(2)? as i16).unsigned_abs().into())
+}
