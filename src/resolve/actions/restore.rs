@@ -36,8 +36,18 @@ impl Perform for Restore {
                     performance.timeline.set(node, Track::PaintAfter, cue.start, other.0 as f64, cue.list_order());
                 }
             }
-            Self::Mood(_) | Self::Seat(_) | Self::Reach(..) | Self::Look(_) | Self::Attention(_) | Self::Swing(_) => {
+            Self::Mood(_)
+            | Self::Seat(_)
+            | Self::Reach(..)
+            | Self::Look(_)
+            | Self::Attention(_)
+            | Self::Watch(..)
+            | Self::Swing(_)
+            | Self::Swings(_) => {
                 carried::restore(self, cue, cast, performance);
+            }
+            &Self::Turn(bone, property, value) => {
+                performance.timeline.set(node, Track::Turn(bone, property), cue.start, value, cue.list_order());
             }
             Self::Limp(fallen) => ragdoll::carry_on(fallen, node, cue, pass, performance),
             Self::Morph { name, weight } => {

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::face::expression::Expression;
 use crate::face::speech::Speech;
-use crate::rig3d::mouth::Mouth;
+use crate::motion::spring::Bob;
 use crate::rig3d::{Fall, Limpness, Stride};
 use crate::stage::BodyCues;
 use crate::stage::timeline::Timeline;
@@ -27,7 +27,8 @@ pub struct Acting {
     pub points: [Vec<Pointing>; 2],
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
-    pub mouth: Option<Mouth>,
+    /// How its bones were swinging when an earlier shot ended, in order of node.
+    pub swinging: Vec<(usize, Bob)>,
     /// These two are gathered as a cut-out's are, and are put here as the shot is compiled.
     pub body: BodyCues,
     pub expressions: Vec<Expression>,
@@ -97,6 +98,7 @@ pub struct Pace {
     pub end: f64,
     /// How many cycles into its clip it starts and stops.
     pub cycles: [f64; 2],
+    pub opens_at_speed: bool,
 }
 
 impl Pace {
@@ -114,6 +116,9 @@ impl Pace {
         // The speed rises and falls in straight lines, and the distance is the area under it.
         let rising = elapsed.min(ease);
         let falling = (elapsed - length + ease).max(0.0);
+        if self.opens_at_speed {
+            return (elapsed - falling * falling / (2.0 * ease)) / (length - ease / 2.0);
+        }
         (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)
     }
 
@@ -207,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_pace_starts_and_stops_gently_and_is_steady_between() {
-        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0] };
+        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0], opens_at_speed: false };
         let progress = [0.0, 1.0, 1.35, 2.175, 3.0, 3.35, 9.0].map(|time| (pace.progress(time) * 1e4).round());
         assert_eq!(progress, [0.0, 0.0, 875.0, 5000.0, 9125.0, 10_000.0, 10_000.0]);
     }
