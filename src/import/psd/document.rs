@@ -1,5 +1,6 @@
 //! A PSD's tree of layers, whose pixels stay compressed until they are painted.
 
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -7,7 +8,8 @@ use ag_psd::psd::{self, BlendMode, Psd, ReadOptions};
 use ag_psd::{PixelData, ReadError, ReadResult};
 
 use super::canvas::Area;
-use super::{header, masks};
+use super::header::{self, Header, Tags};
+use super::masks;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 
@@ -35,6 +37,7 @@ pub struct Layer {
     pub children: Option<Vec<Layer>>,
     pub(super) blend: BlendMode,
     pub(super) opacity: f32,
+    pub(super) tags: Tags,
     pub(super) source: Box<psd::Layer>,
 }
 
@@ -76,7 +79,12 @@ pub(super) fn guarded<T>(read: impl FnOnce() -> ReadResult<T>) -> Result<T, Flaw
 
 impl Document {
     pub fn read(bytes: &[u8]) -> Result<Self, Flaw> {
-        let profile = header::check(bytes)?;
+        let Header { profile, tags } = header::read(bytes)?;
+        // The crate reads a vector mask under only one of its two keys, and the blocks are alike.
+        let mut bytes = Cow::Borrowed(bytes);
+        for key in tags.iter().filter_map(|tags| tags.vector_mask_key) {
+            bytes.to_mut()[key..key + 4].copy_from_slice(b"vsms");
+        }
         let options = ReadOptions {
             use_raw_data: Some(true),
             // The crate reads the merged picture all the same, if there are no layers.
@@ -85,9 +93,9 @@ impl Document {
             skip_linked_files_data: Some(true),
             ..ReadOptions::default()
         };
-        let mut rest = guarded(|| ag_psd::read_psd(bytes, &options))?;
+        let mut rest = guarded(|| ag_psd::read_psd(&bytes, &options))?;
         let page = Area::between([0.0, 0.0, rest.width, rest.height].map(Some));
-        let mut tally = Tally { page, layers: 0, pixels: 0 };
+        let mut tally = Tally { page, tags, layers: 0, pixels: 0 };
         let layers = tally.adopt(rest.children.take().unwrap_or_default(), 0)?;
         Ok(Self { page, layers, count: tally.layers, profile, rest })
     }
@@ -152,6 +160,7 @@ impl Layer {
 /// Counts what the layers declare, before any is decoded.
 struct Tally {
     page: Area,
+    tags: Vec<Tags>,
     layers: usize,
     pixels: u64,
 }
@@ -181,6 +190,7 @@ impl Tally {
                 children,
                 blend: source.blend_mode.unwrap_or(BlendMode::Normal),
                 opacity: (source.opacity.unwrap_or(1.0) * info.fill_opacity.unwrap_or(1.0)) as f32,
+                tags: self.tags.get(self.layers).copied().unwrap_or_default(),
                 source: Box::new(source),
             };
             if let Some(children) = &layer.children {

@@ -1,9 +1,31 @@
-//! What is read from a PSD before the crate sees it: enough to refuse it clearly, and its colour profile.
+//! What is read from a PSD before the crate sees it: enough to refuse it clearly, and what the crate does not report.
 
 use super::document::Flaw;
 use crate::base::limits;
 
 const ICC_PROFILE: u64 = 1039;
+
+/// The keys of the tagged blocks that make a layer a fill, an adjustment, or one with effects.
+const FILLS: &str = "SoCo GdFl PtFl vscg";
+const ADJUSTMENTS: &str = "brit levl curv expA vibA hue2 blnc blwh phfl mixr clrL nvrt post thrs grdm selc";
+const EFFECTS: &str = "lfx2 lmfx lfxs";
+
+pub struct Header {
+    /// Its ICC profile.
+    pub profile: Option<Vec<u8>>,
+    /// For each layer and group, back to front, with a group after its children.
+    pub tags: Vec<Tags>,
+}
+
+/// What a layer's record says that it has. The crate passes over a block that it cannot parse without a word.
+#[derive(Clone, Copy, Default)]
+pub struct Tags {
+    pub fill: bool,
+    pub adjustment: bool,
+    pub effects: bool,
+    /// Where in the file the key of its `vmsk` block is.
+    pub vector_mask_key: Option<usize>,
+}
 
 /// Big-endian fields, from the front.
 struct Cursor<'a>(&'a [u8]);
@@ -24,8 +46,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Returns the file's ICC profile, if it has one.
-pub fn check(bytes: &[u8]) -> Result<Option<Vec<u8>>, Flaw> {
+pub fn read(bytes: &[u8]) -> Result<Header, Flaw> {
     let Some(header) = bytes.first_chunk::<26>().filter(|header| header.starts_with(b"8BPS")) else {
         return Err(Flaw::new("it is not a PSD or PSB file", "save it as one, or give it its true extension"));
     };
@@ -54,10 +75,14 @@ pub fn check(bytes: &[u8]) -> Result<Option<Vec<u8>>, Flaw> {
     rest.section(4).ok_or_else(cut_short)?;
     let resources = rest.section(4).ok_or_else(cut_short)?;
     let layers = rest.section(long).ok_or_else(cut_short)?;
-    if layer_records(layers, long).is_some_and(|count| count > limits::PARTS) {
+    let (count, records) = layer_records(layers, long).unwrap_or((0, Cursor(&[])));
+    if count > limits::PARTS {
         return Err(Flaw::past_limit(format!("{} layers", limits::PARTS)));
     }
-    Ok(profile(resources).map(<[u8]>::to_vec))
+    Ok(Header {
+        profile: profile(resources).map(<[u8]>::to_vec),
+        tags: tags(bytes, records, count, long).unwrap_or_default(),
+    })
 }
 
 fn profile(mut resources: Cursor<'_>) -> Option<&[u8]> {
@@ -75,8 +100,8 @@ fn profile(mut resources: Cursor<'_>) -> Option<&[u8]> {
     }
 }
 
-/// `long` is the size of a length, which PSB doubles.
-fn layer_records(mut layers: Cursor, long: u64) -> Option<usize> {
+/// The number of records, and where they start. `long` is the size of a length, which PSB doubles.
+fn layer_records(mut layers: Cursor<'_>, long: u64) -> Option<(usize, Cursor<'_>)> {
     let mut records = layers.section(long)?;
     if records.0.is_empty() {
         // A 16-bit file keeps its layers in a tagged block further on.
@@ -85,5 +110,34 @@ fn layer_records(mut layers: Cursor, long: u64) -> Option<usize> {
         records = layers;
     }
     // The count's sign says something else.
-    Some((records.number(2)? as i16).unsigned_abs().into())
+    Some(((records.number(2)? as i16).unsigned_abs().into(), records))
+}
+
+/// `records` lie within `file`.
+fn tags(file: &[u8], mut records: Cursor, count: usize, long: u64) -> Option<Vec<Tags>> {
+    let mut all = Vec::new();
+    for _ in 0..count {
+        // A record has its edges, the lengths of its channels, its blending, and then all else.
+        records.take(16)?;
+        let channels = records.number(2)?;
+        records.take(channels * (2 + long) + 12)?;
+        let mut tags = Tags::default();
+        let blocks = records.section(4)?.0;
+        for block in blocks.windows(8).filter(|block| block.starts_with(b"8BIM")) {
+            let is_among = |keys: &str| keys.split(' ').any(|key| key.as_bytes() == &block[4..8]);
+            tags.fill |= is_among(FILLS);
+            tags.adjustment |= is_among(ADJUSTMENTS);
+            tags.effects |= is_among(EFFECTS);
+            if is_among("vmsk") {
+                tags.vector_mask_key = Some(block[4..].as_ptr().addr() - file.as_ptr().addr());
+            }
+        }
+        // A divider of the third kind marks the bottom of a group, and is no layer.
+        let is_bottom =
+            |block: &[u8]| (block.starts_with(b"8BIMlsct") || block.starts_with(b"8BIMlsdk")) && block[15] == 3;
+        if !blocks.windows(16).any(is_bottom) {
+            all.push(tags);
+        }
+    }
+    Some(all)
 }

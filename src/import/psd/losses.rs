@@ -36,8 +36,9 @@ fn losses(layer: &Layer) -> Vec<&'static str> {
     let feathers = mask.map(|mask| [mask.user_mask_feather, mask.vector_mask_feather]).unwrap_or_default();
     let mut lost = info.effects.as_ref().map(effects).unwrap_or_default();
     for (is_lost, what) in [
-        (info.adjustment.is_some(), "adjustment"),
-        (has_no_pixels && info.vector_fill.is_some(), "fill"),
+        (layer.tags.effects && info.effects.is_none(), "effects"),
+        (layer.tags.adjustment, "adjustment"),
+        (has_no_pixels && layer.tags.fill, "fill"),
         (has_no_pixels && info.text.as_ref().is_some_and(|text| !text.text.trim().is_empty()), "text"),
         (has_no_pixels && info.placed_layer.is_some(), "smart object"),
         (layer.blend == BlendMode::Dissolve, "dissolve"),

@@ -17,7 +17,7 @@ pub fn matte(layer: &Layer, area: Area, page: Area) -> Result<Option<Canvas>, Fl
     // With both kinds of mask, the painted one is called the real one. With only a vector mask, the other is a
     // picture of that, and a shape's own pixels have been cut by it already.
     let is_a_picture = |mask: &&LayerMaskData| mask.from_vector_data == Some(true) && vector.is_some();
-    let is_shape = info.vector_fill.is_some() && !layer.stored_area().is_empty();
+    let is_shape = layer.tags.fill && !layer.stored_area().is_empty();
     let painted = info.real_mask.as_ref().or(info.mask.as_ref().filter(|mask| !is_a_picture(mask)));
     let mut matte = None;
     if let Some(mask) = painted.filter(|mask| mask.disabled != Some(true)) {
@@ -34,8 +34,7 @@ pub fn matte(layer: &Layer, area: Area, page: Area) -> Result<Option<Canvas>, Fl
         }
         matte = Some(greys);
     }
-    let is_cut_already = is_shape && info.mask.as_ref().is_none_or(|mask| !is_a_picture(&mask));
-    if let Some(vector) = vector.filter(|vector| !is_cut_already && !vector.paths.is_empty()) {
+    if let Some(vector) = vector.filter(|vector| !is_shape && !vector.paths.is_empty()) {
         let outline = filled(vector, area, page);
         matte.get_or_insert_with(|| Canvas::filled(area, [255; 4])).cut(&outline);
     }

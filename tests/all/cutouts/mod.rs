@@ -3,6 +3,7 @@
 mod animations;
 mod layered;
 mod naming;
+mod photoshop;
 mod puppet;
 mod rig_settings;
 mod scenery;

@@ -1,11 +1,15 @@
 //! Humanoids: finding their bones, and everything that can be asked of them.
 
 mod acting;
+mod bvh;
+mod cartoon;
 mod extremes;
 mod other_rigs;
 mod ragdolls;
 mod skeletons;
+mod smoothness;
 mod walking;
+mod weight;
 
 use glam::{Mat4, Quat, Vec3};
 use pegbar::{Film, Model, ModelPose, NodePose, PoseValue, Role};
@@ -20,6 +24,18 @@ fn scene(seconds: f64, entities: &str, actions: &str) -> String {
     format!(
         "pegbar: 1\nsize: [160, 120]\nshots:\n- duration: {seconds}\n  entities: [{entities}]\n  actions: [{actions}]\n"
     )
+}
+
+/// As [`track`], in format 2 with no life, on a floor.
+#[track_caller]
+fn track_2(seconds: f64, keys: &str, actions: &str) -> Track {
+    let scene = scene(seconds, &format!("{{id: m, kind: model, {keys}}}, {FLOOR}"), actions);
+    Track::of(&Project::new().film(&scene.replace("pegbar: 1", "pegbar: 2\nlife: false")))
+}
+
+/// The farthest that a point moves from one frame to the next.
+fn longest_step(path: &[Vec3]) -> f32 {
+    path.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f32::max)
 }
 
 /// The model `m`, frame by frame.

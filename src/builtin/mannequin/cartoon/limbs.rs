@@ -30,21 +30,21 @@ pub fn arm(sculptor: &mut Sculptor, shape: Shape, clothes: Clothes, side: &str, 
 
     // The yoke runs from inside the chest out to the joint, and rises with the collarbone.
     let ball = SHOULDER * shape.limbs;
-    let yoke = trunk * Affine3A::from_rotation_translation(Quat::from_rotation_z(-FRAC_PI_2 - 0.2), joint);
+    let yoke = trunk * Affine3A::from_rotation_translation(Quat::from_rotation_z(-FRAC_PI_2 - 0.17), joint);
     let rings = [
         [-joint.x, 0.06, 0.07, 0.0],
         [-0.09, 0.062, 0.078, 0.0],
-        round(-0.02, 0.96 * ball),
-        round(0.3 * ball, 0.75 * ball),
+        round(-0.015, 0.98 * ball),
+        round(0.35 * ball, 0.8 * ball),
     ];
     sculptor.loft(Cloth::Top, yoke, Bones(chest, &[(collarbone, -0.1, 0.12)]), ARM_COLUMNS, 1.0, &rings);
 
     let bones = Bones(lower, &[(upper, -0.275, 0.1)]);
-    let top = [round(0.0, SHOULDER), round(0.55 * ball / length, 0.88 * SHOULDER), round(0.95 * ball / length, 0.02)];
+    let top = [round(0.0, SHOULDER), round(0.5 * ball / length, 0.86 * SHOULDER), round(0.86 * ball / length, 0.02)];
     if matches!(clothes, Clothes::Tee | Clothes::Overalls | Clothes::Dress) {
         let cuff = [round(-0.165, 0.056), round(-0.16, 0.06), round(-0.1, 0.06)];
         sculptor.loft(Cloth::Top, sleeve, bones, ARM_COLUMNS, 1.0, &[cuff, top].concat());
-        let bare = [(-0.5, 0.031), (-0.37, 0.042), (-0.3, 0.042), (-0.25, 0.042), (-0.1, 0.047)];
+        let bare = [(-0.53, 0.024), (-0.48, 0.033), (-0.37, 0.042), (-0.3, 0.042), (-0.25, 0.042), (-0.1, 0.047)];
         sculptor.loft(Cloth::Skin, sleeve, bones, 10, 1.0, &bare.map(|(height, radius)| round(height, radius)));
     } else {
         let long = [round(-0.465, 0.044), round(-0.44, 0.049), round(-0.31, 0.05), round(-0.24, 0.051)];

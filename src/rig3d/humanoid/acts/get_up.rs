@@ -8,8 +8,8 @@ use std::f32::consts::PI;
 use glam::{FloatExt, Vec3};
 
 use super::limbs::{Arm, angles};
-use crate::model3d::joints::ramp;
-use crate::model3d::role::{ARMS, LEFT, LEGS, SIDES, outwards};
+use crate::model3d::joints::{arc, ramp};
+use crate::model3d::role::{ARMS, LEFT, LEGS, Role, SIDES, outwards};
 use crate::rig3d::humanoid::Body;
 
 /// Degrees by which a heel is raised when its toes are tucked under.
@@ -65,7 +65,8 @@ impl Body<'_> {
     /// through it. `weight` is from 0 to 1.
     pub fn hug_floor(&mut self, weight: f32) {
         let flesh = 0.04 * self.rig.size.height;
-        let mut lowest = f32::MAX;
+        // A large head meets the floor before a shoulder does.
+        let mut lowest = self.eyes().y - 0.5 * self.rig.bone_bounds[Role::Head as usize].size().x + flesh;
         for [root, ..] in ARMS.into_iter().chain(LEGS) {
             lowest = lowest.min(self.position(root).y);
         }
@@ -77,5 +78,17 @@ impl Body<'_> {
             self.reach(limb, at.with_y(at.y.max(0.5 * flesh).min(highest)));
         }
         self.pose.mix(&free, 1.0 - weight);
+        // A knee or an elbow that would bend down into the floor is swung up to it.
+        for [root, middle, end] in ARMS.into_iter().chain(LEGS) {
+            let [from, joint, tip] = [root, middle, end].map(|role| self.position(role));
+            if joint.y < 0.4 * flesh {
+                let length = from.distance(joint);
+                let drop = (from.y - 0.4 * flesh).clamp(-length, length);
+                let outwards = (joint - from).with_y(0.0).normalize_or_zero() * (length * length - drop * drop).sqrt();
+                self.turn(root, arc(joint - from, outwards.with_y(-drop)));
+                let joint = self.position(middle);
+                self.turn(middle, arc(self.position(end) - joint, tip - joint));
+            }
+        }
     }
 }

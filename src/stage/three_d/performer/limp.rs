@@ -262,7 +262,9 @@ fn rise_from_knees(body: &mut Body, standing: &LocalPose, share: f32) {
     let rolled = ramp(share, 0.0, ready);
     body.pose.mix(&rising.pose, rolled);
     // The hold on the floor fades in and out, so that both poses are met exactly.
-    body.hug_floor(ramp(rolled, 0.0, 0.25) - ramp(rolled, 0.7, 1.0));
+    if rolled < 1.0 {
+        body.hug_floor(ramp(rolled, 0.0, 0.25) - ramp(rolled, 0.7, 1.0));
+    }
     body.pose.mix(standing, ramp(share, 0.86, 1.0));
     body.pose.morphs.clone_from(&standing.morphs);
 }
