@@ -66,6 +66,8 @@ fn meaning(layer: &Layer) -> Meaning {
         return Meaning::Guide;
     }
     match interpret_name(written.trim_start_matches('+'), is_painters) {
+        // SkelForm spells its marker so.
+        Meaning::Part(name) if name == "$pivot" => Meaning::Pivot,
         Meaning::Part(name) if name.ends_with("pupil_range") || name.ends_with("pupil_size") => Meaning::Plain,
         Meaning::Part(name) if name.ends_with("_eyebrow") => Meaning::Part(name.replace("_eyebrow", "_brow")),
         meaning => meaning,

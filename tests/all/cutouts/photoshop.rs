@@ -170,7 +170,7 @@ fn layers_become_parts_by_their_names_and_shading_moves_with_its_part() {
     let arm = vec![
         layer("Paint Layer 3", [100, 20, 10, 40], RED),
         blending(BlendMode::Multiply, layer("Shadow", [100, 50, 10, 10], GREY)),
-        hidden(layer("pivot", [103, 22, 4, 4], GREEN)),
+        hidden(layer("$pivot", [103, 22, 4, 4], GREEN)),
     ];
     let layers = vec![
         layer("_sketch", [0, 0, 160, 120], GREEN),
