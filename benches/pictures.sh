@@ -54,3 +54,23 @@ row "4 walkers, zoom" 4 '{move: push_in}' none
 row "4 walkers, outlines, shadows and grain" 4 '{}' "$paper"
 row "30 walkers" 30 '{}' none
 row "30 walkers, zoom, outlines, shadows and grain" 30 '{move: push_in}' "$paper"
+
+# night CAMERA ENTITIES: two people talk in a street at night.
+night() {
+    cat >"$work/film.yaml" <<END
+pegbar: 2
+shots:
+- duration: ${frames}f
+  camera: $1
+  entities: [{id: street, kind: environment, ref: night_street},
+    {id: ada, kind: character, view: three_quarter, scale: 2, at: [-600, 450]},
+    {id: bo, kind: character, view: three_quarter, facing: left, scale: 2, at: [450, 450]}, $2]
+  actions: [{kind: play, target: ada, animation: walk, args: {distance: 500}, duration: 4}]
+  dialogue: [{speaker: bo, text: "You are late, and you are wet through.", duration: 5}]
+END
+    echo "$(rate -) frames a second drawn, $(rate "$work/film.mp4") as MP4"
+}
+echo "a night shot: $(night '{}' '')"
+echo "the same with rain, two lamps and a soft background: $(night '{focus: bo, blur: 8}' '
+    {id: left, kind: lamp, at: [-350, 100]}, {id: right, kind: lamp, at: [450, 100]},
+    {id: rain, kind: particles, preset: rain}')"

@@ -17,7 +17,7 @@ use glam::DVec2;
 pub use bitmap::{Bitmap, Level, bytes_with_mipmaps};
 pub use image_file::{decode_image, encode_png};
 pub use panel::{Fill, Gradient, GradientShape};
-pub use svg::{Hidden, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
+pub use svg::{Hidden, Lifted, Step, SvgSource, Vector, escaped, is_svg, link_of, parse_svg, read_markup};
 pub use warp::Warp;
 
 use crate::base::color::Color;

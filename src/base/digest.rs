@@ -188,7 +188,7 @@ by_way_of! {
 }
 
 identified!(Rect { min, max });
-digestible!(PixelRect { left, top, right, bottom });
+identified!(PixelRect { left, top, right, bottom });
 
 impl Digestible for Digest {
     fn feed(&self, digester: &mut Digester) {

@@ -75,6 +75,23 @@ impl PixelRect {
         }
     }
 
+    /// The box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn to_rect(self) -> Rect {
+        Rect {
+            min: DVec2::new(self.left.into(), self.top.into()),
+            max: DVec2::new(self.right.into(), self.bottom.into()),
+        }
+    }
+
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }

@@ -31,6 +31,14 @@ pub const GESTURE_VALUES: usize = 2_000_000;
 pub const ACTIONS: usize = 2_000_000;
 /// Times that something is attached in a shot. The shot is compiled again for each letting go.
 pub const HOLDS: usize = 2_000;
+/// Lamps in a shot. Each row of a frame looks at every one.
+pub const LAMPS: usize = 256;
+/// Particles that are alive at once in a shot.
+pub const PARTICLES: usize = 50_000;
+/// Times that the particles of a shot would cover its stage. Each is a picture in memory.
+pub const PARTICLE_COVER: f64 = 100.0;
+/// Scene pixels in a blur, or in the radius of a glow.
+pub const BLUR: f64 = 1_000.0;
 /// Steps, cycles or beats in one preset.
 pub const REPEATS: u32 = 100_000;
 /// Named layers, parts, bones or slots in a rig.

@@ -1,5 +1,6 @@
 //! What every other module shares: diagnostics, errors, limits, colour, geometry, rates and digests.
 
+pub mod blend;
 pub mod color;
 pub mod diagnostic;
 pub mod digest;

@@ -186,7 +186,7 @@ fn transparency(job: &Job, format: &str) -> Vec<Diagnostic> {
         let message = format!("{format} cannot hold the transparent background of shot `{}`", id.name);
         id.place.error(message, format!("give it an opaque `background`, {OR_ELSE}"))
     });
-    let fades = |&&frame: &&u32| matches!(film.transition_at(frame), Some((TransitionKind::Fade(color), _)) if !color.is_opaque());
+    let fades = |&&frame: &&u32| matches!(film.transition_at(frame), Some((TransitionKind::Fade(color) | TransitionKind::Iris(color), _)) if !color.is_opaque());
     let fade = job.frames.iter().find(fades).map(|&frame| {
         film.scene.shots[film.shot_at(frame)].id.place.error(
             format!("{format} cannot hold this shot's fade to a transparent colour"),

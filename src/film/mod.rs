@@ -4,6 +4,7 @@ mod cache;
 mod format;
 mod frame_set;
 mod image;
+mod iris;
 mod job;
 pub(crate) mod labels;
 pub(crate) mod lines;

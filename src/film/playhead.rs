@@ -1,7 +1,7 @@
 //! Moves about a film, and gives what any frame of it shows, transitions included.
 
-use super::Film;
-use crate::raster::{DrawList, Mix};
+use super::{Film, iris};
+use crate::raster::{DrawList, Mix, Sweep};
 use crate::scene::model::TransitionKind;
 use crate::stage::Stage;
 
@@ -47,11 +47,24 @@ impl<'a> Playhead<'a> {
         stage.draw_list(stage.time_of(frame), size)
     }
 
+    /// The circle of the iris that `frame` is in, which is `share` of the way open.
+    fn iris(&mut self, shot: usize, frame: u32, share: [u32; 2]) -> Sweep {
+        let Self { film, size, .. } = *self;
+        let (stage, frame) = self.seek_in(shot, frame);
+        let is_opening = film.scene.shots[shot].transition.as_ref().is_some_and(|own| frame < own.shares(shot == 0)[1]);
+        let subject = film.scene.iris_subject(if is_opening { shot } else { shot + 1 }, shot);
+        let area = subject.map(|subject| stage.in_frame(subject, stage.time_of(frame), size).0);
+        iris::circle(area.map(|area| (area.min + area.max) / 2.0), share, size)
+    }
+
     pub fn draw_list(&mut self, frame: u32) -> DrawList {
         let shot = self.film.shot_at(frame);
         let Some((kind, share)) = self.film.transition_at(frame) else { return self.shot_list(shot, frame) };
         let (other, sweep) = match kind {
             TransitionKind::Fade(color) => (DrawList::plain(color.premultiplied()), None),
+            TransitionKind::Iris(color) => {
+                (DrawList::plain(color.premultiplied()), Some(self.iris(shot, frame, share)))
+            }
             TransitionKind::Dissolve => (self.shot_list(shot - 1, frame), None),
             TransitionKind::Wipe(sweep) => (self.shot_list(shot - 1, frame), Some(sweep)),
         };

@@ -12,12 +12,17 @@ use crate::base::rate::FrameRate;
 use crate::input::{Dialect, Fields, Files, KeySet, Named, Node, Reader, check_unique};
 use crate::motion::presets::Gait;
 
+/// Whether each shows a picture's pixels as blocks.
+pub const SAMPLINGS: [(&str, bool); 2] = [("smooth", false), ("nearest", true)];
+
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub files: &'a Files,
     pub assets: &'a Assets,
     pub report: &'a Report,
     pub dialect: Dialect,
+    /// A group in a rig's SVG keeps its effects across its parts.
+    pub keeps_groups: bool,
     /// What a time in frames is measured by.
     pub rate: FrameRate,
     /// It is raised when a time is read in frames.
@@ -28,7 +33,15 @@ pub struct Context<'a> {
 pub fn alone<T>(files: &Files, report: &Report, load: impl FnOnce(&Context) -> T) -> T {
     let assets = &Assets::default();
     let counts_frames = &Cell::new(false);
-    load(&Context { files, assets, report, dialect: Dialect::Pegbar, rate: FrameRate::whole(24), counts_frames })
+    load(&Context {
+        files,
+        assets,
+        report,
+        dialect: Dialect::Pegbar,
+        keeps_groups: false,
+        rate: FrameRate::whole(24),
+        counts_frames,
+    })
 }
 
 impl<'a> Context<'a> {

@@ -11,4 +11,4 @@ pub mod model;
 pub mod mouth_cues;
 pub mod rig_file;
 
-pub use context::{Context, alone, gait};
+pub use context::{Context, SAMPLINGS, alone, gait};

@@ -18,19 +18,27 @@ pub enum Easing {
     Step,
     /// A cubic Bézier curve with control points `[x1, y1, x2, y2]`, as in CSS.
     Bezier([f64; 4]),
+    /// Falls to its end, and bounces three times.
+    Bounce,
+    /// Springs past its end, and swings about it as it comes to rest.
+    Elastic,
 }
 
 impl Easing {
     /// Goes a tenth too far and comes back.
     pub const OVERSHOOT: Self = Self::Bezier([0.34, 1.56, 0.64, 1.0]);
 
-    pub(crate) const NAMED: [(&str, Self); 6] = [
+    pub(crate) const NAMED: [(&str, Self); 10] = [
         ("linear", Self::Linear),
         ("ease_in", Self::EaseIn),
         ("ease_out", Self::EaseOut),
         ("ease_in_out", Self::EaseInOut),
         ("ease", Self::EaseInOut),
         ("step", Self::Step),
+        ("overshoot", Self::OVERSHOOT),
+        ("anticipate", Self::Bezier([0.36, 0.0, 0.66, -0.56])),
+        ("bounce", Self::Bounce),
+        ("elastic", Self::Elastic),
     ];
 
     /// The share of the way covered after `progress`, from 0 to 1, of the time.
@@ -50,6 +58,9 @@ impl Easing {
             Self::EaseInOut => 1.0 - 2.0 * (1.0 - u) * (1.0 - u),
             Self::Step => 0.0,
             Self::Bezier([x1, y1, x2, y2]) => bezier(parameter_at(u, x1, x2), y1, y2),
+            Self::Bounce => bounce(u),
+            // The swing dies away to exactly nothing, so that the end has no jump.
+            Self::Elastic => 1.0 - (1.0 - u) * libm::exp(-5.0 * u) * libm::cos(3.0 * std::f64::consts::TAU * u),
         }
     }
 }
@@ -62,6 +73,23 @@ impl fmt::Display for Easing {
             named => f.write_str(Self::NAMED.iter().find(|(_, easing)| easing == named).map_or("", |(name, _)| name)),
         }
     }
+}
+
+/// A fall and three arcs of one parabola, each half as long as the last.
+fn bounce(progress: f64) -> f64 {
+    // The fall takes one unit of time, and the arcs 1, 1/2 and 1/4.
+    let time = 2.75 * progress;
+    let mut landing = 1.0;
+    if time < landing {
+        return time * time;
+    }
+    for length in [1.0, 0.5, 0.25] {
+        if time < landing + length {
+            return 1.0 - (time - landing) * (landing + length - time);
+        }
+        landing += length;
+    }
+    1.0
 }
 
 fn bezier(s: f64, a: f64, b: f64) -> f64 {

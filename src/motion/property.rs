@@ -138,6 +138,7 @@ properties! {
     Perspective "perspective" = 1.0, Number, [Flat], 0.001 => f64::MAX, "above 0";
     PlaneFadeStart "plane_fade_start" = 0.0, Number, [Flat];
     PlaneFadeEnd "plane_fade_end" = 0.0, Number, [Flat];
+    Blur "blur" = 0.0, Number, [Flat], 0.0 => crate::base::limits::BLUR, "from 0 to 1000";
     OffsetX "offset_x" = 0.0, Number, [];
     OffsetY "offset_y" = 0.0, Number, [];
     Rock "rock" = 0.0, Number, [];

@@ -1,11 +1,12 @@
 //! Combines sprites into finished rows. A row is done from back to front while it is in the
 //! processor's nearest cache, and goes straight on to the canvas.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::blend::{lay, lay_faded};
+use super::blend::lay;
 use super::canvas::Band;
-use super::list::{Item, OpacityGroup, Picture};
+use super::list::{DrawList, Item, OpacityGroup, Picture};
 use super::mix::Mix;
 use super::sprite::Sprite;
 use crate::base::color::Pixel;
@@ -20,9 +21,17 @@ pub struct Stack<'a> {
     pub layers: Vec<Layer<'a>>,
 }
 
-impl Stack<'_> {
+impl<'a> Stack<'a> {
+    /// An item that has no sprite is hidden, and is left out.
+    pub fn of(list: &'a DrawList, sprites: &'a HashMap<Picture, Sprite>) -> Self {
+        Self {
+            background: list.background,
+            layers: list.items.iter().filter_map(|item| Some((item, sprites.get(&item.picture)?))).collect(),
+        }
+    }
+
     #[inline(always)]
-    fn within(&self, area: PixelRect) -> Self {
+    pub fn within(&self, area: PixelRect) -> Self {
         Self {
             layers: self.layers.iter().filter(|(item, _)| !item.area.intersection(area).is_empty()).copied().collect(),
             ..*self
@@ -67,7 +76,49 @@ pub fn paint_span(
 pub struct Scratch {
     pair: Vec<Pixel>,
     other: Vec<Pixel>,
-    groups: Vec<Vec<Pixel>>,
+    groups: GroupRows,
+}
+
+/// A row for each open opacity group, outermost first.
+#[derive(Default)]
+pub struct GroupRows(Vec<GroupRow>);
+
+/// Everything outside `inked` is clear, so a group costs only as much as it covers.
+#[derive(Default)]
+struct GroupRow {
+    pixels: Vec<Pixel>,
+    inked: Range<usize>,
+}
+
+impl GroupRows {
+    /// The row that lies within `depth` groups, which is `frame` if that is none. The columns `span` are to be painted.
+    #[inline(always)]
+    fn target<'a>(&'a mut self, frame: &'a mut [Pixel], depth: usize, span: Range<usize>) -> &'a mut [Pixel] {
+        if depth == 0 {
+            return frame;
+        }
+        if self.0.len() < depth {
+            self.0.resize_with(depth, GroupRow::default);
+        }
+        let GroupRow { pixels, inked } = &mut self.0[depth - 1];
+        if pixels.len() < frame.len() {
+            pixels.resize(frame.len(), [0; 4]);
+        }
+        *inked = if inked.start == inked.end { span } else { inked.start.min(span.start)..inked.end.max(span.end) };
+        pixels
+    }
+
+    /// Lays each `open` group on the one below it, until `kept` remain.
+    #[inline(always)]
+    fn close(&mut self, frame: &mut [Pixel], open: &[OpacityGroup], kept: usize) {
+        for depth in (kept..open.len()).rev() {
+            let GroupRow { mut pixels, inked } = std::mem::take(&mut self.0[depth]);
+            let below = &mut self.target(frame, depth, inked.clone())[inked.clone()];
+            open[depth].blend.lay(below, &mut pixels[inked.clone()], open[depth].alpha);
+            pixels[inked].fill([0; 4]);
+            self.0[depth].pixels = pixels;
+        }
+    }
 }
 
 /// The part of one sprite's row that falls on a stretch of the frame's, in the sprite's columns.
@@ -116,13 +167,13 @@ impl<'a> Overlap<'a> {
 }
 
 #[inline(always)]
-fn paint_row(
+pub fn paint_row(
     row: &mut [Pixel],
     left: usize,
     y: usize,
     background: Pixel,
     layers: &[Layer],
-    groups: &mut Vec<Vec<Pixel>>,
+    groups: &mut GroupRows,
 ) {
     let width = row.len();
     let hides_all_behind = |layer: &Layer| {
@@ -139,31 +190,27 @@ fn paint_row(
     };
     let mut open: &[OpacityGroup] = &[];
     for layer in &layers[first..] {
-        if let Picture::Grain(grain) = &layer.0.picture {
-            close_groups(row, groups, std::mem::take(&mut open), 0);
-            grain.darken(layer.1, row, left, y);
+        let wanted = &layer.0.groups[..];
+        match &layer.0.picture {
+            Picture::Grain(grain) => {
+                groups.close(row, std::mem::take(&mut open), 0);
+                grain.darken(layer.1, row, left, y);
+            }
+            // A light whose group is not open has nothing on this row to fall on.
+            Picture::Light(light) if open.starts_with(wanted) => {
+                groups.close(row, open, wanted.len());
+                open = wanted;
+                let span = if open.is_empty() { 0..width } else { groups.0[open.len() - 1].inked.clone() };
+                light.shine(&mut groups.target(row, open.len(), span.clone())[span.clone()], left + span.start, y);
+            }
+            _ => {}
         }
         let Some(overlap) = Overlap::find(layer, left, width, y) else { continue };
-        // The groups that this layer is not in are closed, and a clear row is opened for each that is new.
-        let wanted = &layer.0.groups[..];
+        // The groups that this layer is not in are closed, and any that are new start clear.
         let kept = open.iter().zip(wanted).take_while(|(open, wanted)| open == wanted).count();
-        close_groups(row, groups, open, kept);
-        groups.resize_with(groups.len().max(wanted.len()), Vec::new);
-        for group in &mut groups[kept..wanted.len()] {
-            group.clear();
-            group.resize(width, [0; 4]);
-        }
+        groups.close(row, open, kept);
         open = wanted;
-        overlap.lay_on(if open.is_empty() { row } else { &mut groups[open.len() - 1] });
+        overlap.lay_on(groups.target(row, open.len(), overlap.offset..overlap.offset + overlap.inked.len()));
     }
-    close_groups(row, groups, open, 0);
-}
-
-/// Lays each open opacity group on the one below it, until `kept` remain.
-#[inline(always)]
-fn close_groups(row: &mut [Pixel], groups: &mut [Vec<Pixel>], open: &[OpacityGroup], kept: usize) {
-    for depth in (kept..open.len()).rev() {
-        let (below, above) = groups.split_at_mut(depth);
-        lay_faded(below.last_mut().map_or(row, |group| group), &above[0], open[depth].alpha);
-    }
+    groups.close(row, open, 0);
 }

@@ -66,6 +66,8 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
     let edges = BoxEdges::new(&to_art, art.size, width);
     let needs_clip = !matches!(art.content, Content::Vector(_)) || !Rect::from_size(art.size).contains(art.ink);
     let levels = if let Content::Bitmap(bitmap) = &art.content { bitmap.levels.get() } else { None };
+    // A bitmap that is reduced would shimmer without its mipmaps.
+    let is_blocky = image.is_blocky && to_art.matrix2.determinant().abs() <= 1.0 + 1e-9;
     let mut upright = master.and_then(|master| master::Upright::of(master, width));
     for y in 0..height {
         let pixels = sprite.row_pixels_mut(y);
@@ -103,6 +105,7 @@ fn finish_rows(image: &PlacedImage, master: Option<&master::Sampler>, sprite: &m
                 }
             }
             Content::Bitmap(_) => match &levels {
+                Some(levels) if is_blocky => sample_blocks(&levels[0], art.size, &line, &mut pixels[touched.clone()]),
                 Some(levels) => sample_bitmap(levels, &to_art, art.size, &line, &mut pixels[touched.clone()]),
                 None => pixels[touched.clone()].fill([0; 4]),
             },
@@ -202,6 +205,19 @@ fn sample_bitmap(levels: &[Level], to_art: &DAffine2, size: DVec2, line: &Line, 
         for (x, pixel) in (0..).zip(pixels) {
             *pixel = mixed(u32::from_le_bytes(*pixel), sampler.at(x), share_of_next).to_le_bytes();
         }
+    }
+}
+
+/// The nearest texel to each pixel.
+#[inline(always)]
+fn sample_blocks(level: &Level, size: DVec2, line: &Line, pixels: &mut [Pixel]) {
+    let Sampler { start, step, .. } = Sampler::new(level, size, line);
+    for (x, pixel) in (0..).zip(pixels) {
+        let nearest = |axis: usize, count: usize| {
+            let position = start[axis].wrapping_add(step[axis].wrapping_mul(x)).wrapping_add(1 << 31);
+            (position >> 32).clamp(0, count as i64 - 1) as usize
+        };
+        *pixel = level.pixels[nearest(1, level.height) * level.width + nearest(0, level.width)];
     }
 }
 

@@ -30,8 +30,8 @@ pub fn exposed<'a>(
     let mut found = Vec::new();
     let mut covers = Vec::new();
     for item in list.items.iter().rev() {
-        // Grain has no ink of its own, and is never left out.
-        if matches!(item.picture, Picture::Grain(_)) {
+        // Grain and light have no ink of their own, and are never left out.
+        if matches!(item.picture, Picture::Grain(_) | Picture::Light(_)) {
             found.push(item);
             continue;
         }

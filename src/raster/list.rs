@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 
 use super::mesh::MeshScene;
-use super::{Grain, Mix, Silhouette, Tilted};
+use super::{Grain, Group, Light, Mix, Silhouette, Speck, Tilted};
 use crate::art::{Art, Content};
+use crate::base::blend::Blend;
 use crate::base::color::Pixel;
 use crate::base::digest::{Digester, Digestible, Identity, digestible, identified, identified_by_address};
 use crate::base::geometry::{PixelRect, Rect};
@@ -26,24 +27,39 @@ impl DrawList {
         Self { background, items: Vec::new(), mix: None }
     }
 
+    /// `items` on nothing.
+    pub fn of(items: Vec<Item>) -> Self {
+        Self { items, ..Self::plain([0; 4]) }
+    }
+
     /// Its own from back to front, and then those of the list that it is mixed with.
     pub(super) fn all_items(&self) -> impl Iterator<Item = &Item> {
         let mixed = self.mix.iter().flat_map(|mix| &mix.other.items);
         self.items.iter().chain(mixed)
     }
 
+    /// Those of all its items, and of the items within its groups.
     pub(super) fn pictures(&self) -> impl Iterator<Item = &Picture> {
-        self.all_items().map(|item| &item.picture)
+        let mut all: Vec<&Picture> = self.all_items().map(|item| &item.picture).collect();
+        let mut next = 0;
+        while let Some(&picture) = all.get(next) {
+            if let Picture::Group(group) = picture {
+                all.extend(group.items().map(|item| &item.picture));
+            }
+            next += 1;
+        }
+        all.into_iter()
     }
 
     /// Keeps the bitmaps and models that it shows in memory, for as long as `leases` lasts.
     pub(super) fn lease_assets(&self, leases: &mut Vec<Lease>) {
-        for item in &self.items {
-            match &item.picture {
+        for picture in self.pictures() {
+            match picture {
                 Picture::Flat(image) => leases.extend(image.art.bulk().map(|bulk| bulk.lease())),
                 Picture::Tilted(tilted) => leases.extend(tilted.art.bulk().map(|bulk| bulk.lease())),
-                // A silhouette's picture is in the list too.
-                Picture::Silhouette(_) | Picture::Grain(_) => {}
+                // What these are made from is in the list too.
+                Picture::Silhouette(_) | Picture::Group(_) => {}
+                Picture::Grain(_) | Picture::Light(_) | Picture::Speck(_) => {}
                 Picture::Meshes(scene) => {
                     for figure in &scene.figures {
                         leases.extend(figure.asset.leases());
@@ -53,9 +69,6 @@ impl DrawList {
                     }
                 }
             }
-        }
-        if let Some(mix) = &self.mix {
-            mix.other.lease_assets(leases);
         }
     }
 }
@@ -71,12 +84,19 @@ pub struct Item {
     pub groups: Vec<OpacityGroup>,
 }
 
-/// A run of items that are combined with each other, and then faded as one.
+/// A run of items that are combined with each other, and then faded and blended as one.
 #[derive(Clone, Copy, PartialEq)]
 pub struct OpacityGroup {
     /// The `order` at which the run begins.
     pub first: u32,
     pub alpha: u8,
+    pub blend: Blend,
+}
+
+impl OpacityGroup {
+    pub fn fading(first: u32, alpha: u8) -> Self {
+        Self { first, alpha, blend: Blend::Normal }
+    }
 }
 
 /// What fills an item's area.
@@ -88,9 +108,18 @@ pub enum Picture {
     /// It fills the frame, and lies in no opacity group.
     Grain(Grain),
     Meshes(Arc<MeshScene>),
+    Group(Arc<Group>),
+    /// It fills the frame, and multiplies what is behind it in its opacity group.
+    Light(Arc<Light>),
+    Speck(Speck),
 }
 
-identified! { enum Picture { Flat(image), Tilted(tilted), Silhouette(silhouette), Grain(grain), Meshes(scene) } }
+identified! {
+    enum Picture {
+        Flat(image), Tilted(tilted), Silhouette(silhouette), Grain(grain), Meshes(scene), Group(group), Light(light),
+        Speck(speck),
+    }
+}
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
@@ -118,7 +147,9 @@ impl Picture {
             Self::Flat(image) => image.size[0] * image.size[1],
             Self::Tilted(tilted) => tilted.size[0] * tilted.size[1],
             Self::Silhouette(silhouette) => silhouette.size[0] * silhouette.size[1],
-            Self::Grain(_) => 0,
+            Self::Grain(_) | Self::Light(_) => 0,
+            Self::Group(group) => group.area.width() * group.area.height(),
+            Self::Speck(speck) => speck.size[0] * speck.size[1],
             Self::Meshes(scene) => scene.size[0] * scene.size[1],
         }
     }
@@ -134,9 +165,11 @@ pub struct PlacedImage {
     pub(super) tint: [u8; 3],
     /// Vectors are sampled from a master, which is far quicker when they are placed anew in every frame.
     pub is_sampled: bool,
+    /// An enlarged bitmap shows its pixels as blocks.
+    pub is_blocky: bool,
 }
 
-identified!(PlacedImage { art, transform, size, tint, is_sampled });
+identified!(PlacedImage { art, transform, size, tint, is_sampled, is_blocky });
 identified_by_address!(Art);
 
 impl PlacedImage {
@@ -159,7 +192,8 @@ impl PlacedImage {
         let margin = if matches!(art.content, Content::Vector(_)) { 1.0 } else { 0.5 };
         let area = PixelRect::around(bounds, margin).intersection(PixelRect::from_size(size));
         transform.translation -= DVec2::new(area.left.into(), area.top.into());
-        Some((area, Self { art: art.clone(), transform, size: [area.width(), area.height()], tint, is_sampled: false }))
+        let size = [area.width(), area.height()];
+        Some((area, Self { art: art.clone(), transform, size, tint, is_sampled: false, is_blocky: false }))
     }
 }
 
@@ -178,7 +212,7 @@ impl Digestible for DrawList {
     }
 }
 
-digestible!(OpacityGroup { alpha } ignoring { first });
+digestible!(OpacityGroup { alpha, blend } ignoring { first });
 
 /// A list's equality is derived and its digest takes it apart, so neither can miss a new field.
 impl Identity for DrawList {

@@ -16,6 +16,7 @@ use super::mesh::MeshPainter;
 use super::sprite::Sprite;
 use super::vector::Strokes;
 use crate::base::color::Pixel;
+use crate::base::geometry::PixelRect;
 use crate::input::Lease;
 
 /// The most pixels in the sprites that are kept beyond those of the frame, which is 96 MB.
@@ -89,13 +90,17 @@ impl Painter {
         let patches = self.update_3d_sprites(&list);
         self.update_flat_sprites(&list);
         let damage = Damage::between(self.shown.as_ref(), &list, &patches, self.canvas.size);
-        let own = stack(&list, &self.sprites);
-        let mix = list.mix.as_deref().map(|mix| (mix, stack(&mix.other, &self.sprites)));
+        let own = Stack::of(&list, &self.sprites);
+        let mix = list.mix.as_deref().map(|mix| (mix, Stack::of(&mix.other, &self.sprites)));
         let instructions = self.instructions;
         let size = self.canvas.size;
         self.canvas.bands().into_par_iter().enumerate().for_each_init(
             Scratch::default,
             |scratch, (index, mut band)| {
+                // Rain is hundreds of items and cuts a band into many spans, so the band's items are picked out first.
+                let rows = band.rows();
+                let area = PixelRect { top: rows.start as i32, bottom: rows.end as i32, ..PixelRect::from_size(size) };
+                let own = own.within(area);
                 for span in damage.spans(index) {
                     dispatch!(instructions, _ => paint_span(&mut band, span, size, &own, mix.as_ref(), scratch));
                 }
@@ -152,44 +157,52 @@ impl Painter {
 
     /// Rasterises whichever of `items` have no sprite. The `spare` buffers are sorted by length.
     fn add_sprites(&mut self, items: &[&Item], spare: &mut Vec<Vec<Pixel>>) {
-        let mut missing = HashSet::new();
-        for Item { picture, .. } in items {
-            if self.sprites.contains_key(picture) {
-                continue;
-            }
-            missing.insert(picture);
-            // A shadow may show where the picture that casts it does not.
-            if let Picture::Silhouette(shape) = picture
-                && !self.sprites.contains_key(&shape.of)
-            {
-                missing.insert(&shape.of);
-            }
+        let mut missing = HashMap::new();
+        for item in items {
+            self.find_missing(&item.picture, &mut missing);
         }
-        let mut missing: Vec<&Picture> = missing.into_iter().collect();
-        missing.sort_by_key(|picture| picture.pixel_count());
-        let images =
-            missing.iter().filter_map(|picture| if let Picture::Flat(image) = picture { Some(image) } else { None });
+        let mut missing: Vec<(&Picture, usize)> = missing.into_iter().collect();
+        missing.sort_by_key(|(picture, _)| picture.pixel_count());
+        let images = missing
+            .iter()
+            .filter_map(|(picture, _)| if let Picture::Flat(image) = picture { Some(image) } else { None });
         self.masters.prepare(images, self.instructions);
-        // A silhouette is made from another picture's sprite, so those come second.
-        let mut direct = Vec::new();
-        let mut derived = Vec::new();
-        for picture in missing.into_iter().rev() {
+        let mut rounds: Vec<Vec<_>> = Vec::new();
+        for (picture, round) in missing.into_iter().rev() {
             // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
             // largest old buffer, and so on down.
             let buffer = spare.pop().unwrap_or_default();
-            if matches!(picture, Picture::Silhouette(_)) {
-                derived.push((picture, buffer));
-            } else {
-                direct.push((picture, buffer));
-            }
+            rounds.resize_with(rounds.len().max(round + 1), Vec::new);
+            rounds[round].push((picture, buffer));
         }
-        for jobs in [direct, derived] {
+        for jobs in rounds {
             let drawn = jobs
                 .into_par_iter()
                 .with_max_len(1)
                 .map(|(picture, buffer)| (picture.clone(), self.rasterise(picture, buffer)));
             self.sprites.extend(drawn.collect::<Vec<_>>());
         }
+    }
+
+    /// Notes the round in which `picture` can be rasterised, after any that it is made from, unless it has a sprite.
+    /// It gives the number of rounds that this takes.
+    fn find_missing<'a>(&self, picture: &'a Picture, missing: &mut HashMap<&'a Picture, usize>) -> usize {
+        if self.sprites.contains_key(picture) {
+            return 0;
+        }
+        let mut round = 0;
+        match picture {
+            // A shadow may show where the picture that casts it does not.
+            Picture::Silhouette(shape) => round = self.find_missing(&shape.of, missing),
+            Picture::Group(group) => {
+                for item in group.items() {
+                    round = round.max(self.find_missing(&item.picture, missing));
+                }
+            }
+            _ => {}
+        }
+        missing.insert(picture, round);
+        round + 1
     }
 
     /// Brings back the retired sprites that are `wanted`, and sets aside those that are not. It gives the buffers of
@@ -230,16 +243,12 @@ impl Painter {
                 dispatch!(self.instructions, _ => shape.rasterise(&self.sprites[&shape.of], buffer))
             }
             Picture::Grain(grain) => grain.rasterise(self.canvas.size[0] as usize),
+            Picture::Group(group) => dispatch!(self.instructions, _ => group.rasterise(&self.sprites, buffer)),
+            Picture::Speck(speck) => dispatch!(self.instructions, _ => speck.rasterise(buffer)),
+            // A light is worked out as each row is painted.
+            Picture::Light(_) => Sprite::in_buffer(Vec::new(), [0; 2]),
             Picture::Meshes(_) => unreachable!("3D layers have their sprites already"),
         }
-    }
-}
-
-/// An item that has no sprite is hidden, and is left out.
-fn stack<'a>(list: &'a DrawList, sprites: &'a HashMap<Picture, Sprite>) -> Stack<'a> {
-    Stack {
-        background: list.background,
-        layers: list.items.iter().filter_map(|item| Some((item, sprites.get(&item.picture)?))).collect(),
     }
 }
 
@@ -252,7 +261,7 @@ mod tests {
     use super::*;
     use crate::art::{Art, Fill};
     use crate::base::color::Color;
-    use crate::raster::{Mix, OpacityGroup, PlacedImage, Silhouette};
+    use crate::raster::{Effect, Group, Mix, OpacityGroup, PlacedImage, Silhouette};
 
     const SIZE: [u32; 2] = [128, 64];
 
@@ -302,7 +311,7 @@ mod tests {
     fn a_picture_is_rasterised_if_a_gap_a_soft_edge_or_transparency_lets_it_through() {
         let mouse = mouse();
         let glass = panel(2, [10.0, 4.0, 80.0, 56.0], [0, 90, 200, 254]);
-        let fading = Item { groups: vec![OpacityGroup { first: 2, alpha: 200 }], ..wall(2, 10.0, 80.0) };
+        let fading = Item { groups: vec![OpacityGroup::fading(2, 200)], ..wall(2, 10.0, 80.0) };
         assert!(draws_alone(list_of(&[&mouse, &glass]), &mouse));
         assert!(draws_alone(list_of(&[&mouse, &fading]), &mouse));
         assert!(draws_alone(list_of(&[&mouse, &wall(2, 40.5, 80.0)]), &mouse));
@@ -327,6 +336,18 @@ mod tests {
             Silhouette::behind(&mouse.picture, mouse.area, DMat2::ZERO, offset, [0, 0, 0, 255], SIZE).unwrap();
         let shadow = Item { order: 0, area, picture: Picture::Silhouette(Box::new(shape)), groups: Vec::new() };
         assert!(draws_alone(list_of(&[&shadow, &mouse, &wall(2, 10.0, 80.0)]), &shadow));
+    }
+
+    #[test]
+    fn a_still_blurred_picture_is_blurred_once() {
+        let wall = wall(0, 10.0, 80.0);
+        let soft = || Group::item(list_of(&[&wall]), Effect::Blur(3.0), 0, SIZE).unwrap();
+        let mut painter = Painter::new(SIZE, PixelFormat::Rgba);
+        painter.paint(list_of(&[&soft()]));
+        // A mark on the sprite would be lost if it were made again.
+        painter.sprites.get_mut(&soft().picture).unwrap().pixels[0] = [1, 2, 3, 4];
+        painter.paint(list_of(&[&soft(), &mouse()]));
+        assert_eq!(painter.sprites[&soft().picture].pixels[0], [1, 2, 3, 4]);
     }
 
     #[test]

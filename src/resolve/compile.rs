@@ -7,10 +7,10 @@ use super::Shot;
 use super::actions::{self, Afterwards, Outcome};
 use super::camera::CameraPath;
 use super::cast::Cast;
-use super::life;
 use super::performance::{Cue, Entrance, Pass, Performance};
 use super::schedule::{Due, Schedule, too_many_actions};
 use super::speech::{self, Talk};
+use super::{effects, life};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::limits;
 use crate::input::Named;
@@ -208,6 +208,7 @@ impl Run<'_> {
             reuses_art: settings.reuses_art,
             keeps_text_legible: settings.carries_acting,
             floor: shot.floor,
+            effects: effects::resolve(shot, cast, &performance.bursts, settings.size, &Report::default()),
             entities: shot.entities.clone(),
             nodes: cast.nodes.clone(),
             layers: shot.layers.clone(),
@@ -230,6 +231,7 @@ impl Run<'_> {
     /// Reports what was wrong, and what only the finished stage can show to be.
     pub fn check(mut self, report: &Report) {
         report.extend(std::mem::take(&mut self.found).into_sorted());
+        effects::resolve(self.shot, self.cast, &self.performance.bursts, self.settings.size, report);
         let entrances = std::mem::take(&mut self.performance.entrances);
         if entrances.is_empty() {
             return;

@@ -79,6 +79,7 @@ pub fn excerpt(scene: &Scene, sought: &Sought, report: &Report) -> Option<Excerp
         settings.closing = None;
     }
     check_transitions(&shots, settings.closing.as_ref(), report);
+    super::effects::check_irises(&shots, &settings, report);
     Some(Excerpt { scene: ResolvedScene { settings, shots, sounds: Vec::new() }, shot: index - around.start, frame })
 }
 

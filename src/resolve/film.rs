@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::anchors::Anchors;
 use super::cast::Cast;
+use super::effects;
 use super::events::{self, TimelineEvent};
 use super::staging::{self, Guess, Unstaged};
 use super::timing::{self, Written};
@@ -18,6 +19,7 @@ use crate::base::limits;
 use crate::input::check_unique;
 use crate::motion::Rest;
 use crate::scene::model::{Action, Scene, Settings, Transition};
+use crate::stage::holding::Site;
 use crate::stage::{Stage, tree};
 
 pub struct ResolvedScene {
@@ -32,7 +34,18 @@ impl ResolvedScene {
     pub fn stage(&self, index: usize) -> Stage {
         let shot = self.shown(index);
         let cast = Cast::of(&shot, &self.settings);
-        compile::perform(&self.settings, &shot, &shot.camera, &cast).into_stage()
+        let mut stage = compile::perform(&self.settings, &shot, &shot.camera, &cast).into_stage();
+        stage.effects.bubbles = effects::bubbles(&shot, &cast);
+        stage
+    }
+
+    /// What the iris that leads into the shot of index `entered` is on, if that is in the shot of index `shown`.
+    /// The film's closing leads into the shot after its last.
+    pub fn iris_subject(&self, entered: usize, shown: usize) -> Option<Site> {
+        let transition = self.shots.get(entered).map_or(&self.settings.closing, |shot| &shot.transition);
+        let path = transition.as_ref()?.on.as_ref()?;
+        let cast = Cast::of(&self.shots[shown], &self.settings);
+        Some(effects::seen_as(cast.site(path).ok()??, &cast))
     }
 
     /// Who does what in the shot of this index, in order of start.
@@ -74,6 +87,7 @@ pub fn whole(scene: &Scene, report: &Report) -> ResolvedScene {
         report.add(scene.shots_place.error(message, "split it into several films"));
     }
     check_transitions(&shots, settings.closing.as_ref(), report);
+    effects::check_irises(&shots, &settings, report);
 
     // In the film's own time, the ids are those of its shots.
     let mut anchors = Anchors::default();
@@ -231,6 +245,7 @@ fn finish(settings: &Settings, shot: &mut Shot, written: Written) -> Vec<Diagnos
     let cast = Cast::new(&written.staging.entities, shot.step_hz, settings);
     shot.camera = camera::resolve(settings, shot, written, &cast, &report);
     compile::perform(settings, shot, &shot.camera, &cast).check(&report);
+    effects::check_edges(settings, shot, &cast, &report);
     report.into_sorted()
 }
 

@@ -13,6 +13,7 @@ mod cast;
 mod compile;
 mod continuity;
 mod dependencies;
+mod effects;
 mod events;
 mod excerpt;
 mod film;

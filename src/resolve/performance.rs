@@ -1,6 +1,7 @@
 //! What an action is given, and what it writes to.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 
 use super::Shot;
 use super::cast::Cast;
@@ -136,7 +137,11 @@ pub struct Performance {
     pub holds: Vec<Hold>,
     pub embraces: Vec<Embrace>,
     pub entrances: Vec<Entrance>,
+    pub bursts: Bursts,
 }
+
+/// For each entity of particles, the start and the count of its bursts, in time order.
+pub type Bursts = HashMap<NodeId, Vec<(f64, u32)>>;
 
 /// A `pop_in` or `slide_in`.
 pub struct Entrance {
@@ -158,7 +163,16 @@ impl Performance {
             faces.push(FaceCues::default());
         }
         let bodies = cast.entities.iter().map(|_| BodyCues::default()).collect();
-        Self { timeline, faces, bodies, acting, holds: Vec::new(), embraces: Vec::new(), entrances: Vec::new() }
+        Self {
+            timeline,
+            faces,
+            bodies,
+            acting,
+            holds: Vec::new(),
+            embraces: Vec::new(),
+            entrances: Vec::new(),
+            bursts: Bursts::new(),
+        }
     }
 
     /// Where a move that starts at `time` finds the track.

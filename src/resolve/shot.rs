@@ -1,5 +1,6 @@
 //! A shot with its times settled. It stands alone, so drawing it never needs another.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::anchors::Anchors;
@@ -9,7 +10,7 @@ use crate::audio::Cue;
 use crate::base::color::Color;
 use crate::input::Named;
 use crate::raster::Grain;
-use crate::scene::model::{Action, Entity, Floor, Layer, Outline, Transition};
+use crate::scene::model::{Action, Entity, Floor, Layer, Optics, Outline, Transition};
 
 #[derive(Clone)]
 pub struct Shot {
@@ -31,6 +32,9 @@ pub struct Shot {
     /// The number of `continue`s that lead to it.
     pub(super) continuations: u32,
     pub(super) floor: Option<Floor>,
+    pub(super) optics: Optics,
+    /// The ids of the particles that burst in it, or in a shot that it continues. Those have no steady stream by default.
+    pub(super) bursting: BTreeSet<String>,
     /// Some of its times were written in frames, so sums of times should land on frames exactly.
     pub(super) counts_frames: bool,
     pub entities: Arc<[Entity]>,
@@ -61,6 +65,8 @@ impl Shot {
             life: 0.0,
             continuations: 0,
             floor: None,
+            optics: Optics::default(),
+            bursting: BTreeSet::new(),
             counts_frames: outline.counts_frames,
             entities: Arc::new([]),
             layers: Vec::new(),

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use super::lines::TimedLine;
 use super::timing::{self, Written};
-use super::{Shot, continuity, gestures};
+use super::{Shot, continuity, effects, gestures};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::Named;
 use crate::scene::model::{Continuation, Scene, Settings};
@@ -40,6 +40,8 @@ impl Unstaged<'_> {
             step_hz: staging.step_hz,
             life: staging.life,
             floor: staging.floor,
+            optics: staging.optics,
+            bursting: effects::bursting(&staging.actions).collect(),
             counts_frames: outline.counts_frames || staging.counts_frames,
             entities: staging.entities.clone(),
             layers: staging.layers.clone(),
@@ -52,6 +54,7 @@ impl Unstaged<'_> {
         {
             let ending = continuity::ending(settings, earlier, written, &continuation.named, report);
             shot.continuations = earlier.continuations + 1;
+            shot.bursting.extend(earlier.bursting.iter().cloned());
             shot.carried = continuity::not_restaged(ending, staging);
         }
         timing::settle(settings, self.written, running_in, &mut shot, report);

@@ -1,6 +1,7 @@
 //! Cut-out rigs: their parts, and the pure steps that pose them.
 
 pub mod body;
+pub mod compositing;
 pub mod face;
 pub mod fittings;
 pub mod joints;

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine2, DVec2};
 
 use super::body::Body;
+use super::compositing::{Compositing, SharedGroup};
 use super::fittings::Fittings;
 use super::joints::Joint;
 use crate::art::Art;
@@ -45,6 +46,10 @@ pub struct Rig {
     pub fittings: Fittings,
     /// For a built-in backdrop, the `y` at which its floor begins.
     pub horizon: Option<f64>,
+    /// It is a built-in backdrop that is drawn dark.
+    pub is_night: bool,
+    /// Outer ones come first.
+    pub groups: Vec<SharedGroup>,
     /// It is found when it is first wanted, by which time the rig is complete.
     pub body: OnceLock<Body>,
 }
@@ -60,6 +65,9 @@ pub struct Part {
     pub parallax: DVec2,
     /// Its picture repeats sideways at this distance, so it is kept within half of that of the camera.
     pub period: Option<f64>,
+    pub compositing: Compositing,
+    /// For each drawing, the innermost of the rig's groups that holds it. It is empty in a rig that has none.
+    pub groups: Vec<Option<usize>>,
 }
 
 #[derive(Clone)]
@@ -138,7 +146,16 @@ impl Rig {
     /// Adds a part in front of the others, and returns its index.
     pub fn add(&mut self, name: &str, parent: Option<usize>, at: DVec2, drawings: Vec<Drawing>) -> usize {
         let rest = Rest::default().x(at.x).y(at.y);
-        self.parts.push(Part { name: name.into(), parent, rest, drawings, parallax: DVec2::ONE, period: None });
+        self.parts.push(Part {
+            name: name.into(),
+            parent,
+            rest,
+            drawings,
+            parallax: DVec2::ONE,
+            period: None,
+            compositing: Compositing::default(),
+            groups: Vec::new(),
+        });
         self.paint_order.push(self.parts.len() - 1);
         self.parts.len() - 1
     }

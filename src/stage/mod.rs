@@ -4,6 +4,7 @@
 
 mod cues;
 mod draw;
+pub mod effects;
 mod floor;
 pub mod holding;
 mod landing;
@@ -32,6 +33,7 @@ use crate::raster::Grain;
 use crate::rig2d::face::Face;
 use crate::rig2d::rig::Rig;
 use crate::scene::model::{Entity, Floor, Layer};
+use effects::Effects;
 use holding::{Embrace, Hold};
 use three_d::Layer3d;
 use three_d::acting::Acting;
@@ -50,6 +52,7 @@ pub struct Plan {
     /// Text that is held is never mirrored with its holder.
     pub keeps_text_legible: bool,
     pub floor: Option<Floor>,
+    pub effects: Effects,
     pub entities: Arc<[Entity]>,
     pub nodes: Arc<[Node]>,
     pub layers: Vec<Layer>,
@@ -85,6 +88,9 @@ pub struct Stage {
     /// It is only being measured, so it has no speech, life or springs.
     is_hushed: bool,
     floor: Option<Floor>,
+    pub effects: Effects,
+    /// Something in it needs more than opacity to be painted.
+    has_effects: bool,
     /// What stands on the floor, and the chains that bend. Each is found when it is first wanted.
     ground: OnceLock<Ground>,
     chains: OnceLock<Chains>,
@@ -124,6 +130,7 @@ impl Stage {
             reuses_art,
             keeps_text_legible,
             floor,
+            effects,
             entities,
             nodes,
             layers,
@@ -160,6 +167,8 @@ impl Stage {
             springs: OnceLock::new(),
             embraces,
             floor,
+            effects,
+            has_effects: false,
             ground: OnceLock::new(),
             chains: OnceLock::new(),
             entities,
@@ -170,6 +179,7 @@ impl Stage {
             holds,
         };
         stage.find_posed_properties(duration);
+        stage.has_effects = stage.finds_effects();
         stage
     }
 

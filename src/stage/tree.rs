@@ -91,7 +91,9 @@ pub fn build(entities: &[Entity], size: [u32; 2]) -> Vec<Node> {
             continue;
         };
         let root = NodeId(nodes.len());
-        nodes.push(Node { parallax: flat.parallax, ..plain(path, Some(index), FlatValues::from(&flat.rest)) });
+        let mut rest = FlatValues::from(&flat.rest);
+        rest[Property::Blur] = flat.finish.blur;
+        nodes.push(Node { parallax: flat.parallax, ..plain(path, Some(index), rest) });
         for (number, part) in flat.rig.parts.iter().enumerate() {
             let parent = part.parent.map_or(root, |parent| root.part(parent));
             let path = [&nodes[parent.0].path, "/", &part.name].concat();

@@ -6,6 +6,7 @@ mod cutouts;
 mod depth;
 mod directing;
 mod docs;
+mod effects;
 mod files;
 mod golden;
 mod humanoids;

@@ -26,7 +26,7 @@ const REVEALED: &str = "display:inline !important;visibility:visible !important"
 /// Leaves only where an element is.
 const BARE: &str = "display:inline !important;clip-path:none !important;mask:none !important;filter:none !important";
 /// Stands in for a group's contents, to find out what the group does to them.
-const PROBE: &str = r#"<path d="M0 0H1V1Z" style="display:inline !important;fill:red !important"/>"#;
+pub(super) const PROBE: &str = r#"<path d="M0 0H1V1Z" style="display:inline !important;fill:red !important"/>"#;
 
 /// An SVG file to take excerpts from. Its page is the space in pixels that a viewer shows it in.
 pub struct SvgSource<'a> {
@@ -48,6 +48,8 @@ pub struct Step<'a> {
     pub element: Node<'a, 'a>,
     /// Drawn even if the file hides it.
     pub revealed: bool,
+    /// Declarations that beat its own.
+    pub overrides: &'static str,
 }
 
 /// An element with the steps that lead to it, and how far it is moved across the page.
@@ -93,7 +95,16 @@ impl<'a> SvgSource<'a> {
     /// The picture of these elements, in the order given, and where on the page its box begins.
     /// What lies off the page is kept. It is `None` when they paint nothing.
     pub fn art(&self, elements: &[Excerpt<'_, 'a>]) -> Option<(Art, DVec2)> {
-        let (body, links) = self.markup(elements, None, None);
+        self.art_holding(elements, None)
+    }
+
+    pub(super) fn has_style_sheets(&self) -> bool {
+        !self.style_sheets.is_empty()
+    }
+
+    /// As `art`, where `contents` replaces what each element holds.
+    pub(super) fn art_holding(&self, elements: &[Excerpt<'_, 'a>], contents: Option<&str>) -> Option<(Art, DVec2)> {
+        let (body, links) = self.markup(elements, None, contents);
         let mut vector = self.vector(&body, links.clone(), DVec2::ZERO)?;
         let ink = painted(vector.tree.root())?;
         if let Some((steps, _)) = elements.first()
@@ -129,7 +140,7 @@ impl<'a> SvgSource<'a> {
 
     /// The elements within their groups, and the ids that they refer to. `style` is added to every
     /// step, and `contents` replaces what the last step holds.
-    fn markup(
+    pub(super) fn markup(
         &self,
         elements: &[Excerpt<'_, 'a>],
         style: Option<&str>,
@@ -143,6 +154,9 @@ impl<'a> SvgSource<'a> {
             }
             if self.is_clipped_to_page(step.element) {
                 rules.push("clip-path:none !important");
+            }
+            if !step.overrides.is_empty() {
+                rules.push(step.overrides);
             }
             rules.extend(style);
             rules.join(";")
@@ -198,7 +212,7 @@ impl<'a> SvgSource<'a> {
     }
 
     /// A document of `body`, moved by `shift` across the page.
-    fn tree(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Tree> {
+    pub(super) fn tree(&self, body: &str, links: Vec<&'a str>, shift: DVec2) -> Option<Tree> {
         self.vector(body, links, shift).map(|vector| vector.tree)
     }
 

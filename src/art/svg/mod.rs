@@ -4,6 +4,7 @@ mod colors;
 mod css;
 mod effects;
 mod excerpt;
+mod excerpt_groups;
 mod fonts;
 mod images;
 mod losses;
@@ -19,6 +20,7 @@ use resvg::usvg::roxmltree::{self, Document};
 use resvg::usvg::{self, Options, Resolvers, Tree};
 
 pub use excerpt::{Step, SvgSource};
+pub use excerpt_groups::Lifted;
 pub use losses::Hidden;
 pub use markup::{escaped, is_zipped, link_of, read_markup};
 

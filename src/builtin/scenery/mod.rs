@@ -119,7 +119,7 @@ impl Scenery {
         let [overhead, low] = colors.sky.map_or(self.sky, |sky| [sky; 2]);
         let fade =
             GradientShape::Linear { centre: DVec2::new(VAST, VAST - 472.0), slope: DVec2::new(0.0, 1.0 / 760.0) };
-        let mut rig = Rig { horizon: Some(at.y), ..Rig::default() };
+        let mut rig = Rig { horizon: Some(at.y), is_night: self.is_night, ..Rig::default() };
         for &(name, point, floor) in self.marks {
             let mark =
                 Mark { name: name.into(), at: at + DVec2::from(point) * scale, floor: Some(at.y + floor * scale) };

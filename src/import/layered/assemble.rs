@@ -9,6 +9,7 @@ use super::layers::PAGE;
 use super::slots::{Slot, Slots};
 use super::swaps::along;
 use crate::motion::Rest;
+use crate::rig2d::compositing::Compositing;
 use crate::rig2d::rig::{Drawing, Rig, Shift, VIEW, children_by_parent};
 
 impl Slots<'_, '_> {
@@ -69,6 +70,17 @@ impl Slots<'_, '_> {
             self.add_drawings(&mut rig, slot, index, to_part);
         }
 
+        for (part, named) in found.parts.iter().enumerate() {
+            let mask = named.compositing.mask.map(|matte| index_of[matte]);
+            rig.parts[index_of[part]].compositing = Compositing { mask, ..named.compositing };
+        }
+        for group in &found.groups {
+            let part = found.layers[group.layer].part;
+            let view = self.swaps.views.iter().position(|&view| self.swaps.shows(found, group.layer, view, None));
+            let pivot = pivot(part, view.unwrap_or(0)) - self.swaps.offsets[group.layer];
+            rig.groups.push(group.placed(part.map(|part| index_of[part]), pivot, scale));
+        }
+
         for (view, order) in self.orders.iter().enumerate() {
             // A paint order lists every part, so those that the view lacks go last.
             let painted: HashSet<usize> = order.iter().copied().collect();
@@ -123,6 +135,10 @@ impl Slots<'_, '_> {
                 None => {
                     offsets.push(drawings.len());
                     drawings.extend(bank);
+                    if !found.groups.is_empty() {
+                        let count = drawings.len();
+                        rig.parts[index].groups.resize(count, self.group_of(slot, view));
+                    }
                 }
             }
         }

@@ -6,11 +6,13 @@ use std::collections::HashMap;
 use glam::DVec2;
 use resvg::usvg::roxmltree::Node;
 
+use super::groups::FoundGroup;
 use super::names::{Choice, Meaning, fault_in, is_refused, meaning};
 use crate::art::{Step, SvgSource, link_of};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::limits;
 use crate::motion::sides;
+use crate::rig2d::compositing::Compositing;
 use crate::rig2d::face::{EYELID, VISEME};
 use crate::rig2d::rig::{Drawing, VIEW};
 
@@ -31,6 +33,8 @@ pub struct Layers<'a> {
     pub origins: Vec<(usize, DVec2)>,
     /// Whether any layer has a name such as `<Group>`, which says only how it was drawn.
     pub has_descriptive_names: bool,
+    /// The groups whose effects act on several parts as one. Outer ones come first.
+    pub groups: Vec<FoundGroup>,
     by_name: HashMap<(Option<usize>, String), usize>,
 }
 
@@ -52,6 +56,8 @@ pub struct PartName {
     pub name: String,
     pub parent: Option<usize>,
     pub first_layer: usize,
+    /// Its mask is an index into the same list as it is in.
+    pub compositing: Compositing,
 }
 
 pub struct Piece<'a> {
@@ -77,12 +83,23 @@ impl<'a> Layers<'a> {
             pieces: Vec::new(),
             origins: Vec::new(),
             has_descriptive_names: false,
+            groups: Vec::new(),
             by_name: HashMap::new(),
         }
     }
 
-    pub fn read(source: &SvgSource<'a>, report: &Report) -> Option<Self> {
-        let mut walk = Walk { source, report, found: Self::new(), steps: Vec::new(), elements: 0, mirrored: false };
+    /// Unless it `keeps_groups`, a group's effects are applied to each of its parts separately.
+    pub fn read(source: &SvgSource<'a>, keeps_groups: bool, report: &Report) -> Option<Self> {
+        let mut walk = Walk {
+            source,
+            report,
+            found: Self::new(),
+            steps: Vec::new(),
+            elements: 0,
+            mirrored: false,
+            keeps_groups,
+            sealed: 0,
+        };
         for element in source.root().children() {
             report.ok(walk.visit(element, PAGE))?;
         }
@@ -94,7 +111,12 @@ impl<'a> Layers<'a> {
         let above = self.layers[parent].part;
         let first_layer = self.layers.len();
         let part = *self.by_name.entry((above, name.into())).or_insert_with(|| {
-            self.parts.push(PartName { name: name.into(), parent: above, first_layer });
+            self.parts.push(PartName {
+                name: name.into(),
+                parent: above,
+                first_layer,
+                compositing: Compositing::default(),
+            });
             self.parts.len() - 1
         });
         self.layers.push(Layer { parent, part: Some(part), ..Layer::default() });
@@ -147,6 +169,9 @@ struct Walk<'w, 'a> {
     elements: usize,
     /// Inside a clone of the other side's limb, whose parts change sides with it.
     mirrored: bool,
+    keeps_groups: bool,
+    /// This many pieces can take no more elements, since a shared group began or ended after them.
+    sealed: usize,
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -171,8 +196,10 @@ impl<'a> Walk<'_, 'a> {
         }
         let outer = self.steps.clone();
         let first_piece = self.found.pieces.len();
-        self.steps.push(Step { element, revealed: false });
-        match meaning(element, self.source) {
+        self.steps.push(Step { element, revealed: false, overrides: "" });
+        let meaning = meaning(element, self.source);
+        let shared = self.begin_group(element, &meaning, layer);
+        match meaning {
             Meaning::Guide => {}
             Meaning::Pivot => self.mark(element, layer, false),
             Meaning::Origin => self.mark(element, layer, true),
@@ -181,6 +208,9 @@ impl<'a> Walk<'_, 'a> {
             Meaning::Part(name)
                 if self.found.family_of(layer).is_none() || name.contains("pupil") || self.has_pivot(element) =>
             {
+                if let Some(shared) = shared {
+                    self.found.groups[shared].layer = self.found.layers.len();
+                }
                 self.part(&name, element, layer)?;
             }
             Meaning::Part(_) | Meaning::Plain => self.contents(element, layer)?,
@@ -190,12 +220,38 @@ impl<'a> Walk<'_, 'a> {
             }
         }
         self.steps = outer;
-        self.warn_of_shared_effect(element, first_piece);
+        if let Some(shared) = shared {
+            self.sealed = self.found.pieces.len();
+            self.found.groups[shared].pieces.end = self.sealed;
+        }
+        self.warn_of_shared_effect(element, first_piece, shared);
         Ok(())
     }
 
-    /// Each part is drawn alone, so a group's effect cannot act on several as one.
-    fn warn_of_shared_effect(&self, group: Node, first_piece: usize) {
+    /// Takes the effects off `element`, which is the last of the steps, if they reach past one part.
+    fn begin_group(&mut self, element: Node<'a, 'a>, own: &Meaning, layer: usize) -> Option<usize> {
+        if !self.keeps_groups || matches!(own, Meaning::Guide | Meaning::Pivot | Meaning::Origin) {
+            return None;
+        }
+        let is_part = |node: Node| node.is_element() && matches!(meaning(node, self.source), Meaning::Part(_));
+        let holds_parts = self.cloned_layers(element).unwrap_or(element).descendants().skip(1).any(is_part);
+        // Within a swap drawing, most names are only those of shapes.
+        let is_a_part = matches!(own, Meaning::Part(_)) && self.found.family_of(layer).is_none();
+        if !holds_parts && !is_a_part {
+            return None;
+        }
+        let lifted = self.source.lift(&self.steps, holds_parts)?;
+        self.steps.last_mut()?.overrides = lifted.overrides;
+        self.sealed = self.found.pieces.len();
+        // A group that is still being read has no end yet.
+        let parent = self.found.groups.iter().rposition(|group| group.pieces.end == usize::MAX);
+        self.found.groups.push(FoundGroup::new(lifted, parent, layer, self.sealed..usize::MAX));
+        Some(self.found.groups.len() - 1)
+    }
+
+    /// Each part is drawn alone, so an effect that is left on a group cannot act on several as one.
+    fn warn_of_shared_effect(&self, group: Node, first_piece: usize, shared: Option<usize>) {
+        let shared = shared.map(|shared| &self.found.groups[shared]);
         // The last rule in `style` wins, and any rule there beats the attribute.
         let written = |name: &str| {
             let styled =
@@ -204,9 +260,11 @@ impl<'a> Walk<'_, 'a> {
         };
         let is_faded =
             written("opacity").and_then(|value| value.parse::<f64>().ok()).is_some_and(|opacity| opacity < 1.0);
-        let effect = if is_faded {
+        let effect = if is_faded && !shared.is_some_and(|group| group.has_its_opacity) {
             "opacity"
-        } else if written("filter").is_some_and(|filter| filter != "none") {
+        } else if written("filter").is_some_and(|filter| filter != "none")
+            && !shared.is_some_and(|group| group.has_its_filter)
+        {
             "filter"
         } else {
             return;
@@ -312,7 +370,8 @@ impl<'a> Walk<'_, 'a> {
             {
                 self.mirrored ^= sides::opposite(&copied) == Some(own);
             }
-            self.steps.push(Step { element: original, revealed: self.steps.last().is_some_and(|step| step.revealed) });
+            let revealed = self.steps.last().is_some_and(|step| step.revealed);
+            self.steps.push(Step { element: original, revealed, overrides: "" });
             for child in original.children() {
                 self.visit(child, layer)?;
             }
@@ -326,7 +385,7 @@ impl<'a> Walk<'_, 'a> {
             );
         }
         // Neighbouring elements of one layer make one piece.
-        match self.found.pieces.last_mut() {
+        match self.found.pieces[self.sealed..].last_mut() {
             Some(Piece { layer: last, content: Content::Elements(elements) }) if *last == layer => {
                 elements.push(self.steps.clone())
             }

@@ -1,6 +1,7 @@
 //! Rigs from a layered SVG, from a YAML file of settings and pictures, or from both.
 
 mod assemble;
+mod groups;
 mod layers;
 mod made_up;
 mod motion;
@@ -66,7 +67,8 @@ pub fn load(path: &Path, named_at: &Place, context: &Context) -> Option<Rig> {
 
 /// A puppet is read from the same two files that it is saved as, so the two cannot differ.
 pub fn of_puppet(puppet: &Puppet, place: &Place, context: &Context) -> Option<Rig> {
-    let context = &Context { dialect: Dialect::Pegbar, ..*context };
+    // The puppet has no group with an effect, and looking for one would slow every film's opening.
+    let context = &Context { dialect: Dialect::Pegbar, keeps_groups: false, ..*context };
     let document = parse_document(&puppet.yaml(), place, context.report)?;
     let mut rig = build(Some((puppet.svg(), place.clone())), Some(settings_of(&document, context)?), place, context)?;
     for sprung in &mut rig.fittings.springs {
@@ -92,7 +94,7 @@ fn build(svg: Option<(String, Place)>, fields: Option<Fields>, place: &Place, co
         None => None,
     };
     let mut found = match &source {
-        Some(source) => Layers::read(source, report)?,
+        Some(source) => Layers::read(source, context.keeps_groups, report)?,
         None => Layers::new(),
     };
     let to_page = source.as_ref().map_or(DAffine2::IDENTITY, |source| source.to_page);

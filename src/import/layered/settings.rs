@@ -9,10 +9,12 @@ use super::layers::{Content, Layers, PAGE, PartName, Piece};
 use super::names::{Choice, fault_in, is_refused, tidy};
 use super::swaps::rest_of;
 use crate::art::Art;
+use crate::base::blend::Blend;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
-use crate::import::Context;
+use crate::import::{Context, SAMPLINGS};
 use crate::input::{Fields, Files, Keys, Named, Node, at_most};
+use crate::rig2d::compositing::Compositing;
 use crate::rig2d::rig::Drawing;
 
 pub const VERSION_KEY: &str = "pegbar_rig";
@@ -114,6 +116,7 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
         find_part(wanted, found.parts.len(), &|part| (&found.parts[part].name, found.parts[part].parent))
     };
     let mut adoptions = Vec::new();
+    let mut masks = Vec::new();
     let parts = rig.entries("parts");
     let drawings = parts
         .iter()
@@ -123,9 +126,10 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
         return;
     }
     for (name, node) in parts {
-        let Some(fields) =
-            context.fields(node, Keys::of("a part", &["parent", "pivot", "file", "at", "swaps", "bone"]))
-        else {
+        let Some(fields) = context.fields(
+            node,
+            Keys::of("a part", &["parent", "pivot", "file", "at", "swaps", "bone", "blend", "mask", "sampling"]),
+        ) else {
             continue;
         };
         let has_files = fields.get("file").or(fields.get("swaps")).is_some();
@@ -161,9 +165,20 @@ pub fn read_parts(found: &mut Layers, rig: &Fields, to_page: DAffine2, context: 
         if let Some(pivot) = fields.optional("pivot", Node::pair) {
             found.layers[found.parts[part].first_layer].marker = Some(to_page.transform_point2(pivot));
         }
+        let blend = fields.optional("blend", |node| node.choice("blend mode", &Blend::NAMED)).unwrap_or_default();
+        let is_blocky = fields.optional("sampling", |node| node.choice("sampling", &SAMPLINGS));
+        found.parts[part].compositing = Compositing { blend, mask: None, is_blocky };
+        masks.extend(fields.optional("mask", Node::named).map(|matte| (part, matte)));
         if let Some(parent) = fields.optional("parent", Node::named) {
             adoptions.push((part, parent));
         }
+    }
+    for (part, named) in masks {
+        let matte = context.report.ok(find(found, &named));
+        if matte == Some(part) {
+            context.report.add(named.place.error("a part cannot be its own `mask`", "name another part"));
+        }
+        found.parts[part].compositing.mask = matte;
     }
     // Paths are those of the drawing, so every name is found before any part moves.
     let parents: Vec<_> = adoptions.iter().map(|(_, named)| context.report.ok(find(found, named))).collect();

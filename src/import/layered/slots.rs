@@ -114,8 +114,12 @@ impl<'s, 'a> Slots<'s, 'a> {
                 continue;
             }
             let family = found.family_of(piece.layer);
-            let fits =
-                |slot: &Slot| slot.part == part && slot.family.as_deref().zip(family).is_none_or(|(a, b)| a == b);
+            let group = found.group_of(index);
+            let fits = |slot: &Slot| {
+                slot.part == part
+                    && slot.family.as_deref().zip(family).is_none_or(|(a, b)| a == b)
+                    && slot.pieces[view].first().is_none_or(|&first| found.group_of(first) == group)
+            };
             // The piece joins the slot just painted, or else one that this view has not used, or else a new one.
             let slot = if let Some(&last) = order.last()
                 && fits(&self.slots[last])
@@ -146,6 +150,12 @@ impl<'s, 'a> Slots<'s, 'a> {
     /// The view whose art and layout `part` has in `view`.
     pub fn drawn_view(&self, part: usize, view: usize) -> usize {
         if self.borrowed[view][part] { 0 } else { view }
+    }
+
+    /// The innermost shared group that holds what a slot shows in `view`.
+    pub fn group_of(&self, slot: usize, view: usize) -> Option<usize> {
+        let slot = &self.slots[slot];
+        self.found.group_of(*slot.pieces[self.drawn_view(slot.part, view)].first()?)
     }
 
     /// What a slot shows, placed on the page. With no `other`, that is its rest drawing.

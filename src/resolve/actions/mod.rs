@@ -1,6 +1,7 @@
 //! What each kind of action does. Each has a file here, in which it answers all of [`Perform`].
 
 mod attach;
+mod burst;
 mod detach;
 mod expression;
 mod look_at;
@@ -86,6 +87,7 @@ pub fn of(effect: &Effect) -> &dyn Perform {
         Effect::LookAt(look_at) => look_at,
         Effect::Ragdoll(ragdoll) => ragdoll,
         Effect::StopRagdoll(stop_ragdoll) => stop_ragdoll,
+        Effect::Burst(burst) => burst,
         Effect::Restore(restore) => restore,
     }
 }
@@ -101,6 +103,7 @@ pub fn of_mut(effect: &mut Effect) -> &mut dyn Perform {
         Effect::LookAt(look_at) => look_at,
         Effect::Ragdoll(ragdoll) => ragdoll,
         Effect::StopRagdoll(stop_ragdoll) => stop_ragdoll,
+        Effect::Burst(burst) => burst,
         Effect::Restore(restore) => restore,
     }
 }

@@ -1,5 +1,6 @@
 //! Resolves a shot's flat camera into keys.
 
+mod focus;
 mod follow;
 mod path;
 
@@ -54,7 +55,7 @@ pub fn resolve(settings: &Settings, shot: &Shot, written: Written, cast: &Cast, 
         let end = shake.duration.map_or(f64::MAX, |duration| start + duration);
         shakes.push(TimedShake { start, end, written: shake.clone() });
     }
-    CameraPath { keys, shakes }
+    CameraPath { keys, shakes, focus: focus::keys(camera, shot, settings.size[1], cast, report) }
 }
 
 struct Framer<'a> {

@@ -5,6 +5,7 @@ use crate::motion::Easing;
 use crate::motion::curve::{Path, Tween};
 use crate::motion::property::{Property, PropertySet};
 use crate::scene::model::Shake;
+use crate::stage::effects::FocusKey;
 use crate::stage::timeline::{TimelineBuilder, Track};
 use crate::stage::tree::NodeId;
 
@@ -13,6 +14,7 @@ pub struct CameraPath {
     /// In time order.
     pub keys: Vec<PathKey>,
     pub shakes: Vec<TimedShake>,
+    pub focus: Vec<FocusKey>,
 }
 
 #[derive(Clone, Copy)]

@@ -58,7 +58,13 @@ pub enum Effect {
     LookAt(LookAt),
     Ragdoll(Ragdoll),
     StopRagdoll(StopRagdoll),
+    Burst(Burst),
     Restore(Restore),
+}
+
+#[derive(Clone)]
+pub struct Burst {
+    pub count: u32,
 }
 
 /// A `play` of one of the author's own presets, with its arguments filled in.
@@ -173,6 +179,8 @@ pub struct Play {
     /// How fast it really plays: its `speed`, with that of any gesture that it is in.
     pub rate: f64,
     pub looping: Option<bool>,
+    /// The seconds between one unit of a text and the next.
+    pub stagger: Option<f64>,
     pub clip: ClipOptions,
     /// A turn that swaps its view at once still takes all of its duration.
     pub waits_out_hard_turn: bool,
@@ -191,6 +199,7 @@ impl Play {
             speed: None,
             rate: 1.0,
             looping: None,
+            stagger: None,
             clip: ClipOptions::default(),
             waits_out_hard_turn: false,
         }

@@ -28,6 +28,9 @@ pub struct Framing {
     pub y: Option<f64>,
     pub zoom: Option<f64>,
     pub rotation: Option<f64>,
+    /// What is sharp, and the scene pixels by which the far distance is blurred.
+    pub focus: Option<Named>,
+    pub blur: Option<(f64, Place)>,
 }
 
 /// What a camera is told to show.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::{Camera3d, Surface};
+use super::{Camera3d, Finish, Surface};
 use crate::base::color::Color;
 use crate::input::Named;
 use crate::model3d::Asset;
@@ -52,6 +52,7 @@ pub struct Flat {
     /// As for a plane: how much of the camera's movement it shows.
     pub parallax: DVec2,
     pub surface: Surface,
+    pub finish: Finish,
     /// Its rig's, with its own laid over them.
     pub fittings: Fittings,
     pub kind: FlatKind,
@@ -65,6 +66,8 @@ pub enum FlatKind {
     Thing,
     Environment,
     Text,
+    /// A lamp or particles, which have no art of their own.
+    Effect,
 }
 
 /// Where a flat entity is painted.
@@ -285,6 +288,7 @@ impl Flat {
             space: FlatSpace::Stage,
             parallax: DVec2::ONE,
             surface: Surface::default(),
+            finish: Finish::default(),
             character: None,
         }
     }

@@ -3,6 +3,7 @@
 
 mod action;
 mod camera;
+mod effects;
 mod entity;
 mod sound;
 mod style;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use action::*;
 pub use camera::*;
+pub use effects::*;
 pub use entity::*;
 pub use sound::*;
 pub use style::*;
@@ -45,7 +47,7 @@ pub struct Settings {
     pub size: [u32; 2],
     /// Where the size is given, or would be.
     pub size_place: Place,
-    /// The fade with which the film ends.
+    /// The fade or iris with which the film ends.
     pub closing: Option<Transition>,
     /// The names of the author's own presets.
     pub gestures: Vec<String>,
@@ -127,6 +129,7 @@ pub struct Staging {
     /// How much its figures move unbidden, from 0 to 2, unless they say otherwise.
     pub life: f64,
     pub floor: Option<Floor>,
+    pub optics: Optics,
     pub entities: Arc<[Entity]>,
     /// Back to front.
     pub layers: Vec<Layer>,
@@ -195,6 +198,7 @@ impl Staging {
             step_hz,
             life: 0.0,
             floor: None,
+            optics: Optics::default(),
             layers: (0..entities.len()).map(|entity| Layer { entity, part: None }).collect(),
             entities: entities.into(),
             restaged: HashMap::new(),

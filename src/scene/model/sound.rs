@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Time;
+use crate::art::text::Lettering;
 use crate::audio::{Duck, Sound};
 use crate::base::diagnostic::Place;
 use crate::face::expression::Look;
@@ -25,6 +26,8 @@ pub struct Line {
     pub cues: Option<Arc<MouthCues>>,
     pub scratch: Option<Scratch>,
     pub subtitle: Option<String>,
+    /// How its words look in a speech bubble, if it has one.
+    pub bubble: Option<Arc<Lettering>>,
     /// It is meant to carry on after its shot.
     pub runs_on: bool,
     /// Its speaker's hands join in.

@@ -18,6 +18,16 @@ pub struct Surface {
     /// Its offset, and its colour with its alpha.
     pub shadow: Option<(DVec2, Color)>,
     pub behind: Behind,
+    pub glow: Option<Glow>,
+}
+
+/// Light that spills from a figure.
+#[derive(Clone, Copy)]
+pub struct Glow {
+    pub radius: f64,
+    /// The figure's own colours, when absent.
+    pub color: Option<Color>,
+    pub strength: f64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -2,6 +2,7 @@
 
 use crate::base::color::Color;
 use crate::base::diagnostic::Place;
+use crate::input::Named;
 use crate::raster::Sweep;
 
 #[derive(Clone)]
@@ -9,12 +10,16 @@ pub struct Transition {
     pub kind: TransitionKind,
     /// At least 1.
     pub frames: u32,
+    /// The entity, part or bone on which an iris closes and opens.
+    pub on: Option<Named>,
     pub place: Place,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TransitionKind {
     Fade(Color),
+    /// As a fade, but the colour closes in as a circle.
+    Iris(Color),
     Dissolve,
     Wipe(Sweep),
 }
@@ -23,14 +28,14 @@ impl Transition {
     /// How many of its frames are the last of the shot before, and how many the first of its own.
     pub fn shares(&self, is_first: bool) -> [u32; 2] {
         match self.kind {
-            TransitionKind::Fade(_) if is_first => [0, self.frames],
-            TransitionKind::Fade(_) => [self.frames / 2, self.frames - self.frames / 2],
+            TransitionKind::Fade(_) | TransitionKind::Iris(_) if is_first => [0, self.frames],
+            TransitionKind::Fade(_) | TransitionKind::Iris(_) => [self.frames / 2, self.frames - self.frames / 2],
             _ => [self.frames; 2],
         }
     }
 
     /// The frames that both shots are in, by which it shortens the film.
     pub fn overlap(&self) -> u32 {
-        if matches!(self.kind, TransitionKind::Fade(_)) { 0 } else { self.frames }
+        if matches!(self.kind, TransitionKind::Fade(_) | TransitionKind::Iris(_)) { 0 } else { self.frames }
     }
 }

@@ -25,7 +25,7 @@ enum Reader {
     Arranging(fn(&Fields, &Context) -> Option<ActionKind>),
 }
 
-static KINDS: [(&str, (&KeyTable, Reader)); 13] = [
+static KINDS: [(&str, (&KeyTable, Reader)); 14] = [
     ("set", (&SET, Reader::Aimed(set))),
     ("tween", (&TWEEN, Reader::Aimed(tween))),
     ("play", (&PLAY, Reader::Aimed(play))),
@@ -35,6 +35,7 @@ static KINDS: [(&str, (&KeyTable, Reader)); 13] = [
     ("look_at", (&LOOK_AT, Reader::Aimed(look_at))),
     ("ragdoll", (&RAGDOLL, Reader::Aimed(ragdoll))),
     ("stop_ragdoll", (&STOP_RAGDOLL, Reader::Aimed(stop_ragdoll))),
+    ("burst", (&BURST, Reader::Aimed(burst))),
     ("delay", (&DELAY, Reader::Arranging(delay))),
     ("sequence", (&SEQUENCE, Reader::Arranging(sequence))),
     ("parallel", (&PARALLEL, Reader::Arranging(parallel))),
@@ -283,6 +284,7 @@ static PLAY: KeyTable = action_keys!(
         UNTIL,
         key("speed", Shape::Number, "Multiplies its pace."),
         key("loop", Shape::Boolean, "Whether it repeats."),
+        key("stagger", Shape::Quantity, "On a text: each unit plays it, this long after the one before."),
         key("fade", Shape::Quantity, "The cross-fade from the clip or the pose before."),
         key("offset", Shape::Quantity, "How far into the clip it begins."),
         key("in_place", Shape::Boolean, "Takes out the clip's own root motion."),
@@ -307,10 +309,14 @@ fn play(fields: &Fields, context: &Context) -> Option<Effect> {
         speed,
         rate: speed.unwrap_or(1.0),
         looping: fields.optional("loop", Node::boolean),
+        stagger: fields.optional("stagger", |node| context.time(node)),
         clip,
         waits_out_hard_turn: context.defaults.waits_out_hard_turns,
         ..Play::plain(animation?)
     };
+    if play.stagger.is_some() {
+        fields.refuse(&["until"], "a staggered play has no `until`", "give the `duration` of each unit");
+    }
     let name = &play.animation.name;
     if !clip.by_name {
         play.preset = Preset::named(name);
@@ -447,6 +453,13 @@ static STOP_RAGDOLL: KeyTable = action_keys!(
 
 fn stop_ragdoll(fields: &Fields, context: &Context) -> Option<Effect> {
     Some(Effect::StopRagdoll(StopRagdoll { fade: fields.optional("fade", |node| context.time(node)) }))
+}
+
+static BURST: KeyTable =
+    action_keys!("burst", "a burst", [TARGET, key("count", Shape::Integer, "How many particles; 120 by default.")]);
+
+fn burst(fields: &Fields, _: &Context) -> Option<Effect> {
+    Some(Effect::Burst(Burst { count: fields.optional("count", Node::count).unwrap_or(120) }))
 }
 
 static DELAY: KeyTable =

@@ -1,6 +1,7 @@
 //! Reads a shot's flat camera.
 
 use super::context::Context;
+use super::effects;
 use super::times::has_anchor;
 use super::values::{EASING, easing, lookup};
 use crate::input::{Dialect, Fields, Keys, Named, Node};
@@ -29,6 +30,8 @@ const FRAMING: &[Key] = &[
     key("frame", Shape::NAMES, "The entities or parts to frame."),
     key("fill", Shape::Number, "How much of the frame they fill."),
     key("offset", Shape::NUMBERS, "Moves the framing off them."),
+    key("focus", Shape::Text, "The entity or plane that is sharp."),
+    key("blur", Shape::Number, "The scene pixels by which the far distance is blurred."),
     key("camera", Shape::Text, "A named camera to start from."),
 ];
 
@@ -153,6 +156,7 @@ fn an_key(node: &Node, context: &Context) -> Option<CameraKey> {
             y: y.or(Some(0.0)),
             zoom: zoom.or(Some(1.0)),
             rotation: rotation.or(Some(0.0)),
+            ..Framing::default()
         },
         easing: fields.nullable("easing", easing).unwrap_or(Easing::Linear),
     })
@@ -165,11 +169,14 @@ fn by_numbers(fields: &Fields, context: &Context) -> Framing {
         y: fields.optional("y", Node::number),
         zoom: fields.optional("zoom", Node::positive),
         rotation: fields.optional("rotation", |node| context.angle(node)),
+        ..Framing::default()
     }
 }
 
 fn framing(fields: &Fields, context: &Context) -> Framing {
     let mut framing = by_numbers(fields, context);
+    framing.focus = fields.optional("focus", Node::named);
+    framing.blur = fields.optional("blur", |node| Ok((effects::blur(node)?, node.place.clone())));
     if fields.get("frame").is_none() {
         fields.refuse(&["fill", "offset"], "this only adjusts a `frame`", "add `frame: ID`, or remove it");
         return framing;

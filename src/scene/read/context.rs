@@ -54,8 +54,17 @@ impl Basis {
 
     pub fn read<T>(&self, report: &Report, read: impl FnOnce(&Context) -> T) -> T {
         let &Self { ref files, ref assets, dialect, defaults, rate, size, default_easing, ref gestures } = self;
+        let keeps_groups = defaults.rigs_keep_groups;
         read(&Context {
-            import: import::Context { files, assets, report, dialect, rate, counts_frames: &Cell::new(false) },
+            import: import::Context {
+                files,
+                assets,
+                report,
+                dialect,
+                keeps_groups,
+                rate,
+                counts_frames: &Cell::new(false),
+            },
             defaults,
             size,
             default_easing,

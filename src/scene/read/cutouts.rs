@@ -7,6 +7,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::context::Context;
+use super::effects::{self, FINISH};
 use super::entity::COMMON;
 use super::values::{GAIT, LIFE, SIDE, life, side};
 use super::{cards, lettering, planes, puppet, style};
@@ -33,14 +34,14 @@ pub const PLACE: &[Staged] =
 const SIZE: Staged = Staged::Properties(&[Property::ScaleX, Property::ScaleY]);
 
 /// The keys that place a flat entity on the stage.
-const PLACING: &[Key] = &[
+pub const PLACING: &[Key] = &[
     key("at", Shape::NUMBERS, "Where its origin goes: scene pixels from the middle, with y down.").stages(PLACE),
     key("scale", Shape::Number, "Above 0.").stages(&[SIZE, Staged::Grip]),
     key("rotation", Shape::Quantity, "Clockwise, with its unit, such as 40deg.")
         .stages(&[Staged::Properties(&[Property::Rotation]), Staged::Grip]),
     key("alpha", Shape::Number, "From 0 to 1.").stages(&[Staged::Properties(&[Property::Alpha])]),
     key("facing", SIDE, "Left mirrors it.").stages(&[SIZE, Staged::CardProperties(&[Property::Yaw]), Staged::Grip]),
-    key("style", style::ENTITY_SHAPE, "Its own outline and shadow."),
+    key("style", style::ENTITY_SHAPE, "Its own outline, shadow and glow."),
 ];
 
 const SPRING: Shape = Shape::Either(&[
@@ -55,7 +56,7 @@ const FITTINGS: &[Key] = &[
     key("flex", Shape::NAMES, "Chains of parts whose art bends instead of hinging."),
 ];
 
-const LAYER: Key = key("layer", Shape::Word(|| words(&lettering::LAYERS)), "An overlay ignores the camera.");
+pub const LAYER: Key = key("layer", Shape::Word(|| words(&lettering::LAYERS)), "An overlay ignores the camera.");
 const AFRESH: &[Staged] = &[Staged::Everything];
 
 pub static CHARACTER: KeyTable = KeyTable {
@@ -74,6 +75,7 @@ pub static CHARACTER: KeyTable = KeyTable {
             LIFE,
         ],
         FITTINGS,
+        FINISH,
         cards::KEYS,
     ],
 };
@@ -86,6 +88,7 @@ pub static PROP: KeyTable = KeyTable {
         PLACING,
         &[key("file", Shape::Text, "An SVG, PNG, JPEG or WebP file.").stages(AFRESH), LAYER],
         FITTINGS,
+        FINISH,
         cards::KEYS,
     ],
 };
@@ -104,6 +107,7 @@ pub static ENVIRONMENT: KeyTable = KeyTable {
             key("ground_y", Shape::Number, "The horizon."),
         ],
         FITTINGS,
+        FINISH,
         cards::KEYS,
     ],
 };
@@ -127,12 +131,13 @@ pub static TEXT: KeyTable = KeyTable {
             key("tracking", Shape::Number, "Added after each glyph, in font sizes."),
         ],
         lettering::KEYS,
+        FINISH,
         cards::KEYS,
     ],
 };
 
 /// Reads what all flat entities have. `rig` is absent if it could not be read, and the rest is still checked.
-fn flat(fields: &Fields, rig: Option<Arc<Rig>>, mut surface: Surface, context: &Context) -> Option<Flat> {
+pub fn flat(fields: &Fields, rig: Option<Arc<Rig>>, mut surface: Surface, context: &Context) -> Option<Flat> {
     let [x, y] = fields.optional("at", Node::numbers).unwrap_or_default();
     let scale = fields.optional("scale", Node::positive).unwrap_or(1.0);
     let facing = fields.optional("facing", side).unwrap_or(Side::Right);
@@ -147,12 +152,23 @@ fn flat(fields: &Fields, rig: Option<Arc<Rig>>, mut surface: Surface, context: &
     if let Some(node) = fields.get("style") {
         surface = style::read_for_entity(node, surface, context);
     }
+    let finish = effects::finish(fields);
+    let depth = fields.optional("depth", Node::non_negative).unwrap_or(1.0);
+    if is_overlay {
+        fields.refuse(
+            &["depth", "lit"],
+            "an overlay ignores the camera and the lighting",
+            "remove this key, or `layer`",
+        );
+    }
     let rig = rig?;
     Some(Flat {
         fittings: fittings::read(fields, &rig, context),
         rest: Rest { x, y, rotation, scale_x: facing.sign() * scale, scale_y: scale, alpha, pivot_y: 0.0 },
         space: if is_overlay { FlatSpace::Overlay } else { FlatSpace::Stage },
         surface,
+        finish,
+        parallax: DVec2::splat(depth),
         ..Flat::plain(rig)
     })
 }
@@ -234,6 +250,8 @@ fn environment_rig(fields: &Fields, context: &Context) -> Option<Arc<Rig>> {
         return Some(Arc::new(planes::read(fields.list("planes"), context)));
     }
     let mut backdrop = Backdrop::DEFAULT;
+    let is_night =
+        fields.get("ref").is_some_and(|node| node.text().is_ok_and(|name| name.eq_ignore_ascii_case("night")));
     if let Some(Named { name, place }) = fields.optional("ref", Node::named) {
         if let Some((name, scenery)) = Scenery::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
             let sky = fields.optional("sky_color", Node::color);
@@ -251,7 +269,7 @@ fn environment_rig(fields: &Fields, context: &Context) -> Option<Arc<Rig>> {
             None => context.report.add(place.unknown("environment", &name, built_in_environments())),
         }
     }
-    Some(Arc::new(planes::recoloured(backdrop, fields)))
+    Some(Arc::new(Rig { is_night, ..planes::recoloured(backdrop, fields) }))
 }
 
 /// As an environment, a text takes no outline or shadow from its shot.

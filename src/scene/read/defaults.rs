@@ -35,6 +35,12 @@ pub struct Defaults {
     pub scenery_fits_short_side: bool,
     /// The puppet's ponytail and hems are parts of their own, and its eyes travel further.
     pub puppet_has_loose_parts: bool,
+    /// A group in a rig's SVG keeps its opacity, filter, mask and blend mode across its parts.
+    pub rigs_keep_groups: bool,
+    /// A shot with a night backdrop has that backdrop's `lighting`.
+    pub night_lights_cast: bool,
+    /// A camera that leaves its background is a warning.
+    pub guards_edges: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -54,6 +60,9 @@ pub const FORMAT_1: Defaults = Defaults {
     backdrops_have_floors: false,
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
+    rigs_keep_groups: false,
+    night_lights_cast: false,
+    guards_edges: false,
 };
 
 /// Better defaults go here, and not in format 1.
@@ -67,6 +76,9 @@ const FORMAT_2: Defaults = Defaults {
     backdrops_have_floors: true,
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,
+    rigs_keep_groups: true,
+    night_lights_cast: true,
+    guards_edges: true,
     ..FORMAT_1
 };
 

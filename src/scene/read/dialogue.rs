@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::script_line::{self, Spoken, emotion};
-use super::sounds;
 use super::voices::Voices;
+use super::{lettering, sounds};
 use crate::base::diagnostic::Place;
 use crate::base::limits;
 use crate::face::expression::LOOKS;
@@ -40,6 +40,7 @@ static LINE: KeyTable = KeyTable {
         key("duration", Shape::Quantity, "How long it lasts, when it has no audio."),
         key("gain_db", Shape::Number, "Louder or quieter."),
         key("subtitle", Shape::Text, "Other words to show, or false for none."),
+        key("bubble", lettering::BUBBLE_SHAPE, "Shows its words in a speech bubble."),
         key("run_on", Shape::Boolean, "It carries on into the next shot."),
         key("gestures", Shape::Boolean, "Whether its speaker's hands join in."),
         key("to", Shape::Text, "Who it is said to; root is the camera."),
@@ -146,6 +147,7 @@ fn line(spoken: Spoken, fields: &Fields, voices: Option<&Voices>, context: &Cont
     Line {
         id: fields.optional("id", Node::named),
         subtitle: if subtitle.trim().is_empty() { None } else { Some(subtitle.into()) },
+        bubble: fields.get("bubble").and_then(|node| lettering::read_bubble(node, &text, context)).map(Arc::new),
         gain_db: fields.optional("gain_db", |node| node.within(-120.0, 60.0)).unwrap_or(0.0),
         runs_on: fields.optional("run_on", Node::boolean).unwrap_or(false),
         gestures: fields.optional("gestures", Node::boolean).unwrap_or(true),

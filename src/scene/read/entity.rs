@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::context::Context;
 use super::cutouts::{self, prepare_puppets};
 use super::inheritance::{id_of, merged};
-use super::{cards, lights, models, solids};
+use super::{cards, effects, lights, models, particles, solids};
 use crate::base::diagnostic::choice_help;
 use crate::input::{Fields, Named, Node};
 use crate::scene::keys::{Key, KeyTable, Shape, key, tables};
@@ -31,7 +31,7 @@ pub struct Inherited {
 /// The reader of one kind of entity, which is given its id and the shot's outline and shadow.
 type ReadKind = fn(&Fields, &Named, Surface, &Context) -> Option<EntityKind>;
 
-static KINDS: [(&str, (&KeyTable, ReadKind)); 7] = [
+static KINDS: [(&str, (&KeyTable, ReadKind)); 9] = [
     ("character", (&cutouts::CHARACTER, cutouts::character)),
     ("prop", (&cutouts::PROP, cutouts::prop)),
     ("environment", (&cutouts::ENVIRONMENT, cutouts::environment)),
@@ -39,6 +39,8 @@ static KINDS: [(&str, (&KeyTable, ReadKind)); 7] = [
     ("model", (&models::MODEL, |fields, _, _, context| models::model(fields, context))),
     ("box", (&solids::BOX, |fields, _, _, context| solids::cuboid(fields, context))),
     ("light", (&lights::LIGHT, |fields, _, _, context| lights::light(fields, context))),
+    ("lamp", (&effects::LAMP, effects::lamp)),
+    ("particles", (&particles::PARTICLES, particles::read)),
 ];
 
 /// Reads each member of the cast for its errors, since no shot need use it.

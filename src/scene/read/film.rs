@@ -11,7 +11,7 @@ use super::includes::{INCLUDE, Includer};
 use super::shot::{self, Shared};
 use super::values::{EASING, LIFE, easing, frame_rate, life, stage_side};
 use super::voices::{self, Voices};
-use super::{entity, lettering, sounds, style, transition};
+use super::{effects, entity, lettering, sounds, style, transition};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::{Dialect, Files, Node, Reader};
 use crate::scene::keys::{KeyTable, Shape, key};
@@ -32,6 +32,7 @@ pub static SCENE: KeyTable = KeyTable {
         key("style", style::SHAPE, "The paper look."),
         key("reuse_art", Shape::Boolean, "Vector art that moves is rasterised once and resampled. On in format 2."),
         LIFE,
+        effects::MOTION_BLUR,
         key("default_easing", EASING, "For tweens and camera keys that name none."),
         key("cast", Shape::Section(&entity::SHAPE), "Entities that shots use by id."),
         key("sets", Shape::Section(&Shape::Map(&shot::SET)), "Stagings that shots use by name."),
@@ -42,7 +43,7 @@ pub static SCENE: KeyTable = KeyTable {
         key("shots", Shape::List(&Shape::Either(&[Shape::Map(&shot::SHOT), Shape::Map(&INCLUDE)])), "Played in order.")
             .required(),
         key("sounds", sounds::LIST, "In the film's time."),
-        key("closing_transition", transition::SHAPE, "The fade with which the film ends."),
+        key("closing_transition", transition::SHAPE, "The fade or iris with which the film ends."),
     ]],
 };
 
@@ -89,6 +90,7 @@ pub fn read(document: &Node, path: &Path, overrides: &Overrides, files: &Files, 
         };
         let shared = Shared {
             life: fields.optional("life", life).unwrap_or(defaults.life),
+            shutter: fields.optional("motion_blur", |node| effects::shutter(node, context)).unwrap_or(0.0),
             step_hz: overrides.step_hz.or(context.stepping(&fields, None)),
             background: fields.optional("background", Node::color).unwrap_or(defaults.background),
             style: fields.get("style").map(|node| style::read(node, Style::default(), context)).unwrap_or_default(),

@@ -126,7 +126,7 @@ impl<'a> Expansion<'a> {
     /// What a `play` of a gesture stands for.
     pub fn play(&self, play: &Fields, context: &Context) -> Option<Gesture> {
         play.one_of(&["animation", "clip"]);
-        for key in ["loop", "fade", "offset", "in_place", "body", "until"] {
+        for key in ["loop", "fade", "offset", "in_place", "body", "until", "stagger"] {
             if play.get(key).is_some() {
                 let help = "remove it; it takes `args`, and `speed` or `duration`";
                 play.refuse(&[key], &format!("a gesture has no `{key}`"), help);

@@ -58,6 +58,10 @@ static SUBTITLES: KeyTable = KeyTable {
     groups: &[&[key("burn", Shape::Boolean, "Draws them into the picture.")], KEYS],
 };
 
+pub const BUBBLE_SHAPE: Shape = Shape::Either(&[Shape::Map(&BUBBLE), Shape::Boolean]);
+
+static BUBBLE: KeyTable = KeyTable { name: "Bubble", what: "a `bubble`", groups: &[KEYS] };
+
 pub struct Text {
     pub rig: Arc<Rig>,
     /// Where its `anchor` puts it.
@@ -144,6 +148,30 @@ pub fn read_subtitles(film: &Fields, is_forced: bool, context: &Context) -> Opti
     lettering.wrapping = context.defaults.subtitle_wrapping;
     lettering.unit = Unit::Block;
     if is_forced || is_asked { Some(lettering) } else { None }
+}
+
+/// How `text` looks in a speech bubble, if `node` asks for one.
+pub fn read_bubble(node: &Node, text: &str, context: &Context) -> Option<Lettering> {
+    let fields = if node.is_map() {
+        context.fields(node, &BUBBLE)?
+    } else if context.report.ok(node.boolean())? {
+        Fields::none(node, context.report)
+    } else {
+        return None;
+    };
+    let mut lettering = Lettering { wrapping: Wrapping::Balanced, unit: Unit::Block, ..lettering(&fields, context) };
+    let [width, height] = context.size.map(f64::from);
+    if fields.get("size").is_none() {
+        lettering.size = (0.04 * width.min(height)).round().max(1.0);
+    }
+    // A long speech is set wider, so that its bubble stays about twice as wide as it is high.
+    let ems = (1.3 * text.chars().count() as f64).sqrt().max(12.0);
+    lettering.max_width = lettering.max_width.or(Some((ems * lettering.size).min(0.8 * width)));
+    context.report.extend(context.report.ok(lettering.check(text, &node.place))?);
+    if let Err(lack) = lettering.check_coverage(text, &node.place) {
+        context.report.add(lack.into_warning());
+    }
+    Some(lettering)
 }
 
 /// Pixels, from pixels or from a share of `whole`. Nobody wants text of one pixel, or of twice the

@@ -8,12 +8,12 @@ use super::entity::{self, Inherited};
 use super::inheritance::Inheritance;
 use super::values::{LIFE, life, lookup};
 use super::voices::Voices;
-use super::{actions, camera, camera3d, dialogue, floor, sounds, style, transition};
+use super::{actions, camera, camera3d, dialogue, effects, floor, sounds, style, transition};
 use crate::base::color::Color;
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::input::{Fields, Named, Node};
 use crate::scene::keys::{Key, KeyTable, Shape, key};
-use crate::scene::model::{Continuation, Length, OnDemand, Outline, Shot, Staging, Style};
+use crate::scene::model::{Continuation, Length, OnDemand, Optics, Outline, Shot, Staging, Style};
 
 /// A named camera may be either kind.
 pub const ANY_CAMERA: Shape = Shape::Either(&[Shape::Map(&camera::CAMERA), Shape::Map(&camera3d::CAMERA)]);
@@ -33,6 +33,8 @@ static STAGING: &[Key] = &[
     key("step_hz", Shape::Number, "New poses a second; 0 is smooth."),
     key("floor", floor::SHAPE, "What flat figures stand on, which sorts them and shows their shadows."),
     LIFE,
+    effects::LIGHTING,
+    effects::MOTION_BLUR,
 ];
 
 pub static SET: KeyTable = KeyTable { name: "Set", what: "a set", groups: &[STAGING] };
@@ -73,6 +75,7 @@ static AUTO_DURATION: KeyTable = KeyTable {
 /// What shots take from the top of the file.
 pub struct Shared {
     pub life: f64,
+    pub shutter: f64,
     pub step_hz: Option<f64>,
     pub background: Color,
     pub style: Style,
@@ -176,7 +179,14 @@ impl Source {
         let camera3d_moves = camera3d::add_to(&mut entities, camera_node("camera3d"), fields.place(), context);
         let camera = camera_node("camera").and_then(|node| camera::read(node, &cameras, context));
         let actions = actions::read_list(&[&inheritance.actions, fields.list("actions")].concat(), context);
+        let shutter = inherited("motion_blur").and_then(|node| report.ok(effects::shutter(node, context)));
+        let optics = Optics {
+            ambient: effects::ambient(inherited("lighting"), &entities, context),
+            shutter: shutter.unwrap_or(shared.shutter),
+            guards_edges: context.defaults.guards_edges,
+        };
         Staging {
+            optics,
             grain: style.grain,
             life,
             floor: floor::read(inherited("floor"), &entities, context),

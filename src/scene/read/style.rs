@@ -5,10 +5,11 @@ use glam::DVec2;
 use super::context::Context;
 use super::values::count_within;
 use crate::base::color::Color;
-use crate::input::{Fields, Keys, Node};
+use crate::base::limits;
+use crate::input::{Dialect, Fields, Keys, Node};
 use crate::raster::Grain;
 use crate::scene::keys::{Key, KeyTable, Shape, key, words};
-use crate::scene::model::{Behind, Style, Surface};
+use crate::scene::model::{Behind, Glow, Style, Surface};
 
 /// Beyond this many pixels an outline is no longer round, and takes long to draw.
 const WIDEST_OUTLINE: f64 = 64.0;
@@ -27,6 +28,7 @@ static SURFACE: &[Key] = &[
         Shape::Either(&[Shape::Map(&SHADOW), Shape::Boolean, NONE]),
         "A shadow under each figure, as of cut paper.",
     ),
+    key("glow", Shape::Either(&[Shape::Map(&GLOW), Shape::Boolean, NONE]), "Light that spills from each figure."),
     key("behind", Shape::Word(|| words(&BEHIND)), "What the outline and shadow lie behind."),
 ];
 
@@ -59,6 +61,16 @@ static SHADOW: KeyTable = KeyTable {
         key("dy", Shape::Number, "Pixels down."),
         key("color", Shape::Color, "Its colour."),
         key("alpha", Shape::Number, "From 0 to 1."),
+    ]],
+};
+
+static GLOW: KeyTable = KeyTable {
+    name: "Glow",
+    what: "a glow",
+    groups: &[&[
+        key("radius", Shape::Number, "How far it reaches, in pixels."),
+        key("color", Shape::Color, "By default the figure's own colours."),
+        key("strength", Shape::Number, "From 0 to 8."),
     ]],
 };
 
@@ -116,6 +128,7 @@ fn surface(fields: &Fields, inherited: Surface, context: &Context) -> Surface {
     Surface {
         outline: fields.get("outline").map_or(inherited.outline, |node| outline(node, context)),
         shadow: fields.get("shadow").map_or(inherited.shadow, |node| shadow(node, context)),
+        glow: fields.get("glow").map_or(inherited.glow, |node| glow(node, context)),
         ..inherited
     }
 }
@@ -144,6 +157,18 @@ fn shadow(node: &Node, context: &Context) -> Option<(DVec2, Color)> {
     let Color([red, green, blue, alpha]) = fields.optional("color", Node::color).unwrap_or(Color::hex(0));
     let strength = fields.optional("alpha", Node::fraction).unwrap_or(0.35);
     Some((offset.into(), Color([red, green, blue, (f64::from(alpha) * strength).round() as u8])))
+}
+
+fn glow(node: &Node, context: &Context) -> Option<Glow> {
+    // An `an` project's glow is another thing, which is refused by name unless it is empty.
+    if context.dialect == Dialect::An {
+        return None;
+    }
+    let fields = feature(node, &GLOW, context)?;
+    let radius = fields.optional("radius", |node| node.within(0.0, limits::BLUR)).unwrap_or(32.0);
+    let color = fields.optional("color", Node::color);
+    let strength = fields.optional("strength", |node| node.within(0.0, 8.0)).unwrap_or(1.0);
+    if radius > 0.0 && strength > 0.0 { Some(Glow { radius, color, strength }) } else { None }
 }
 
 fn grain(node: &Node, context: &Context) -> Option<Grain> {

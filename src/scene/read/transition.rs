@@ -8,11 +8,12 @@ use crate::scene::keys::{KeyTable, Shape, key, words};
 use crate::scene::model::{Transition, TransitionKind};
 
 /// Each kind as it is by default. A cut is no transition.
-const KINDS: [(&str, Option<TransitionKind>); 4] = [
+const KINDS: [(&str, Option<TransitionKind>); 5] = [
     ("cut", None),
     ("fade", Some(TransitionKind::Fade(Color::hex(0)))),
     ("dissolve", Some(TransitionKind::Dissolve)),
     ("wipe", Some(TransitionKind::Wipe(Sweep::Left))),
+    ("iris", Some(TransitionKind::Iris(Color::hex(0)))),
 ];
 
 const SWEEPS: [(&str, Sweep); 4] =
@@ -27,7 +28,8 @@ static TRANSITION: KeyTable = KeyTable {
     groups: &[&[
         key("kind", Shape::Word(|| words(&KINDS)), "How one shot gives way to the next."),
         key("duration", Shape::Quantity, "0.5 s by default."),
-        key("color", Shape::Color, "What a fade passes through."),
+        key("color", Shape::Color, "What a fade or an iris passes through."),
+        key("on", Shape::Text, "The entity or part on which an iris closes and opens."),
         key("direction", Shape::Word(|| words(&SWEEPS)), "The way that a wipe travels."),
         key("time_jump", Shape::Any, "A note, with no effect.").unlisted(),
     ]],
@@ -48,16 +50,23 @@ pub fn read(node: &Node, context: &Context) -> Option<Transition> {
     let name = if node.is_map() { fields.get("kind")? } else { node };
     let kind = match context.report.ok(name.choice("transition", &KINDS))?? {
         TransitionKind::Fade(usual) => TransitionKind::Fade(color.unwrap_or(usual)),
+        TransitionKind::Iris(usual) => TransitionKind::Iris(color.unwrap_or(usual)),
         TransitionKind::Dissolve => TransitionKind::Dissolve,
         TransitionKind::Wipe(usual) => TransitionKind::Wipe(sweep.unwrap_or(usual)),
     };
-    if frames == 0 { None } else { Some(Transition { kind, frames, place: node.place.clone() }) }
+    if !matches!(kind, TransitionKind::Iris(_)) && context.dialect == Dialect::Pegbar {
+        fields.refuse(&["on"], "only an iris closes `on` something", "use `kind: iris`, or remove `on`");
+    }
+    let on = if matches!(kind, TransitionKind::Iris(_)) { fields.optional("on", Node::named) } else { None };
+    if frames == 0 { None } else { Some(Transition { kind, frames, on, place: node.place.clone() }) }
 }
 
 pub fn read_closing(node: &Node, context: &Context) -> Option<Transition> {
     let transition = read(node, context)?;
     context.report.ok(match transition.kind {
-        TransitionKind::Fade(_) => Ok(transition),
-        _ => Err(node.place.error("the film can only close with a fade", "use `kind: fade`")),
+        TransitionKind::Fade(_) | TransitionKind::Iris(_) => Ok(transition),
+        _ => {
+            Err(node.place.error("the film can only close with a fade or an iris", "use `kind: fade` or `kind: iris`"))
+        }
     })
 }

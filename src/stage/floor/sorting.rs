@@ -33,7 +33,9 @@ impl Stage {
 
     /// Whether anything is painted at the entity's place in the list. A light or a card's figure has no such place.
     fn takes_a_turn(&self, entity: usize) -> bool {
-        let is_flat = self.entities[entity].flat().is_some_and(|flat| !matches!(flat.space, FlatSpace::Card(_)));
+        let is_flat = self.entities[entity]
+            .flat()
+            .is_some_and(|flat| !matches!(flat.space, FlatSpace::Card(_)) && flat.finish.lamp.is_none());
         is_flat || self.layer3d.as_ref().is_some_and(|layer3d| layer3d.first == entity && !layer3d.is_on_floor(self))
     }
 

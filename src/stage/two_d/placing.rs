@@ -115,7 +115,7 @@ impl Stage {
 }
 
 fn moves(property: Property) -> bool {
-    property != Property::Alpha && !Property::TINT.contains(&property)
+    !matches!(property, Property::Alpha | Property::Blur) && !Property::TINT.contains(&property)
 }
 
 fn shaken(mut camera: FlatValues) -> FlatValues {

@@ -98,7 +98,8 @@ fn excerpt<'a>(source: &SvgSource<'a>, element: Node<'a, 'a>, em: f64) -> Option
     if element == source.root() {
         elements = element.children().filter(Node::is_element).collect();
     }
-    let steps: Vec<[Step; 1]> = elements.into_iter().map(|element| [Step { element, revealed: false }]).collect();
+    let steps: Vec<[Step; 1]> =
+        elements.into_iter().map(|element| [Step { element, revealed: false, overrides: "" }]).collect();
     let excerpts: Vec<_> = steps.iter().map(|steps| (&steps[..], DVec2::ZERO)).collect();
     let (art, corner) = source.art(&excerpts)?;
     let Content::Vector(vector) = &art.content else { return None };

@@ -10,6 +10,7 @@ mod model_turn;
 mod model_walk;
 mod preset;
 mod route;
+mod stagger;
 
 pub use model_walk::halt;
 
@@ -22,6 +23,9 @@ use crate::scene::model::{ClipOptions, Play};
 
 impl Perform for Play {
     fn perform(&self, cue: &Cue, pass: &Pass, performance: &mut Performance) -> Result<Outcome, Diagnostic> {
+        if let Some(interval) = self.stagger {
+            return stagger::play(self, interval, cue, pass, performance);
+        }
         let cast = pass.cast;
         let node = cue.site.node;
         if let Some(figure) = cast.solid(node) {
@@ -51,6 +55,9 @@ impl Perform for Play {
     }
 
     fn wait(&self) -> Wait {
+        if self.stagger.is_some() {
+            return Wait::UntilPerformed;
+        }
         self.duration.map_or(Wait::UntilPerformed, Wait::Seconds)
     }
 
@@ -61,7 +68,7 @@ impl Perform for Play {
     fn stretch(&mut self, factor: f64) {
         // An `offset` is a time in the clip, and not in the gesture.
         self.rate /= factor;
-        for time in [&mut self.duration, &mut self.clip.fade].into_iter().flatten() {
+        for time in [&mut self.duration, &mut self.clip.fade, &mut self.stagger].into_iter().flatten() {
             *time *= factor;
         }
     }

@@ -1,17 +1,22 @@
 //! Turns a pose into a draw list.
 
+mod groups;
+
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::Stage;
+use super::effects::{Emitter, Focus, Lighting, Lit, Shutter};
 use super::floor::Stances;
 use super::tree::{NodeId, is_within, lineage};
 use super::two_d::{Placed, Pose};
 use crate::base::color::{Color, multiply};
 use crate::base::geometry::{PixelRect, Rect, around};
+use crate::motion::property::Property;
 use crate::raster::mesh::Card;
-use crate::raster::{DrawList, Item, OpacityGroup, Picture, PlacedImage, Plane, Silhouette, Tilted};
+use crate::raster::{DrawList, Effect, Group, Item, OpacityGroup, Picture, PlacedImage, Plane, Silhouette, Tilted};
 use crate::rig2d::rig::Drawing;
 use crate::scene::model::{Behind, FlatKind, FlatSpace, Surface};
+use groups::Open;
 
 /// The most texels along a side of a card's picture.
 const LARGEST_CARD: f64 = 4096.0;
@@ -27,9 +32,12 @@ struct Painting<'a> {
     items: Vec<Item>,
     /// It counts everything that might be painted, whether or not it shows.
     order: u32,
-    /// The fading ancestors of the last part, outermost first. Parts that follow one another under
-    /// the same one share its group, so they do not show through each other.
-    open: Vec<(NodeId, OpacityGroup)>,
+    /// The groups that the last part lay in, outermost first.
+    open: Vec<Open>,
+    /// A card has none of these three.
+    lighting: Option<Lighting>,
+    focus: Option<Focus>,
+    shutter: Option<Shutter>,
 }
 
 /// A picture and the pixels that it may touch, unless none of it shows.
@@ -45,10 +53,20 @@ impl Stage {
         let in_space =
             |space| order.iter().copied().filter(move |&node| self.space_of(node) == space).collect::<Vec<_>>();
         let mut painting = Painting::new(self, &pose, &placed, DAffine2::IDENTITY, size);
+        painting.lighting = self.lighting(&placed);
+        painting.focus = self.focus(time, &stances, f64::from(size[1]) / f64::from(self.size[1]));
+        painting.shutter = self.shutter(time, size);
+        // The background is dimmed with whatever comes first, or else by itself. A night backdrop hides it.
+        if painting.lighting.is_some() && !self.actors.iter().flatten().any(|actor| actor.rig.is_night) {
+            painting.open_floor();
+        }
         painting.paint(&in_space(FlatSpace::Stage), &stances);
-        painting.open.clear();
         painting.push(self.grain.map(|grain| (PixelRect::from_size(size), Picture::Grain(grain))), None);
         painting.paint(&in_space(FlatSpace::Overlay), &Stances::new());
+        for Drawing { art, placement } in self.bubble_drawings(time, size) {
+            let placed = PlacedImage::place(&art, placement, [255; 3], size);
+            painting.push(placed.map(|(area, image)| (area, Picture::Flat(image))), None);
+        }
         DrawList { items: painting.items, ..DrawList::plain(self.background.premultiplied()) }
     }
 
@@ -80,11 +98,17 @@ impl Stage {
         size: [u32; 2],
     ) -> Shown {
         let to_frame = placed.plane.map_or(DAffine2::IDENTITY, |plane| plane.to_frame);
-        match self.flexed(node, drawing, pose, to_pixels * to_frame * placed.transform) {
+        let mut shown = match self.flexed(node, drawing, pose, to_pixels * to_frame * placed.transform) {
             // Bent art is new in most frames, so a master of it would never be used again.
             Some(bent) => picture_of(&bent, &Placed { is_sampled: false, ..*placed }, to_pixels, size),
             None => picture_of(drawing, placed, to_pixels, size),
+        };
+        if self.has_effects
+            && let Some((_, Picture::Flat(image))) = &mut shown
+        {
+            image.is_blocky = self.is_blocky(node);
         }
+        shown
     }
 
     /// What a part shows, unless it is hidden.
@@ -131,7 +155,19 @@ fn picture_of(drawing: &Drawing, placed: &Placed, to_pixels: DAffine2, size: [u3
 
 impl<'a> Painting<'a> {
     fn new(stage: &'a Stage, pose: &'a Pose<'a>, placed: &'a [Placed], to_pixels: DAffine2, size: [u32; 2]) -> Self {
-        Self { stage, pose, placed, to_pixels, size, items: Vec::new(), order: 0, open: Vec::new() }
+        Self {
+            stage,
+            pose,
+            placed,
+            to_pixels,
+            size,
+            items: Vec::new(),
+            order: 0,
+            open: Vec::new(),
+            lighting: None,
+            focus: None,
+            shutter: None,
+        }
     }
 
     fn paint(&mut self, nodes: &[NodeId], stances: &Stances) {
@@ -164,15 +200,28 @@ impl<'a> Painting<'a> {
                     Behind::Figure | Behind::TopParts => {}
                 }
             }
-            self.open_groups(node);
-            self.push(pictures[index].take(), None);
+            let root = stage.root_of(node);
+            if let Some(emitter) = stage.effects.emitters.get(&root) {
+                self.emit(root, emitter);
+                continue;
+            }
+            let picture = pictures[index].take();
+            // A part that shows nothing must not cut a blurred or a lit group in two.
+            if picture.is_some() || !stage.has_effects {
+                self.open_groups(node, picture.as_ref().map(|(area, _)| *area));
+            }
+            self.push(picture, None);
         }
+        self.enter(&[]);
     }
 
-    /// Whether contact shadows may fall on the node, which neither stands on the floor nor is text.
+    /// Whether contact shadows may fall on the node, which neither stands on the floor nor is text or a lamp.
     fn is_scenery(&self, node: NodeId, stances: &Stances) -> bool {
         let Some(entity) = self.stage.nodes[node.0].entity else { return true };
-        stances[entity].is_none() && self.stage.entities[entity].flat().is_none_or(|flat| flat.kind != FlatKind::Text)
+        stances[entity].is_none()
+            && self.stage.entities[entity]
+                .flat()
+                .is_none_or(|flat| flat.kind != FlatKind::Text && flat.finish.lamp.is_none())
     }
 
     /// Lays the contact shadows of all that stand among `nodes` before the next scenery, so that none falls on another's feet.
@@ -188,7 +237,7 @@ impl<'a> Painting<'a> {
                 && !is_shadowed[entity]
             {
                 is_shadowed[entity] = true;
-                self.open_groups(NodeId::CAMERA);
+                self.open_floor();
                 for pool in stage.contact_shadow(stander, self.pose, self.placed) {
                     let pool = pool.filter(|_| !camera.hidden);
                     let on_stage = Placed { is_sampled: false, ..camera };
@@ -199,8 +248,9 @@ impl<'a> Painting<'a> {
     }
 
     /// Lays the shadow and then the outline of `parts`, which are `owner` or lie under it.
-    fn back(&mut self, owner: NodeId, parts: &[(NodeId, &Shown)], Surface { outline, shadow, behind }: Surface) {
-        self.open_groups(owner);
+    fn back(&mut self, owner: NodeId, parts: &[(NodeId, &Shown)], Surface { outline, shadow, behind, .. }: Surface) {
+        let area = parts.iter().filter_map(|(_, picture)| Some(picture.as_ref()?.0)).reduce(PixelRect::union);
+        self.open_groups(owner, area);
         let placed = &self.placed[owner.0];
         let to_frame = placed.plane.map_or(DAffine2::IDENTITY, |plane| plane.to_frame);
         let own = (self.to_pixels * to_frame * placed.transform).matrix2;
@@ -210,7 +260,7 @@ impl<'a> Painting<'a> {
         let outline = outline.map(|(_, color)| (DVec2::ZERO, color));
         for (offset, Color([red, green, blue, alpha])) in shadow.into_iter().chain(outline) {
             // The parts' shapes are joined before they are faded, so that overlaps are no darker.
-            let group = (alpha < 255 && parts.len() > 1).then_some(OpacityGroup { first: self.order, alpha });
+            let group = (alpha < 255 && parts.len() > 1).then_some(OpacityGroup::fading(self.order, alpha));
             for &(part, picture) in parts {
                 let mut own_alpha = if group.is_some() { 255 } else { alpha };
                 for between in lineage(&self.stage.nodes, part).take_while(|&node| node != owner) {
@@ -225,27 +275,25 @@ impl<'a> Painting<'a> {
         }
     }
 
-    /// Makes `open` the opacity groups that `node` lies in.
-    fn open_groups(&mut self, node: NodeId) {
-        let mut fading = Vec::new();
-        if self.placed[node.0].fades {
-            fading.extend(lineage(&self.stage.nodes, node));
-            if self.stage.space_of(node) == FlatSpace::Stage {
-                fading.push(NodeId::CAMERA);
-            }
-            fading.retain(|above| self.placed[above.0].alpha < 255);
-            fading.reverse();
+    /// Adds the particles of the entity `root`.
+    fn emit(&mut self, root: NodeId, emitter: &Emitter) {
+        let stage = self.stage;
+        let body = root.part(0);
+        self.open_groups(body, None);
+        let is_lit = stage.space_of(root) == FlatSpace::Stage && stage.lit(root).is_some();
+        let light = self.lighting.as_ref().filter(|_| is_lit).map(|lighting| &**lighting.on(Lit::Day));
+        // They always take as many places in the order, so that what comes after them keeps its own.
+        let next = self.order + emitter.most + 1;
+        for (area, picture, alpha) in stage.motes(root, self.pose.time, &self.placed[body.0], light, self.size) {
+            let group = (alpha < 255).then_some(OpacityGroup::fading(self.order, alpha));
+            self.push(Some((area, picture)), group);
         }
-        let shared = self.open.iter().zip(&fading).take_while(|((open, _), fading)| open == *fading).count();
-        self.open.truncate(shared);
-        for &above in &fading[shared..] {
-            self.open.push((above, OpacityGroup { first: self.order, alpha: self.placed[above.0].alpha }));
-        }
+        self.order = self.order.max(next);
     }
 
     fn push(&mut self, shown: Shown, innermost: Option<OpacityGroup>) {
         if let Some((area, picture)) = shown {
-            let groups = self.open.iter().map(|&(_, group)| group).chain(innermost).collect();
+            let groups = innermost.into_iter().collect();
             self.items.push(Item { order: self.order, area, picture, groups });
         }
         self.order += 1;
@@ -280,7 +328,20 @@ impl<'a> Painting<'a> {
             return None;
         }
         let paint_card = |entity, density| self.card(entity, density);
-        self.stage.layer3d.as_ref()?.picture(self.stage, self.pose.time, placed.transform, self.size, only, &paint_card)
+        let layer3d = self.stage.layer3d.as_ref()?;
+        let at = |time| layer3d.picture(self.stage, time, placed.transform, self.size, only, &paint_card);
+        if self.shutter.is_none() {
+            return at(self.pose.time);
+        }
+        let mut exposures = Vec::new();
+        for (time, order) in self.stage.exposures(self.pose.time).zip(0..) {
+            exposures.extend(at(time).map(|(area, picture)| Item { order, area, picture, groups: Vec::new() }));
+        }
+        let is_still =
+            exposures.windows(2).all(|pair| pair[0].area == pair[1].area && pair[0].picture == pair[1].picture);
+        let item =
+            if is_still { exposures.pop() } else { Group::item(DrawList::of(exposures), Effect::Mean, 0, self.size) };
+        item.map(|item| (item.area, item.picture))
     }
 
     /// An entity by itself at about `density` texels to each of its pixels, and the box in those
@@ -290,9 +351,11 @@ impl<'a> Painting<'a> {
         let root = stage.actors[entity].as_ref()?.root;
         let parts: Vec<NodeId> = self.pose.paint_orders[entity].iter().map(|&part| root.part(part)).collect();
         let ink = stage.extent(parts.iter().copied(), self.pose, self.placed)?;
-        let Surface { outline, shadow, .. } = stage.surface_of(entity);
+        let Surface { outline, shadow, glow, .. } = stage.surface_of(entity);
         let backing = outline.map_or(0.0, |(width, _)| width) + shadow.map_or(0.0, |(offset, _)| offset.length());
-        let margin = backing * self.placed[root.0].transform.matrix2.y_axis.length();
+        let backing = backing + glow.map_or(0.0, |glow| 1.5 * glow.radius);
+        let blurs = parts.iter().chain([&root]).map(|node| self.pose.values[node.0][Property::Blur]);
+        let margin = backing * self.placed[root.0].transform.matrix2.y_axis.length() + 3.0 * blurs.fold(0.0, f64::max);
         let density = density.min(LARGEST_CARD / ((ink.max - ink.min).max_element() + 2.0 * margin));
         // The box is on whole texels, so that a still part is drawn the same whatever the others do.
         let min = ((ink.min - margin) * density).floor() - 2.0;

@@ -1,0 +1,55 @@
+//! The artist's groups whose opacity, filter, mask or blend mode acts on several parts as one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use super::layers::Layers;
+use crate::art::Lifted;
+use crate::rig2d::compositing::SharedGroup;
+use crate::rig2d::rig::Drawing;
+
+pub struct FoundGroup {
+    /// Its lengths are on the page, and it has no owner yet.
+    on_page: SharedGroup,
+    /// The layer that it moves with.
+    pub layer: usize,
+    pub pieces: Range<usize>,
+    /// Whether it has taken these over from the drawing.
+    pub has_its_opacity: bool,
+    pub has_its_filter: bool,
+}
+
+impl FoundGroup {
+    pub fn new(lifted: Lifted, parent: Option<usize>, layer: usize, pieces: Range<usize>) -> Self {
+        let has_its_opacity = lifted.takes_opacity();
+        let has_its_filter = lifted.takes_filter();
+        let Lifted { alpha, blend, blur, shadow, matte, .. } = lifted;
+        let matte =
+            matte.map(|(art, corner)| Drawing { art: Arc::new(art), placement: DAffine2::from_translation(corner) });
+        let on_page = SharedGroup { parent, owner: None, alpha, blend, blur, shadow, matte };
+        Self { on_page, layer, pieces, has_its_opacity, has_its_filter }
+    }
+
+    /// The group in the space of its `owner`, whose pivot is this point of the page, and which is `scale` times as large.
+    pub fn placed(&self, owner: Option<usize>, pivot: DVec2, scale: f64) -> SharedGroup {
+        let mut group = SharedGroup { owner, blur: self.on_page.blur * scale, ..self.on_page.clone() };
+        if let Some((offset, blur, _)) = &mut group.shadow {
+            *offset *= scale;
+            *blur *= scale;
+        }
+        if let Some(matte) = &mut group.matte {
+            matte.placement =
+                DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-pivot) * matte.placement;
+        }
+        group
+    }
+}
+
+impl Layers<'_> {
+    /// The innermost group that holds the piece of this index.
+    pub fn group_of(&self, piece: usize) -> Option<usize> {
+        self.groups.iter().rposition(|group| group.pieces.contains(&piece))
+    }
+}
