@@ -1,6 +1,7 @@
 //! A checked film: its frames, its poses, and the files that it renders to.
 
 mod cache;
+mod finish;
 mod format;
 mod frame_set;
 mod image;
@@ -191,11 +192,14 @@ mod tests {
 
     #[test]
     fn every_instruction_set_paints_the_same_bytes() {
-        for (scene, scale, frames) in [("demo", 0.25, [30, 170]), ("crabs", 0.5, [20, 110])] {
+        let effects = vec![5, 6, 11, 15, 16, 22, 28, 42, 45, 52, 78];
+        for (scene, scale, frames) in
+            [("demo", 0.25, vec![30, 170]), ("crabs", 0.5, vec![20, 110]), ("effects", 0.5, effects)]
+        {
             let film = Film::open_with(format!("scenes/{scene}.yaml"), &OpenOptions::default().scale(scale)).unwrap();
             for format in [PixelFormat::Rgba, PixelFormat::Yuv420] {
                 let mut painters = Painter::for_each_instruction_set(film.size, format);
-                for frame in frames {
+                for &frame in &frames {
                     assert!(painters.iter_mut().all(|painter| painter.paint(Playhead::new(&film).draw_list(frame))));
                     assert!(
                         painters.windows(2).all(|pair| pair[0].canvas().bytes == pair[1].canvas().bytes),

@@ -19,6 +19,7 @@ mod master;
 pub mod mesh;
 mod mix;
 mod modes;
+mod nearness;
 mod painter;
 mod silhouette;
 mod speck;

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::holding::Site;
+use super::three_d::acting::Acting;
 use super::three_d::{self, ModelEnding};
 use super::timeline::Track;
 use super::tree::{NodeId, descendants, lineage};
@@ -10,7 +11,9 @@ use super::{BodyCues, Stage};
 use crate::base::geometry::Rect;
 use crate::face::expression::Expression;
 use crate::motion::property::Property;
+use crate::motion::spring::Bob;
 use crate::motion::values::FlatValues;
+use crate::scene::model::Fallen;
 
 impl Stage {
     /// Takes away the lines of flat faces, which would need their sound decoded, and the life and springs
@@ -68,7 +71,7 @@ impl Stage {
             let is_given_back = match *track {
                 Track::Property(property) => !self.beats_pose(node, property, &shown, time),
                 Track::Swap(set) => self.is_spoken_over(node, set, &shown, time),
-                Track::Drawing | Track::Morph(_) | Track::PaintAfter => false,
+                Track::Drawing | Track::Morph(_) | Track::Turn(..) | Track::PaintAfter => false,
             };
             if !is_given_back && !channel.is_animation_at(time) {
                 values.push((*track, shown.value));
@@ -77,19 +80,36 @@ impl Stage {
         values
     }
 
-    /// What the flat entity `root` has been given to act.
+    /// What the model `root` has been told to do.
+    pub fn acting_of(&self, root: NodeId) -> Option<&Acting> {
+        self.layer3d.as_ref()?.acting_of(root)
+    }
+
+    /// What the entity `root` has been given to act.
     pub fn body_cues(&self, root: NodeId) -> Option<&BodyCues> {
-        self.actor_of(root).map(|actor| &actor.cues)
+        self.actor_of(root).map(|actor| &actor.cues).or_else(|| Some(&self.acting_of(root)?.body))
     }
 
     /// The expressions of the entity `root` that have no end.
     pub fn moods(&self, root: NodeId) -> impl Iterator<Item = &Expression> {
-        self.actor_of(root).and_then(|actor| actor.face.as_ref()).into_iter().flat_map(|face| face.expressions.moods())
+        let flat = self.actor_of(root).and_then(|actor| actor.face.as_ref());
+        let of_model = self.layer3d.iter().flat_map(move |layer3d| layer3d.moods(self, root));
+        flat.into_iter().flat_map(|face| face.expressions.moods()).chain(of_model)
+    }
+
+    /// How the bones of the model `root` are swinging at `time`. Life is left out, since it is at rest at a cut.
+    pub fn bone_swings(&self, root: NodeId, time: f64) -> Vec<(usize, Bob)> {
+        self.layer3d.as_ref().map(|layer3d| layer3d.swings(self, root, time)).unwrap_or_default()
     }
 
     /// The value of a 3D node's property at `time`.
     pub fn spatial_value(&self, node: NodeId, property: Property, time: f64) -> f64 {
         three_d::values_at(self, node, time)[property]
+    }
+
+    /// The ragdoll that a model is not yet up from at `cut`.
+    pub fn fallen(&self, node: NodeId, cut: f64) -> Option<Fallen> {
+        self.layer3d.as_ref()?.fallen(self, node, cut)
     }
 
     /// What each model is doing at `time`.

@@ -19,6 +19,8 @@ pub enum Track {
     Drawing,
     /// The weight of the model's morph of this index.
     Morph(usize),
+    /// The degrees by which the model's bone of this index is turned on top of its clips, about one of three angles.
+    Turn(usize, Property),
     /// The index of the node after which this one is painted. The camera's, which is 0, leaves it in its own place.
     PaintAfter,
 }
@@ -52,6 +54,11 @@ pub struct TimelineBuilder {
 impl TimelineBuilder {
     pub fn new(grid: Option<FrameRate>) -> Self {
         Self { channels: BTreeMap::new(), arrivals: BTreeMap::new(), grid, leaves: 0 }
+    }
+
+    /// An empty one, on the same frames.
+    pub fn blank(&self) -> Self {
+        Self::new(self.grid)
     }
 
     /// `time`, or the frame's instant that only rounding keeps it from. Without this, a set after

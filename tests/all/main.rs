@@ -7,6 +7,7 @@ mod depth;
 mod directing;
 mod docs;
 mod effects;
+mod faces;
 mod files;
 mod golden;
 mod humanoids;

@@ -321,7 +321,14 @@ fn play(fields: &Fields, context: &Context) -> Option<Effect> {
     if !clip.by_name {
         play.preset = Preset::named(name);
         play.act = Act::named(name);
+        play.prefers_act = context.defaults.prefers_acts;
     }
+    // The built-in clip of this name becomes the act when it is told what to wipe.
+    if name.eq_ignore_ascii_case(Act::Wipe.name()) && !play.arguments.is_empty() {
+        play.act = Some(Act::Wipe);
+        play.clip.by_name = false;
+    }
+    let name = play.act.map_or(name.as_str(), |act| act.name());
     if play.preset.is_some() || play.act.is_some() {
         let given = fields.get("args").and_then(|args| arguments::fill(name, play.preset.as_mut(), args, context));
         play.scene_arguments = given.unwrap_or_else(|| arguments::usual(name, context));
@@ -432,7 +439,7 @@ static RAGDOLL: KeyTable = action_keys!(
     ]
 );
 
-fn ragdoll(fields: &Fields, _: &Context) -> Option<Effect> {
+fn ragdoll(fields: &Fields, context: &Context) -> Option<Effect> {
     let usual = Limpness::default();
     let impulse = fields.optional("impulse", vector);
     let mass = fields.optional("mass", |node| node.within(0.001, 1e6));
@@ -441,6 +448,7 @@ fn ragdoll(fields: &Fields, _: &Context) -> Option<Effect> {
         impulse: impulse.map_or(usual.impulse, |impulse| impulse.as_vec3()),
         mass: mass.map_or(usual.mass, |mass| mass as f32),
         damping: damping.map_or(usual.damping, |damping| damping as f32),
+        is_braced: context.defaults.ragdolls_have_weight,
     };
     Some(Effect::Ragdoll(Ragdoll { limpness }))
 }
@@ -452,7 +460,8 @@ static STOP_RAGDOLL: KeyTable = action_keys!(
 );
 
 fn stop_ragdoll(fields: &Fields, context: &Context) -> Option<Effect> {
-    Some(Effect::StopRagdoll(StopRagdoll { fade: fields.optional("fade", |node| context.time(node)) }))
+    let fade = fields.optional("fade", |node| context.time(node));
+    Some(Effect::StopRagdoll(StopRagdoll { fade, kneels: context.defaults.ragdolls_have_weight }))
 }
 
 static BURST: KeyTable =

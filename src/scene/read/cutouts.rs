@@ -44,7 +44,7 @@ pub const PLACING: &[Key] = &[
     key("style", style::ENTITY_SHAPE, "Its own outline, shadow and glow."),
 ];
 
-const SPRING: Shape = Shape::Either(&[
+pub const SPRING: Shape = Shape::Either(&[
     Shape::Word(|| words(&Spring::NAMED)),
     Shape::Boolean,
     Shape::Uniform("Spring", || fittings::SPRING_KEYS.into(), &Shape::Number),
@@ -152,7 +152,7 @@ pub fn flat(fields: &Fields, rig: Option<Arc<Rig>>, mut surface: Surface, contex
     if let Some(node) = fields.get("style") {
         surface = style::read_for_entity(node, surface, context);
     }
-    let finish = effects::finish(fields);
+    let finish = Box::new(effects::finish(fields));
     let depth = fields.optional("depth", Node::non_negative).unwrap_or(1.0);
     if is_overlay {
         fields.refuse(

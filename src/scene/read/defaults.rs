@@ -6,6 +6,7 @@
 use crate::art::text::Wrapping;
 use crate::base::color::Color;
 use crate::base::rate::FrameRate;
+use crate::builtin::mannequin::Style;
 use crate::motion::Easing;
 
 pub struct Defaults {
@@ -25,10 +26,17 @@ pub struct Defaults {
     pub life: f64,
     /// `continue` also carries moods, gazes, held acts and springs.
     pub carries_acting: bool,
+    /// A model's eyes lead its looks, and its lips or its jaw's bone speak. A mouth that cannot be found is a warning,
+    /// and a VRM's unsound table is an error.
+    pub drives_whole_faces: bool,
     /// A flat turn goes through the rig's views, where otherwise it squashes the figure.
     pub turns_through_views: bool,
-    /// A flat walk plants its feet and faces its way.
+    /// A flat walk plants its feet and faces its way, and a model's planted foot does not swivel on a curve.
     pub plants_walks: bool,
+    /// A model's walk goes round what is in its way.
+    pub walks_avoid: bool,
+    /// An `animation` means the act of its name, even on a model that has such a clip.
+    pub prefers_acts: bool,
     /// A shot with a built-in backdrop has that backdrop's floor.
     pub backdrops_have_floors: bool,
     /// Drawn scenery is sized by the shorter side of the stage, and not by its height.
@@ -41,6 +49,9 @@ pub struct Defaults {
     pub night_lights_cast: bool,
     /// A camera that leaves its background is a warning.
     pub guards_edges: bool,
+    pub mannequin: Style,
+    /// A hard blow carries a whole ragdoll away, and it gets up by way of its hands and knees.
+    pub ragdolls_have_weight: bool,
 }
 
 pub const FORMAT_1: Defaults = Defaults {
@@ -55,14 +66,19 @@ pub const FORMAT_1: Defaults = Defaults {
     reuses_art: false,
     life: 0.0,
     carries_acting: false,
+    drives_whole_faces: false,
     turns_through_views: false,
     plants_walks: false,
+    walks_avoid: false,
+    prefers_acts: false,
     backdrops_have_floors: false,
     scenery_fits_short_side: false,
     puppet_has_loose_parts: false,
     rigs_keep_groups: false,
     night_lights_cast: false,
     guards_edges: false,
+    mannequin: Style::Classic,
+    ragdolls_have_weight: false,
 };
 
 /// Better defaults go here, and not in format 1.
@@ -71,14 +87,19 @@ const FORMAT_2: Defaults = Defaults {
     reuses_art: true,
     life: 1.0,
     carries_acting: true,
+    drives_whole_faces: true,
     turns_through_views: true,
     plants_walks: true,
+    walks_avoid: true,
+    prefers_acts: true,
     backdrops_have_floors: true,
     scenery_fits_short_side: true,
     puppet_has_loose_parts: true,
     rigs_keep_groups: true,
     night_lights_cast: true,
     guards_edges: true,
+    mannequin: Style::Cartoon,
+    ragdolls_have_weight: true,
     ..FORMAT_1
 };
 

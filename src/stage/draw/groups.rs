@@ -3,7 +3,7 @@
 //! Each part lies in a chain of scopes. Parts that follow one another share a group for as long as their
 //! chains agree, so they do not show through each other, and are blurred or lit as one.
 
-use glam::{DAffine2, DVec2};
+use glam::{DAffine2, DVec2, Vec3};
 
 use super::{Painting, picture_of};
 use crate::base::blend::Blend;
@@ -264,7 +264,7 @@ impl Painting<'_> {
     /// Lights the items from `start` on.
     fn light(&mut self, lit: Lit, first: u32, start: usize) {
         let Some(light) = self.lighting.as_ref().map(|lighting| lighting.on(lit).clone()) else { return };
-        let changes_nothing = light.pools.is_empty() && light.ambient == glam::Vec3::ONE;
+        let changes_nothing = light.pools.is_empty() && light.ambient == Vec3::ONE;
         if changes_nothing || (start > 0 && start == self.items.len()) {
             return;
         }

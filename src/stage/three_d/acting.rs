@@ -7,9 +7,10 @@ use glam::Vec3;
 
 use crate::face::expression::Expression;
 use crate::face::speech::Speech;
-use crate::rig3d::mouth::Mouth;
+use crate::motion::spring::Bob;
 use crate::rig3d::{Fall, Limpness, Stride};
 use crate::stage::BodyCues;
+use crate::stage::timeline::Timeline;
 use crate::stage::tree::NodeId;
 
 #[derive(Default)]
@@ -22,11 +23,12 @@ pub struct Acting {
     pub looks: Vec<Attention>,
     /// The subjects that the figure turns its whole body to.
     pub watches: Vec<Attention>,
-    /// For each arm, when it starts to point, and where.
-    pub points: [Vec<(f64, Aim)>; 2],
+    /// For each arm.
+    pub points: [Vec<Pointing>; 2],
     pub limps: Vec<Limp>,
     pub speeches: Vec<Speech>,
-    pub mouth: Option<Mouth>,
+    /// How its bones were swinging when an earlier shot ended, in order of node.
+    pub swinging: Vec<(usize, Bob)>,
     /// These two are gathered as a cut-out's are, and are put here as the shot is compiled.
     pub body: BodyCues,
     pub expressions: Vec<Expression>,
@@ -96,6 +98,7 @@ pub struct Pace {
     pub end: f64,
     /// How many cycles into its clip it starts and stops.
     pub cycles: [f64; 2],
+    pub opens_at_speed: bool,
 }
 
 impl Pace {
@@ -113,6 +116,9 @@ impl Pace {
         // The speed rises and falls in straight lines, and the distance is the area under it.
         let rising = elapsed.min(ease);
         let falling = (elapsed - length + ease).max(0.0);
+        if self.opens_at_speed {
+            return (elapsed - falling * falling / (2.0 * ease)) / (length - ease / 2.0);
+        }
         (elapsed - rising + (rising * rising - falling * falling) / (2.0 * ease)) / (length - ease)
     }
 
@@ -154,6 +160,23 @@ pub enum Subject {
     Node(NodeId, Option<usize>),
 }
 
+/// One `point`. Each has a timeline of its own, since the next may begin before it is over.
+pub struct Pointing {
+    pub start: f64,
+    /// When its arm is first fully up, after which no earlier one shows.
+    pub raised: f64,
+    pub aim: Aim,
+    /// Its one track is how far the arm has come up, from 0 to 1.
+    pub timeline: Timeline,
+}
+
+impl Pointing {
+    pub fn weight(&self, time: f64) -> f32 {
+        let shown = self.timeline.all().first().and_then(|(_, _, channel)| channel.at(time));
+        shown.map_or(0.0, |shown| shown.value as f32)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Aim {
     At(Subject),
@@ -162,16 +185,18 @@ pub enum Aim {
 }
 
 pub struct Limp {
+    /// Below 0 if it was carried over a cut, and then its fall is already known.
     pub start: f64,
     pub limpness: Limpness,
     pub recovery: Option<Recovery>,
-    pub fall: OnceLock<Fall>,
+    pub fall: OnceLock<Arc<Fall>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Recovery {
     pub start: f64,
     pub fade: f64,
+    pub kneels: bool,
     /// Its action's place in the shot's list.
     pub order: u32,
 }
@@ -187,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_pace_starts_and_stops_gently_and_is_steady_between() {
-        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0] };
+        let pace = Pace { start: 1.0, end: 3.35, cycles: [0.0, 1.0], opens_at_speed: false };
         let progress = [0.0, 1.0, 1.35, 2.175, 3.0, 3.35, 9.0].map(|time| (pace.progress(time) * 1e4).round());
         assert_eq!(progress, [0.0, 0.0, 875.0, 5000.0, 9125.0, 10_000.0, 10_000.0]);
     }

@@ -1,14 +1,17 @@
 //! What the flat stage, the guides and the next shot need to know about a solid.
 
-use glam::{Affine3A, DVec2, Vec3};
+use glam::{Affine3A, DVec2, DVec3, Vec3};
 
 use super::Layer3d;
-use super::acting::ClipPlay;
+use super::acting::{Acting, ClipPlay};
 use super::performer::Posing;
 use crate::base::geometry::Rect;
+use crate::face::expression::Expression;
 use crate::model3d::Bounds;
 use crate::motion::property::Property;
+use crate::motion::spring::Bob;
 use crate::rig3d::Capsule;
+use crate::scene::model::Fallen;
 use crate::scene::model::Grip;
 use crate::stage::Stage;
 use crate::stage::holding::{Hold, Site};
@@ -50,6 +53,31 @@ impl Layer3d {
         Some((Rect { min: min.as_dvec2(), max: max.as_dvec2() }, origin.as_dvec2()))
     }
 
+    /// Where on the flat stage a model's hand has its `palm`, and how far clockwise it tips what it holds.
+    pub fn in_hand_on_stage(
+        &self,
+        stage: &Stage,
+        Site { node, bone }: Site,
+        palm: DVec3,
+        time: f64,
+    ) -> Option<(DVec2, f64)> {
+        let playing = self.playing(stage, node)?;
+        let eye = self.eye(stage, time);
+        // The palm is given in stage pixels, which the eye turns into the world's units.
+        let scale = playing.to_world(time, Posing::Shown, Some(&eye)).matrix3.y_axis.length()
+            / playing.root(time).matrix3.y_axis.length();
+        let at = playing.socket(bone, time, Posing::Shown, Some(&eye)).transform_point3(palm.as_vec3() * scale);
+        let [at, _] = self.measuring_view(stage, &eye).span_of([at].into_iter())?;
+        let (ahead, tipped) = playing.bearing_of(bone, time);
+        Some((at.as_dvec2(), f64::from(-tipped * ahead.x)))
+    }
+
+    /// What the model `node` has been told to do.
+    pub fn acting_of(&self, node: NodeId) -> Option<&Acting> {
+        let index = self.performers.binary_search_by_key(&node, |performer| performer.node).ok()?;
+        Some(&self.performers[index].acting)
+    }
+
     /// From a solid's own space to the world's, as it is drawn.
     pub fn to_world(&self, stage: &Stage, node: NodeId, time: f64) -> Option<Affine3A> {
         Some(self.playing(stage, node)?.to_world(time, Posing::Shown, Some(&self.eye(stage, time))))
@@ -70,6 +98,16 @@ impl Layer3d {
         Some(self.playing(stage, hold.held)?.held_values(hold, time))
     }
 
+    /// A model's expressions that have no end.
+    pub fn moods<'a>(&'a self, stage: &'a Stage, node: NodeId) -> impl Iterator<Item = &'a Expression> {
+        self.playing(stage, node).into_iter().flat_map(|playing| playing.moods())
+    }
+
+    /// How a model's bones are swinging at `time`.
+    pub fn swings(&self, stage: &Stage, node: NodeId, time: f64) -> Vec<(usize, Bob)> {
+        self.playing(stage, node).map(|playing| playing.swings(time)).unwrap_or_default()
+    }
+
     pub fn endings(&self, stage: &Stage, time: f64) -> Vec<ModelEnding> {
         let mut endings = Vec::new();
         for playing in self.cast(stage) {
@@ -83,5 +121,9 @@ impl Layer3d {
             });
         }
         endings
+    }
+
+    pub fn fallen(&self, stage: &Stage, node: NodeId, cut: f64) -> Option<Fallen> {
+        self.playing(stage, node)?.fallen(cut)
     }
 }
