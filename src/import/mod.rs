@@ -12,4 +12,4 @@ pub mod mouth_cues;
 pub mod psd;
 pub mod rig_file;
 
-pub use context::{Context, alone, gait};
+pub use context::{Context, SAMPLINGS, alone, gait};

@@ -24,10 +24,11 @@ impl Item {
         }
         match (&self.picture, &other.picture) {
             (Picture::Flat(own), Picture::Flat(theirs)) => {
-                let PlacedImage { art, tint, transform: _, size: _, is_sampled: _ } = own;
+                let PlacedImage { art, tint, is_blocky, transform: _, size: _, is_sampled: _ } = own;
                 let mut corners = self.corners_of(own).into_iter().zip(other.corners_of(theirs));
                 art.is_same(&theirs.art)
                     && *tint == theirs.tint
+                    && *is_blocky == theirs.is_blocky
                     && corners.all(|(here, there)| (here - there).abs().max_element() < pixels)
             }
             // A silhouette moves with its picture, which is in the list too.
@@ -85,7 +86,7 @@ mod tests {
         let art = bar();
         let first = list_of(&art, 20.0, 0.0, 255);
         let mut fading = first.clone();
-        fading.items[0].groups.push(OpacityGroup { first: 1, alpha: 254 });
+        fading.items[0].groups.push(OpacityGroup::fading(1, 254));
         let darker = DrawList { background: [254, 255, 255, 255], ..first.clone() };
         let swapped = list_of(&bar(), 20.0, 0.0, 255);
         for other in [fading, darker, swapped, list_of(&art, 20.0, 0.0, 254), DrawList::plain([255; 4])] {

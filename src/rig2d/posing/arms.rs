@@ -169,7 +169,7 @@ impl Posing<'_> {
         // An arm gets above its shoulder by the front, and never round the back.
         pose.upper = wrapped(pose.upper - way * PI / 4.0) + way * PI / 4.0;
         if joints.middle == joints.tip {
-            pose.length = (direction.length() / joints.lengths()[0]).max(0.6).min(1.25);
+            pose.length = (direction.length() / joints.lengths()[0].max(1e-9)).clamp(0.6, 1.25);
         }
         pose
     }

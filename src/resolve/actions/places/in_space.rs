@@ -147,7 +147,7 @@ impl Standing<'_> {
 
 impl Survey<'_, '_> {
     /// From a solid's own space to the world's.
-    pub fn to_world(&mut self, solid: SolidNode) -> Affine3A {
+    pub fn placement(&mut self, solid: SolidNode) -> Affine3A {
         acting_transform(solid.solid, &self.performance.placing_at(self.pass.cast, solid.node, self.time))
     }
 
@@ -169,7 +169,7 @@ impl Survey<'_, '_> {
         };
         let Some(Found { owner, mark, mut bone }) = look_up(named, self.pass.cast)? else { return Ok(None) };
         let solid = owner.solid;
-        let to_world = self.to_world(owner);
+        let to_world = self.placement(owner);
         let standing = Standing { solid, to_world, bounds: solid.asset().rest_bounds };
         let from = from.as_vec3();
         let is_whole = mark.is_none() && bone.is_none();

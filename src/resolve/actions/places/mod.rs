@@ -228,7 +228,7 @@ impl<'a, 'b> Survey<'a, 'b> {
     /// A point of the stage or the world in the space of the entity `root`, unless that has shrunk to nothing.
     pub fn within(&mut self, root: NodeId, at: DVec3) -> Option<DVec3> {
         let own = match self.pass.cast.solid(root) {
-            Some(solid) => self.to_world(solid).inverse().transform_point3(at.as_vec3()).as_dvec3(),
+            Some(solid) => self.placement(solid).inverse().transform_point3(at.as_vec3()).as_dvec3(),
             None => self.transform(root).inverse().transform_point2(at.truncate()).extend(0.0),
         };
         own.is_finite().then_some(own)

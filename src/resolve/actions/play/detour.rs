@@ -57,7 +57,7 @@ impl<'a> Surroundings<'a> {
             let journeys = &survey.performance.acting[other.entity].journeys;
             let is_standing = journeys.last().is_none_or(|journey| journey.until <= survey.time);
             if other.solid.model.humanoid.is_ok() && is_standing {
-                let at = survey.to_world(other).translation.as_dvec3().xz();
+                let at = survey.placement(other).translation.as_dvec3().xz();
                 for arm in [DVec2::X, DVec2::Y] {
                     edges.push([-0.11, 0.11].map(|end| at + arm * end * other.solid.height()));
                 }

@@ -38,7 +38,7 @@ impl Cutout<'_> {
     pub(super) fn going(&self, mut style: Style) -> Going {
         let height = self.rig.bounds().map_or(0.0, |ink| ink.max.y - ink.min.y);
         if self.body.legs.is_some() {
-            style.step_time *= (self.body.leg / height * 300.0 / USUAL_LEG).sqrt().max(0.8).min(1.15);
+            style.step_time *= (self.body.leg / height.max(1e-9) * 300.0 / USUAL_LEG).sqrt().clamp(0.8, 1.15);
         } else {
             style.steps_out = false;
         }
