@@ -38,10 +38,12 @@ pub enum Effect {
     Smear(DAffine2),
     /// The items are one thing at several instants, and are averaged instead of being laid over each other.
     Mean,
+    /// None. The items are only kept combined, which is quicker if they are still and are often painted over.
+    Flatten,
 }
 
 identified!(Group { area, content, effect });
-identified! { enum Effect { Blur(deviation), Halo { deviation, offset, color, gain }, Mask(matte), Smear(travel), Mean } }
+identified! { enum Effect { Blur(deviation), Halo { deviation, offset, color, gain }, Mask(matte), Smear(travel), Mean, Flatten } }
 
 /// The box around what `items` may touch.
 fn area_of(items: &[Item]) -> Option<PixelRect> {
@@ -66,7 +68,7 @@ impl Group {
             }
             Effect::Mask(matte) => ink.intersection(area_of(&matte.items)?),
             Effect::Smear(travel) => PixelRect::around(ink.to_rect(), longest_travel(travel, ink) / 2.0 + 2.0),
-            Effect::Mean => ink,
+            Effect::Mean | Effect::Flatten => ink,
         };
         let area = area.intersection(frame);
         if area.is_empty() {
@@ -120,7 +122,7 @@ impl Group {
                 recolor(pixels, color, gain);
             }
             Effect::Smear(travel) => smear::apply(pixels, self.area, &travel),
-            Effect::Blur(_) | Effect::Mask(_) | Effect::Mean => {}
+            Effect::Blur(_) | Effect::Mask(_) | Effect::Mean | Effect::Flatten => {}
         }
         for y in 0..height {
             let row = Row::survey(sprite.row_pixels(y), 0..width);

@@ -88,6 +88,28 @@ impl Painting<'_> {
         self.enter(&scopes);
     }
 
+    /// The number of `nodes`, from the first, that are worth keeping as one picture. Weather damages most of every
+    /// frame, and under a still camera that would combine and light the same scenery again each time.
+    pub(super) fn still_scenery(&self, nodes: &[NodeId]) -> usize {
+        let stage = self.stage;
+        let has_weather = stage.effects.emitters.values().any(|own| own.particles.is_weather && own.rate > 0.0);
+        if !has_weather || !stage.timeline.of(NodeId::CAMERA).is_empty() || !stage.background.is_opaque() {
+            return 0;
+        }
+        let is_scenery = |node: NodeId| {
+            stage.flat_of(node).is_some_and(|flat| flat.kind == FlatKind::Environment && flat.space == FlatSpace::Stage)
+        };
+        nodes.iter().take_while(|&&node| is_scenery(node)).count()
+    }
+
+    /// Makes the background and all that has been painted into one picture.
+    pub(super) fn flatten(&mut self) {
+        self.enter(&[]);
+        let items = std::mem::take(&mut self.items);
+        let content = DrawList { items, ..DrawList::plain(self.stage.background.premultiplied()) };
+        self.items.extend(Group::item(content, Effect::Flatten, 0, self.size));
+    }
+
     /// Closes the open groups that are not among `scopes`, and opens the rest. Both are outermost first.
     pub(super) fn enter(&mut self, scopes: &[Scope]) {
         let shared = self.open.iter().zip(scopes).take_while(|(open, scope)| open.scope == **scope).count();
@@ -116,8 +138,10 @@ impl Painting<'_> {
             if self.lighting.is_some() && !is_particles {
                 scopes.extend(stage.lit(node).map(Scope::Light));
             }
+            // Particles are at every distance, unless they are given a `depth`.
+            let has_distance = !is_particles || flat.is_some_and(|flat| flat.parallax != DVec2::ONE);
             let blur = self.focus.as_ref().map_or(0.0, |focus| focus.blur_of(node, stage));
-            if blur >= FAINTEST_BLUR {
+            if has_distance && blur >= FAINTEST_BLUR {
                 focus = Some(Scope::Focus(blur));
             }
         }

@@ -176,7 +176,11 @@ impl<'a> Painting<'a> {
         let mut is_backed = vec![false; stage.entities.len()];
         let mut is_shadowed = vec![false; stances.len()];
         let has_shadows = !stances.is_empty() && stage.floor.is_some_and(|floor| floor.shadows);
+        let still_scenery = self.still_scenery(nodes);
         for (index, &node) in nodes.iter().enumerate() {
+            if index > 0 && index == still_scenery {
+                self.flatten();
+            }
             if has_shadows && (index == 0 || self.is_scenery(nodes[index - 1], stances)) {
                 self.lay_shadows(&nodes[index..], stances, &mut is_shadowed);
             }
