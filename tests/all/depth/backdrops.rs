@@ -15,7 +15,8 @@ fn scene(format: u32, size: &str, backdrop: &str, entities: &str, keys: &str) ->
 fn each_has_a_floor_in_format_2_alone() {
     let things = format!("{}, {}", prop("red", 0, 38), prop("blue", 0, 34));
     for name in DRAWN.into_iter().chain(["park", "indoor"]) {
-        let colors = [1, 2].map(|format| color(&scene(format, "[192, 108]", name, &things, ""), 0, 0, 36));
+        let colors =
+            [1, 2].map(|format| color(&scene(format, "[192, 108]", name, &things, "lighting: false"), 0, 0, 36));
         assert_eq!(colors, [BLUE, RED], "{name}");
     }
 }
