@@ -74,7 +74,7 @@ impl Held {
             yaw: 0.0,
         };
         if let Some(solid) = cast.solid(thing) {
-            let to_world = survey.to_world(solid);
+            let to_world = survey.placement(solid);
             let bounds = solid.solid.asset().rest_bounds.transformed(&to_world);
             held.grip = to_world.inverse().transform_point3(place.at.as_vec3()).as_dvec3();
             held.to_base = bounds.centre().with_y(bounds.min.y).as_dvec3() - place.at;
