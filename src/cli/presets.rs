@@ -20,16 +20,20 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Presets {
     /// Only this preset
-    #[arg(value_parser = PossibleValuesParser::new(presets::table().iter().map(|preset| preset.name)))]
+    #[arg(value_parser = PossibleValuesParser::new(all().iter().map(|preset| preset.name)))]
     name: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
+fn all() -> Vec<PresetInfo> {
+    [presets::table(), presets::acts()].concat()
+}
+
 impl Presets {
     pub fn run(self) -> Result<(), Error> {
-        let mut table = presets::table();
+        let mut table = all();
         table.retain(|preset| self.name.as_ref().is_none_or(|name| name == preset.name));
         print(|out| {
             if self.json {

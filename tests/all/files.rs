@@ -89,13 +89,16 @@ fn nothing_outside_the_root_is_read_by_any_road() {
 }
 
 #[test]
-fn format_2_draws_as_format_1_does_unless_it_reuses_art() {
+fn format_2_draws_as_format_1_does_when_its_defaults_are_turned_off() {
+    let robot = "pegbar: 1\nshots: [{duration: 3, floor: false, dialogue: ['bot [happy]: Good evening.'],
+        entities: [{id: park, kind: environment, ref: town_park}, {id: bot, kind: character, file: art/robot.svg}],
+        actions: [{kind: play, target: bot, animation: walk, args: {distance: 300, planted: false, turn: false}}]}]";
+    let crabs = std::fs::read_to_string(crate::support::own("scenes/crabs.yaml")).unwrap();
     let project = Project::new();
-    for name in ["hello", "crabs"] {
-        let first = std::fs::read_to_string(crate::support::own(&format!("scenes/{name}.yaml"))).unwrap();
-        let second = first.replace("pegbar: 1", "pegbar: 2\nreuse_art: false");
+    for (name, first) in [("robot", robot), ("crabs", &crabs)] {
+        let second = first.replace("pegbar: 1", "pegbar: 2\nreuse_art: false\nlife: false");
         assert_ne!(first, second);
-        let mut films = [project.film(&first), project.film(&second)];
+        let mut films = [project.film(first), project.film(&second)];
         for film in &mut films {
             film.fit_within([160, 90]);
         }

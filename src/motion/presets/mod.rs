@@ -23,7 +23,7 @@ pub use entrances::{Crawl, PopIn, SlideIn, SlideOut, crawl, pop_in, slide_in, sl
 pub use gait::{Gait, GaitParams, gait_params};
 pub use gestures::{Nod, Point, SpeechPulse, nod, point, speech_pulse};
 pub use in_scenes::Figures;
-pub use table::{ArgumentInfo, PresetInfo, table};
+pub use table::{ArgumentInfo, PresetInfo, acts, table};
 pub(crate) use table::{Preset, names};
 pub use turn::{FaceToward, Turn, face_toward, turn};
 pub use walk::{Figure, Walk, walk};

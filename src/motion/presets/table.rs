@@ -36,23 +36,19 @@ macro_rules! presets {
             }
         }
 
-        /// Every preset that a scene can play, and then every act.
+        /// Every preset that a scene can play, but for the [`acts`].
         ///
         /// ```
         /// let walk = pegbar::motion::presets::table().into_iter().find(|preset| preset.name == "walk");
         /// assert_eq!(walk.unwrap().version, 4);
         /// ```
         pub fn table() -> Vec<PresetInfo> {
-            let mut rows = vec![$(PresetInfo {
+            vec![$(PresetInfo {
                 name: $name,
                 version: $version,
                 summary: $summary,
                 arguments: describe_all($name, &$variant::default().arguments()),
-            },)*];
-            for &(_, name, summary) in Act::ALL {
-                rows.push(PresetInfo { name, version: 1, summary, arguments: describe_all(name, &[]) });
-            }
-            rows
+            },)*]
         }
     };
 }
@@ -72,6 +68,15 @@ presets! {
     Turn "turn" 2 "Turns to another view, facing left or right.",
     Walk "walk" 4 "Walks somewhere, or on the spot.",
     FaceToward "face_toward" 1 "Turns to face another entity.",
+}
+
+/// The presets that deal with things, places or other figures, such as `sit`. They need a figure with limbs.
+pub fn acts() -> Vec<PresetInfo> {
+    let mut rows = Vec::new();
+    for &(_, name, summary) in Act::ALL {
+        rows.push(PresetInfo { name, version: 1, summary, arguments: describe_all(name, &[]) });
+    }
+    rows
 }
 
 /// The names of the presets, and then of the acts.

@@ -45,5 +45,7 @@ impl Perform for StopRagdoll {
 }
 
 fn fade_of(stop: &StopRagdoll) -> f64 {
-    stop.fade.unwrap_or(ClipInstance::DEFAULT_FADE)
+    /// The seconds that it takes to roll over, kneel and stand.
+    const GETTING_UP: f64 = 2.5;
+    stop.fade.unwrap_or(if stop.kneels { GETTING_UP } else { ClipInstance::DEFAULT_FADE })
 }

@@ -66,6 +66,11 @@ pub static LAMP: KeyTable = KeyTable {
 };
 
 pub fn blur(node: &Node) -> Result<f64, Diagnostic> {
+    if node.number()? > limits::BLUR {
+        return Err(node
+            .place
+            .error(format!("this is past the limit of {} pixels", limits::BLUR), "use a smaller one"));
+    }
     node.within(0.0, limits::BLUR)
 }
 

@@ -5,7 +5,6 @@ use glam::DVec2;
 use super::context::Context;
 use super::values::count_within;
 use crate::base::color::Color;
-use crate::base::limits;
 use crate::input::{Dialect, Fields, Keys, Node};
 use crate::raster::Grain;
 use crate::scene::keys::{Key, KeyTable, Shape, key, words};
@@ -165,7 +164,7 @@ fn glow(node: &Node, context: &Context) -> Option<Glow> {
         return None;
     }
     let fields = feature(node, &GLOW, context)?;
-    let radius = fields.optional("radius", |node| node.within(0.0, limits::BLUR)).unwrap_or(32.0);
+    let radius = fields.optional("radius", super::effects::blur).unwrap_or(32.0);
     let color = fields.optional("color", Node::color);
     let strength = fields.optional("strength", |node| node.within(0.0, 8.0)).unwrap_or(1.0);
     if radius > 0.0 && strength > 0.0 { Some(Glow { radius, color, strength }) } else { None }

@@ -143,7 +143,8 @@ impl Stage {
 
     fn opening_of(&self, index: usize) -> Opening {
         let hold = &self.holds[index];
-        let pose = self.pose_holding(self.time_of(hold.first), index);
+        // Springs are baked from where the holds put things, so a hold must not wait for them.
+        let pose = self.pose_before_springs(self.time_of(hold.first), index);
         let own = pose.values[hold.held.0].transform();
         let grip = match hold.attach.grip {
             Some(Grip::Flat(grip)) => grip,

@@ -52,8 +52,8 @@ impl Stage {
         self.settle(holds, pose)
     }
 
-    fn pose_before_springs(&self, time: f64) -> Pose<'_> {
-        self.settle(self.holds.len(), self.pose_of_bodies(time, self.holds.len()))
+    fn pose_before_springs(&self, time: f64, holds: usize) -> Pose<'_> {
+        self.settle(holds, self.pose_of_bodies(time, holds))
     }
 
     /// Every entity by itself, before anything holds it.

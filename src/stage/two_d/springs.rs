@@ -138,7 +138,7 @@ impl Stage {
     fn play_springs(&self, first: usize, last: usize, mut note: impl FnMut(usize, usize, &Bob, &Hanging)) {
         let Springs { links, rate, .. } = self.springs();
         let hanging_at = |sample: usize| {
-            let pose = self.pose_before_springs(sample as f64 / rate);
+            let pose = self.pose_before_springs(sample as f64 / rate, self.holds.len());
             links.iter().map(|link| self.hanging(link, &pose)).collect::<Vec<_>>()
         };
         let mut bobs: Vec<Bob> =

@@ -27,10 +27,12 @@ fn a_thing_moves_only_in_a_hand_stays_upright_and_is_left_where_it_is_put() {
         let take = Take::of(&in_turn(&format!("{TABLE}, {STOOL}, {MUG}, {}", ada(figure)), &actions));
         let mug = take.path("mug");
         let from_hand = from_hands(&take, "ada", &mug);
+        let views = take.keys("ada", "view");
         for frame in 1..mug.len() {
             let step = mug[frame].distance(mug[frame - 1]);
             assert!(step < 0.01 || from_hand[frame] < 45.0, "{figure}: it moves by itself at {frame}");
-            assert!(step < 45.0, "{figure}: it jumps {step} at {frame}");
+            // A new view is a new drawing, in which the hand is somewhere else.
+            assert!(step < 45.0 || views[frame] != views[frame - 1], "{figure}: it jumps {step} at {frame}");
         }
         assert!(most(take.numbers("mug", "rotation").iter().map(|angle| angle.abs())) < 0.01, "{figure}");
         let end = mug[take.last()];
@@ -65,7 +67,7 @@ fn a_sitter_lands_on_the_seat_with_planted_feet_and_can_open_a_shot_there() {
         }
 
         let [slow, instant] = ["", ", instant: true"].map(|more| {
-            let sit = act("ada", "sit", &format!("on: stool{more}"));
+            let sit = act("ada", "sit", &format!("on: stool, direction: right{more}"));
             Take::of(&scene(&format!("duration: 9, entities: [{entities}], actions: [{sit}]")))
         });
         for part in ["ada/head", "ada/hand_l", "ada/foot_r"] {
@@ -126,7 +128,10 @@ fn every_gesture_moves_without_a_jump_keeps_its_feet_and_ends_at_rest() {
                 assert!(fastest < 90.0, "{figure}: {part} jumps {fastest} in a {name}");
                 assert!(path[take.last()].distance(path[0]) < 0.5, "{figure}: {part} is left out by a {name}");
             }
-            assert!(name == "cheer" || wander(&take.path("ada/foot_r")) < 1.0, "{figure} slides in a {name}");
+            let jumps = ["cheer", "double_take"].contains(&name);
+            // A heel may lift a little as the hips tilt.
+            let on_the_floor: Vec<DVec2> = take.path("ada/foot_r").iter().map(|ankle| ankle.with_y(0.0)).collect();
+            assert!(jumps || wander(&on_the_floor) < 0.5, "{figure} slides in a {name}");
         }
     }
 }

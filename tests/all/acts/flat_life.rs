@@ -89,3 +89,13 @@ fn a_spring_lags_overshoots_and_comes_to_rest_and_any_frame_can_be_posed_alone()
     let alone = pose(&Project::new().film(&text), 17);
     assert_eq!(alone["bot/torso/head/aerial rotation"], pegbar::PoseValue::Number(angles[17]));
 }
+
+#[test]
+fn a_figure_with_springs_can_hold_and_be_held() {
+    let entities = format!("{ADA}, {{id: cart, kind: prop, file: red.svg}}, {{id: ball, kind: prop, file: red.svg}}");
+    let actions = "{kind: attach, target: ball, to: ada/hand_r, at: [0, 0]}, {kind: attach, target: ada, to: cart},
+        {kind: tween, target: cart, property: x, by: 300, duration: 1}";
+    let take = Take::of(&scene(&format!("duration: 2, life: true, entities: [{entities}], actions: [{actions}]")));
+    assert!(most(distance_between(&take.path("ball"), &take.path("ada/hand_r"))) < 1e-6);
+    assert!(most(take.numbers("ada/ponytail", "rotation").iter().map(|angle| angle.abs())) > 0.1);
+}

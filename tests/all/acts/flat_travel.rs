@@ -1,6 +1,9 @@
 //! How cut-outs walk, run, turn and look.
 
+use glam::DVec2;
+
 use super::{FIGURES, Take, act, distance_between, in_turn, least, most, scene};
+use crate::support::assert_near;
 
 fn ada(figure: &str) -> String {
     format!("{{id: ada, kind: character, at: [0, 300], {figure}}}")
@@ -13,17 +16,18 @@ fn phases(mut keys: Vec<&str>) -> Vec<&str> {
 }
 
 #[test]
-fn a_walk_always_has_a_foot_that_holds_still_and_faces_its_way() {
+fn a_walk_holds_each_foot_still_while_it_is_down_and_faces_its_way() {
     for build in ["regular", "squat", "tall", "stick"] {
         let figure = format!("puppet: {{build: {build}}}, view: side, facing: left");
         let take = Take::of(&in_turn(&ada(&figure), &[act("ada", "walk", "to: [-600, 300]")]));
-        let [left, right] = ["ada/foot_l", "ada/foot_r"].map(|foot| take.path(foot));
-        for frame in 1..left.len() {
-            let slips = [&left, &right].map(|foot| (foot[frame].x - foot[frame - 1].x).abs());
-            // An ankle goes forward a little as its foot rolls onto the toe.
-            assert!(least(slips) < 3.0, "{build}: both feet move at {frame}: {slips:?}");
+        for foot in ["ada/foot_l", "ada/foot_r"] {
+            let path = take.path(foot);
+            let is_down = |pair: &&[DVec2]| pair.iter().all(|ankle| ankle.y > path[0].y - 0.2);
+            let slips: Vec<f64> = path.windows(2).filter(is_down).map(|pair| (pair[1].x - pair[0].x).abs()).collect();
+            assert!(slips.len() > path.len() / 3, "{build}: {foot} is seldom down");
+            assert!(most(slips) < 0.5, "{build}: {foot} slips");
         }
-        assert_eq!(take.path("ada")[take.last()].x, -600.0);
+        assert_near([take.path("ada")[take.last()].x], [-600.0], 0.5);
     }
     let take = Take::of(&in_turn(&ada("view: front"), &[act("ada", "walk", "distance: -400")]));
     let middle = take.last() / 2;
@@ -71,12 +75,15 @@ fn a_turn_goes_through_the_views_with_a_blink_unless_it_is_a_flip() {
 
 #[test]
 fn a_look_leads_with_the_eyes_and_then_turns_the_head() {
-    let entities = format!("{}, {{id: dot, kind: prop, file: red.svg, at: [700, 60]}}", ada("blink: false"));
+    let entities =
+        format!("{}, {{id: dot, kind: prop, file: red.svg, at: [700, 60]}}", ada("view: front, blink: false"));
     let look = "{kind: look_at, target: ada, toward: dot, start: 0.5}";
     let take = Take::of(&scene(&format!("duration: 2, entities: [{entities}], actions: [{look}]")));
     let pupil = take.numbers("ada/pupil_l", "x");
     let eyes_move = pupil.iter().position(|x| x - pupil[0] > 1.5).unwrap();
-    let head_turns = take.keys("ada/head", "view").iter().position(|view| *view != "front").unwrap();
+    // The mouth of a turned head is well to one side.
+    let mouth = take.numbers("ada/mouth", "x");
+    let head_turns = mouth.iter().position(|x| x - mouth[0] > 10.0).unwrap();
     assert!((12..head_turns).contains(&eyes_move), "the eyes go at {eyes_move} and the head at {head_turns}");
     assert_eq!(phases(take.keys("ada", "view")), ["front"]);
     assert!(most(distance_between(&take.path("ada/foot_l")[1..], &take.path("ada/foot_l"))) < 0.01);

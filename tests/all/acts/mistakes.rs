@@ -19,7 +19,7 @@ fn an_act_that_cannot_be_done_says_why_and_where() {
         (&[act("ada", "sit", "on: ada")], &["cannot sit on itself"]),
         (&[act("ada", "wave", "hand: both")], &["both"]),
         (&[act("blob", "wave", "")], &["`blob` has no", "arm"]),
-        (&[act("crab", "shrug", "")], &["crab", "humanoid"]),
+        (&[act("crab", "shrug", "")], &["`shrug` needs a humanoid"]),
         (&[takes("ada", "a"), takes("bo", "a")], &["held by `ada`", "give"]),
         (&[takes("ada", "a"), takes("ada", "b"), takes("ada", "c")], &["no hand free"]),
         (&[takes("mae", "far")], &["limit of 600 seconds"]),

@@ -13,11 +13,11 @@ use crate::support::Project;
 
 /// Figures of several proportions, as keys of a character.
 const FIGURES: [&str; 5] = [
-    "puppet: {}",
+    "view: front",
     "puppet: {build: squat}, view: three_quarter",
     "puppet: {build: tall}, view: side",
     "puppet: {build: stick}, view: side, facing: left",
-    "file: art/robot.svg",
+    "file: art/robot.svg, view: front",
 ];
 
 /// Every node of a film, frame by frame.
@@ -28,7 +28,7 @@ fn scene(keys: &str) -> String {
     format!("pegbar: 2\nlife: false\nshots:\n- {{id: s, {keys}}}\n")
 }
 
-/// The actions are played one after another, and the shot ends a little after them.
+/// The actions are played one after another, and the shot ends with them.
 fn in_turn(entities: &str, actions: &[String]) -> String {
     let actions = format!("[{{kind: sequence, children: [{}]}}]", actions.join(", "));
     scene(&format!("duration: auto, entities: [{entities}], actions: {actions}"))

@@ -80,7 +80,7 @@ fn assert_doubles_to(entity: &str, action: &str, by_hand: &str) {
     let mut found = samples(&playing(&project, entity, action, "speed: 2"), 2);
     let mut expected = samples(&playing(&project, entity, by_hand, ""), 2);
     for pose in found.iter_mut().chain(&mut expected) {
-        pose.remove("marker x");
+        pose.retain(|name, _| !name.starts_with("marker"));
     }
     assert_eq!(first_difference(&found, &expected), None, "{action}");
 }

@@ -54,7 +54,7 @@ fn the_scenes_show_every_preset_gait_view_clip_and_transition() {
     });
     let done: Vec<String> = rows.flat_map(|row| [row.kind.into(), row.detail]).collect();
     let actions = ["ragdoll", "stop_ragdoll", "look_at", "expression"];
-    for wanted in presets::table().iter().map(|preset| preset.name).chain(actions) {
+    for wanted in presets::table().iter().chain(&presets::acts()).map(|preset| preset.name).chain(actions) {
         assert!(done.iter().any(|own| own == wanted), "no scene has {wanted}");
     }
     let (mannequin, crab) = (Model::mannequin(), Model::open(own("scenes/art/crab.glb")).unwrap());

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::Command;
 
+use ag_psd::psd::{Layer, Psd, WriteOptions};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -112,6 +113,20 @@ fn png_header(width: usize, height: usize) -> Vec<u8> {
     bytes
 }
 
+/// A Photoshop file whose layers each claim to be `side` pixels square.
+fn psd(layers: usize, side: u32) -> Vec<u8> {
+    let image_data = Some(ag_psd::PixelData { width: 3, height: 3, data: vec![255; 36] });
+    let layer = Layer { right: Some(3.0), bottom: Some(3.0), image_data, ..Layer::default() };
+    let document = Psd { width: 9.0, height: 9.0, children: Some(vec![layer; layers]), ..Psd::default() };
+    let mut bytes = ag_psd::write_psd(&document, &WriteOptions::default());
+    for start in 0..bytes.len() - 8 {
+        if bytes[start..start + 8] == [0, 0, 0, 3, 0, 0, 0, 3] {
+            bytes[start..start + 8].copy_from_slice(&side.to_be_bytes().repeat(2));
+        }
+    }
+    bytes
+}
+
 #[test]
 fn a_scene_is_refused_at_each_of_its_limits() {
     let mut table = Table::under("Scenes");
@@ -168,6 +183,18 @@ fn a_scene_is_refused_at_each_of_its_limits() {
         ))
     });
     table.refuses("Repeats in a preset", |over, _| acting(&play("shake", &format!("cycles: {over}"))));
+    table.refuses("Seconds of an approach", |over, _| {
+        let entities = format!("{{id: p, kind: model}}, {{id: b, kind: box, position: [0, 0, {}]}}", 3 * over);
+        one_shot(&format!("entities: [{entities}], actions: [{}]", play("pick_up", "what: b")))
+    });
+    table.refuses("Lamps in a shot", |over, _| {
+        one_shot(&format!("lighting: true, entities: [{}]", each(over, |id| format!("{{id: l{id}, kind: lamp}}, "))))
+    });
+    let snow = |keys: String| one_shot(&format!("entities: [{{id: p, kind: particles, preset: snow, {keys}}}]"));
+    table.refuses("Particles in a shot", |over, _| snow(format!("rate: {over}, lifetime: 1, size: 0.1")));
+    table.refuses("Cover of particles", |over, _| snow(format!("rate: {over}, lifetime: 1, size: 160")));
+    table.refuses("Pixels of blur", |over, _| snow(format!("blur: {over}")));
+    table.refuses("Pixels of blur", |over, _| one_shot(&format!("style: {{glow: {{radius: {over}}}}}")));
     table.refuses("Levels of gestures", |over, _| gestures(over, |next| play(next, ""), WAIT));
     table.refuses("Values in a gesture", |_, _| {
         gestures(20, |next| play(next, "x: [$x, $x, $x, $x, $x, $x, $x, $x]"), WAIT)
@@ -242,6 +269,14 @@ fn art_is_refused_at_each_of_its_limits() {
     table.refuses("Parts in a rig", |over, project| {
         project.write("a.json", format!("{{kind: PropDescriptor, bones: [{}]}}", copies("b", "{name: b}", over)));
         showing("prop", "a.json")
+    });
+    table.refuses("Layers in a PSD", |over, project| {
+        project.write("a.psd", psd(over, 1));
+        showing("prop", "a.psd")
+    });
+    table.refuses("Pixels in a PSD", |over, project| {
+        project.write("a.psd", psd(over.div_ceil(1 << 28), 1 << 14));
+        showing("prop", "a.psd")
     });
     table.refuses_art("Views in a rig", "character", |over| svg(&layers(over, "view=v")));
     table.refuses_art("Elements in a rig", "character", |_| svg(&(clones(6, 8) + USED)));

@@ -33,6 +33,7 @@ fn flattened(nodes: Vec<NodePose>) -> Pose {
 fn numbers(value: &PoseValue) -> Option<Vec<f64>> {
     match value {
         PoseValue::Number(number) => Some(vec![*number]),
+        PoseValue::Point(point) => Some(point.to_vec()),
         PoseValue::Vector(vector) => Some(vector.to_vec()),
         PoseValue::Bounds(corners) => Some(corners.concat()),
         PoseValue::Points(points) => Some(points.iter().flat_map(|(_, point)| *point).collect()),
