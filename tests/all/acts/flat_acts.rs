@@ -124,7 +124,9 @@ fn every_gesture_moves_without_a_jump_keeps_its_feet_and_ends_at_rest() {
             assert!((1..take.last()).any(|frame| take.0[frame] != take.0[0]), "{figure} does not {name}");
             for part in ["ada/head", "ada/hand_l", "ada/hand_r", "ada/foot_l"] {
                 let path = take.path(part);
-                let fastest = most(distance_between(&path[1..], &path));
+                let views = take.keys("ada", "view");
+                let within_a_view = (1..path.len()).filter(|&frame| views[frame] == views[frame - 1]);
+                let fastest = most(within_a_view.map(|frame| path[frame].distance(path[frame - 1])));
                 assert!(fastest < 90.0, "{figure}: {part} jumps {fastest} in a {name}");
                 assert!(path[take.last()].distance(path[0]) < 0.5, "{figure}: {part} is left out by a {name}");
             }

@@ -24,7 +24,8 @@ fn a_walk_holds_each_foot_still_while_it_is_down_and_faces_its_way() {
             let path = take.path(foot);
             let is_down = |pair: &&[DVec2]| pair.iter().all(|ankle| ankle.y > path[0].y - 0.2);
             let slips: Vec<f64> = path.windows(2).filter(is_down).map(|pair| (pair[1].x - pair[0].x).abs()).collect();
-            assert!(slips.len() > path.len() / 3, "{build}: {foot} is seldom down");
+            // It is flat for only part of its time on the ground, between its heel and its toe.
+            assert!(slips.len() > path.len() / 5, "{build}: {foot} is seldom down");
             assert!(most(slips) < 0.5, "{build}: {foot} slips");
         }
         assert_near([take.path("ada")[take.last()].x], [-600.0], 0.5);
