@@ -7,6 +7,7 @@ use glam::{DAffine2, DVec2};
 
 use super::layers::Layers;
 use crate::art::Lifted;
+use crate::base::blend::Blend;
 use crate::rig2d::compositing::SharedGroup;
 use crate::rig2d::rig::Drawing;
 
@@ -30,6 +31,12 @@ impl FoundGroup {
             matte.map(|(art, corner)| Drawing { art: Arc::new(art), placement: DAffine2::from_translation(corner) });
         let on_page = SharedGroup { parent, owner: None, alpha, blend, blur, shadow, matte };
         Self { on_page, layer, pieces, has_its_opacity, has_its_filter }
+    }
+
+    /// A group that only blends, and shows within a `matte` on the page. It starts at the piece `first`, and is not yet closed.
+    pub fn open(blend: Blend, matte: Option<Drawing>, parent: Option<usize>, layer: usize, first: usize) -> Self {
+        let on_page = SharedGroup { parent, owner: None, alpha: 255, blend, blur: 0.0, shadow: None, matte };
+        Self { on_page, layer, pieces: first..usize::MAX, has_its_opacity: false, has_its_filter: false }
     }
 
     /// The group in the space of its `owner`, whose pivot is this point of the page, and which is `scale` times as large.

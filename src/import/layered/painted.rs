@@ -1,15 +1,21 @@
 //! A PSD's layers as a rig's, by the same rules of naming as an SVG's.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use glam::DAffine2;
 
 use super::animator;
+use super::groups::FoundGroup;
 use super::layers::{Content, Layers, PAGE, Piece};
 use super::made_up::{is_painters, stem_of};
 use super::names::{Choice, Meaning, fault_in, interpret_name, is_refused};
+use crate::art::Art;
 use crate::base::diagnostic::{Diagnostic, Place, Report};
 use crate::import::Context;
 use crate::import::psd::{self, Document, Flaw, Layer};
 use crate::rig2d::face::OPEN;
+use crate::rig2d::rig::Drawing;
 
 pub fn read(path: &Path, named_at: &Place, context: &Context) -> Option<Layers<'static>> {
     let report = context.report;
@@ -125,13 +131,57 @@ impl<'d> Walk<'d> {
                 None => units.push((Shaded { layer, shading: Vec::new() }, choice)),
             }
         }
+        // The last layer that is not clipped, and the layer of the rig that it moves with.
+        let mut base: Option<(&Layer, usize)> = None;
         for (unit, choice) in units {
             let layer = unit.layer;
+            let tie = self.tie(layer, base, within)?;
+            let next = self.found.layers.len();
             self.around.push(unit);
             self.visit(layer, choice, within)?;
             self.around.pop();
+            if let Some(tie) = tie {
+                self.flush()?;
+                self.found.groups[tie].pieces.end = self.found.pieces.len();
+            }
+            if !layer.is_clipped {
+                let has_its_own = matches!(meaning(layer), Meaning::Part(_)) && self.found.layers.len() > next;
+                base = Some((layer, if has_its_own { next } else { within.layer }));
+            }
         }
         Ok(())
+    }
+
+    /// Each piece is composited alone. So a layer that is clipped to another piece, or blends with one, opens a group
+    /// of the rig which does that in every frame. This returns its index.
+    fn tie(&mut self, own: &Layer, base: Option<(&Layer, usize)>, within: Within) -> Result<Option<usize>, Flaw> {
+        let joins_a_piece = match meaning(own) {
+            Meaning::Guide | Meaning::Pivot | Meaning::Origin => return Ok(None),
+            Meaning::Part(_) | Meaning::Swap(_) => false,
+            Meaning::Plain | Meaning::Descriptive => {
+                self.pending.as_ref().is_some_and(|(layer, _)| *layer == within.layer)
+            }
+        };
+        let is_lowest = self.found.pieces.is_empty() && self.pending.is_none();
+        let blend = own.blend_between_parts().filter(|_| !joins_a_piece && !is_lowest);
+        let base = base.filter(|_| own.is_clipped);
+        if blend.is_none() && base.is_none() {
+            return Ok(None);
+        }
+        self.flush()?;
+        let mut matte = None;
+        if let Some((base, _)) = base {
+            let shape = self.document.alone(base)?.cropped();
+            if !shape.area.is_empty() {
+                let placement = DAffine2::from_translation(shape.area.min);
+                matte = Some(Drawing { art: Arc::new(Art::of_image(shape.into_image())), placement });
+            }
+        }
+        let parent = self.found.groups.iter().rposition(|group| group.pieces.end == usize::MAX);
+        let layer = base.map_or(within.layer, |(_, layer)| layer);
+        let first = self.found.pieces.len();
+        self.found.groups.push(FoundGroup::open(blend.unwrap_or_default(), matte, parent, layer, first));
+        Ok(Some(self.found.groups.len() - 1))
     }
 
     /// `implied` is the key that Character Animator's names make it the drawing of.
@@ -211,7 +261,7 @@ impl<'d> Walk<'d> {
             self.flush()?;
         }
         if self.pending.is_none() {
-            self.warn_of_ties_to_other_parts();
+            self.warn_of_lost_blends();
         }
         let (_, shown) = self.pending.get_or_insert_with(|| (within.layer, vec![false; self.document.count]));
         for unit in &self.around {
@@ -223,18 +273,15 @@ impl<'d> Walk<'d> {
         Ok(())
     }
 
-    /// Each piece is composited alone, so the first layer of one has nothing under it.
-    fn warn_of_ties_to_other_parts(&mut self) {
+    /// Each piece is composited alone, so only the rig can blend its first layer with what is under it.
+    fn warn_of_lost_blends(&mut self) {
         for Shaded { layer, .. } in &self.around {
             if std::mem::replace(&mut self.used[layer.id], true) {
                 continue;
             }
-            if layer.is_clipped {
-                let message = "it is clipped to another part, so it is cut once and the cut moves with it";
-                self.warn(layer, message, "release the clip, or give it a plain name to join the two");
-            } else if layer.blends() && !self.found.pieces.is_empty() {
+            if layer.blends() && layer.blend_between_parts().is_none() && !self.found.pieces.is_empty() {
                 let message = "its blend mode cannot reach the other parts under it, so it is drawn as normal";
-                self.warn(layer, message, "clip it to the layer or group that it shades");
+                self.warn(layer, message, "use a mode that CSS also has, or clip it to what it shades");
             }
         }
     }
@@ -258,7 +305,7 @@ impl<'d> Walk<'d> {
     }
 
     fn mark(&mut self, own: &Layer, layer: usize, is_origin: bool) -> Result<(), Flaw> {
-        let ink = self.document.ink_of(own)?;
+        let ink = self.document.alone(own)?.ink();
         if ink.is_empty() {
             self.warn(own, "this marker has no pixels on the page, so it marks nothing", "paint a small dot on it");
             return Ok(());

@@ -3,6 +3,31 @@
 use ag_psd::psd::BlendMode;
 use glam::Vec3;
 
+use crate::base::blend::Blend;
+
+/// The mode of CSS that is the same as one of Photoshop's, if there is one.
+pub fn in_css(mode: BlendMode) -> Option<Blend> {
+    Some(match mode {
+        BlendMode::Multiply => Blend::Multiply,
+        BlendMode::Screen => Blend::Screen,
+        BlendMode::Overlay => Blend::Overlay,
+        BlendMode::Darken => Blend::Darken,
+        BlendMode::Lighten => Blend::Lighten,
+        BlendMode::ColorDodge => Blend::ColorDodge,
+        BlendMode::ColorBurn => Blend::ColorBurn,
+        BlendMode::HardLight => Blend::HardLight,
+        BlendMode::SoftLight => Blend::SoftLight,
+        BlendMode::Difference => Blend::Difference,
+        BlendMode::Exclusion => Blend::Exclusion,
+        BlendMode::Hue => Blend::Hue,
+        BlendMode::Saturation => Blend::Saturation,
+        BlendMode::Color => Blend::Color,
+        BlendMode::Luminosity => Blend::Luminosity,
+        BlendMode::LinearDodge => Blend::PlusLighter,
+        _ => return None,
+    })
+}
+
 /// The colour that `over` gives where it lies on `under`, and both are opaque.
 pub fn blended(mode: BlendMode, under: Vec3, over: Vec3) -> Vec3 {
     match mode {

@@ -10,6 +10,7 @@ use ag_psd::{PixelData, ReadError, ReadResult};
 use super::canvas::Area;
 use super::header::{self, Header, Tags};
 use super::masks;
+use crate::base::blend::Blend;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
 
@@ -131,6 +132,11 @@ impl Layer {
     /// Whether its colours depend on what lies under it.
     pub fn blends(&self) -> bool {
         !matches!(self.blend, BlendMode::Normal | BlendMode::PassThrough | BlendMode::Dissolve)
+    }
+
+    /// Its blend mode, if that is one that can act between the parts of a rig.
+    pub fn blend_between_parts(&self) -> Option<Blend> {
+        super::blend::in_css(self.blend)
     }
 
     /// Where its stored pixels lie, on the page or off it.

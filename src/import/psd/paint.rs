@@ -27,11 +27,11 @@ impl Document {
         self.paint_area(shown, Painter { document: self, shown }.reach(&self.layers))
     }
 
-    /// The box around what one layer paints, whether or not it is hidden.
-    pub fn ink_of(&self, layer: &Layer) -> Result<Area, Flaw> {
+    /// What one layer paints, whether or not it is hidden.
+    pub fn alone(&self, layer: &Layer) -> Result<Canvas, Flaw> {
         let mut shown = vec![false; self.count];
         layer.mark(&mut shown);
-        Ok(Painter { document: self, shown: &shown }.picture(layer, self.page)?.ink())
+        Painter { document: self, shown: &shown }.picture(layer, self.page)
     }
 
     fn paint_area(&self, shown: &[bool], area: Area) -> Result<Canvas, Flaw> {
@@ -72,11 +72,11 @@ impl Painter<'_> {
             let base = &run[0];
             let area = base.area.intersection(canvas.area);
             let clipped: Vec<&Layer> = run[1..].iter().filter(|layer| self.shown[layer.id]).collect();
-            if area.is_empty() {
+            if area.is_empty() && self.shown[base.id] {
                 continue;
             }
             if !self.shown[base.id] {
-                self.without_base(base, &clipped, area, canvas)?;
+                self.without_base(base, &clipped, canvas)?;
             } else if base.blend == BlendMode::PassThrough && base.children.is_some() && clipped.is_empty() {
                 self.pass_through(base, area, canvas)?;
             } else {
@@ -90,14 +90,10 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// A rig's part may be clipped to another part, which then gives it only a shape.
-    fn without_base(&self, base: &Layer, clipped: &[&Layer], area: Area, canvas: &mut Canvas) -> Result<(), Flaw> {
+    /// A rig's part may be clipped to another part. It is painted whole, and is cut as it moves.
+    fn without_base(&self, base: &Layer, clipped: &[&Layer], canvas: &mut Canvas) -> Result<(), Flaw> {
         for layer in clipped {
-            let mut shown = vec![false; self.shown.len()];
-            base.mark(&mut shown);
-            let mut picture = self.picture(layer, area)?;
-            picture.cut(&Painter { shown: &shown, ..*self }.picture(base, area)?.window(picture.area, [0; 4]));
-            canvas.lay(&picture, layer.blend, layer.opacity * base.opacity);
+            canvas.lay(&self.picture(layer, canvas.area)?, layer.blend, layer.opacity * base.opacity);
         }
         Ok(())
     }

@@ -206,8 +206,27 @@ fn character_animators_views_eyes_and_mouths_are_swap_sets() {
     let keys = |name: &str| rig.swap_sets.iter().find(|set| set.name == name).unwrap().keys.join(" ");
     assert_eq!([keys("view"), keys("viseme"), keys("viseme@happy")], ["front side side_left", "X A B DD C D F", "X"]);
     assert!(rig.parts.iter().any(|part| part.path == "head/left_brow"));
-    assert_holds(&film.warning_text(), &["`+Left Pupil`", "clipped to another part"]);
+    assert_eq!(film.warning_text(), "");
     assert_shows(&film, 0, &[([80, 63], GREY), ([90, 36], GREEN), ([86, 32], GREY), ([103, 43], WHITE)]);
     assert_shows(&film, 24, &[([80, 63], RED), ([90, 36], BLUE), ([90, 41], RED)]);
     assert_shows(&film, 48, &[([103, 43], RED), ([57, 43], WHITE), ([80, 63], BLUE)]);
+}
+
+#[test]
+fn a_part_is_clipped_to_another_and_blends_with_it_wherever_either_moves() {
+    let layers = |mode| {
+        vec![
+            layer("Eye", [20, 20, 40, 40], RED),
+            clipped(layer("Pupil", [50, 30, 20, 10], GREEN)),
+            blending(mode, layer("+Shade", [20, 50, 10, 10], GREY)),
+        ]
+    };
+    let actions = "{kind: tween, target: r/pupil, property: x, by: -20, duration: 1},
+        {kind: tween, target: r/eye, property: y, by: 15, start: 1, duration: 1}";
+    let (_, film) = as_rig(layers(BlendMode::Multiply), actions);
+    assert_eq!(film.warning_text(), "");
+    assert_shows(&film, 0, &[([55, 33], GREEN), ([65, 33], WHITE), ([25, 55], [128, 0, 0, 255])]);
+    assert_shows(&film, 24, &[([45, 33], GREEN), ([55, 33], RED)]);
+    assert_shows(&film, 48, &[([45, 32], WHITE), ([45, 38], GREEN)]);
+    assert_holds(&as_rig(layers(BlendMode::Divide), "").1.warning_text(), &["`+Shade`", "blend mode"]);
 }
