@@ -148,7 +148,7 @@ test("the preview scrubs, plays with sound, reloads, and serves nothing else", a
   assert.equal((await fetch(address, { method: "POST" })).status, 405);
 });
 
-test("a film with held frames plays to its end, and shows what FFmpeg shows", async (t) => {
+test("a film with held frames plays to its end, and shows what FFmpeg shows", { timeout: 300_000 }, async (t) => {
   const { cwd, run } = project(t);
   for (const quality of ["standard", "draft"]) {
     assert.equal(run("render", "film.yaml", "--scale", "0.25", "--step-hz", "8", "--quality", quality, "-o", "film.mp4"), 0);
@@ -168,15 +168,24 @@ async function lumaHashes({ film, count }) {
   const video = document.createElement("video");
   video.src = URL.createObjectURL(await (await fetch(`data:video/mp4;base64,${film}`)).blob());
   document.body.append(video);
-  const presented = () => new Promise((resolve) => video.requestVideoFrameCallback(resolve));
-  await presented();
+  /** @param {string} event */
+  const next = (event) =>
+    new Promise((resolve, reject) => {
+      video.addEventListener(event, resolve, { once: true });
+      video.onerror = () => reject(new Error(video.error?.message));
+    });
+  await next("loadeddata");
   const hashes = [];
   for (let index = 0; index < count; index++) {
-    if (index > 0) {
-      video.currentTime = (index + 0.5) / 24;
-      await presented();
+    video.currentTime = (index + 0.5) / 24;
+    await next("seeked");
+    // A busy browser may skip a frame's callback, and may still hold the last frame when a seek ends.
+    let frame = new VideoFrame(video);
+    while (Math.round((frame.timestamp * 24) / 1e6) !== index) {
+      frame.close();
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      frame = new VideoFrame(video);
     }
-    const frame = new VideoFrame(video);
     const planes = new Uint8Array(frame.allocationSize());
     await frame.copyTo(planes);
     const digest = await crypto.subtle.digest("SHA-256", planes.subarray(0, video.videoWidth * video.videoHeight));
