@@ -169,9 +169,10 @@ impl Painter {
         self.masters.prepare(images, self.instructions);
         let mut rounds: Vec<Vec<_>> = Vec::new();
         for (picture, round) in missing.into_iter().rev() {
-            // Fresh memory costs a page fault for every 4 kB, so the largest new picture takes over the
-            // largest old buffer, and so on down.
-            let buffer = spare.pop().unwrap_or_default();
+            // Fresh memory costs a page fault for every 4 kB, so a new picture takes over the largest old buffer that
+            // is not far too large. Otherwise, over a long film, every small sprite would come to have a backdrop's.
+            let fitting = spare.partition_point(|buffer| buffer.len() <= 2 * picture.pixel_count());
+            let buffer = if fitting > 0 { spare.remove(fitting - 1) } else { Vec::new() };
             rounds.resize_with(rounds.len().max(round + 1), Vec::new);
             rounds[round].push((picture, buffer));
         }
@@ -348,6 +349,15 @@ mod tests {
         painter.sprites.get_mut(&soft().picture).unwrap().pixels[0] = [1, 2, 3, 4];
         painter.paint(list_of(&[&soft(), &mouse()]));
         assert_eq!(painter.sprites[&soft().picture].pixels[0], [1, 2, 3, 4]);
+    }
+
+    #[test]
+    fn a_small_picture_does_not_keep_a_large_ones_buffer() {
+        let mouse = mouse();
+        let mut painter = Painter::new(SIZE, PixelFormat::Rgba);
+        painter.paint(list_of(&[&wall(0, 10.0, 100.0)]));
+        painter.paint(list_of(&[&mouse]));
+        assert!(painter.sprites[&mouse.picture].pixels.len() <= 2 * mouse.picture.pixel_count());
     }
 
     #[test]
